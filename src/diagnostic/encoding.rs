@@ -1,0 +1,61 @@
+//! Turns the bytes that people really save into text.
+
+use std::io::Read;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_16BE, UTF_16LE};
+
+use super::{Code, Error, FileId, Problem, Source, Sources, Span};
+
+/// Reads and decodes a whole file of at most `limit` bytes.
+pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit: usize) -> Result<Source, Error> {
+    let too_large = || {
+        let message = format!("`{name}` is over the file size limit of {} MB", limit >> 20);
+        Error::from(Problem::new(Code::TooLarge, message))
+    };
+    if size_hint > limit as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size_hint as usize + 1);
+    if let Err(error) = reader.take(limit as u64 + 1).read_to_end(&mut bytes) {
+        return Err(Problem::new(Code::File, format!("cannot read `{name}`: {error}")).into());
+    }
+    if bytes.len() > limit { Err(too_large()) } else { decode(name, bytes) }
+}
+
+/// Takes UTF-8 and UTF-16. A legacy encoding is refused, because a guess could be a silent misread.
+pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<Source, Error> {
+    if let Some((encoding, mark)) = utf16(&bytes) {
+        return match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
+            Some(text) => Ok(Source::new(name, text)),
+            None => Err(Problem::new(Code::Encoding, format!("`{name}` looks like UTF-16, but is damaged")).into()),
+        };
+    }
+    String::from_utf8(bytes).map(|text| Source::new(name, text)).map_err(|error| {
+        let bytes = error.as_bytes();
+        let korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
+        let cause = match korean {
+            Some(text) if text.chars().any(|c| ('가'..='힣').contains(&c)) => {
+                "it looks like the legacy encoding CP949 (EUC-KR)"
+            }
+            _ => "it may be in a legacy encoding such as Windows-1252 or CP949",
+        };
+        let valid = String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]);
+        let at = Source::new(name, valid).text.len();
+        let mut sources = Sources::default();
+        sources.add(Source::new(name, String::from_utf8_lossy(bytes)).into());
+        let message = format!("this file is not UTF-8: {cause}");
+        let problem = Problem::at(Code::Encoding, Span::new(FileId::MAIN, at, at + 3), message);
+        Error::new(&sources, [problem.saying("the first bytes that are not UTF-8")])
+    })
+}
+
+/// The byte order and the length of the mark. Without a mark, an ASCII first character gives UTF-16 away.
+fn utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
+    match bytes {
+        [0xFF, 0xFE, ..] => Some((UTF_16LE, 2)),
+        [0xFE, 0xFF, ..] => Some((UTF_16BE, 2)),
+        [1..=127, 0, ..] if bytes.len().is_multiple_of(2) => Some((UTF_16LE, 0)),
+        [0, 1..=127, ..] if bytes.len().is_multiple_of(2) => Some((UTF_16BE, 0)),
+        _ => None,
+    }
+}

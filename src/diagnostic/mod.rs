@@ -1,0 +1,90 @@
+//! Errors as data, with spans and hints, and the one place that draws them with miette.
+
+mod code;
+mod encoding;
+mod excerpt;
+mod report;
+mod source;
+mod wording;
+
+pub(crate) use code::Code;
+pub(crate) use encoding::{decode, read_limited};
+pub use report::{Error, Report};
+pub(crate) use source::{FileId, Source, Sources, Span};
+pub(crate) use wording::{closest, count, describe_char, listing, printable, shorten};
+
+/// An error or warning whose spans are not yet tied to their files.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub code: Code,
+    pub message: String,
+    /// The first label is where the problem is.
+    pub labels: Vec<(Span, String)>,
+    /// Replaces the code's general hint.
+    pub help: Option<String>,
+    /// Shown under the hint: a drawn state, or the moves that led to it.
+    pub note: Option<String>,
+}
+
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
+
+impl Problem {
+    /// A problem with no place of its own.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { code, message: message.into(), labels: Vec::new(), help: None, note: None }))
+    }
+
+    pub fn at(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(code, message).label(span, "")
+    }
+
+    /// Words the label added last.
+    pub fn saying(mut self, text: impl Into<String>) -> Self {
+        if let Some(label) = self.0.labels.last_mut() {
+            label.1 = text.into();
+        }
+        self
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.labels.push((span, text.into()));
+        self
+    }
+
+    /// Points at `span`, unless the problem already has a place.
+    pub fn or_at(self, span: Span) -> Self {
+        if self.labels.is_empty() { self.label(span, "") } else { self }
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.0.help = Some(text.into());
+        self
+    }
+
+    pub fn maybe_help(self, text: Option<impl Into<String>>) -> Self {
+        match text {
+            Some(text) => self.help(text),
+            None => self,
+        }
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.0.note = Some(text.into());
+        self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.0)
+    }
+}
+
+impl std::ops::Deref for Problem {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}

@@ -1,0 +1,200 @@
+//! A spec as it was written.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ItemKind {
+    Use(Literal),
+    Origin(Expr),
+    Wrap,
+    Wall(Expr),
+    Board { source: BoardSource, clauses: Vec<BoardClause> },
+    Input(Vec<InputLine>),
+    Pieces { name: Name, single: bool, start: Start, shaped: bool, named: bool },
+    Budget { name: Name, amount: Expr, cap: Option<Expr> },
+    Var { name: Name, domain: Option<(DomainKind, Expr)>, start: Start },
+    Fn { name: Name, parameters: Vec<Name>, body: Expr },
+    Rule { name: Name, parameters: Vec<Name>, body: Vec<Statement> },
+    Move { name: Name, parameters: Vec<(Name, Expr)>, body: Vec<Statement> },
+    After(Vec<Statement>),
+    Goal(Expr),
+    Example { input: Option<Literal>, output: Literal },
+    Statement(Statement),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub any_of: bool,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DomainKind {
+    One,
+    Set,
+    List,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BoardFormat {
+    Characters,
+    Numbers,
+    Fenced,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BoardSource {
+    Drawn(BoardFormat, Literal),
+    Blank(Expr, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BoardClause {
+    Of(Expr),
+    OfInt(Span),
+    Once(Expr),
+    Count(Expr, Expr),
+    Border(Expr),
+    Pad(Expr),
+}
+
+/// A text with no interpolation.
+#[derive(Clone, Debug)]
+pub(crate) struct Literal {
+    pub text: String,
+    pub span: Span,
+    /// Where each line of a raw block is, without its indentation. Empty for a `"text"`.
+    pub lines: Vec<Span>,
+}
+
+pub(crate) type InputLine = Vec<InputEntry>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct InputEntry {
+    pub kind: InputKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum InputKind {
+    Int(Name),
+    /// A range of ints, or a list of the ints or words allowed.
+    Among(Name, Expr),
+    Text {
+        name: Name,
+        length: Option<Expr>,
+        characters: Option<Expr>,
+    },
+    Cell(Name, Option<Expr>),
+    /// The board, or with a name, another grid.
+    Grid {
+        name: Option<Name>,
+        fenced: bool,
+        size: Option<(Expr, Expr)>,
+        clauses: Vec<BoardClause>,
+    },
+    Repeat(Option<Expr>, Vec<InputLine>),
+    Require(Expr),
+    CasesCounted(Option<Expr>),
+    CasesUntil(Option<Literal>),
+    Ignore(Literal),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StatementKind {
+    Let(Name, Expr),
+    Require(Expr),
+    Print(Vec<Expr>),
+    If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
+    While(Expr, Vec<Statement>),
+    For(Name, Expr, Vec<Statement>),
+    Break,
+    Assign { target: Expr, operator: Option<Binary>, value: Expr },
+    Expr(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    Int(i64),
+    Bool(bool),
+    Text(String),
+    Interpolation(Vec<Expr>),
+    Name(String),
+    Cell(Box<Expr>, Box<Expr>),
+    Collection(Collection, Vec<Expr>),
+    Comprehension(Collection, Box<Expr>, Vec<Clause>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Call(Name, Vec<Argument>),
+    Index(Box<Expr>, Box<Expr>),
+    Field(Box<Expr>, Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Collection {
+    List,
+    Set,
+    /// A comprehension with no brackets, as a call's only argument.
+    Bare,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    For(Name, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Otherwise,
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    In,
+    NotIn,
+    On,
+    NotOn,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
