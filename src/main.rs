@@ -1,1 +1,5 @@
-fn main() {}
+//! The `maze` command.
+
+fn main() -> std::process::ExitCode {
+    mazelang::cli::main()
+}

@@ -53,7 +53,7 @@ fn dependencies(program: &Program) -> DiGraph<(), ()> {
         graph.add_node(());
     }
     let mut depend = |node: usize, expr: &Expr| {
-        let mut on = |other: usize| drop(graph.add_edge(NodeIndex::new(node), NodeIndex::new(other), ()));
+        let mut on = |other: usize| _ = graph.add_edge(NodeIndex::new(node), NodeIndex::new(other), ());
         match &expr.kind {
             ExprKind::Constant(constant) => on(CONSTANTS + constant),
             ExprKind::Query(query) if query.uses_goal() => [MOVES, GOAL].into_iter().for_each(on),

@@ -113,10 +113,6 @@ impl Checker {
         Some(result)
     }
 
-    pub(super) fn is_exhausted(&self) -> bool {
-        self.inlining.exhausted
-    }
-
     pub(super) fn define(&mut self, name: &Name, parameters: &[Name], body: Body) {
         let definition =
             Definition { name: name.clone(), parameters: parameters.to_vec(), body, view: self.scopes.view };

@@ -133,7 +133,9 @@ impl Checker {
         self.program.effects = self.program.find_effects();
         self.check_overrides();
         self.check_examples();
-        if let Some(cycle) = (!self.is_exhausted()).then(|| cycles::find(&self.program)).flatten() {
+        // A misplaced query would also be reported as a cycle.
+        let is_sound = self.problems.iter().all(|problem| !matches!(problem.code, Code::Misplaced | Code::TooLarge));
+        if let Some(cycle) = is_sound.then(|| cycles::find(&self.program)).flatten() {
             self.report(cycle);
         }
         self.warn();

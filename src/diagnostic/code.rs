@@ -85,6 +85,11 @@ impl Code {
         self.class() == Class::Warning
     }
 
+    /// Whether it takes long to meet, so that a search should not go on to meet it again.
+    pub fn is_exhaustion(self) -> bool {
+        self.is_limit() || matches!(self, Self::TooLarge | Self::EndlessLoop)
+    }
+
     pub fn is_limit(self) -> bool {
         self.class() == Class::Limit
     }

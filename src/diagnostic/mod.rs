@@ -8,7 +8,7 @@ mod source;
 mod wording;
 
 pub(crate) use code::Code;
-pub(crate) use encoding::{decode, read_limited};
+pub(crate) use encoding::read_limited;
 pub use report::{Error, Report};
 pub(crate) use source::{FileId, Source, Sources, Span};
 pub(crate) use wording::{closest, count, describe_char, listing, printable, shorten};
@@ -73,6 +73,30 @@ impl Problem {
 
     pub fn note(mut self, text: impl Into<String>) -> Self {
         self.0.note = Some(text.into());
+        self
+    }
+
+    /// Adds to the end of the message.
+    pub fn adding(mut self, text: &str) -> Self {
+        self.0.message.push_str(text);
+        self
+    }
+
+    pub fn in_case(self, case: usize) -> Self {
+        self.adding(&format!(" (case {case})"))
+    }
+
+    /// If this is a limit, says how far the search got.
+    pub fn after_storing(self, states: u64) -> Self {
+        if self.code.is_limit() {
+            self.adding(&format!(", after storing {}", count(states as usize, "state")))
+        } else {
+            self
+        }
+    }
+
+    pub fn map_spans(mut self, moved: impl Fn(Span) -> Span) -> Self {
+        self.0.labels.iter_mut().for_each(|label| label.0 = moved(label.0));
         self
     }
 

@@ -1,0 +1,34 @@
+//! `maze check`
+
+use clap::Args;
+
+use super::options::{Search, Subject, load};
+use super::{Console, Outcome, Verdict};
+use crate::run::Input;
+
+/// Report errors and warnings, in the input too if one is given, and search nothing
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze check ricochet.maze level.txt")]
+pub(super) struct Check {
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Check {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            let spec = load(console, &self.subject.spec, &self.search.load_options(), settings)?;
+            let input = match (&self.subject.input, self.subject.example, &spec.program.input) {
+                (None, None, Some(_)) => return Ok(Verdict::Answered),
+                (None, None, None) => Input::none(),
+                _ => self.subject.read_input(console, &spec)?,
+            };
+            for case in spec.cases(&input, settings)? {
+                case.validate().map_err(|problem| case.error(problem))?;
+            }
+            Ok(Verdict::Answered)
+        })
+    }
+}

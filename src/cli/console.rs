@@ -1,0 +1,124 @@
+//! Answers go to standard output. Errors, warnings, progress and statistics go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar};
+
+use super::{Outcome, Verdict};
+use crate::diagnostic::{Code, Error, Problem, Report, printable};
+use crate::meter::Progress;
+
+/// Why a command stopped early.
+pub(super) enum Failure {
+    Error(Error),
+    /// Whoever was reading standard output has gone.
+    ClosedPipe,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Error(problem.into())
+    }
+}
+
+pub(super) struct Console {
+    pub json: bool,
+    output_is_terminal: bool,
+    spinner: Arc<OnceLock<ProgressBar>>,
+}
+
+/// A search that takes less shows no progress.
+const PATIENCE: Duration = Duration::from_millis(700);
+
+pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        Self { json, output_is_terminal: io::stdout().is_terminal(), spinner: Arc::default() }
+    }
+
+    /// Shows how far a long search has got, if standard error is a terminal.
+    pub fn progress(&self) -> Option<Progress> {
+        let (spinner, started) = (self.spinner.clone(), Instant::now());
+        let show = move |stored: u64| {
+            if started.elapsed() > PATIENCE {
+                let message = format!("searching: {} states, {} s", HumanCount(stored), started.elapsed().as_secs());
+                spinner.get_or_init(ProgressBar::new_spinner).set_message(message);
+            }
+        };
+        (io::stderr().is_terminal() && !self.json).then(|| Arc::new(show) as Progress)
+    }
+
+    fn clear_of_progress<T>(&self, write: impl FnOnce() -> T) -> T {
+        match self.spinner.get() {
+            Some(spinner) => spinner.suspend(write),
+            None => write(),
+        }
+    }
+
+    /// Writes `text` to standard output as it is, escape codes and all.
+    pub fn write(&self, text: &str) -> Result<(), Failure> {
+        let mut output = io::stdout().lock();
+        self.clear_of_progress(|| output.write_all(text.as_bytes()).and_then(|()| output.flush())).map_err(|error| {
+            match error.kind() {
+                io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+                _ => Problem::new(Code::File, format!("cannot write the output: {error}"))
+                    .help("check where standard output goes")
+                    .into(),
+            }
+        })
+    }
+
+    /// Writes lines that may hold a user's text, of which a terminal obeys nothing.
+    pub fn lines(&self, lines: impl IntoIterator<Item = impl Display>) -> Result<(), Failure> {
+        let text: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
+        self.write(&if self.output_is_terminal { printable(&text) } else { text })
+    }
+
+    pub fn line(&self, line: impl Display) -> Result<(), Failure> {
+        self.lines([line])
+    }
+
+    /// Writes a line to standard error. If that fails, there is nowhere left to say so.
+    pub fn remark(&self, line: impl Display) {
+        self.clear_of_progress(|| drop(writeln!(io::stderr(), "{line}")));
+    }
+
+    pub fn report<'a>(&self, reports: impl IntoIterator<Item = &'a Report>) {
+        let width =
+            || terminal_size::terminal_size_of(io::stderr()).map_or(120, |(width, _)| usize::from(width.0).max(40));
+        for report in reports {
+            if self.json {
+                self.remark(report.to_json())
+            } else {
+                self.remark(report.draw(wants_colour(&io::stderr()), width()))
+            }
+        }
+    }
+
+    pub fn finish(self, outcome: Outcome) -> ExitCode {
+        self.spinner.get().inspect(|spinner| spinner.finish_and_clear());
+        ExitCode::from(match outcome {
+            Ok(Verdict::Answered) | Err(Failure::ClosedPipe) => 0,
+            Ok(Verdict::CheckFailed) => 1,
+            Err(Failure::Error(error)) => {
+                self.report(error.reports());
+                if error.is_limit() { 3 } else { 2 }
+            }
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! `--stats`
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde_json::{Map, Value, json};
+
+use super::Console;
+use crate::diagnostic::printable;
+use crate::run::{EngineChoice, Settings};
+
+pub(super) fn report(console: &Console, settings: &Settings) {
+    let stats = &settings.stats;
+    let engine = match settings.engine {
+        EngineChoice::Reference => "reference",
+        _ if stats.native.load(Relaxed) => "native",
+        EngineChoice::Native => "native",
+        EngineChoice::Auto => "evaluator",
+    };
+    let (stored, expanded, callbacks) =
+        (stats.work.stored.load(Relaxed), stats.work.expanded.load(Relaxed), stats.callbacks.load(Relaxed));
+    let notes = stats.notes();
+    if console.json {
+        let seconds: Map<String, Value> =
+            notes.times.iter().map(|(stage, time)| (stage.to_string(), time.as_secs_f64().into())).collect();
+        let budgets: Vec<Value> = notes
+            .budgets
+            .iter()
+            .map(|(name, reason)| json!({"name": name, "pruned": reason.is_none(), "reason": reason}))
+            .collect();
+        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets}));
+    }
+    let times: Vec<String> =
+        notes.times.iter().map(|(stage, time)| format!("{stage} {:.1} ms", time.as_secs_f64() * 1e3)).collect();
+    console.remark(format!(
+        "engine     {engine}\nstored     {stored}\nexpanded   {expanded}\ncallbacks  {callbacks}\ntime       {}",
+        times.join(", ")
+    ));
+    for (name, reason) in &notes.budgets {
+        let verdict = reason.as_ref().map_or("pruned".to_owned(), |reason| format!("not pruned: {reason}"));
+        console.remark(printable(&format!("budget     {name}: {verdict}")));
+    }
+}

@@ -1,0 +1,143 @@
+//! `maze test`
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::Search;
+use super::{Console, Failure, Outcome, Verdict};
+use crate::check::read_file;
+use crate::diagnostic::{Code, Error, Problem, shorten};
+use crate::limits;
+use crate::run::{Input, Settings, Spec};
+
+/// Run each spec's examples, and for foo.maze each NAME.in and NAME.out in the folder foo beside it
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze test examples")]
+pub(super) struct Test {
+    /// Specs, or folders to look for them in
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    search: Search,
+}
+
+struct Tally<'a> {
+    console: &'a Console,
+    passed: usize,
+    failed: usize,
+}
+
+impl Test {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        let (mut specs, mut visited) = (Vec::new(), HashSet::new());
+        self.paths.iter().try_for_each(|path| find_specs(path, &mut specs, &mut visited))?;
+        if specs.is_empty() {
+            return Err(Problem::new(Code::Usage, "there is no .maze file in these folders")
+                .help("give a spec, or a folder that holds some")
+                .into());
+        }
+        let mut tally = Tally { console, passed: 0, failed: 0 };
+        self.search.with_settings(console, |settings| {
+            specs.iter().try_for_each(|path| self.test_spec(path, settings, &mut tally))
+        })?;
+        let Tally { passed, failed, .. } = tally;
+        if console.json {
+            console.line(json!({"passed": passed, "failed": failed}))?
+        } else {
+            console.line(format!("{passed} passed, {failed} failed"))?
+        }
+        Ok(if failed == 0 { Verdict::Answered } else { Verdict::CheckFailed })
+    }
+
+    fn test_spec(&self, path: &Path, settings: &Settings, tally: &mut Tally<'_>) -> Result<(), Failure> {
+        let spec = match Spec::load(path, &self.search.load_options()) {
+            Ok(spec) => spec,
+            Err(error) => return tally.record(&path.display().to_string(), Err(error)),
+        };
+        for (index, example) in spec.program.examples.iter().enumerate() {
+            let outcome = spec
+                .output(&Input::of_example(example), settings)
+                .map(|output| difference(&example.output.text, &output.join("\n")));
+            tally.record(&format!("{}, example {}", path.display(), index + 1), outcome)?;
+        }
+        let folder = path.with_extension("");
+        let inputs = if folder.is_dir() { entries(&folder)? } else { Vec::new() };
+        for input in inputs.iter().filter(|input| input.extension().is_some_and(|extension| extension == "in")) {
+            let outcome = read_file(&input.with_extension("out"), limits::INPUT_BYTES).and_then(|expected| {
+                Ok(difference(&expected.text, &spec.output(&Input::read(input)?, settings)?.join("\n")))
+            });
+            tally.record(&input.display().to_string(), outcome)?;
+        }
+        Ok(())
+    }
+}
+
+impl Tally<'_> {
+    /// `outcome` holds the difference, if there is one.
+    fn record(&mut self, name: &str, outcome: Result<Option<String>, Error>) -> Result<(), Failure> {
+        let reason = match &outcome {
+            Ok(None) => {
+                self.passed += 1;
+                return Ok(());
+            }
+            Ok(Some(difference)) => difference.clone(),
+            Err(error) => error.to_string(),
+        };
+        self.failed += 1;
+        if self.console.json {
+            self.console.line(json!({"test": name, "failure": reason}))?
+        } else {
+            self.console.line(format!("FAILED {name}: {reason}"))?
+        }
+        outcome.err().inspect(|error| self.console.report(error.reports()));
+        Ok(())
+    }
+}
+
+/// The first line at which two outputs differ, ignoring trailing spaces and trailing blank lines.
+pub(super) fn difference(expected: &str, found: &str) -> Option<String> {
+    let [expected, found] =
+        [expected, found].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<&str>>());
+    let line = (0..expected.len().max(found.len())).find(|line| expected.get(*line) != found.get(*line))?;
+    let same = expected
+        .get(line)
+        .zip(found.get(line))
+        .map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
+    let shown = |lines: &[&str]| match lines.get(line) {
+        Some(text) if same > 60 => format!("…{}", shorten(&text.chars().skip(same - 20).collect::<String>(), 100)),
+        Some(text) => shorten(text, 100),
+        None => "(no more lines)".to_owned(),
+    };
+    Some(format!("line {} differs\n  expected: {}\n  found:    {}", line + 1, shown(&expected), shown(&found)))
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let listed = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<PathBuf>>>());
+    let mut paths =
+        listed.map_err(|error| Problem::new(Code::File, format!("cannot read `{}`: {error}", folder.display())))?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// `visited` keeps a link to a folder from leading round in a circle.
+pub(super) fn find_specs(path: &Path, specs: &mut Vec<PathBuf>, visited: &mut HashSet<PathBuf>) -> Result<(), Problem> {
+    let real = fs::canonicalize(path)
+        .map_err(|error| Problem::new(Code::File, format!("cannot read `{}`: {error}", path.display())))?;
+    if !visited.insert(real) {
+        return Ok(());
+    }
+    if !path.is_dir() {
+        specs.push(path.to_owned());
+        return Ok(());
+    }
+    let is_hidden = |entry: &Path| entry.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let wanted = |entry: &&PathBuf| {
+        !is_hidden(entry) && (entry.is_dir() || entry.extension().is_some_and(|extension| extension == "maze"))
+    };
+    entries(path)?.iter().filter(wanted).try_for_each(|entry| find_specs(entry, specs, visited))
+}

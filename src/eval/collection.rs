@@ -1,0 +1,201 @@
+//! Texts, lists and maps, and what all collections have in common.
+
+use std::fmt::{self, Write};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Fault, Frame, Outcome, Tiles, Value};
+use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
+
+/// A text of one character is always `One`.
+#[derive(Clone, Debug)]
+pub(crate) enum Text {
+    One(char),
+    Many(Arc<[char]>),
+}
+
+impl Deref for Text {
+    type Target = [char];
+
+    fn deref(&self) -> &[char] {
+        match self {
+            Self::One(only) => std::slice::from_ref(only),
+            Self::Many(all) => all,
+        }
+    }
+}
+
+impl From<Arc<[char]>> for Text {
+    fn from(all: Arc<[char]>) -> Self {
+        if let [only] = *all { Self::One(only) } else { Self::Many(all) }
+    }
+}
+
+impl FromIterator<char> for Text {
+    fn from_iter<I: IntoIterator<Item = char>>(chars: I) -> Self {
+        chars.into_iter().collect::<Arc<[char]>>().into()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum List {
+    /// Both ends included. Its length fits in an int.
+    Range(i64, i64),
+    Items(Arc<Vec<Value>>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Map {
+    /// In ascending order of key.
+    Entries(Vec<(Value, Value)>),
+    /// For each cell, its distance or `Map::UNREACHED`.
+    Steps {
+        frame: Frame,
+        steps: Vec<u32>,
+        len: usize,
+    },
+    Grid {
+        frame: Frame,
+        tiles: Tiles,
+        numbers: bool,
+    },
+}
+
+impl Map {
+    pub const UNREACHED: u32 = u32::MAX;
+
+    pub fn get(&self, key: &Value) -> Option<Value> {
+        match (self, key) {
+            (Self::Entries(entries), _) => {
+                entries.binary_search_by(|entry| entry.0.cmp(key)).ok().map(|at| entries[at].1.clone())
+            }
+            (Self::Steps { frame, .. } | Self::Grid { frame, .. }, Value::Cell(cell)) => {
+                Some(self.entry(frame.index(*cell)?)?.1)
+            }
+            _ => None,
+        }
+    }
+
+    fn slots(&self) -> usize {
+        match self {
+            Self::Entries(entries) => entries.len(),
+            Self::Steps { frame, .. } | Self::Grid { frame, .. } => frame.cells(),
+        }
+    }
+
+    fn entry(&self, slot: usize) -> Option<(Value, Value)> {
+        match self {
+            Self::Entries(entries) => Some(entries[slot].clone()),
+            Self::Steps { frame, steps, .. } => (steps[slot] != Self::UNREACHED)
+                .then(|| (Value::Cell(frame.point(slot)), Value::Int(steps[slot].into()))),
+            Self::Grid { frame, tiles, numbers } => {
+                Some((Value::Cell(frame.point(slot)), Value::tile(tiles.get(slot), *numbers)))
+            }
+        }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+        (0..self.slots()).filter_map(|slot| self.entry(slot))
+    }
+}
+
+/// The elements of a collection, or the keys of a map.
+pub(crate) struct Items {
+    of: Value,
+    slots: std::ops::Range<usize>,
+}
+
+impl Iterator for Items {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        self.slots.find_map(|slot| self.of.item(slot))
+    }
+}
+
+impl Value {
+    /// 0 for what is not a collection.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::List(List::Range(low, high)) if low <= high => (high.abs_diff(*low) as usize).saturating_add(1),
+            Self::List(List::Items(items)) | Self::Set(items) => items.len(),
+            Self::Map(map) => {
+                if let Map::Steps { len, .. } = **map {
+                    len
+                } else {
+                    map.slots()
+                }
+            }
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn item(&self, slot: usize) -> Option<Self> {
+        match self {
+            Self::Text(text) => text.get(slot).map(|c| Self::Text(Text::One(*c))),
+            Self::List(List::Range(low, _)) => (slot < self.len()).then(|| Self::Int(low.wrapping_add(slot as i64))),
+            Self::List(List::Items(items)) | Self::Set(items) => items.get(slot).cloned(),
+            Self::Map(map) => map.entry(slot).map(|entry| entry.0),
+            _ => None,
+        }
+    }
+
+    pub fn items(&self) -> Items {
+        Items { of: self.clone(), slots: 0..if let Self::Map(map) = self { map.slots() } else { self.len() } }
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<Self>> {
+        check_length(self.len())?;
+        Ok(self.items().collect())
+    }
+
+    pub fn position(&self, wanted: &Self) -> Option<usize> {
+        match (self, wanted) {
+            (Self::Text(text), Self::Text(part)) if part.is_empty() || text.is_empty() => None,
+            (Self::Text(text), Self::Text(part)) => text.windows(part.len()).position(|window| window == &part[..]),
+            (Self::List(List::Range(low, high)), Self::Int(value)) => {
+                (low..=high).contains(&value).then(|| value.abs_diff(*low) as usize)
+            }
+            (Self::List(List::Range(..)), _) => None,
+            (Self::List(List::Items(items)), _) => items.iter().position(|item| item == wanted),
+            (Self::Set(items), _) => items.binary_search(wanted).ok(),
+            _ => self.items().position(|item| item == *wanted),
+        }
+    }
+
+    pub fn contains(&self, wanted: &Self) -> bool {
+        match (self, wanted) {
+            (Self::Map(map), _) => map.get(wanted).is_some(),
+            (Self::Text(_), Self::Text(Text::Many(_))) => false,
+            _ => self.position(wanted).is_some(),
+        }
+    }
+}
+
+pub(super) fn check_length(length: usize) -> Result<()> {
+    if length > limits::COLLECTION { Err(too_long()) } else { Ok(()) }
+}
+
+fn too_long() -> Problem {
+    Problem::new(Code::TooLarge, format!("this is over the collection size limit of {} elements", limits::COLLECTION))
+}
+
+/// Printed forms with `separator` between, unless that is too long.
+pub(super) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -> Outcome<String> {
+    struct Bounded(String);
+    impl Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() > 4 * limits::COLLECTION { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut text = Bounded(String::new());
+    for (position, value) in values.into_iter().enumerate() {
+        check_length(value.len().max(position))?;
+        write!(text, "{}{value}", if position == 0 { "" } else { separator }).map_err(|_| Fault::from(too_long()))?;
+    }
+    Ok(text.0)
+}

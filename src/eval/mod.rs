@@ -1,0 +1,118 @@
+//! Values, the board, and the reference evaluator, which defines what a spec means.
+
+mod arithmetic;
+mod board;
+mod collection;
+mod distances;
+mod drawn;
+mod expression;
+mod fault;
+mod fenced;
+mod geometry;
+mod moves;
+mod operation;
+mod rows;
+mod spatial;
+mod state;
+mod statement;
+mod tile_rules;
+mod tiles;
+mod value;
+mod world;
+
+pub(crate) use board::{Board, Walls};
+pub(crate) use collection::{List, Map, Text};
+pub(crate) use fault::{Fault, Outcome};
+pub(crate) use fenced::read_fenced;
+pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
+pub(crate) use moves::{Attempt, Moved};
+pub(crate) use rows::{Line, Rows, Spacing, is_separator};
+pub(crate) use state::{ABSENT, Domain, Piece, Schema, State, VarDomain};
+pub(crate) use statement::{Blocked, Obstacle};
+pub(crate) use tile_rules::TileRules;
+pub(crate) use tiles::{TileSet, Tiles};
+pub(crate) use value::Value;
+pub(crate) use world::World;
+
+use crate::check::Query;
+use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::limits;
+
+/// How the evaluator reaches the searches.
+pub(crate) trait Queries: Sync {
+    /// Answers `query`, whose arguments may read the locals of `asker`.
+    fn answer(&self, query: &Query, span: Span, asker: &mut Evaluator<'_>) -> Outcome<Value>;
+}
+
+pub(crate) struct Evaluator<'a> {
+    pub world: &'a World,
+    pub schema: &'a Schema,
+    pub queries: Option<&'a dyn Queries>,
+    /// Empty where there is no state to read.
+    pub state: State,
+    pub locals: Vec<Value>,
+    /// What top-level statements have printed.
+    pub printed: Vec<String>,
+    /// Whether moves work out their labels. Searches need none.
+    pub labelled: bool,
+    cost: i64,
+    /// Where the cost was last set.
+    cost_span: Option<Span>,
+    label: Option<Value>,
+    rounds: u64,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator for code that reads no state.
+    pub fn new(world: &'a World) -> Self {
+        Self::with_schema(world, &state::NO_STATE)
+    }
+
+    pub fn with_schema(world: &'a World, schema: &'a Schema) -> Self {
+        Self {
+            world,
+            schema,
+            queries: None,
+            state: State::default(),
+            locals: Vec::new(),
+            printed: Vec::new(),
+            labelled: false,
+            cost: 1,
+            cost_span: None,
+            label: None,
+            rounds: 0,
+        }
+    }
+
+    pub fn bind(&mut self, slot: usize, value: Value) {
+        if slot >= self.locals.len() {
+            self.locals.resize(slot + 1, Value::Bool(false));
+        }
+        self.locals[slot] = value;
+    }
+
+    /// Starts a new count of loop rounds.
+    pub fn reset_rounds(&mut self) {
+        self.rounds = 0;
+    }
+
+    /// Counts work towards the limit on loops, so that no spec hangs.
+    #[inline]
+    fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
+        let before = self.rounds;
+        self.rounds += rounds;
+        if before >> 14 == self.rounds >> 14 { Ok(()) } else { self.check_rounds(span) }
+    }
+
+    #[cold]
+    fn check_rounds(&self, span: Span) -> Result<()> {
+        if self.rounds > limits::LOOP_ROUNDS {
+            return Err(too_many_rounds(span));
+        }
+        self.world.meter.poll(None).map_err(|problem| problem.or_at(span))
+    }
+}
+
+fn too_many_rounds(span: Span) -> Problem {
+    Problem::at(Code::TooLarge, span, format!("this is over the limit of {} loop rounds", limits::LOOP_ROUNDS))
+}

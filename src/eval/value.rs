@@ -1,0 +1,189 @@
+//! What an expression evaluates to.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::{Fault, List, Map, Outcome, Point, Text};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Int(i64),
+    /// A count of routes that is past 64 bits.
+    Big(Arc<BigUint>),
+    Bool(bool),
+    Text(Text),
+    Cell(Point),
+    Direction(Point),
+    List(List),
+    /// Ascending, without repeats.
+    Set(Arc<Vec<Value>>),
+    Map(Arc<Map>),
+    /// An index into `Schema::pieces`.
+    Piece(usize),
+    Group(usize),
+    /// A top-level local whose fault is raised when it is read.
+    Failed(Arc<Fault>),
+}
+
+impl Value {
+    pub fn list(items: Vec<Self>) -> Self {
+        Self::List(List::Items(items.into()))
+    }
+
+    pub fn set(mut items: Vec<Self>) -> Self {
+        items.sort();
+        items.dedup();
+        Self::Set(items.into())
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.chars().collect())
+    }
+
+    pub fn count(count: BigUint) -> Self {
+        i64::try_from(&count).map_or_else(|_| Self::Big(count.into()), Self::Int)
+    }
+
+    /// The tile with this code: the int itself, or the character with that code point.
+    pub fn tile(code: i64, numbers: bool) -> Self {
+        if numbers { Self::Int(code) } else { Self::Text(Text::One(char::from_u32(code as u32).unwrap_or('\u{fffd}'))) }
+    }
+
+    pub fn tile_code(&self) -> Option<i64> {
+        match self {
+            Self::Int(code) => Some(*code),
+            Self::Text(Text::One(tile)) => Some(*tile as i64),
+            _ => None,
+        }
+    }
+
+    pub fn int(&self) -> Outcome<i64> {
+        match self {
+            Self::Int(value) => Ok(*value),
+            Self::Big(_) => Err(super::arithmetic::overflow()),
+            _ => Err(Fault::wrong_type()),
+        }
+    }
+
+    pub fn bool(&self) -> Outcome<bool> {
+        if let Self::Bool(value) = self { Ok(*value) } else { Err(Fault::wrong_type()) }
+    }
+
+    pub fn point(&self) -> Outcome<Point> {
+        if let Self::Cell(point) | Self::Direction(point) = self { Ok(*point) } else { Err(Fault::wrong_type()) }
+    }
+
+    pub fn chars(&self) -> Outcome<&[char]> {
+        if let Self::Text(text) = self { Ok(text) } else { Err(Fault::wrong_type()) }
+    }
+
+    /// As it would be written in a spec, for messages.
+    pub fn quoted(&self) -> String {
+        let elements = || {
+            let mut shown: Vec<String> = self.items().take(12).map(|item| item.quoted()).collect();
+            shown.extend((self.len() > 12).then(|| "…".to_owned()));
+            shown.join(", ")
+        };
+        match self {
+            Self::Text(_) => format!("\"{}\"", self.to_string().replace('\n', "\\n").replace('\t', "\\t")),
+            Self::Cell(cell) => format!("({}, {})", cell.row, cell.col),
+            Self::Direction(offset) if offset.side().is_none() => format!("dir({}, {})", offset.row, offset.col),
+            Self::List(List::Range(low, high)) => format!("{low}..{high}"),
+            Self::List(_) => format!("[{}]", elements()),
+            Self::Set(_) => format!("{{{}}}", elements()),
+            _ => self.to_string(),
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Int(_) => 0,
+            Self::Big(_) => 1,
+            Self::Bool(_) => 2,
+            Self::Text(_) => 3,
+            Self::Cell(_) => 4,
+            Self::Direction(_) => 5,
+            Self::List(_) => 6,
+            Self::Set(_) => 7,
+            Self::Map(_) => 8,
+            Self::Piece(_) => 9,
+            Self::Group(_) => 10,
+            Self::Failed(_) => 11,
+        }
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Big(a), Self::Big(b)) => a.cmp(b),
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a[..].cmp(b),
+            (Self::Cell(a), Self::Cell(b)) | (Self::Direction(a), Self::Direction(b)) => a.cmp(b),
+            (Self::List(List::Items(a)), Self::List(List::Items(b))) | (Self::Set(a), Self::Set(b)) => a.cmp(b),
+            (Self::List(List::Range(a, x)), Self::List(List::Range(b, y))) if a <= x && b <= y => (a, x).cmp(&(b, y)),
+            (Self::List(_), Self::List(_)) => self.items().cmp(other.items()),
+            (Self::Map(a), Self::Map(b)) if Arc::ptr_eq(a, b) => Ordering::Equal,
+            (Self::Map(a), Self::Map(b)) => a.entries().cmp(b.entries()),
+            (Self::Piece(a), Self::Piece(b)) | (Self::Group(a), Self::Group(b)) => a.cmp(b),
+            (Self::Failed(a), Self::Failed(b)) => Arc::as_ptr(a).cmp(&Arc::as_ptr(b)),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Int(value) => value.hash(hasher),
+            Self::Bool(value) => value.hash(hasher),
+            Self::Text(text) => text[..].hash(hasher),
+            Self::Cell(point) | Self::Direction(point) => point.hash(hasher),
+            // A range may be far too long to walk.
+            Self::List(_) => self.items().take(1 << 12).for_each(|item| item.hash(hasher)),
+            Self::Set(items) => items.hash(hasher),
+            Self::Piece(index) | Self::Group(index) => index.hash(hasher),
+            Self::Big(_) | Self::Map(_) | Self::Failed(_) => {}
+        }
+    }
+}
+
+/// The printed form.
+impl Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(value) => value.fmt(formatter),
+            Self::Big(value) => value.fmt(formatter),
+            Self::Bool(value) => value.fmt(formatter),
+            Self::Text(text) => text.iter().try_for_each(|c| fmt::Write::write_char(formatter, *c)),
+            Self::Direction(offset) if let Some(side) = offset.side() => {
+                formatter.write_str(["down", "left", "right", "up"][side])
+            }
+            Self::Cell(point) | Self::Direction(point) => write!(formatter, "{} {}", point.row, point.col),
+            Self::List(_) | Self::Set(_) => self.items().enumerate().try_for_each(|(position, item)| {
+                formatter.write_str(if position == 0 { "" } else { " " })?;
+                item.fmt(formatter)
+            }),
+            Self::Map(_) | Self::Piece(_) | Self::Group(_) | Self::Failed(_) => formatter.write_str("…"),
+        }
+    }
+}

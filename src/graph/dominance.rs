@@ -1,0 +1,186 @@
+//! Stores that keep, for each rest-of-state, only the budgets that no other state dominates.
+
+use smallvec::SmallVec;
+
+use super::store::{BLOCK, Seen, prefetch};
+use super::table::CACHED_BYTES;
+use super::{Numbering, Shape};
+use crate::diagnostic::Result;
+use crate::meter::Meter;
+
+pub(super) trait Amount: Copy + Ord + Default + Send + Sync + Into<u64> + 'static {
+    fn narrowed(amount: u64) -> Self;
+}
+
+impl Amount for u8 {
+    fn narrowed(amount: u64) -> Self {
+        amount as Self
+    }
+}
+
+impl Amount for u32 {
+    fn narrowed(amount: u64) -> Self {
+        amount as Self
+    }
+}
+
+/// One budget in the lowest bits of a small state.
+pub(super) struct Best<A> {
+    /// For each rest-of-state, one more than the greatest amount seen, or 0.
+    most: Vec<A>,
+    budget_bits: u32,
+    evicted: bool,
+}
+
+/// Only the pages that are touched are real.
+const MOST_BYTES: usize = 1 << 28;
+
+impl<A: Amount> Best<A> {
+    pub fn new(shape: Shape, budget: u64) -> Option<Self> {
+        let budget_bits = budget.trailing_ones();
+        let rests =
+            1usize.checked_shl(shape.bits - budget_bits).filter(|rests| *rests <= MOST_BYTES / size_of::<A>())?;
+        (budget & 1 == 1 && (budget_bits as usize) < 8 * size_of::<A>()).then(|| Self {
+            most: vec![A::default(); rests],
+            budget_bits,
+            evicted: false,
+        })
+    }
+
+    #[inline]
+    fn split(&self, state: &[u64]) -> (usize, A) {
+        ((state[0] >> self.budget_bits) as usize, A::narrowed((state[0] & ((1 << self.budget_bits) - 1)) + 1))
+    }
+}
+
+impl<A: Amount> Seen for Best<A> {
+    fn words(&self) -> usize {
+        1
+    }
+
+    #[inline]
+    fn covers(&self, state: &[u64]) -> bool {
+        let (rest, amount) = self.split(state);
+        self.most[rest] >= amount
+    }
+
+    #[inline]
+    fn insert(&mut self, state: &[u64]) -> bool {
+        let (rest, amount) = self.split(state);
+        let most = self.most[rest];
+        self.most[rest] = most.max(amount);
+        self.evicted |= (most < amount) & (most != A::default());
+        most < amount
+    }
+
+    fn is_large(&self) -> bool {
+        size_of_val(&self.most[..]) > 4 * CACHED_BYTES
+    }
+
+    #[inline]
+    fn prefetch(&self, state: &[u64]) {
+        prefetch(&self.most[self.split(state).0]);
+    }
+
+    fn take_evictions(&mut self) -> bool {
+        std::mem::take(&mut self.evicted)
+    }
+
+    #[inline]
+    fn is_evicted(&self, state: &[u64]) -> bool {
+        let (rest, amount) = self.split(state);
+        self.most[rest] > amount
+    }
+}
+
+/// A Pareto front for each rest-of-state.
+pub(super) struct Fronts {
+    words: usize,
+    budgets: Vec<u64>,
+    /// All of `budgets`.
+    mask: u64,
+    /// The budgets below every other field, which a rest-of-state leaves out so that it can index a small table.
+    low_bits: u32,
+    rests: Numbering,
+    /// For each of `rests`, the budget bits of its states, ascending.
+    fronts: Vec<SmallVec<[u64; 2]>>,
+    evicted: bool,
+}
+
+impl Fronts {
+    pub fn new(shape: Shape, budgets: &[u64]) -> Self {
+        let mask = budgets.iter().fold(0, |all, budget| all | budget);
+        let low_bits = if shape.words == 1 { mask.trailing_ones().min(63) } else { 0 };
+        let rests = Numbering::new(Shape { bits: shape.bits - low_bits, ..shape });
+        Self {
+            words: shape.words,
+            budgets: budgets.to_vec(),
+            mask,
+            low_bits,
+            rests,
+            fronts: Vec::new(),
+            evicted: false,
+        }
+    }
+
+    #[inline]
+    fn rest(&self, state: &[u64]) -> SmallVec<[u64; 4]> {
+        let mut rest = SmallVec::new();
+        rest.push((state[0] & !self.mask) >> self.low_bits);
+        state[1..].iter().for_each(|word| rest.push(*word));
+        rest
+    }
+
+    fn front(&self, state: &[u64]) -> &[u64] {
+        self.rests.find(&self.rest(state)).map_or(&[], |number| &self.fronts[number as usize])
+    }
+}
+
+#[inline]
+fn dominates(budgets: &[u64], richer: u64, poorer: u64) -> bool {
+    budgets.iter().all(|budget| richer & budget >= poorer & budget)
+}
+
+/// Where `amounts` belongs in `front`, unless it is dominated.
+#[inline]
+fn place(budgets: &[u64], front: &[u64], amounts: u64) -> Option<usize> {
+    let place = front.partition_point(|other| *other < amounts);
+    // With two budgets, more of one means less of the other along a front, so only the next can dominate.
+    let rivals = if budgets.len() <= 2 { 1 } else { front.len() };
+    (!front[place..].iter().take(rivals).any(|other| dominates(budgets, *other, amounts))).then_some(place)
+}
+
+impl Seen for Fronts {
+    fn words(&self) -> usize {
+        self.words
+    }
+
+    fn covers(&self, state: &[u64]) -> bool {
+        place(&self.budgets, self.front(state), state[0] & self.mask).is_none()
+    }
+
+    fn insert(&mut self, state: &[u64]) -> bool {
+        let (number, is_new) = self.rests.insert(&self.rest(state));
+        self.fronts.extend(is_new.then(SmallVec::new));
+        let (front, amounts) = (&mut self.fronts[number as usize], state[0] & self.mask);
+        let Some(place) = place(&self.budgets, front, amounts) else { return false };
+        let length = front.len();
+        front.insert(place, amounts);
+        front.retain(|other| *other >= amounts || !dominates(&self.budgets, amounts, *other));
+        self.evicted |= front.len() <= length;
+        true
+    }
+
+    fn make_room(&mut self, meter: &Meter) -> Result<()> {
+        self.rests.reserve(BLOCK, meter)?;
+        meter.grow(&mut self.fronts, BLOCK)
+    }
+
+    fn take_evictions(&mut self) -> bool {
+        std::mem::take(&mut self.evicted)
+    }
+
+    fn is_evicted(&self, state: &[u64]) -> bool {
+        self.front(state).binary_search(&(state[0] & self.mask)).is_err()
+    }
+}

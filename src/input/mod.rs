@@ -1,0 +1,104 @@
+//! Reads a judge's text against the `input` block.
+
+mod cursor;
+mod grid;
+mod item;
+mod listed;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::check::Program;
+use crate::check::program::{Cases, InputBlock};
+use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::eval::{Line, World};
+use crate::limits;
+use crate::meter::Meter;
+use cursor::Cursor;
+use item::Reader;
+
+/// Reads every case of `text`, whose spans are in `FileId::INPUT`. `unchecked` lets ints and sizes exceed their ranges.
+pub(crate) fn read_cases(
+    program: &Arc<Program>,
+    text: &str,
+    meter: &Arc<Meter>,
+    unchecked: bool,
+) -> Result<Vec<World>> {
+    let world = |case: usize| World::new(program.clone(), case, meter.clone());
+    let Some(block) = &program.input else { return Ok(vec![world(1)]) };
+    let text = without_ignored_lines(text, &block.ignore);
+    let mut cursor = Cursor::new(&text);
+    let count = match &block.cases {
+        None => Some(1),
+        Some((Cases::Counted(allowed), span)) => {
+            Some(Reader::new(&mut cursor, world(1), unchecked).case_count(allowed.as_ref(), *span)?)
+        }
+        Some(_) => None,
+    };
+    let mut worlds = Vec::new();
+    while count.map_or_else(|| has_another_case(&mut cursor, block), |count| Ok(worlds.len() < count))? {
+        let (start, case) = (cursor.position(), worlds.len() + 1);
+        let world = Reader::new(&mut cursor, world(case), unchecked).case(block);
+        worlds.push(world.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?);
+        if count.is_none() && cursor.position() == start {
+            break;
+        }
+        if worlds.len() > limits::CASES {
+            return Err(Problem::at(
+                Code::TooLarge,
+                block.span,
+                format!("the input is over the limit of {} cases", limits::CASES),
+            ));
+        }
+        meter.poll(None)?;
+    }
+    match cursor.word(|_| false) {
+        Some(extra) => Err(too_much(extra, block)),
+        None => Ok(worlds),
+    }
+}
+
+/// Takes the closing words, if they are next.
+fn has_another_case(cursor: &mut Cursor<'_>, block: &InputBlock) -> Result<bool> {
+    let Some((Cases::UntilWords(closing), span)) = &block.cases else { return Ok(!cursor.is_finished()) };
+    if cursor.is_finished() {
+        let problem =
+            Problem::at(Code::Input, cursor.end_span(), format!("the input ends without its closing `{closing}`"));
+        return Err(problem.label(*span, "expected by this").help(format!("end the input with a line `{closing}`")));
+    }
+    let mut ahead = cursor.clone();
+    let closes = Line { text: closing, span: *span }
+        .words()
+        .all(|word| ahead.word(|_| false).is_some_and(|found| found.text == word.text));
+    if closes {
+        *cursor = ahead;
+    }
+    Ok(!closes)
+}
+
+fn too_much(extra: Line<'_>, block: &InputBlock) -> Problem {
+    let last: Span = block.lines.iter().flatten().last().map_or(block.span, |item| item.span);
+    let help = match block.cases {
+        None => "check the sizes and counts; for several puzzles in one input, start the block with `cases`",
+        Some(_) => "check the sizes, and the number of cases",
+    };
+    let problem =
+        Problem::at(Code::Input, extra.span, "the input goes on after everything has been read").saying("left over");
+    extra.odd_character().unwrap_or_else(|| problem.label(last, "the last item").help(help))
+}
+
+/// Blanks the ignored lines, keeping every offset.
+fn without_ignored_lines<'a>(text: &'a str, prefixes: &[String]) -> Cow<'a, str> {
+    if prefixes.is_empty() {
+        return text.into();
+    }
+    let kept = |line: &'a str| -> Cow<'a, str> {
+        // Tabs, since a space may be a tile.
+        if prefixes.iter().any(|prefix| line.starts_with(prefix)) {
+            "\t".repeat(line.len()).into()
+        } else {
+            line.into()
+        }
+    };
+    text.split('\n').map(kept).collect::<Vec<_>>().join("\n").into()
+}

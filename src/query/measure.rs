@@ -1,0 +1,131 @@
+//! What can be worked out about all the routes to a node from the same about its predecessors.
+
+use num_bigint::BigUint;
+
+use super::sweep::Order;
+
+pub(super) trait Measure {
+    type Of: Clone + PartialEq;
+
+    /// Of the route with no moves.
+    fn start(&self) -> Self::Of;
+
+    /// Takes into `all` the routes of `before`, each followed by a move of `cost`.
+    fn extend(&self, all: &mut Option<Self::Of>, before: &Self::Of, cost: i64);
+
+    /// Takes into `all` the routes of `more`.
+    fn merge(&self, all: &mut Option<Self::Of>, more: &Self::Of) {
+        self.extend(all, more, 0);
+    }
+}
+
+/// Only whether there is a route.
+pub(super) struct Any;
+
+impl Measure for Any {
+    type Of = ();
+
+    fn start(&self) {}
+
+    #[inline]
+    fn extend(&self, all: &mut Option<()>, (): &(), _: i64) {
+        *all = Some(());
+    }
+}
+
+/// The least rank.
+pub(super) struct Least(pub Order);
+
+impl Measure for Least {
+    type Of = u128;
+
+    fn start(&self) -> u128 {
+        0
+    }
+
+    #[inline]
+    fn extend(&self, all: &mut Option<u128>, before: &u128, cost: i64) {
+        self.merge(all, &before.saturating_add(self.0.step(cost)));
+    }
+
+    #[inline]
+    fn merge(&self, all: &mut Option<u128>, more: &u128) {
+        *all = Some(all.map_or(*more, |least| least.min(*more)));
+    }
+}
+
+/// The greatest cost.
+pub(super) struct Greatest;
+
+impl Measure for Greatest {
+    type Of = u128;
+
+    fn start(&self) -> u128 {
+        0
+    }
+
+    #[inline]
+    fn extend(&self, all: &mut Option<u128>, before: &u128, cost: i64) {
+        *all = (*all).max(Some(before + cost as u128));
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Count {
+    Small(u64),
+    Big(Box<BigUint>),
+}
+
+impl From<Count> for BigUint {
+    fn from(count: Count) -> Self {
+        match count {
+            Count::Small(count) => count.into(),
+            Count::Big(count) => *count,
+        }
+    }
+}
+
+/// The number of routes, perhaps modulo an int.
+pub(super) struct Counting(pub Option<u64>);
+
+impl Measure for Counting {
+    type Of = Count;
+
+    fn start(&self) -> Count {
+        Count::Small(u64::from(self.0 != Some(1)))
+    }
+
+    #[inline]
+    fn extend(&self, all: &mut Option<Count>, before: &Count, _: i64) {
+        let Some(sum) = all else { return *all = Some(before.clone()) };
+        match (&mut *sum, before, self.0) {
+            (Count::Small(sum), Count::Small(more), Some(modulus)) => {
+                *sum = (*sum + more).min((*sum + more).wrapping_sub(modulus))
+            }
+            (Count::Small(sum), Count::Small(more), None) if *sum <= u64::MAX - more => *sum += more,
+            (Count::Small(small), more, _) => *sum = Count::Big(Box::new(BigUint::from(more.clone()) + *small)),
+            (Count::Big(sum), Count::Small(more), _) => **sum += *more,
+            (Count::Big(sum), Count::Big(more), _) => **sum += &**more,
+        }
+    }
+}
+
+/// The least cost, and the number of routes that have it.
+pub(super) struct CountingBest(pub Counting);
+
+impl Measure for CountingBest {
+    type Of = (u128, Option<Count>);
+
+    fn start(&self) -> Self::Of {
+        (0, Some(self.0.start()))
+    }
+
+    fn extend(&self, all: &mut Option<Self::Of>, before: &Self::Of, cost: i64) {
+        let total = before.0 + cost as u128;
+        match all {
+            Some((least, _)) if *least < total => {}
+            Some((least, count)) if *least == total => before.1.iter().for_each(|more| self.0.merge(count, more)),
+            _ => *all = Some((total, before.1.clone())),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! One case of an input, and what can be asked of it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::answer::Asked;
+use super::tier::{Moves, Tier, Warmth};
+use super::{EngineChoice, Input, Settings};
+use crate::check::Expr;
+use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};
+use crate::eval::{Evaluator, Outcome, Value, World};
+use crate::puzzle::Puzzle;
+use crate::query::Sweep;
+
+pub(crate) struct Case {
+    pub world: Arc<World>,
+    pub settings: Settings,
+    input: Arc<Input>,
+    puzzle: OnceLock<Result<Puzzle>>,
+    pub(super) tier: Tier,
+    pub(super) answers: Mutex<HashMap<Asked, Outcome<Value>>>,
+    pub(super) suspended: Mutex<Option<Sweep>>,
+}
+
+impl Case {
+    pub(super) fn new(world: World, input: Arc<Input>, settings: Settings, warmth: Arc<Warmth>) -> Self {
+        let (answers, suspended) = (Mutex::default(), Mutex::default());
+        Self {
+            world: world.into(),
+            settings,
+            input,
+            puzzle: OnceLock::new(),
+            tier: Tier::new(warmth),
+            answers,
+            suspended,
+        }
+    }
+
+    /// Ties `problem` to the spec and the input.
+    pub fn error(&self, problem: Problem) -> Error {
+        let has_cases = self.world.program.input.as_ref().is_some_and(|block| block.cases.is_some());
+        self.input
+            .error(&self.world.program.sources, if has_cases { problem.in_case(self.world.case) } else { problem })
+    }
+
+    pub fn puzzle(&self) -> Result<&Puzzle> {
+        self.puzzle
+            .get_or_init(|| self.settings.stats.timed("setup", || Puzzle::new(self.world.clone())))
+            .as_ref()
+            .map_err(Problem::clone)
+    }
+
+    /// The state space, on the engine that the settings choose.
+    pub fn space(&self) -> Result<Moves<'_>> {
+        let moves = Moves { case: self, puzzle: self.puzzle()? };
+        if self.settings.engine == EngineChoice::Native {
+            moves.compile()?;
+        }
+        Ok(moves)
+    }
+
+    /// Finds the mistakes in the board, the walls and the start states, and searches nothing.
+    pub fn validate(&self) -> Result<()> {
+        if self.world.program.board.is_some() {
+            self.world.walls()?;
+        }
+        self.puzzle().map(drop)
+    }
+
+    fn evaluator(&self) -> Evaluator<'_> {
+        let mut evaluator = Evaluator::new(&self.world);
+        evaluator.queries = Some(self);
+        evaluator
+    }
+
+    /// The value of an expression that stands at the top level, such as one of `Program::extras`.
+    pub fn value(&self, expr: &Expr) -> Outcome<Value> {
+        self.evaluator().value(expr)
+    }
+
+    /// Runs the top-level statements. What they printed before an error is kept.
+    pub fn output(&self) -> (Vec<String>, Result<(), Error>) {
+        let (mut evaluator, program) = (self.evaluator(), &self.world.program);
+        let outcome = match &program.script[..] {
+            [] => Err(Problem::at(
+                Code::NoGoal,
+                Span::new(FileId::MAIN, 0, 0),
+                "this spec has no goal, and prints nothing",
+            )
+            .help("add a line such as `goal me on \"G\"`, or a `print`")),
+            script => script.iter().try_for_each(|statement| evaluator.run_top_level(statement)),
+        };
+        (evaluator.printed, outcome.map_err(|problem| self.error(problem)))
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of the product as its users meet it: a module for each feature, linked once.
+
+mod common;
+mod gallery;
