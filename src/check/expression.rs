@@ -13,6 +13,7 @@ impl Checker {
     pub(super) fn expression(&mut self, source: &ast::Expr) -> Expr {
         let span = self.inlining.blame(source.span);
         let expr = self.counted(span, |checker| checker.expression_at(source, span)).unwrap_or_else(|| unknown(span));
+        self.record_expression(source, &expr.ty);
         if expr.ty.depth() > limits::NESTING {
             let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
             return self.invalid(Problem::at(Code::TooLarge, span, message));

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::LoadOptions;
 use crate::diagnostic::{Code, Error, Problem, Source, Sources, Span, closest, read_limited};
 use crate::limits;
 use crate::syntax::ast::{Item, ItemKind, Literal};
@@ -29,15 +30,15 @@ pub(super) struct Loaded {
 pub(super) struct Loader {
     pub sources: Sources,
     pub items: Vec<Loaded>,
-    forbid_files: bool,
+    options: LoadOptions,
     libraries: HashSet<&'static str>,
     finished: HashSet<PathBuf>,
     reading: Vec<PathBuf>,
 }
 
 impl Loader {
-    pub fn load(main: Source, path: Option<&Path>, forbid_files: bool) -> Result<Self, Error> {
-        let mut loader = Self { forbid_files, ..Self::default() };
+    pub fn load(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
+        let mut loader = Self { options: options.clone(), ..Self::default() };
         let items = loader.parse(main)?;
         loader.library("prelude", None)?;
         loader.reading.extend(path.and_then(|path| path.canonicalize().ok()));
@@ -92,7 +93,7 @@ impl Loader {
 
     fn file(&mut self, used: &Literal, folder: &Path) -> Result<(), Error> {
         let refusal = |message: String| Problem::at(Code::Use, used.span, message);
-        if self.forbid_files {
+        if self.options.forbid_files {
             return Err(
                 self.fail(refusal("files cannot be used here".into()).help("paste the file's text into the spec"))
             );
@@ -115,7 +116,9 @@ impl Loader {
             let message = format!("this is over the limit of {} used files", limits::USED_FILES);
             return Err(self.fail(Problem::at(Code::TooLarge, used.span, message)));
         }
-        let source = read_file(&path, limits::SPEC_BYTES).map_err(|error| match error.reports()[0].line() {
+        let unsaved = self.options.unsaved.get(&identity).map(|text| Source::new(path.display().to_string(), &**text));
+        let source = unsaved.map_or_else(|| read_file(&path, limits::SPEC_BYTES), Ok);
+        let source = source.map_err(|error| match error.reports()[0].line() {
             Some(_) => error,
             None => self.fail(refusal(error.to_string())),
         })?;

@@ -14,13 +14,14 @@ mod load;
 mod operator;
 pub(crate) mod program;
 mod query;
+pub(crate) mod recording;
 mod scope;
 mod state;
 mod statement;
 mod types;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Op, Place, Query, QueryKind, Slot, Statement, StatementKind};
@@ -43,6 +44,9 @@ pub(crate) struct LoadOptions {
     /// Checked as if printed at the end of the spec, and kept in `Program::extras`. Each has a name for reports.
     pub extras: Vec<(String, String)>,
     pub forbid_files: bool,
+    /// What an editor holds of used files, by canonical path. It is read in place of what is on disk.
+    pub unsaved: HashMap<PathBuf, Arc<str>>,
+    pub recording: Option<recording::Recording>,
 }
 
 pub(crate) struct Checked {
@@ -52,7 +56,7 @@ pub(crate) struct Checked {
 
 /// Parses and checks `main`, whose `use`s are relative to `path`.
 pub(crate) fn check(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Checked, Error> {
-    let Loader { mut sources, items, .. } = Loader::load(main, path, options.forbid_files)?;
+    let Loader { mut sources, items, .. } = Loader::load(main, path, options)?;
     let mut overrides = HashMap::new();
     for (name, text) in &options.overrides {
         overrides.insert(name.clone(), lone_expression(&mut sources, &format!("--set {name}"), text)?);
@@ -64,11 +68,13 @@ pub(crate) fn check(main: Source, path: Option<&Path>, options: &LoadOptions) ->
 
     let mut checker =
         Checker { program: Program { sources, origin: 1, ..Program::default() }, overrides, ..Checker::default() };
+    checker.names = options.recording.as_ref().map(|_| recording::Names::default());
     checker.survey(&items);
     for loaded in &items {
         checker.item(loaded);
     }
     checker.finish(&prints, &extras);
+    checker.hand_over_names(options.recording.as_ref());
 
     let Checker { program, mut problems, .. } = checker;
     problems.sort_by_key(Problem::span);
@@ -118,6 +124,7 @@ struct Checker {
     reported: HashSet<(Code, Option<Span>)>,
     overrides: HashMap<String, ast::Expr>,
     scopes: Scopes,
+    names: Option<recording::Names>,
     context: Context,
     inlining: inline::Inlining,
     /// The type of the board's tiles, if the spec has a board anywhere.

@@ -117,6 +117,7 @@ impl Checker {
 
     /// Declares a name in the innermost scope. With `must_use`, never using it is a warning.
     pub(super) fn declare(&mut self, name: &Name, entity: Entity, must_use: bool) {
+        self.record_declaration(name, &entity);
         let used = !must_use || name.text.starts_with('_') || name.span.file != FileId::MAIN;
         let binding = Binding { name: name.clone(), entity, used };
         let scopes = &mut self.scopes;

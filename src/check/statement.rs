@@ -16,6 +16,7 @@ impl Checker {
 
     /// `None` if it has an error.
     pub(super) fn statement(&mut self, source: &ast::Statement) -> Option<Statement> {
+        self.record_statement(source);
         let span = self.inlining.blame(source.span);
         let kind = self.counted(span, |checker| checker.statement_kind(&source.kind, span))??;
         Some(Statement { kind, span })

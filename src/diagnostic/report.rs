@@ -15,6 +15,9 @@ pub struct Report {
     help: String,
     place: Option<(String, usize, usize)>,
     excerpt: Excerpt,
+    /// The problem's labels, for editors, which show them in the whole file.
+    #[cfg(feature = "cli")]
+    pub(crate) marks: Vec<super::source::Mark>,
 }
 
 impl Report {
@@ -29,7 +32,15 @@ impl Report {
             help = format!("{help}\n\n{note}");
         }
         let excerpt = Excerpt::new(sources, &problem.labels);
-        Self { code: problem.code, message: printable(&problem.message), help: printable(&help), place, excerpt }
+        Self {
+            code: problem.code,
+            message: printable(&problem.message),
+            help: printable(&help),
+            place,
+            excerpt,
+            #[cfg(feature = "cli")]
+            marks: sources.marks(&problem.labels),
+        }
     }
 
     /// The name of the file that the report points into.

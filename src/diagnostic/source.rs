@@ -92,3 +92,23 @@ impl Sources {
         self.get(span.file).and_then(|source| source.text.get(span.range())).unwrap_or_default()
     }
 }
+
+/// A label, tied to its file.
+#[cfg(feature = "cli")]
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub source: Arc<Source>,
+    pub span: Span,
+    pub text: String,
+}
+
+#[cfg(feature = "cli")]
+impl Sources {
+    pub(super) fn marks(&self, labels: &[(Span, String)]) -> Vec<Mark> {
+        let mark = |(span, text): &(Span, String)| {
+            let source = self.get(span.file)?.clone();
+            Some(Mark { span: super::excerpt::visible(&source, *span), source, text: text.clone() })
+        };
+        labels.iter().filter_map(mark).collect()
+    }
+}

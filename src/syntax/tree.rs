@@ -19,6 +19,12 @@ impl<'a> Node<'a> {
         Self { file, pair }
     }
 
+    /// With the punctuation.
+    #[cfg(feature = "cli")]
+    pub fn pair(&self) -> Pair<'a, Rule> {
+        self.pair.clone()
+    }
+
     pub fn rule(&self) -> Rule {
         self.pair.as_rule()
     }
