@@ -128,7 +128,7 @@ impl Checker {
     pub(super) fn finish(&mut self, prints: &[ast::Expr], extras: &[ast::Expr]) {
         (self.context, self.scopes.view.library) = (Context::SCRIPT, false);
         self.choose_output(prints);
-        self.program.extras = extras.iter().map(|extra| self.printable(extra)).collect();
+        self.program.extras = extras.iter().map(|extra| self.value(extra)).collect();
         self.program.number_board = self.tile == Some(Type::Int);
         self.program.effects = self.program.find_effects();
         self.check_overrides();

@@ -41,7 +41,7 @@ pub(crate) struct LoadOptions {
     pub overrides: Vec<(String, String)>,
     /// Printed instead of what the spec prints.
     pub prints: Vec<String>,
-    /// Checked as if printed at the end of the spec, and kept in `Program::extras`. Each has a name for reports.
+    /// Checked as values at the end of the spec, and kept in `Program::extras`. Each has a name for reports.
     pub extras: Vec<(String, String)>,
     pub forbid_files: bool,
     /// What an editor holds of used files, by canonical path. It is read in place of what is on disk.
@@ -56,7 +56,27 @@ pub(crate) struct Checked {
 
 /// Parses and checks `main`, whose `use`s are relative to `path`.
 pub(crate) fn check(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Checked, Error> {
-    let Loader { mut sources, items, .. } = Loader::load(main, path, options)?;
+    Parsed::load(main, path, options)?.check(options)
+}
+
+/// A spec and the files that it uses, which can be checked more than once.
+pub(crate) struct Parsed {
+    sources: Sources,
+    items: Vec<load::Loaded>,
+}
+
+impl Parsed {
+    pub fn load(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
+        let Loader { sources, items, .. } = Loader::load(main, path, options)?;
+        Ok(Self { sources, items })
+    }
+
+    pub fn check(&self, options: &LoadOptions) -> Result<Checked, Error> {
+        check_items(self.sources.clone(), &self.items, options)
+    }
+}
+
+fn check_items(mut sources: Sources, items: &[load::Loaded], options: &LoadOptions) -> Result<Checked, Error> {
     let mut overrides = HashMap::new();
     for (name, text) in &options.overrides {
         overrides.insert(name.clone(), lone_expression(&mut sources, &format!("--set {name}"), text)?);
@@ -69,8 +89,8 @@ pub(crate) fn check(main: Source, path: Option<&Path>, options: &LoadOptions) ->
     let mut checker =
         Checker { program: Program { sources, origin: 1, ..Program::default() }, overrides, ..Checker::default() };
     checker.names = options.recording.as_ref().map(|_| recording::Names::default());
-    checker.survey(&items);
-    for loaded in &items {
+    checker.survey(items);
+    for loaded in items {
         checker.item(loaded);
     }
     checker.finish(&prints, &extras);

@@ -6,9 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::answer::Asked;
 use super::tier::{Moves, Tier, Warmth};
 use super::{EngineChoice, Input, Settings};
-use crate::check::Expr;
+use crate::check::program::{Board, BoardSource};
+use crate::check::{Expr, Program};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};
 use crate::eval::{Evaluator, Outcome, Value, World};
+use crate::meter::Meter;
 use crate::puzzle::Puzzle;
 use crate::query::Sweep;
 
@@ -34,6 +36,16 @@ impl Case {
             answers,
             suspended,
         }
+    }
+
+    /// The same input with nothing worked out and a new clock. `program` may differ only in its extras.
+    pub fn afresh(&self, program: Arc<Program>) -> Self {
+        let mut world = World::new(program, self.world.case, Meter::start(self.settings.limits.clone()));
+        world.inputs.clone_from(&self.world.inputs);
+        if let Some(Board { source: BoardSource::Input, .. }) = self.world.program.board {
+            self.world.board().into_iter().for_each(|board| world.set_board(board.clone()));
+        }
+        Self::new(world, self.input.clone(), self.settings.clone(), Arc::default())
     }
 
     /// Ties `problem` to the spec and the input.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Case, Settings};
 use crate::check::program::Example;
-use crate::check::{LoadOptions, Program, check, read_file};
+use crate::check::{Checked, LoadOptions, Program, check, read_file};
 use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span};
 use crate::input::read_cases;
 use crate::limits;
@@ -58,6 +58,13 @@ impl Input {
     }
 }
 
+impl From<Checked> for Spec {
+    fn from(checked: Checked) -> Self {
+        let warnings = checked.warnings.iter().map(|warning| Report::new(&checked.program.sources, warning)).collect();
+        Self { program: checked.program.into(), warnings }
+    }
+}
+
 impl Spec {
     pub fn load(path: &Path, options: &LoadOptions) -> Result<Self, Error> {
         Self::new(read_file(path, limits::SPEC_BYTES)?, Some(path), options)
@@ -65,9 +72,7 @@ impl Spec {
 
     /// `path` is what its `use`s are relative to.
     pub fn new(source: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
-        let checked = check(source, path, options)?;
-        let warnings = checked.warnings.iter().map(|warning| Report::new(&checked.program.sources, warning)).collect();
-        Ok(Self { program: checked.program.into(), warnings })
+        check(source, path, options).map(Self::from)
     }
 
     /// Reads all of `input`, and starts the clock of the time limit.
