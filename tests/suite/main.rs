@@ -2,3 +2,6 @@
 
 mod common;
 mod gallery;
+mod library;
+#[cfg(unix)]
+mod manual;
