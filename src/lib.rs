@@ -2,7 +2,7 @@
 //!
 //! Load a [`Spec`], bind it to input to get a [`Puzzle`], and ask that for answers, a [`Route`] or the whole
 //! [`StateGraph`]. Nothing here prints, exits or panics on a bad spec or input: every [`Error`] is a
-//! [`miette::Diagnostic`] that points at its place.
+//! [`miette::Diagnostic`] that points at its place. The module [`rule`] adds movement rules written in Rust.
 //!
 //! ```
 //! use mazelang::{Cell, Options, Spec, Value};
@@ -41,6 +41,6 @@ mod query;
 mod run;
 mod syntax;
 
-pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value};
+pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};
 pub use diagnostic::{Error, Report};
 pub use {miette, petgraph};

@@ -3,6 +3,7 @@
 mod graph;
 mod options;
 mod puzzle;
+pub mod rule;
 mod spec;
 mod state;
 mod value;

@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::rule::Rules;
 use super::{Options, Puzzle};
 use crate::check::{LoadOptions, Parsed, Program, read_file};
 use crate::diagnostic::{Code, Error, Problem, Report, Source, count};
@@ -42,6 +43,12 @@ impl Loader {
     /// Replaces the value of the top-level `let` called `name` with an expression.
     pub fn set(mut self, name: &str, expression: &str) -> Self {
         self.0.overrides.push((name.to_owned(), expression.to_owned()));
+        self
+    }
+
+    /// The rules written in Rust that specs may call. By default there are none.
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.0.rules = rules.0;
         self
     }
 

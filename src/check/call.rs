@@ -13,7 +13,7 @@ impl Checker {
         let problem = match self.resolve(&name.text, self.inlining.blame(name.span)) {
             Entity::Definition(definition) => match &definition.body {
                 Body::Fn(body) => return self.call_fn(&definition, body, arguments, span),
-                Body::Rule(_) => Some(gives_nothing(name, span)),
+                Body::Rule(_) | Body::Host(_) => Some(gives_nothing(name, span)),
             },
             Entity::Builtin(row) => match row.kind {
                 Kind::Function(..) => return self.function(row, arguments, span),

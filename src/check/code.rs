@@ -153,6 +153,8 @@ pub(crate) enum StatementKind {
     Remove(Expr),
     /// An inlined rule.
     Block(Vec<Statement>),
+    /// A rule written in Rust.
+    Host(super::host::HostCall),
     Print(Vec<Expr>),
 }
 
@@ -231,6 +233,7 @@ impl Statement {
             }
             S::Spend(_, expr) | S::Remove(expr) | S::Refill(_, Some(expr)) => vec![expr],
             S::If(branches, _) => branches.iter().map(|branch| &branch.0).collect(),
+            S::Host(call) => call.arguments.iter().collect(),
             S::Print(values) => values.iter().collect(),
             S::Break | S::Block(_) | S::Refill(_, None) => Vec::new(),
         }

@@ -20,6 +20,7 @@ pub(super) struct Definition {
 pub(super) enum Body {
     Fn(ast::Expr),
     Rule(Vec<ast::Statement>),
+    Host(std::sync::Arc<super::host::HostRule>),
 }
 
 impl Definition {
@@ -126,6 +127,7 @@ impl Checker {
                     match &definition.body {
                         Body::Fn(body) => drop(checker.expression(body)),
                         Body::Rule(body) => drop(checker.block(body)),
+                        Body::Host(_) => {}
                     }
                 })
             });

@@ -7,6 +7,7 @@ mod code;
 mod cycles;
 mod expectation;
 mod expression;
+pub(crate) mod host;
 mod inline;
 mod input;
 mod item;
@@ -44,6 +45,7 @@ pub(crate) struct LoadOptions {
     /// Checked as values at the end of the spec, and kept in `Program::extras`. Each has a name for reports.
     pub extras: Vec<(String, String)>,
     pub forbid_files: bool,
+    pub rules: Vec<Arc<host::HostRule>>,
     /// What an editor holds of used files, by canonical path. It is read in place of what is on disk.
     pub unsaved: HashMap<PathBuf, Arc<str>>,
     pub recording: Option<recording::Recording>,
@@ -90,6 +92,7 @@ fn check_items(mut sources: Sources, items: &[load::Loaded], options: &LoadOptio
         Checker { program: Program { sources, origin: 1, ..Program::default() }, overrides, ..Checker::default() };
     checker.names = options.recording.as_ref().map(|_| recording::Names::default());
     checker.survey(items);
+    options.rules.iter().for_each(|rule| checker.declare_host_rule(rule));
     for loaded in items {
         checker.item(loaded);
     }

@@ -253,6 +253,7 @@ impl Program {
                 StatementKind::Remove(Expr { ty: Type::Piece(group), .. }) => effects.removed[*group] = true,
                 StatementKind::Spend(budget, _) => effects.spent[*budget] = true,
                 StatementKind::Refill(..) => effects.refills = true,
+                StatementKind::Host(call) => call.add_effects(&mut effects),
                 _ => {}
             });
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::builtins::{self, BUILTINS, Builtin};
-use super::inline::Definition;
+use super::inline::{Body, Definition};
 use super::{Checker, Slot, Type};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
 use crate::syntax::ast::Name;
@@ -46,6 +46,7 @@ pub(super) struct View {
 pub(super) struct Scopes {
     pub globals: Vec<Binding>,
     of_spec: HashMap<String, usize>,
+    of_host: HashMap<String, usize>,
     of_libraries: HashMap<String, Vec<usize>>,
     pub view: View,
     pub locals: Vec<Vec<Binding>>,
@@ -58,7 +59,7 @@ impl Scopes {
             return Some(local);
         }
         let visible = |index: &&usize| **index < self.view.declared;
-        let own = self.of_spec.get(name).filter(|_| !self.view.library).filter(visible);
+        let own = self.of_spec.get(name).filter(visible).or(self.of_host.get(name)).filter(|_| !self.view.library);
         let index = own.or_else(|| self.of_libraries.get(name)?.iter().rfind(visible))?;
         Some(&mut self.globals[*index])
     }
@@ -129,6 +130,10 @@ impl Checker {
             let index = scopes.globals.len();
             scopes.globals.push(binding);
             scopes.view.declared = index + 1;
+            if matches!(&scopes.globals[index].entity, Entity::Definition(rule) if matches!(rule.body, Body::Host(_))) {
+                scopes.of_host.insert(name.text.clone(), index);
+                return;
+            }
             if scopes.view.library {
                 return scopes.of_libraries.entry(name.text.clone()).or_default().push(index);
             }

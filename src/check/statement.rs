@@ -112,6 +112,9 @@ impl Checker {
             Some(Entity::Definition(ref definition)) if let Body::Rule(body) = &definition.body => {
                 self.check_in_move(&what, span).then(|| self.call_rule(definition, body, arguments, span))?
             }
+            Some(Entity::Definition(ref definition)) if let Body::Host(rule) = &definition.body => {
+                self.check_in_move(&what, span).then(|| self.call_host_rule(definition, rule, arguments, span))?
+            }
             Some(Entity::Builtin(row)) if matches!(row.kind, Kind::Spend | Kind::Refill | Kind::Remove) => {
                 self.check_in_move(&what, span).then(|| self.builtin_action(row, arguments, span))?
             }

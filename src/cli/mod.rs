@@ -8,9 +8,12 @@ mod stats;
 mod test;
 
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
 
+use crate::check::LoadOptions;
+use crate::rule::{Rules, panics};
 use console::{Console, Failure};
 
 /// Describe a grid puzzle in a dozen lines and get exact answers, fast.
@@ -40,8 +43,42 @@ enum Verdict {
 
 type Outcome = Result<Verdict, Failure>;
 
+/// Like the arguments, they belong to the process.
+static RULES: OnceLock<Rules> = OnceLock::new();
+
+/// What every command starts from when it loads a spec.
+fn base_load_options() -> LoadOptions {
+    LoadOptions { rules: RULES.get().cloned().unwrap_or_default().0, ..LoadOptions::default() }
+}
+
 /// Runs the `maze` command on the arguments of the process.
 pub fn main() -> ExitCode {
+    main_with(Rules::new())
+}
+
+/// Runs the `maze` command with rules written in Rust, which every spec that it loads may call. Call it once, as the
+/// whole of `main`.
+///
+/// ```no_run
+/// use mazelang::rule::{Piece, Rule, Rules, Stop, World};
+///
+/// struct GoHome;
+///
+/// impl Rule for GoHome {
+///     type Arguments = Piece;
+///
+///     fn apply(&self, world: &mut World<'_, '_>, piece: Piece) -> Result<(), Stop> {
+///         world.place(piece, world.corners()?.0)
+///     }
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     mazelang::cli::main_with(Rules::new().with("go_home", GoHome))
+/// }
+/// ```
+pub fn main_with(rules: Rules) -> ExitCode {
+    RULES.get_or_init(|| rules);
+    panics::report_only_once();
     let arguments = Arguments::parse();
     let console = Console::new(arguments.json);
     let outcome = match arguments.command {

@@ -71,7 +71,7 @@ enum Engine {
 
 impl Search {
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions { overrides: self.set.clone(), ..LoadOptions::default() }
+        LoadOptions { overrides: self.set.clone(), ..super::base_load_options() }
     }
 
     pub fn settings(&self, console: &Console) -> Settings {

@@ -67,6 +67,8 @@ codes! {
     OffBoard Error "off_board" "test the cell with `inside(c)` first";
     Ambiguous Error "ambiguous" "`cells(…)` gives all of them";
     EndlessLoop Error "endless_loop" "make sure that the loop comes to an end";
+    Rule Error "rule" "this rule is written in Rust: see what its author says of it";
+    RulePanic Error "rule_panic" "this is a bug in the rule's Rust code";
     Infinite Error "infinite" "bound the number of moves with `within:` or `exactly:`";
 
     Input Error "input" "compare the input with the spec's `input` block";
@@ -87,7 +89,7 @@ impl Code {
 
     /// Whether it takes long to meet, so that a search should not go on to meet it again.
     pub fn is_exhaustion(self) -> bool {
-        self.is_limit() || matches!(self, Self::TooLarge | Self::EndlessLoop)
+        self.is_limit() || matches!(self, Self::TooLarge | Self::EndlessLoop | Self::RulePanic)
     }
 
     pub fn is_limit(self) -> bool {

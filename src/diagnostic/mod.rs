@@ -82,6 +82,12 @@ impl Problem {
         self
     }
 
+    /// Says which rule it arose in.
+    pub fn inside(mut self, rule: &str) -> Self {
+        self.0.message = format!("in `{rule}`: {}", self.message);
+        self
+    }
+
     pub fn in_case(self, case: usize) -> Self {
         self.adding(&format!(" (case {case})"))
     }

@@ -9,6 +9,7 @@ mod expression;
 mod fault;
 mod fenced;
 mod geometry;
+mod host;
 mod moves;
 mod operation;
 mod rows;
@@ -25,6 +26,7 @@ pub(crate) use collection::{List, Map, Text};
 pub(crate) use fault::{Fault, Outcome};
 pub(crate) use fenced::read_fenced;
 pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
+pub(crate) use host::HostCode;
 pub(crate) use moves::{Attempt, Moved};
 pub(crate) use rows::{Line, Rows, Spacing, is_separator};
 pub(crate) use state::{ABSENT, Domain, Piece, Schema, State, VarDomain};
@@ -98,7 +100,7 @@ impl<'a> Evaluator<'a> {
 
     /// Counts work towards the limit on loops, so that no spec hangs.
     #[inline]
-    fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
+    pub fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
         let before = self.rounds;
         self.rounds += rounds;
         if before >> 14 == self.rounds >> 14 { Ok(()) } else { self.check_rounds(span) }

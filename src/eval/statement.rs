@@ -97,6 +97,7 @@ impl Evaluator<'_> {
     fn nested(&mut self, statement: &Statement) -> Result<Flow> {
         let mut flow = Flow::Next;
         match &statement.kind {
+            StatementKind::Host(call) => return self.call_host(call, statement.span),
             StatementKind::Block(body) => return self.block(body),
             StatementKind::If(branches, otherwise) => {
                 for (condition, body) in branches {

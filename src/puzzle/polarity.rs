@@ -90,6 +90,10 @@ impl Analysis {
             StatementKind::While(condition, body) => self.unaffected(condition).and_then(|()| self.block(body)),
             StatementKind::For(slot, values, body) => self.bind_loop(*slot, values).and_then(|()| self.block(body)),
             StatementKind::Block(body) => self.block(body),
+            // Nothing is known of what Rust code does with a budget.
+            StatementKind::Host(call) => {
+                call.arguments.iter().try_for_each(|argument| self.unaffected(argument)).map_err(|_| statement.span)
+            }
             StatementKind::Assign(..)
             | StatementKind::Spend(..)
             | StatementKind::Refill(..)

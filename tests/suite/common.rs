@@ -13,6 +13,16 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Builds examples/NAME.rs, which `cargo test --test suite` does not, and gives the path of the program.
+pub fn example_program(name: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    let built =
+        cargo.args(["build", "--message-format", "json", "--example", name]).current_dir(project("")).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
+    messages.filter_map(|message| message.unwrap()["executable"].as_str().map(PathBuf::from)).last().unwrap()
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Ran {
     pub status: i32,
@@ -56,7 +66,11 @@ impl Folder {
     }
 
     pub fn maze_reading(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
-        let mut command = Command::new(MAZE);
+        self.run(MAZE.as_ref(), arguments, input)
+    }
+
+    pub fn run(&self, program: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.0.path());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // It may end without reading.

@@ -170,6 +170,7 @@ proptest! {
         let states = puzzle(DIGGER, &input).graph().unwrap();
         let costs = dijkstra(&states.graph, states.starts[0], None, |edge| edge.weight().cost());
         let least = states.goals.iter().map(|goal| costs[goal]).min();
+        #[expect(clippy::mutable_key_type, reason = "a state never changes")]
         let known: HashSet<&State> = states.graph.node_weights().collect();
         prop_assert_eq!(known.len(), states.graph.node_count());
         let plain = Options::new().prune(false).threads(1);

@@ -5,3 +5,4 @@ mod gallery;
 mod library;
 #[cfg(unix)]
 mod manual;
+mod rust_rules;

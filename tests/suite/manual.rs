@@ -7,7 +7,8 @@
 //! | `console` | Each `$ ` line runs in a shell, and must write the lines below it: standard output, then standard error. A line `…` stands for any lines. |
 //! | `rust` | It is a doctest, so src/lib.rs must include the page. |
 //!
-//! Each page has a scratch folder of its own, which starts with a copy of examples/.
+//! Each page has a scratch folder of its own, which starts with a copy of examples/. A command may begin with `maze`,
+//! or with the name of a Rust program in examples/.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use std::process::{Command, Stdio};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::common::{Folder, MAZE, project};
+use crate::common::{Folder, MAZE, example_program, project};
 
 struct Block {
     line: usize,
@@ -100,8 +101,7 @@ fn check_session(folder: &Folder, session: &str) -> Result<(), String> {
         }
         let expected: Vec<&str> = std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ "))).collect();
         let found;
-        // So that `echo $?` shows how the command before it ended.
-        (status, found) = shell(folder, &format!("(exit {status}); {command}"));
+        (status, found) = shell(folder, &command, status);
         if !matches(&tidy(&expected.join("\n")), &tidy(&found)) {
             return Err(format!("`{command}` writes\n{found}\nand not\n{}\n", expected.join("\n")));
         }
@@ -109,12 +109,19 @@ fn check_session(folder: &Folder, session: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn shell(folder: &Folder, command: &str) -> (i32, String) {
+/// `status` is what `$?` holds at first.
+fn shell(folder: &Folder, command: &str, status: i32) -> (i32, String) {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let own = Path::new(MAZE).parent().unwrap().to_owned();
+    let word = command.split(' ').next().unwrap();
+    let program = if project(&format!("examples/{word}.rs")).exists() { example_program(word) } else { MAZE.into() };
+    let own = program.parent().unwrap().to_owned();
     let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
     let mut shell = Command::new("sh");
-    shell.args(["-c", command]).env("PATH", path).current_dir(folder.path("")).stdin(Stdio::null());
+    shell
+        .args(["-c", &format!("(exit {status}); {command}")])
+        .env("PATH", path)
+        .current_dir(folder.path(""))
+        .stdin(Stdio::null());
     let output = shell.output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
