@@ -85,7 +85,9 @@ impl Loader {
             return Err(self.fail(span.into_iter().fold(problem, Problem::or_at)));
         };
         if self.libraries.insert(name) {
-            let items = self.parse(Source::new(format!("std/{name}"), *text))?;
+            let mut items = self.parse(Source::new(format!("std/{name}"), *text))?;
+            // From its `input` block on, a library is the puzzle that tests it.
+            items.truncate(items.iter().take_while(|item| !matches!(item.kind, ItemKind::Input(_))).count());
             self.include(items, Path::new(""), true)?;
         }
         Ok(())

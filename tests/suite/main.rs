@@ -2,6 +2,7 @@
 
 mod common;
 mod gallery;
+mod libraries;
 mod library;
 #[cfg(unix)]
 mod manual;
