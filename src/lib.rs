@@ -35,6 +35,7 @@ mod eval;
 mod graph;
 mod input;
 mod limits;
+mod lint;
 mod meter;
 mod puzzle;
 mod query;

@@ -6,6 +6,8 @@ pub(crate) const NESTING: usize = 256;
 pub(crate) const EXPRESSION_DEPTH: usize = 2_000;
 /// Expressions and statements of a spec once every `fn` and `rule` is inlined.
 pub(crate) const INLINED_SIZE: usize = 2_000_000;
+/// Moves in a spec, and locals that are visible at once.
+pub(crate) const NAMES: usize = 5_000;
 /// Bytes in one spec file.
 pub(crate) const SPEC_BYTES: usize = 64 << 20;
 /// Bytes in one input.
@@ -14,7 +16,7 @@ pub(crate) const INPUT_BYTES: usize = 1 << 30;
 pub(crate) const USED_FILES: usize = 256;
 /// Cells of a board or grid.
 pub(crate) const BOARD_CELLS: usize = 1 << 26;
-/// Elements of a list, set or text.
+/// Elements of a list, set or text, with those of the collections inside it.
 pub(crate) const COLLECTION: usize = 1 << 25;
 /// Rounds of one `while`.
 pub(crate) const WHILE_ROUNDS: u64 = 10_000_000;

@@ -65,7 +65,7 @@ impl Loader {
     fn load(&self, source: Source, path: Option<&Path>) -> Result<Spec, Error> {
         let name = source.name.clone();
         let parsed = Parsed::load(source, path, &self.0)?;
-        let checked = run::Spec::from(parsed.check(&self.0)?);
+        let checked = run::Spec::try_from(parsed.check(&self.0)?)?;
         Ok(Spec(Arc::new(Loaded { name, parsed, options: self.0.clone(), checked })))
     }
 }

@@ -26,7 +26,10 @@ impl Checker {
         match &source.kind {
             A::Int(value) => Expr { kind: ExprKind::Int(*value), ty: Type::Int, span },
             A::Bool(value) => Expr { kind: ExprKind::Bool(*value), ty: Type::Bool, span },
-            A::Text(text) => Expr { kind: ExprKind::Text(text.chars().collect()), ty: Type::Text, span },
+            A::Text(text) => {
+                self.inlining.count_text(text);
+                Expr { kind: ExprKind::Text(text.chars().collect()), ty: Type::Text, span }
+            }
             A::Interpolation(parts) => {
                 apply(Op::Concat, parts.iter().map(|part| self.printable(part)).collect(), Type::Text, span)
             }

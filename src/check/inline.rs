@@ -56,6 +56,15 @@ impl Inlining {
         self.declaring.as_deref() == Some(name)
     }
 
+    pub fn is_in_library(&self) -> bool {
+        self.library_call().is_some()
+    }
+
+    /// Counts a literal text, of which each call gets a copy.
+    pub fn count_text(&mut self, text: &str) {
+        self.size += text.len() / 64;
+    }
+
     /// The user's call that led into a library, if the code being checked is a library's.
     fn library_call(&self) -> Option<&Call> {
         self.calls.last().filter(|call| call.definition.view.library)?;
@@ -88,22 +97,41 @@ impl Inlining {
 }
 
 impl Checker {
+    /// Reports a limit, and checks nothing more.
+    pub(super) fn give_up(&mut self, span: Span, message: String, help: &str) {
+        if !std::mem::replace(&mut self.inlining.exhausted, true) {
+            let span = self.inlining.calls.first().map_or(span, |call| call.span);
+            self.problems.push(Problem::at(Code::TooLarge, span, message).help(help));
+        }
+    }
+
+    /// Whether one more name fits beside `declared` others. Each is compared with all of those.
+    pub(super) fn has_room_for(&mut self, name: &Name, declared: usize, what: &str) -> bool {
+        if declared >= limits::NAMES {
+            let message = format!("this is over the name limit of {} {what}", limits::NAMES);
+            self.give_up(name.span, message, "a parameter or a list stands for many at once");
+        }
+        declared < limits::NAMES
+    }
+
     /// Checks one more expression or statement, unless the spec has grown too big.
     pub(super) fn counted<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let inlining = &mut self.inlining;
         inlining.size += 1;
         if !inlining.exhausted && (inlining.size > limits::INLINED_SIZE || inlining.depth > limits::EXPRESSION_DEPTH) {
-            inlining.exhausted = true;
             let message = match inlining.depth > limits::EXPRESSION_DEPTH {
-                true => format!("this is over the limit of {} levels of calls and operators", limits::EXPRESSION_DEPTH),
-                false => {
-                    format!("with its calls inlined, the spec is over the limit of {} parts", limits::INLINED_SIZE)
-                }
+                true => format!(
+                    "this is over the expression depth limit of {} calls and operators",
+                    limits::EXPRESSION_DEPTH
+                ),
+                false => format!(
+                    "with its calls inlined, the spec is over the inlining limit of {} parts",
+                    limits::INLINED_SIZE
+                ),
             };
-            let span = inlining.calls.first().map_or(span, |call| call.span);
             let help =
                 "every call is replaced by the body it calls: use a loop, or a `let`, in place of repeated calls";
-            self.problems.push(Problem::at(Code::TooLarge, span, message).help(help));
+            self.give_up(span, message, help);
         }
         if self.inlining.exhausted {
             return None;

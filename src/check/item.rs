@@ -75,7 +75,7 @@ impl Checker {
 
     fn goal(&mut self, condition: &ast::Expr) -> Expr {
         let goal = self.value(condition);
-        if matches!(goal.ty, Type::Cell | Type::Text) {
+        if matches!(goal.ty, Type::Cell | Type::Text) || matches!(goal.kind, ExprKind::Apply(Op::Set, _)) {
             let problem = super::expectation::mismatch(&goal, "`goal`", "a bool");
             return self.invalid(problem.help("write a condition, such as `me on \"G\"` or `me == bottom_right`"));
         }
@@ -84,6 +84,7 @@ impl Checker {
 
     fn constant(&mut self, name: &Name, source: &ast::Expr) {
         self.context = Context::asking("a constant");
+        self.check_floor_division(source);
         let mut value = self.value(source);
         if let Some(replacement) = (!self.scopes.view.library).then(|| self.overrides.remove(&name.text)).flatten() {
             value = self.value(&replacement);
@@ -93,6 +94,9 @@ impl Checker {
     }
 
     fn declare_move(&mut self, name: &Name, sources: &[(Name, ast::Expr)], body: &[ast::Statement]) {
+        if !self.has_room_for(name, self.program.moves.len(), "moves") {
+            return;
+        }
         if let Some(earlier) = self.program.moves.iter().find(|other| other.name.text == name.text) {
             self.report(declared_twice(name, earlier.name.span));
         }

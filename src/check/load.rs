@@ -9,7 +9,7 @@ use super::LoadOptions;
 use crate::diagnostic::{Code, Error, Problem, Source, Sources, Span, closest, read_limited};
 use crate::limits;
 use crate::syntax::ast::{Item, ItemKind, Literal};
-use crate::syntax::parse_file;
+use crate::syntax::{every_mistake, parse_file};
 
 /// The files of `std/`, by name.
 pub(crate) const LIBRARIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/std.rs"));
@@ -57,7 +57,7 @@ impl Loader {
         }
         let source = Arc::new(source);
         let file = self.sources.add(source.clone());
-        parse_file(file, &source.text).map_err(|problem| self.fail(problem))
+        parse_file(file, &source.text).map_err(|first| Error::new(&self.sources, every_mistake(&source.text, first)))
     }
 
     fn include(&mut self, items: Vec<Item>, folder: &Path, library: bool) -> Result<(), Error> {

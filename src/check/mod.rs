@@ -7,6 +7,7 @@ mod code;
 mod cycles;
 mod expectation;
 mod expression;
+mod foreign;
 pub(crate) mod host;
 mod inline;
 mod input;
@@ -168,6 +169,10 @@ impl Checker {
     /// Code that is inlined twice is reported once.
     fn report(&mut self, problem: Problem) {
         let problem = self.inlining.with_call_site(problem);
+        // One wrong argument breaks many lines of a library's rule.
+        if self.inlining.is_in_library() && self.problems.last().is_some_and(|last| last.span() == problem.span()) {
+            return;
+        }
         let same_kind = self.problems.iter().filter(|other| other.code.is_warning() == problem.code.is_warning());
         if same_kind.count() < MOST_REPORTS && self.reported.insert((problem.code, problem.span())) {
             self.problems.push(problem);

@@ -142,10 +142,13 @@ impl Checker {
             (Type::Cell, Type::Cell) => "`(row, col)` is a cell: add a direction, such as `right` or `dir(0, 1)`",
             (Type::Cell, Type::Int) => "add a direction, such as `right * n`",
             (Type::Direction, Type::Cell) => "the cell comes first: `cell + d`",
+            (Type::Text, Type::Int) if op == Op::Multiply => "write `join(\"-\" for _ in 1..n)`",
             (Type::Text, Type::Int) | (Type::Int, Type::Text) => {
                 "interpolate with \"{n}\", or read a digit with `number(t)`"
             }
             (Type::List(_), _) if op == Op::Add => "`+` joins two lists: write `xs + [x]`",
+            (Type::List(_), Type::Int) if op == Op::Multiply => "write `[0 for _ in 1..n]`",
+            (Type::Text, Type::Text) => "texts are joined with `+`; `code(t)` gives a tile's code point",
             (Type::List(_), _) => "filter a list with `[x for x in xs if …]`, or use a set",
             (Type::Bool, _) | (_, Type::Bool) => "write `if condition then 1 else 0`",
             _ => "arithmetic is for ints, directions, and a cell with a direction",

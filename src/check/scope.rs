@@ -103,21 +103,29 @@ impl Checker {
                 .label(*declaration, "declared here")
                 .help("a name is visible once its declaration ends: move the declaration up");
         }
-        let help = match name {
-            "True" | "False" => Some(format!("write `{}`", name.to_lowercase())),
-            "range" => Some("a range is written `1..5`, and includes both ends".into()),
-            "length" | "size" | "count" => Some("did you mean `len`?".into()),
-            "return" | "continue" => Some("a false `require` abandons a move, and `if` skips statements".into()),
+        let close = closest(name, self.scopes.visible_names());
+        let help = match super::foreign::advice(name) {
             _ if self.program.moves.iter().any(|m| m.name.text == name) => {
                 Some(format!("`{name}` is a move, which cannot be called: share its body as a `rule`"))
             }
-            _ => closest(name, self.scopes.visible_names()).map(|close| format!("did you mean `{close}`?")),
+            Some(advice) => Some(advice.to_owned()),
+            None if let Some(close) = close => Some(format!("did you mean `{close}`?")),
+            None if name.len() == 1 && name.starts_with(char::is_uppercase) && self.tile == Some(Type::Text) => {
+                Some(format!("a tile is a text: write \"{name}\""))
+            }
+            None if self.context.in_move => {
+                Some("declare a local with `let`, or a part of the state with `var` above the move".to_owned())
+            }
+            None => None,
         };
         Problem::at(Code::UnknownName, span, format!("`{name}` is not declared")).maybe_help(help)
     }
 
     /// Declares a name in the innermost scope. With `must_use`, never using it is a warning.
     pub(super) fn declare(&mut self, name: &Name, entity: Entity, must_use: bool) {
+        if !self.has_room_for(name, self.scopes.locals.iter().map(Vec::len).sum(), "locals") {
+            return;
+        }
         self.record_declaration(name, &entity);
         let used = !must_use || name.text.starts_with('_') || name.span.file != FileId::MAIN;
         let binding = Binding { name: name.clone(), entity, used };
@@ -177,7 +185,9 @@ impl Checker {
 }
 
 pub(super) fn unused(name: &Name) -> Problem {
+    let hides = matches!(name.text.as_str(), "cost" | "label");
     Problem::at(Code::UnusedName, name.span, format!("`{}` is never used", name.text))
+        .maybe_help(hides.then(|| format!("to set a move's own, write `{} = …` with no `let`", name.text)))
 }
 
 pub(super) fn declared_twice(name: &Name, earlier: Span) -> Problem {

@@ -26,6 +26,7 @@ impl Checker {
         use ast::StatementKind as A;
         Some(match source {
             A::Let(name, value) => {
+                self.check_floor_division(value);
                 let value = self.value(value);
                 let slot = self.new_slot();
                 self.declare(name, Entity::Local { slot, ty: value.ty.clone(), assignable: true }, true);
@@ -40,6 +41,12 @@ impl Checker {
                             "set `label` and print `route()`, or ask `seen(…)` for the values that something takes",
                         ),
                     );
+                }
+                if let [ast::Expr { kind: ast::ExprKind::Cell(first, _), span }] = &values[..]
+                    && matches!(first.kind, ast::ExprKind::Text(_) | ast::ExprKind::Interpolation(_))
+                {
+                    let problem = Problem::at(Code::Type, *span, "two values in brackets are a cell");
+                    return self.refuse(problem.help("`print` takes no brackets: write `print a, b`"));
                 }
                 StatementKind::Print(values.iter().map(|value| self.printable(value)).collect())
             }
@@ -164,6 +171,7 @@ impl Checker {
             return self.check_in_move("`label`", span).then_some(StatementKind::Assign(Place::Label, label));
         }
         let current = self.expression(target);
+        self.check_floor_division(value);
         let mut value = self.value(value);
         if let Some(operator) = operator {
             value = self.binary(operator, current.clone(), value, span);
@@ -211,7 +219,9 @@ fn not_assignable(target: &Expr) -> Problem {
             "a parameter or loop variable that holds a plain value",
             Some("copy it into a local with `let`, and change that"),
         ),
-        ExprKind::Constant(_) | ExprKind::Input(_) => ("a constant", Some("what moves change is declared with `var`")),
+        ExprKind::Constant(_) | ExprKind::Input(_) => {
+            ("a constant", Some("what moves change is declared with `var`; a total is written `sum(x for x in xs)`"))
+        }
         ExprKind::Budget(_) => ("a budget", Some("change it with `spend(…)` or `refill(…)`")),
         ExprKind::Pieces(_) | ExprKind::Apply(Op::CellsOf, _) => {
             ("a group", Some("assign one piece: `group[c]`, or a variable that loops over the group"))

@@ -25,7 +25,9 @@ impl Check {
                 (None, None, None) => Input::none(),
                 _ => self.subject.read_input(console, &spec)?,
             };
-            for case in spec.cases(&input, settings)? {
+            let cases = spec.cases(&input, settings)?;
+            console.report(&spec.warnings_for(&cases));
+            for case in cases {
                 case.validate().map_err(|problem| case.error(problem))?;
             }
             Ok(Verdict::Answered)

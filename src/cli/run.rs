@@ -1,6 +1,7 @@
 //! `maze run`
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use clap::Args;
 use serde_json::json;
@@ -8,7 +9,7 @@ use serde_json::json;
 use super::options::{Search, Subject, load};
 use super::{Console, Failure, Outcome, Verdict};
 use crate::check::LoadOptions;
-use crate::run::for_each_case;
+use crate::run::{Case, for_each_case};
 
 /// Write exactly what a spec prints
 #[derive(Args)]
@@ -29,6 +30,10 @@ impl Run {
             let options = LoadOptions { prints: self.expressions.clone(), ..self.search.load_options() };
             let spec = load(console, &self.subject.spec, &options, settings)?;
             let cases = spec.cases(&self.subject.read_input(console, &spec)?, settings)?;
+            console.report(&spec.warnings_for(&cases));
+            if let ([case], false) = (&cases[..], console.json) {
+                return stream(case, console);
+            }
             let flow = for_each_case(
                 cases,
                 |case| (case.world.case, case.output()),
@@ -44,4 +49,13 @@ impl Run {
             flow.break_value().map_or(Ok(Verdict::Answered), Err)
         })
     }
+}
+
+/// Writes each line when it is printed, so that it waits for no later search, and a closed pipe ends a long loop.
+fn stream(case: &Case, console: &Console) -> Outcome {
+    let failure = OnceLock::new();
+    let write = |lines: Vec<String>| console.lines(lines).map_err(|why| failure.set(why)).is_ok();
+    let (printed, outcome) = case.output_to(Some(&write));
+    failure.into_inner().map_or_else(|| console.lines(printed), Err)?;
+    Ok(outcome.map(|()| Verdict::Answered)?)
 }

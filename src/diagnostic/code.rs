@@ -76,6 +76,9 @@ codes! {
 
     UnusedName Warning "unused_name" "remove it, or start its name with `_`";
     UnspentBudget Warning "unspent_budget" "a move takes from a budget with `spend(…)`";
+    AbsentTile Warning "absent_tile" "compare it with the tiles of the board";
+    GoalOffBoard Warning "goal_off_board" "a cell is written (row, col), and counts from 1 unless the spec says `origin 0`";
+    CommentedDivision Warning "commented_division" "divide with `/`, which rounds down";
 
     StateLimit Limit "state_limit" "raise `--max-states`, or make the state smaller";
     MemoryLimit Limit "memory_limit" "raise `--max-memory`, or make the state smaller; `--stats` shows which budgets are pruned";

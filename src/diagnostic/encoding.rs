@@ -1,10 +1,13 @@
 //! Turns the bytes that people really save into text.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use encoding_rs::{EUC_KR, Encoding, UTF_16BE, UTF_16LE};
 
 use super::{Code, Error, FileId, Problem, Source, Sources, Span};
+
+/// How many bytes are looked at first.
+const START: u64 = 4096;
 
 /// Reads and decodes a whole file of at most `limit` bytes.
 pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit: usize) -> Result<Source, Error> {
@@ -15,11 +18,31 @@ pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit:
     if size_hint > limit as u64 {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(size_hint as usize + 1);
-    if let Err(error) = reader.take(limit as u64 + 1).read_to_end(&mut bytes) {
-        return Err(Problem::new(Code::File, format!("cannot read `{name}`: {error}")).into());
+    let failure = |error: io::Error| match error.kind() {
+        io::ErrorKind::OutOfMemory => Problem::new(Code::MemoryLimit, format!("the system has no memory for `{name}`")),
+        _ => Problem::new(Code::File, format!("cannot read `{name}`: {error}")),
+    };
+    // The start tells a binary file or a device from text, without reading on to the limit.
+    let (mut bytes, mut reader) = (Vec::new(), reader.take(limit as u64 + 1));
+    let start = reader.by_ref().take(START).read_to_end(&mut bytes).map_err(failure)?;
+    if let Some(cause) = not_text(&bytes) {
+        return Err(Problem::new(Code::Encoding, format!("`{name}` is not UTF-8 text: {cause}")).into());
+    }
+    // A terminal would wait for a second end of input.
+    if start as u64 == START {
+        bytes.try_reserve_exact(size_hint as usize).map_err(|error| failure(error.into()))?;
+        reader.read_to_end(&mut bytes).map_err(failure)?;
     }
     if bytes.len() > limit { Err(too_large()) } else { decode(name, bytes) }
+}
+
+fn not_text(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Some("it is UTF-32"),
+        [b'P', b'K', 3, 4, ..] => Some("it is a zip archive, a spreadsheet or a word processor's file"),
+        [b'{', b'\\', b'r', b't', b'f', ..] => Some("it is rich text (RTF)"),
+        _ => start.windows(3).any(|bytes| bytes == [0; 3]).then_some("it holds binary data"),
+    }
 }
 
 /// Takes UTF-8 and UTF-16. A legacy encoding is refused, because a guess could be a silent misread.
@@ -39,8 +62,9 @@ pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<Source, Error> {
             }
             _ => "it may be in a legacy encoding such as Windows-1252 or CP949",
         };
-        let valid = String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]);
-        let at = Source::new(name, valid).text.len();
+        let valid = error.utf8_error().valid_up_to();
+        let at = Source::new(name, String::from_utf8_lossy(&bytes[..valid])).text.len();
+        let bytes = &bytes[..bytes.len().min(valid + START as usize)];
         let mut sources = Sources::default();
         sources.add(Source::new(name, String::from_utf8_lossy(bytes)).into());
         let message = format!("this file is not UTF-8: {cause}");

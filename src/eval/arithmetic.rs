@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::collection::check_length;
 use super::{Evaluator, Fault, Outcome, Point, Value};
 use crate::check::Op;
 use crate::diagnostic::{Code, Problem};
@@ -58,15 +57,17 @@ impl Evaluator<'_> {
             (Value::Direction(d), n) | (n, Value::Direction(d)) if op == Op::Multiply => {
                 Value::Direction(checked(d.combine(Point::new(n.int()?, n.int()?), i64::checked_mul))?)
             }
-            (Value::Set(own), _) => change_set(op, own, right)?,
+            (Value::Set(own), _) => {
+                self.world.meter.reserve((own.len() + right.stored_len()) * size_of::<Value>())?;
+                change_set(op, own, right).within_limits()?
+            }
             (Value::Text(a), Value::Text(b)) => {
-                check_length(a.len() + b.len())?;
+                self.world.make_room::<char>(a.len() + b.len())?;
                 Value::Text(a.iter().chain(&b[..]).copied().collect())
             }
             (Value::List(_), Value::List(_)) => {
-                check_length(left.len().saturating_add(right.len()))?;
-                self.world.meter.reserve((left.len() + right.len()) * size_of::<Value>())?;
-                Value::list(left.items().chain(right.items()).collect())
+                self.world.make_room::<Value>(left.len().saturating_add(right.len()))?;
+                Value::list(left.items().chain(right.items()).collect()).within_limits()?
             }
             (Value::Big(_), _) | (_, Value::Big(_)) => return Err(overflow()),
             _ => return Err(Fault::wrong_type()),
@@ -74,14 +75,10 @@ impl Evaluator<'_> {
     }
 }
 
-fn change_set(op: Op, own: &Arc<Vec<Value>>, other: &Value) -> Outcome<Value> {
+fn change_set(op: Op, own: &Arc<Vec<Value>>, other: &Value) -> Value {
     let others = if let Value::Set(others) = other { &others[..] } else { std::slice::from_ref(other) };
     if op == Op::Subtract {
-        return Ok(Value::Set(Arc::new(
-            own.iter().filter(|item| others.binary_search(item).is_err()).cloned().collect(),
-        )));
+        return Value::Set(Arc::new(own.iter().filter(|item| others.binary_search(item).is_err()).cloned().collect()));
     }
-    let union = Value::set([&own[..], others].concat());
-    check_length(union.len())?;
-    Ok(union)
+    Value::set([&own[..], others].concat())
 }

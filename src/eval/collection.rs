@@ -112,6 +112,12 @@ impl Iterator for Items {
     fn next(&mut self) -> Option<Value> {
         self.slots.find_map(|slot| self.of.item(slot))
     }
+
+    /// Lets a list be allocated once, at the size that was checked against the memory limit.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let skipped = if let Value::Map(map) = &self.of { map.slots() - self.of.len() } else { 0 };
+        (self.slots.len().saturating_sub(skipped), Some(self.slots.len()))
+    }
 }
 
 impl Value {
@@ -152,6 +158,40 @@ impl Value {
         Ok(self.items().collect())
     }
 
+    /// How many elements a list, set or text holds one by one.
+    pub(super) fn stored_len(&self) -> usize {
+        if matches!(self, Self::List(List::Range(..)) | Self::Map(_)) { 0 } else { self.len() }
+    }
+
+    /// How many elements it holds at every level. Lists share their parts, so without a limit on this, a few lines
+    /// could build a value that takes for ever to compare, or is too deep to drop.
+    pub(super) fn bulk(&self) -> Result<usize> {
+        self.bulk_at(0)
+    }
+
+    /// What it adds to the bulk of a collection that it is put in.
+    pub(super) fn bulk_inside(&self) -> Result<usize> {
+        Ok(self.bulk_at(1)?.max(1))
+    }
+
+    fn bulk_at(&self, depth: usize) -> Result<usize> {
+        let (Self::List(List::Items(items)) | Self::Set(items)) = self else { return Ok(self.stored_len()) };
+        if depth >= limits::NESTING {
+            let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
+            return Err(Problem::new(Code::TooLarge, message));
+        }
+        items.iter().try_fold(0, |sum, item| {
+            let is_flat = !matches!(item, Self::List(_) | Self::Set(_) | Self::Text(Text::Many(_)));
+            let sum = sum + if is_flat { 1 } else { item.bulk_at(depth + 1)?.max(1) };
+            check_length(sum).map(|()| sum)
+        })
+    }
+
+    /// This value, unless it is over the limits on collections.
+    pub(super) fn within_limits(self) -> Result<Self> {
+        self.bulk().map(|_| self)
+    }
+
     pub fn position(&self, wanted: &Self) -> Option<usize> {
         match (self, wanted) {
             (Self::Text(text), Self::Text(part)) if part.is_empty() || text.is_empty() => None,
@@ -188,8 +228,10 @@ pub(super) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -
     struct Bounded(String);
     impl Write for Bounded {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0.push_str(text);
-            if self.0.len() > 4 * limits::COLLECTION { Err(fmt::Error) } else { Ok(()) }
+            if self.0.len() + text.len() > 4 * limits::COLLECTION || self.0.try_reserve(text.len()).is_err() {
+                return Err(fmt::Error);
+            }
+            self.0.write_str(text)
         }
     }
     let mut text = Bounded(String::new());

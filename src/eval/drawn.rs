@@ -36,6 +36,8 @@ pub(super) fn blank_board(world: &World, rows: &Expr, cols: &Expr, clauses: &pro
     let rules = TileRules::new(world, clauses)?;
     let mut evaluator = Evaluator::new(world);
     let (rows, cols) = Frame::check_size(evaluator.int(rows)?, evaluator.int(cols)?, rows.span.to(cols.span))?;
+    // A board may have twice as many cells as a collection has elements.
+    world.make_room::<[u8; 2]>(rows * cols / 2)?;
     let allowed = rules.allowed.unwrap_or(rules.named).union(&TileSet::from_iter(['.' as i64]));
     Ok(Board {
         frame: world.frame(rows, cols),

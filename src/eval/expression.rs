@@ -3,8 +3,15 @@
 use super::collection::{Items, check_length};
 use super::{Evaluator, Fault, Outcome, Value, too_many_rounds};
 use crate::check::{Clause, Expr, ExprKind, Gathering, Op, Type};
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, Span};
 use crate::limits::{self, with_stack};
+
+/// The elements of a comprehension so far.
+#[derive(Default)]
+struct Gathered {
+    items: Vec<Value>,
+    bulk: usize,
+}
 
 impl Evaluator<'_> {
     pub fn value(&mut self, expr: &Expr) -> Outcome<Value> {
@@ -36,30 +43,21 @@ impl Evaluator<'_> {
 
     fn compound(&mut self, expr: &Expr) -> Outcome<Value> {
         match &expr.kind {
-            ExprKind::Apply(op, arguments) => {
-                let value = match &arguments[..] {
-                    [a] => {
-                        let values = [self.value(a)?];
-                        self.apply(*op, &values)
-                    }
-                    [a, b] => {
-                        let values = [self.value(a)?, self.value(b)?];
-                        self.apply(*op, &values)
-                    }
-                    _ => {
-                        let values =
-                            arguments.iter().map(|argument| self.value(argument)).collect::<Outcome<Vec<Value>>>()?;
-                        self.apply(*op, &values)
-                    }
-                }?;
-                // Building a collection is a loop too.
-                if matches!(value, Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Text(_))
-                    && !matches!(op, Op::Range | Op::Index | Op::ToList)
-                {
-                    self.count_rounds(value.len() as u64 / 8, expr.span)?;
+            ExprKind::Apply(op, arguments) => match &arguments[..] {
+                [a] => {
+                    let values = [self.value(a)?];
+                    self.apply_counted(*op, &values, expr.span)
                 }
-                Ok(value)
-            }
+                [a, b] => {
+                    let values = [self.value(a)?, self.value(b)?];
+                    self.apply_counted(*op, &values, expr.span)
+                }
+                _ => {
+                    let values =
+                        arguments.iter().map(|argument| self.value(argument)).collect::<Outcome<Vec<Value>>>()?;
+                    self.apply_counted(*op, &values, expr.span)
+                }
+            },
             ExprKind::Constant(constant) => self.world.constant(*constant, self.queries),
             ExprKind::Input(input) => Ok(self.world.input(*input)?),
             ExprKind::And(a, b) => Ok(Value::Bool(self.condition(a)? && self.condition(b)?)),
@@ -80,8 +78,9 @@ impl Evaluator<'_> {
                 self.value(body)
             }
             ExprKind::Gather(gathering, clauses, element) => {
-                let mut items = Vec::new();
-                let finished = self.gather(*gathering, clauses, element, &mut items)?;
+                let mut gathered = Gathered::default();
+                let finished = self.gather(*gathering, clauses, element, &mut gathered)?;
+                let items = gathered.items;
                 Ok(match gathering {
                     Gathering::List => Value::list(items),
                     Gathering::Set => Value::set(items),
@@ -97,6 +96,24 @@ impl Evaluator<'_> {
             },
             _ => Err(Fault::wrong_type()),
         }
+    }
+
+    /// Building a collection is a loop too, and so is looking through one or through the board.
+    #[inline]
+    fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
+        let outcome = self.apply(op, arguments);
+        let rounds = match (op, arguments, &outcome) {
+            (Op::Range | Op::Index | Op::Len, ..) | (Op::ToList, [Value::List(_) | Value::Set(_)], _) => 0,
+            (Op::CellsShowing | Op::CellShowing | Op::Distances, _, found) => {
+                self.world.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::len) / 8
+            }
+            (Op::In | Op::Position, [_, Value::Set(_)] | [Value::Set(_), _], _) => 0,
+            (Op::Min | Op::Max, ..) => arguments[0].bulk()? / 64,
+            (_, _, Ok(built @ (Value::List(_) | Value::Set(_) | Value::Text(_)))) => built.bulk()? / 8,
+            _ => arguments.iter().map(Value::stored_len).sum::<usize>() / 64,
+        };
+        self.count_rounds(rounds as u64, span)?;
+        outcome
     }
 
     /// What a loop over `values` takes.
@@ -118,25 +135,29 @@ impl Evaluator<'_> {
         gathering: Gathering,
         clauses: &[Clause],
         element: &Expr,
-        items: &mut Vec<Value>,
+        gathered: &mut Gathered,
     ) -> Outcome<bool> {
         let stops_early = matches!(gathering, Gathering::All | Gathering::Any);
         match clauses.split_first() {
             None if stops_early => Ok(self.condition(element)? == (gathering == Gathering::All)),
             None => {
-                check_length(items.len() + 1)?;
-                self.world.meter.grow(items, 1)?;
-                items.push(self.value(element)?);
+                let item = self.value(element)?;
+                let bulk = item.bulk_inside()?;
+                gathered.bulk += bulk;
+                check_length(gathered.bulk)?;
+                self.count_rounds(bulk as u64 / 8, element.span)?;
+                self.world.meter.grow(&mut gathered.items, 1)?;
+                gathered.items.push(item);
                 Ok(true)
             }
             Some((Clause::If(condition), rest)) => {
-                Ok(!self.condition(condition)? || self.gather(gathering, rest, element, items)?)
+                Ok(!self.condition(condition)? || self.gather(gathering, rest, element, gathered)?)
             }
             Some((Clause::For(slot, values), rest)) => {
                 for item in self.loop_items(values, stops_early)? {
                     self.count_rounds(1, values.span)?;
                     self.bind(*slot, item);
-                    if !with_stack(|| self.gather(gathering, rest, element, items))? {
+                    if !with_stack(|| self.gather(gathering, rest, element, gathered))? {
                         return Ok(false);
                     }
                 }

@@ -29,6 +29,7 @@ pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
 pub(crate) use host::HostCode;
 pub(crate) use moves::{Attempt, Moved};
 pub(crate) use rows::{Line, Rows, Spacing, is_separator};
+pub(crate) use spatial::extent_hint;
 pub(crate) use state::{ABSENT, Domain, Piece, Schema, State, VarDomain};
 pub(crate) use statement::{Blocked, Obstacle};
 pub(crate) use tile_rules::TileRules;
@@ -46,6 +47,9 @@ pub(crate) trait Queries: Sync {
     fn answer(&self, query: &Query, span: Span, asker: &mut Evaluator<'_>) -> Outcome<Value>;
 }
 
+/// Takes printed lines, and says whether more are wanted.
+pub(crate) type Sink<'a> = &'a (dyn Fn(Vec<String>) -> bool + Sync);
+
 pub(crate) struct Evaluator<'a> {
     pub world: &'a World,
     pub schema: &'a Schema,
@@ -55,12 +59,16 @@ pub(crate) struct Evaluator<'a> {
     pub locals: Vec<Value>,
     /// What top-level statements have printed.
     pub printed: Vec<String>,
+    /// Takes over `printed` now and then.
+    pub sink: Option<Sink<'a>>,
     /// Whether moves work out their labels. Searches need none.
     pub labelled: bool,
+    /// If only one label is shown, its position among the available moves. No other label can then be an error.
+    pub shown_move: Option<u32>,
     cost: i64,
     /// Where the cost was last set.
     cost_span: Option<Span>,
-    label: Option<Value>,
+    label: Option<Outcome<Value>>,
     rounds: u64,
 }
 
@@ -78,7 +86,9 @@ impl<'a> Evaluator<'a> {
             state: State::default(),
             locals: Vec::new(),
             printed: Vec::new(),
+            sink: None,
             labelled: false,
+            shown_move: None,
             cost: 1,
             cost_span: None,
             label: None,
@@ -102,13 +112,13 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
         let before = self.rounds;
-        self.rounds += rounds;
+        self.rounds = before.saturating_add(rounds);
         if before >> 14 == self.rounds >> 14 { Ok(()) } else { self.check_rounds(span) }
     }
 
     #[cold]
     fn check_rounds(&self, span: Span) -> Result<()> {
-        if self.rounds > limits::LOOP_ROUNDS {
+        if self.rounds > self.world.most_rounds {
             return Err(too_many_rounds(span));
         }
         self.world.meter.poll(None).map_err(|problem| problem.or_at(span))
@@ -116,5 +126,6 @@ impl<'a> Evaluator<'a> {
 }
 
 fn too_many_rounds(span: Span) -> Problem {
-    Problem::at(Code::TooLarge, span, format!("this is over the limit of {} loop rounds", limits::LOOP_ROUNDS))
+    Problem::at(Code::TooLarge, span, format!("this is over the loop limit of {} rounds", limits::LOOP_ROUNDS))
+        .help("work it out once in a top-level `let`, or loop over less")
 }

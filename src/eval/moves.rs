@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::collection::joined;
 use super::statement::Flow;
 use super::{Blocked, Evaluator, State, Value};
 use crate::check::Statement;
@@ -31,6 +32,8 @@ struct Trial<'a, 'v> {
     move_index: usize,
     definition: &'a Move,
     arguments: Vec<Value>,
+    /// How many moves of this state were available so far.
+    available: u32,
     visit: &'v mut dyn FnMut(Attempt<'_>) -> ControlFlow<()>,
 }
 
@@ -39,11 +42,13 @@ impl Evaluator<'_> {
     pub fn attempts(&mut self, from: &State, visit: &mut dyn FnMut(Attempt<'_>) -> ControlFlow<()>) -> Result<()> {
         self.reset_rounds();
         self.state.clone_from(from);
+        let mut available = 0;
         for (move_index, definition) in self.world.program.moves.iter().enumerate() {
-            let mut trial = Trial { from, move_index, definition, arguments: Vec::new(), visit };
+            let mut trial = Trial { from, move_index, definition, arguments: Vec::new(), available, visit };
             if self.choose(&mut trial, &definition.guards)?.is_break() {
                 break;
             }
+            available = trial.available;
         }
         Ok(())
     }
@@ -68,11 +73,14 @@ impl Evaluator<'_> {
 
     fn finish(&mut self, trial: &mut Trial<'_, '_>, guarded: Flow) -> Result<ControlFlow<()>> {
         let flow = if guarded == Flow::Next { self.run_body(trial)? } else { guarded };
+        let is_available = !matches!(flow, Flow::Blocked(_));
         let label = match self.label.take() {
-            Some(label) => label.to_string(),
-            None if self.labelled => self.default_label(trial)?,
-            None => String::new(),
+            _ if !self.labelled || self.shown_move.is_some_and(|shown| shown != trial.available) => String::new(),
+            Some(Ok(label)) => label.to_string(),
+            Some(Err(fault)) if is_available => return Err(fault.into()),
+            _ => self.default_label(trial)?,
         };
+        trial.available += u32::from(is_available);
         let outcome = match flow {
             Flow::Blocked(blocked) => Err(blocked),
             Flow::Next | Flow::Break => Ok(Moved { state: &self.state, cost: self.cost }),
@@ -104,7 +112,7 @@ impl Evaluator<'_> {
 
     fn default_label(&self, trial: &Trial<'_, '_>) -> Result<String> {
         let shown = |argument: &Value| -> Result<String> {
-            let Value::Piece(piece) = argument else { return Ok(argument.to_string()) };
+            let Value::Piece(piece) = argument else { return Ok(joined([argument.clone()], "")?) };
             let board = self.world.board()?;
             Ok(match self.schema.pieces[*piece].name {
                 Some(name) => board.tile_value(name).to_string(),

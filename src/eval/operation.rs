@@ -1,7 +1,7 @@
 //! The operations on plain values.
 
 use super::arithmetic::{checked, gcd, lcm};
-use super::collection::joined;
+use super::collection::{check_length, joined};
 use super::{Evaluator, Fault, List, ORTHOGONAL, Outcome, Point, Text, Value};
 use crate::check::Op;
 use crate::diagnostic::{Code, Problem, count};
@@ -44,9 +44,11 @@ impl Evaluator<'_> {
                 fits(a.row.abs_diff(b.row).checked_add(a.col.abs_diff(b.col)))?
             }
 
-            (Op::Concat, parts) => Value::text(&joined(parts.iter().cloned(), "")?),
-            (Op::Join, [items]) => Value::text(&joined(items.items(), "")?),
-            (Op::Join, [items, separator]) => Value::text(&joined(items.items(), &separator.to_string())?),
+            (Op::Concat, parts) => self.text(&joined(parts.iter().cloned(), "")?)?,
+            (Op::Join, [items, separator @ ..]) => {
+                check_length(items.len())?;
+                self.text(&joined(items.items(), &separator.first().map_or(String::new(), Value::to_string))?)?
+            }
             (Op::Lower, [text]) => Value::Text(text.chars()?.iter().flat_map(|c| c.to_lowercase()).collect()),
             (Op::Upper, [text]) => Value::Text(text.chars()?.iter().flat_map(|c| c.to_uppercase()).collect()),
             (Op::CodePoint, [tile]) => Value::Int(tile.tile_code().ok_or_else(|| {
@@ -61,17 +63,21 @@ impl Evaluator<'_> {
         })
     }
 
+    fn text(&self, text: &str) -> Outcome<Value> {
+        // It is collected, and then copied to where it is shared.
+        self.world.make_room::<[char; 2]>(text.chars().count())?;
+        Ok(Value::text(text))
+    }
+
     fn apply_to_collection(&self, op: Op, arguments: &[Value]) -> Outcome<Value> {
         let elements = |collection: &Value| {
-            super::collection::check_length(collection.len())?;
-            self.world.meter.reserve(collection.len() * size_of::<Value>())?;
-            collection.to_vec()
+            self.world.make_room::<Value>(collection.len()).map(|()| collection.items().collect::<Vec<Value>>())
         };
         let nothing = || Fault::missing("the collection is empty");
         Ok(match (op, arguments) {
             (Op::Range, [low, high]) => Value::List(List::Range(low.int()?, high.int()?)),
-            (Op::List, items) => Value::list(items.to_vec()),
-            (Op::Set, items) => Value::set(items.to_vec()),
+            (Op::List, items) => Value::list(items.to_vec()).within_limits()?,
+            (Op::Set, items) => Value::set(items.to_vec()).within_limits()?,
             (Op::Index, [Value::Map(map), key]) => {
                 map.get(key).ok_or_else(|| Fault::missing_for("the map has no key {}", key.clone()))?
             }
@@ -79,7 +85,7 @@ impl Evaluator<'_> {
             (Op::Replace, [list, index, item]) => {
                 let mut items = elements(list)?;
                 items[position(list, index)?] = item.clone();
-                Value::list(items)
+                Value::list(items).within_limits()?
             }
             (Op::Len, [items]) => Value::Int(checked(i64::try_from(items.len()).ok())?),
             (Op::Min, [range @ Value::List(List::Range(..))]) => range.item(0).ok_or_else(nothing)?,
@@ -114,7 +120,12 @@ impl Evaluator<'_> {
                 Some(position) => Value::Int(checked(i64::try_from(position).ok())?),
                 None => return Err(Fault::missing_for("{} is not in the collection", item.clone())),
             },
-            (Op::Values, [Value::Map(map)]) => Value::list(map.entries().map(|entry| entry.1).collect()),
+            (Op::Values, [whole @ Value::Map(map)]) => {
+                self.world.make_room::<Value>(whole.len())?;
+                let mut values = Vec::with_capacity(whole.len());
+                values.extend(map.entries().map(|entry| entry.1));
+                Value::list(values)
+            }
             _ => return self.apply_to_board(op, arguments),
         })
     }
@@ -124,10 +135,10 @@ fn position(items: &Value, index: &Value) -> Outcome<usize> {
     let index = index.int()?;
     usize::try_from(index).ok().filter(|position| *position < items.len()).ok_or_else(|| {
         let message = format!("index {index} is out of range: this has {}", count(items.len(), "element"));
-        let help = items
-            .len()
-            .checked_sub(1)
-            .map(|last| format!("its indices are 0 to {last}; `otherwise` does not catch this"));
+        let help = items.len().checked_sub(1).map(|last| match index {
+            -1 => "the last element is `xs[len(xs) - 1]`".to_owned(),
+            _ => format!("its indices are 0 to {last}; `otherwise` does not catch this"),
+        });
         Problem::new(Code::OutOfRange, message).maybe_help(help).into()
     })
 }

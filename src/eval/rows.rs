@@ -40,7 +40,14 @@ impl<'a> Line<'a> {
             } else {
                 format!("expected an int, found `{found}`")
             };
-            self.odd_character().unwrap_or_else(|| Problem::at(Code::Input, self.span, message))
+            let help = match self.text {
+                text if text.contains(';') => Some("spaces or commas stand between ints, not semicolons"),
+                text if !too_big && text.parse::<f64>().is_ok_and(f64::is_finite) => {
+                    Some("an int is written in plain digits, with no point or exponent")
+                }
+                _ => None,
+            };
+            self.odd_character().unwrap_or_else(|| Problem::at(Code::Input, self.span, message).maybe_help(help))
         })
     }
 
@@ -92,6 +99,16 @@ impl<'a> Rows<'a> {
         self.rows.iter().map(|row| row.2).max().unwrap_or(0)
     }
 
+    /// Makes room for the row on `line`, within the memory limit.
+    pub fn make_room(&mut self, world: &World, line: Line<'_>) -> Result<()> {
+        let most = line.text.len().min(crate::limits::BOARD_CELLS);
+        world.meter.grow(&mut self.rows, 1)?;
+        match &mut self.tiles {
+            Tiles::Bytes(tiles) => world.meter.grow(tiles, most),
+            Tiles::Wide(tiles) => world.meter.grow(tiles, most),
+        }
+    }
+
     /// Makes a row of the tiles pushed since the last one.
     pub fn end_row(&mut self, line: Line<'a>, spacing: Spacing) -> Result<()> {
         self.rows.push((line, spacing, self.tiles.len() - self.finished));
@@ -103,6 +120,9 @@ impl<'a> Rows<'a> {
     }
 
     pub fn push_characters(&mut self, line: Line<'a>) -> Result<()> {
+        if line.text.len() > crate::limits::BOARD_CELLS {
+            Frame::check_size(1, line.text.chars().count() as i64, line.span)?;
+        }
         if line.text.is_ascii() {
             self.tiles.extend_from_bytes(line.text.as_bytes());
         } else {
@@ -127,17 +147,22 @@ impl<'a> Rows<'a> {
     /// `width` is the number of columns, if it was given.
     pub fn finish(mut self, world: &World, width: Option<usize>, whole: Span) -> Result<Board> {
         let shown = self.tiles.distinct();
-        if let Some(allowed) = &self.rules.allowed {
-            self.check_allowed(&shown, allowed)?;
+        match &self.rules.allowed {
+            Some(allowed) => self.check_allowed(&shown, allowed)?,
+            None if self.rules.numbers => {}
+            None => self.check_plain(&shown)?,
         }
         let width = width.unwrap_or_else(|| if self.rules.pad.is_some() { self.widest() } else { self.usual_width() });
         let (rows, cols) = Frame::check_size(self.len() as i64, width as i64, whole)?;
+        if self.tiles.len() < rows * cols {
+            world.meter.reserve(rows * cols)?;
+        }
         self.make_rectangular(cols)?;
         let allowed = self.rules.allowed.clone().unwrap_or_else(|| shown.union(&self.rules.named));
         let tiles = std::mem::take(&mut self.tiles);
         let board =
             Board { frame: world.frame(rows, cols), tiles, numbers: self.rules.numbers, fences: Vec::new(), allowed };
-        self.check_counts(&board, whole)?;
+        self.check_counts(&board, &shown, whole)?;
         self.check_border(&board)?;
         Ok(board)
     }
@@ -178,37 +203,56 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn check_allowed(&self, shown: &TileSet, allowed: &TileSet) -> Result<()> {
-        let strays: TileSet = shown.codes().filter(|code| !allowed.contains(*code)).collect();
-        if strays.len() == 0 {
-            return Ok(());
-        }
-        let index = (0..self.tiles.len()).find(|index| strays.contains(self.tiles.get(*index))).unwrap_or(0);
+    /// The first tile that is `stray`, and where it is.
+    fn first_stray(&self, shown: &TileSet, stray: impl Fn(i64) -> bool) -> Option<(i64, Line<'a>)> {
+        shown.codes().find(|code| stray(*code))?;
+        let index = (0..self.tiles.len()).find(|index| stray(self.tiles.get(*index)))?;
         let (mut row, mut col) = (0, index);
         while col >= self.rows[row].2 {
             (row, col) = (row + 1, col - self.rows[row].2);
         }
-        let (place, numbers) = (self.locate(row, col), self.rules.numbers);
-        let tile = Value::tile(self.tiles.get(index), numbers);
-        let text = tile.to_string();
-        let other_case = [text.to_uppercase(), text.to_lowercase()].map(|other| Value::text(&other));
-        let hint = match other_case
-            .iter()
-            .find(|other| !numbers && other.tile_code().is_some_and(|code| allowed.contains(code)))
-        {
-            Some(other) => format!("upper and lower case differ: did you mean {}? ", other.quoted()),
-            None if text == " " || text == "\t" => {
-                "only a board of a given size may have spaces between its tiles; ".to_owned()
-            }
-            None => String::new(),
-        };
-        let problem = Problem::at(Code::Tile, place.span, format!("the tile {} is not allowed here", tile.quoted()));
-        Err(place
-            .odd_character()
-            .unwrap_or_else(|| problem.help(format!("{hint}the tiles allowed are {}", allowed.quoted(numbers)))))
+        Some((self.tiles.get(index), self.locate(row, col)))
     }
 
-    fn check_counts(&self, board: &Board, whole: Span) -> Result<()> {
+    /// Without `of`, any character is a tile, except those that get into a board by accident.
+    fn check_plain(&self, shown: &TileSet) -> Result<()> {
+        let accident = |code: i64| match char::from_u32(code as u32).filter(|_| !self.rules.named.contains(code))? {
+            '\t' => Some(("a tab", "delete it".to_owned())),
+            // Full-width characters line up with Korean tiles.
+            '！'..='～' | '\u{3000}' => None,
+            other => describe_char(other),
+        };
+        let Some((code, place)) = self.first_stray(shown, |code| accident(code).is_some()) else { return Ok(()) };
+        let (name, help) = accident(code).unwrap_or_default();
+        Err(Problem::at(Code::StrayCharacter, place.span, format!("this is {name} (U+{code:04X})"))
+            .help(format!("{help}, or list it after the board's `of` if it is a tile")))
+    }
+
+    fn check_allowed(&self, shown: &TileSet, allowed: &TileSet) -> Result<()> {
+        let Some((code, place)) = self.first_stray(shown, |code| !allowed.contains(code)) else { return Ok(()) };
+        let numbers = self.rules.numbers;
+        let hint = match (allowed.in_other_case(code), place.text) {
+            _ if numbers => String::new(),
+            (Some(other), _) => {
+                format!("upper and lower case differ: did you mean {}? ", Value::tile(other, false).quoted())
+            }
+            (None, " " | "\t") => {
+                "only a board of a given size may be indented, or have spaces between its tiles; ".into()
+            }
+            (None, _)
+                if self.rows[0].0.words().all(|word| word.int().is_ok())
+                    && self.rows[0].0.text.contains(place.text) =>
+            {
+                "if this line is the board's size, read it first, as in `n: int, m: int`; ".into()
+            }
+            _ => String::new(),
+        };
+        let message = format!("the tile {} is not allowed here", Value::tile(code, numbers).quoted());
+        let help = format!("{hint}the tiles allowed are {}", allowed.quoted(numbers));
+        Err(place.odd_character().unwrap_or_else(|| Problem::at(Code::Tile, place.span, message).help(help)))
+    }
+
+    fn check_counts(&self, board: &Board, shown: &TileSet, whole: Span) -> Result<()> {
         let place = |index: usize| self.locate(index / board.frame.cols, index % board.frame.cols).span;
         for (tiles, clause) in &self.rules.once {
             let mut first_seen = HashMap::new();
@@ -224,7 +268,12 @@ impl<'a> Rows<'a> {
                 }
             }
             if let Some(tile) = tiles.codes().find(|tile| !first_seen.contains_key(tile)) {
-                return Err(problem(tile, whole, "is not on the board").label(*clause, "this asks for one"));
+                let other = shown.in_other_case(tile).filter(|_| !board.numbers).map(|other| board.tile_value(other));
+                let help =
+                    other.map(|other| format!("upper and lower case differ: the board shows {}", other.quoted()));
+                return Err(problem(tile, whole, "is not on the board")
+                    .label(*clause, "this asks for one")
+                    .maybe_help(help));
             }
         }
         for (tiles, wanted, clause) in &self.rules.counts {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::arithmetic::checked;
-use super::collection::check_length;
+
 use super::distances::distances;
 use super::{ABSENT, Board, Evaluator, Fault, Outcome, Point, TileSet, Value};
 use crate::check::Op;
@@ -110,8 +110,7 @@ impl Evaluator<'_> {
         indices: impl ExactSizeIterator<Item = usize>,
         value: impl Fn(usize) -> Value,
     ) -> Result<Vec<Value>> {
-        check_length(indices.len())?;
-        self.world.meter.reserve(indices.len() * size_of::<Value>())?;
+        self.world.make_room::<Value>(indices.len())?;
         Ok(indices.map(value).collect())
     }
 
@@ -224,11 +223,17 @@ impl Evaluator<'_> {
 }
 
 pub(super) fn off_board(board: &Board, place: &Value) -> Problem {
-    let [first, last] = [0, board.frame.cells() - 1].map(|index| Value::Cell(board.frame.point(index)).quoted());
+    Problem::new(Code::OffBoard, format!("{} is off the board", place.quoted())).help(extent_hint(board, place))
+}
+
+/// Where the board is, and why `place` may have missed it.
+pub(crate) fn extent_hint(board: &Board, place: &Value) -> String {
+    let frame = board.frame;
+    let [first, last] = [0, frame.cells() - 1].map(|index| Value::Cell(frame.point(index)).quoted());
     let hint = match place.point() {
-        Ok(cell) if board.frame.origin == 1 && cell.row.min(cell.col) == 0 => "; `origin 0` counts from 0",
+        Ok(cell) if frame.origin == 1 && cell.row.min(cell.col) == 0 => "; `origin 0` counts from 0",
+        Ok(cell) if frame.index(Point::new(cell.col, cell.row)).is_some() => "; are row and column swapped?",
         _ => ", each written (row, col)",
     };
-    Problem::new(Code::OffBoard, format!("{} is off the board", place.quoted()))
-        .help(format!("its cells run from {first} to {last}{hint}"))
+    format!("its cells run from {first} to {last}{hint}")
 }

@@ -7,6 +7,9 @@ use crate::check::{Expr, Place, Statement, StatementKind};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::limits::{self, with_stack};
 
+/// A loop's lines are written this many at a time.
+const LINES_HELD: usize = 1024;
+
 /// The statement that made a move unavailable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Blocked {
@@ -38,7 +41,26 @@ impl Evaluator<'_> {
             Flow::Blocked(blocked) => {
                 Err(Problem::at(Code::Refused, blocked.span, "the input fails this `require`").saying("this is false"))
             }
-            Flow::Next | Flow::Break => Ok(()),
+            Flow::Next | Flow::Break => self.flush(),
+        }
+    }
+
+    fn print(&mut self, values: &[Expr], span: Span) -> Result<()> {
+        let values = values.iter().map(|value| self.value(value)).collect::<Result<Vec<Value>, Fault>>()?;
+        let line = joined(values, " ").map_err(|fault| fault.or_at(span))?;
+        let is_long = line.len() > LINES_HELD;
+        self.count_rounds(line.len() as u64 / 8, span)?;
+        self.world.meter.grow(&mut self.printed, 1)?;
+        self.printed.push(line);
+        if is_long || self.printed.len() >= LINES_HELD { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        match self.sink {
+            Some(sink) if !self.printed.is_empty() && !sink(std::mem::take(&mut self.printed)) => {
+                Err(Problem::new(Code::File, "the output is no longer read"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -84,10 +106,7 @@ impl Evaluator<'_> {
                 let piece = self.piece(piece)?;
                 self.state.pieces[piece] = ABSENT;
             }
-            StatementKind::Print(values) => {
-                let values = values.iter().map(|value| self.value(value)).collect::<Result<Vec<Value>, Fault>>()?;
-                self.printed.push(joined(values, " ").map_err(|fault| fault.or_at(span))?);
-            }
+            StatementKind::Print(values) => self.print(values, span)?,
             StatementKind::Break => return Ok(Flow::Break),
             _ => return with_stack(|| self.nested(statement)),
         }
@@ -112,7 +131,7 @@ impl Evaluator<'_> {
                 while flow == Flow::Next && self.condition(condition)? {
                     rounds += 1;
                     if rounds >= limits::WHILE_ROUNDS {
-                        let message = format!("this loop reached the limit of {} rounds", limits::WHILE_ROUNDS);
+                        let message = format!("this loop reached the `while` limit of {} rounds", limits::WHILE_ROUNDS);
                         return Err(
                             Problem::at(Code::EndlessLoop, condition.span, message).saying("this is still true")
                         );
@@ -153,7 +172,7 @@ impl Evaluator<'_> {
         match place {
             Place::Local(slot) => self.locals[*slot] = self.value(value)?,
             Place::Cost => (self.cost, self.cost_span) = (self.int(value)?, Some(span)),
-            Place::Label if self.labelled => self.label = Some(self.value(value)?),
+            Place::Label if self.labelled => self.label = Some(self.value(value)),
             Place::Label => {}
             Place::Var(var) => {
                 let value = self.value(value)?;

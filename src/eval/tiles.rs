@@ -85,7 +85,7 @@ impl Tiles {
                 tiles.iter().for_each(|tile| shown[usize::from(*tile)] = true);
                 (0..256).filter(|code| shown[*code as usize]).collect()
             }
-            Self::Wide(tiles) => tiles.iter().copied().collect(),
+            Self::Wide(tiles) => tiles.iter().copied().collect::<foldhash::HashSet<i64>>().into_iter().collect(),
         }
     }
 }
@@ -129,6 +129,20 @@ impl TileSet {
     #[inline]
     pub fn contains(&self, code: i64) -> bool {
         self.0.get(self.0.partition_point(|range| range.1 < code)).is_some_and(|range| range.0 <= code)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let meets = |(low, high): &(i64, i64)| {
+            other.0.get(other.0.partition_point(|range| range.1 < *low)).is_some_and(|range| range.0 <= *high)
+        };
+        self.0.iter().any(meets)
+    }
+
+    /// The character of this set that is `tile` in the other case.
+    pub fn in_other_case(&self, tile: i64) -> Option<i64> {
+        let letter = char::from_u32(tile.try_into().ok()?)?;
+        let others = letter.to_uppercase().take(1).chain(letter.to_lowercase().take(1));
+        others.map(|other| other as i64).find(|other| *other != tile && self.contains(*other))
     }
 
     /// Stops counting at `u64::MAX`.

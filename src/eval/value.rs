@@ -8,6 +8,10 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::{Fault, List, Map, Outcome, Point, Text};
+use crate::diagnostic::shorten;
+
+/// About how many characters of a value a message shows.
+const QUOTED_LENGTH: usize = 120;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -84,12 +88,21 @@ impl Value {
     /// As it would be written in a spec, for messages.
     pub fn quoted(&self) -> String {
         let elements = || {
-            let mut shown: Vec<String> = self.items().take(12).map(|item| item.quoted()).collect();
-            shown.extend((self.len() > 12).then(|| "…".to_owned()));
+            let (mut shown, mut length) = (Vec::new(), 0);
+            for item in self.items().take(12) {
+                if length < QUOTED_LENGTH {
+                    shown.push(item.quoted());
+                    length += shown[shown.len() - 1].len();
+                }
+            }
+            shown.extend((self.len() > shown.len()).then(|| "…".to_owned()));
             shown.join(", ")
         };
         match self {
-            Self::Text(_) => format!("\"{}\"", self.to_string().replace('\n', "\\n").replace('\t', "\\t")),
+            Self::Text(_) => {
+                let text = shorten(&self.to_string(), QUOTED_LENGTH).replace('\\', "\\\\").replace('"', "\\\"");
+                format!("\"{}\"", text.replace('\n', "\\n").replace('\t', "\\t"))
+            }
             Self::Cell(cell) => format!("({}, {})", cell.row, cell.col),
             Self::Direction(offset) if offset.side().is_none() => format!("dir({}, {})", offset.row, offset.col),
             Self::List(List::Range(low, high)) => format!("{low}..{high}"),

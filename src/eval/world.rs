@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::collection::check_length;
 use super::{Board, Evaluator, Fault, Frame, Outcome, Queries, TileSet, Value, Walls, drawn};
 use crate::check::program::BoardSource;
 use crate::check::{Program, Type};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::limits::with_stack;
+use crate::limits::{self, with_stack};
 use crate::meter::Meter;
 
 pub(crate) struct World {
@@ -14,6 +15,8 @@ pub(crate) struct World {
     /// From 1.
     pub case: usize,
     pub meter: Arc<Meter>,
+    /// The limit on loop rounds. No collection is built that has more elements.
+    pub most_rounds: u64,
     /// `None` until it is read.
     pub inputs: Vec<Option<Value>>,
     constants: Vec<OnceLock<Outcome<Value>>>,
@@ -24,11 +27,18 @@ pub(crate) struct World {
 impl World {
     pub fn new(program: Arc<Program>, case: usize, meter: Arc<Meter>) -> Self {
         let (inputs, constants) = (vec![None; program.inputs.len()], vec![OnceLock::new(); program.constants.len()]);
-        Self { program, case, meter, inputs, constants, board: OnceLock::new(), walls: OnceLock::new() }
+        let most_rounds = limits::LOOP_ROUNDS;
+        Self { program, case, meter, most_rounds, inputs, constants, board: OnceLock::new(), walls: OnceLock::new() }
     }
 
     pub fn frame(&self, rows: usize, cols: usize) -> Frame {
         Frame { rows, cols, origin: self.program.origin, wrap: self.program.wrap }
+    }
+
+    /// Refuses a collection of `length` `T`s that would pass a limit.
+    pub(super) fn make_room<T>(&self, length: usize) -> Result<()> {
+        check_length(if length as u64 > self.most_rounds { usize::MAX } else { length })?;
+        self.meter.reserve(length * size_of::<T>())
     }
 
     pub fn set_board(&mut self, board: Board) {

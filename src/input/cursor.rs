@@ -8,6 +8,8 @@ pub(super) struct Cursor<'a> {
     /// Cut short while a bracketed list is read.
     text: &'a str,
     at: usize,
+    /// Brackets and commas that the spec reads as tiles or in words.
+    symbols: &'a str,
 }
 
 pub(super) fn is_blank(text: &str) -> bool {
@@ -15,9 +17,9 @@ pub(super) fn is_blank(text: &str) -> bool {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, symbols: &'a str) -> Self {
         // The end-of-file mark that DOS tools leave.
-        Self { text: text.strip_suffix('\x1a').unwrap_or(text), at: 0 }
+        Self { text: text.strip_suffix('\x1a').unwrap_or(text), at: 0, symbols }
     }
 
     pub fn position(&self) -> usize {
@@ -60,7 +62,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.rest().chars().all(is_separator)
+        self.rest().chars().all(|c| is_separator(c) && !self.symbols.contains(c))
+    }
+
+    /// The first word that has not been read.
+    pub fn left_over(&mut self) -> Option<Line<'a>> {
+        let symbols = self.symbols;
+        self.word(|c| symbols.contains(c) || c == '=')
     }
 
     /// The next int or word, without its quotes. Characters that are `wanted` separate nothing.
@@ -137,7 +145,7 @@ impl<'a> Cursor<'a> {
                 ('[' | '{', None) => depth += 1,
                 (']' | '}', None) if depth > 1 => depth -= 1,
                 (']' | '}', None) => {
-                    let inside = Self { text: &self.text[..self.at + offset], at: self.at + 1 };
+                    let inside = Self { text: &self.text[..self.at + offset], at: self.at + 1, symbols: "" };
                     self.at += offset + 1;
                     return Some(inside);
                 }

@@ -43,9 +43,11 @@ impl<'a> Reader<'_, 'a> {
         taken.slice(taken.text.trim()).span
     }
 
-    fn skip_to_first_row(&mut self) -> Result<usize> {
+    /// Where a space is a tile, `width` of them are a row, and not a blank line.
+    fn skip_to_first_row(&mut self, width: Option<usize>) -> Result<usize> {
         self.cursor.finish_line();
-        while self.cursor.line_if(is_blank).is_some() {}
+        let is_row = |text: &str| Some(text.len()) == width && !text.contains('\t');
+        while self.cursor.line_if(|text| is_blank(text) && !is_row(text)).is_some() {}
         if !self.cursor.is_at_line_start() {
             self.cursor.skip(|c| matches!(c, ' ' | '\t' | ','));
         }
@@ -53,12 +55,12 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn fenced(&mut self, rules: &TileRules) -> Result<(Board, Span)> {
-        let start = self.skip_to_first_row()?;
+        let start = self.skip_to_first_row(None)?;
         let mut lines: Vec<Line<'a>> = Vec::new();
         // A line of cells with no fence and no tile holds only spaces.
         while let Some(line) = self.cursor.line_if(|text| {
             !is_blank(text)
-                || (lines.len() % 2 == 1 && text.len() >= lines[0].text.trim_end().len() - 1 && !text.is_empty())
+                || (lines.len() % 2 == 1 && text.len() + 1 >= lines[0].text.trim_end().len() && !text.is_empty())
         }) {
             lines.push(line);
         }
@@ -73,7 +75,7 @@ impl<'a> Reader<'_, 'a> {
         let whole = match read_listed(self.cursor, &mut rows)? {
             Some(whole) => whole,
             None => {
-                let start = self.skip_to_first_row()?;
+                let start = self.skip_to_first_row(size.filter(|_| rules.names(' ')).map(|size| size.1))?;
                 match size {
                     None => self.open_rows(&mut rows)?,
                     Some(size) if rules.numbers && rules.pad.is_none() => self.sized_numbers(&mut rows, size)?,
@@ -101,6 +103,7 @@ impl<'a> Reader<'_, 'a> {
             self.cursor.skip_name();
         }
         while let Some(line) = self.cursor.line().filter(|line| !is_blank(line.text)) {
+            rows.make_room(&self.world, line)?;
             if rows.rules.numbers { rows.push_numbers(line)? } else { rows.push_characters(trimmed(line, rows.rules))? }
         }
         Ok(())
@@ -115,6 +118,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(whole_line) = self.cursor.line() else {
                 return Err(self.ends_before(&format!("row {} of {height}", rows.len() + 1)));
             };
+            rows.make_room(&self.world, whole_line)?;
             let line = trimmed(whole_line, rules);
             let length = line.text.chars().count();
             let tiles = || line.text.chars().filter(|c| !matches!(c, ' ' | '\t'));
@@ -221,5 +225,13 @@ fn swapped(whole: Span, (height, width): Size) -> Problem {
 fn wrong_width(line: Line<'_>, found: usize, row: usize, (height, width): Size) -> Problem {
     let problem =
         Problem::at(Code::Input, line.span, format!("row {} has {}, not {width}", row + 1, count(found, "tile")));
-    line.odd_character().unwrap_or_else(|| problem.maybe_help((row == 0 && found == height).then_some(SWAPPED)))
+    let help = match () {
+        () if line.text.contains([',', ';']) && found + 1 == 2 * width => {
+            Some("only spaces may stand between these tiles")
+        }
+        () if row == 0 && found == height => Some(SWAPPED),
+        () if found < width => Some("if spaces are tiles, `pad \" \"` after the board fills its short rows with them"),
+        () => None,
+    };
+    line.odd_character().unwrap_or_else(|| problem.maybe_help(help))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cursor::Cursor;
-use crate::check::program::{InputBlock, InputItem, InputKind};
+use crate::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::check::{Expr, ExprKind, Op};
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, shorten};
 use crate::eval::{Evaluator, Line, Map, Point, Value, World, is_separator};
@@ -124,7 +124,29 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let limit = if matches!(allowed, Value::Int(_)) { "not" } else { "outside" };
         let problem = Problem::at(Code::Input, place, format!("{what} is {int}, {limit} {}", allowed.quoted()));
-        Err(problem.help("correct the input, widen the limit, or run with `--unchecked`"))
+        let swapped = if self.would_fit_swapped(int, allowed) { "are width and height swapped? If not, " } else { "" };
+        Err(problem.help(format!("{swapped}correct the input, widen the limit, or run with `--unchecked`")))
+    }
+
+    /// Whether `int`, which is out of range, looks like one side of a board's size given in place of the other.
+    fn would_fit_swapped(&self, int: i64, allowed: &Value) -> bool {
+        let read = self.cursor.between(0, self.cursor.position()).text;
+        let mut line = self.cursor.clone();
+        line.seek(read.rfind('\n').map_or(0, |end| end + 1));
+        let ints: Vec<i64> =
+            line.line().iter().flat_map(|line| line.words()).map_while(|word| word.int().ok()).collect();
+        let is_read = matches!(self.world.program.board, Some(Board { source: BoardSource::Input, .. }));
+        let widths = std::iter::from_fn(|| line.line())
+            .take(1)
+            .map(|row| [row.text.trim().chars().count(), row.words().count()]);
+        let widths: Vec<usize> = widths.flatten().collect();
+        match ints[..] {
+            // The first int is the width of the next line, where the spec expects the height.
+            [first, second, ..] if is_read && first != second && widths.contains(&(first as usize)) => {
+                allowed.contains(&Value::Int(if int == first { second } else { first }))
+            }
+            _ => false,
+        }
     }
 
     fn listed_word(&mut self, name: &str, allowed: &Expr) -> Result<(Value, Span)> {
@@ -186,6 +208,9 @@ impl<'r, 'a> Reader<'r, 'a> {
                     Code::TooLarge,
                     format!("this is over the collection size limit of {} rounds", limits::COLLECTION),
                 ));
+            }
+            if reader.rounds.is_multiple_of(1 << 12) {
+                reader.world.meter.poll(None)?;
             }
             reader.lines(lines)?;
             for (list, (inner, _)) in lists.iter_mut().zip(collected) {

@@ -8,10 +8,10 @@ mod listed;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::check::Program;
-use crate::check::program::{Cases, InputBlock};
+use crate::check::program::{Cases, InputBlock, InputItem, InputKind};
+use crate::check::{ExprKind, Program};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::eval::{Line, World};
+use crate::eval::{Line, World, is_separator};
 use crate::limits;
 use crate::meter::Meter;
 use cursor::Cursor;
@@ -27,7 +27,8 @@ pub(crate) fn read_cases(
     let world = |case: usize| World::new(program.clone(), case, meter.clone());
     let Some(block) = &program.input else { return Ok(vec![world(1)]) };
     let text = without_ignored_lines(text, &block.ignore);
-    let mut cursor = Cursor::new(&text);
+    let symbols = symbols_in(&block.lines);
+    let mut cursor = Cursor::new(&text, &symbols);
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {
@@ -35,6 +36,9 @@ pub(crate) fn read_cases(
         }
         Some(_) => None,
     };
+    if count.is_some_and(|count| count > limits::CASES) {
+        return Err(too_many_cases(block));
+    }
     let mut worlds = Vec::new();
     while count.map_or_else(|| has_another_case(&mut cursor, block), |count| Ok(worlds.len() < count))? {
         let (start, case) = (cursor.position(), worlds.len() + 1);
@@ -44,18 +48,31 @@ pub(crate) fn read_cases(
             break;
         }
         if worlds.len() > limits::CASES {
-            return Err(Problem::at(
-                Code::TooLarge,
-                block.span,
-                format!("the input is over the limit of {} cases", limits::CASES),
-            ));
+            return Err(too_many_cases(block));
         }
         meter.poll(None)?;
     }
-    match cursor.word(|_| false) {
+    match cursor.left_over() {
         Some(extra) => Err(too_much(extra, block)),
         None => Ok(worlds),
     }
+}
+
+/// The brackets and commas that some item lists after `of`. An input has not ended while one of them is left.
+fn symbols_in(lines: &[Vec<InputItem>]) -> String {
+    let symbols = |item: &InputItem| {
+        let listed = match &item.kind {
+            InputKind::Repeat { lines, .. } => return symbols_in(lines),
+            InputKind::Text { characters, .. } => characters.as_ref(),
+            InputKind::Grid { tiles, .. } => tiles.of.as_ref(),
+            _ => None,
+        };
+        match listed.map(|listed| &listed.kind) {
+            Some(ExprKind::Text(text)) => text.iter().filter(|c| is_separator(**c) && !c.is_whitespace()).collect(),
+            _ => String::new(),
+        }
+    };
+    lines.iter().flatten().map(symbols).collect()
 }
 
 /// Takes the closing words, if they are next.
@@ -76,9 +93,17 @@ fn has_another_case(cursor: &mut Cursor<'_>, block: &InputBlock) -> Result<bool>
     Ok(!closes)
 }
 
+fn too_many_cases(block: &InputBlock) -> Problem {
+    let span = block.cases.as_ref().map_or(block.span, |cases| cases.1);
+    Problem::at(Code::TooLarge, span, format!("the input is over the case limit of {} cases", limits::CASES))
+}
+
 fn too_much(extra: Line<'_>, block: &InputBlock) -> Problem {
     let last: Span = block.lines.iter().flatten().last().map_or(block.span, |item| item.span);
     let help = match block.cases {
+        _ if extra.text.len() == 3 && extra.text.starts_with('0') => {
+            "a comma separates two ints: write 1000, not 1,000"
+        }
         None => "check the sizes and counts; for several puzzles in one input, start the block with `cases`",
         Some(_) => "check the sizes, and the number of cases",
     };

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use layout::{Bank, Field, GroupSlot, Layout, TileSlot, VarSlot};
 pub(crate) use polarity::{objection_in_condition, objection_in_moves};
+pub(crate) use starts::start_states;
 
 use crate::check::Expr;
 use crate::diagnostic::{Problem, Result, Span};
@@ -29,7 +30,7 @@ pub(crate) struct Puzzle {
 
 impl Puzzle {
     pub fn new(world: Arc<World>) -> Result<Self> {
-        let (schema, starts) = starts::start_states(&world)?;
+        let (schema, starts) = start_states(&world)?;
         let objections: Vec<Option<Span>> =
             (0..schema.caps.len()).map(|budget| objection_in_moves(&world.program, budget)).collect();
         let layout = Layout::new(&world, &schema, &starts, &objections)?;
@@ -70,6 +71,7 @@ impl Puzzle {
         for (packed, position) in states.chunks(self.layout.words).zip(moves) {
             self.unpack_into(packed, &mut state);
             let mut before = *position;
+            evaluator.shown_move = Some(*position);
             evaluator.attempts(&state, &mut |attempt| {
                 if attempt.outcome.is_ok() && before == 0 {
                     labels.push(attempt.label);

@@ -14,7 +14,7 @@ use crate::limits;
 use crate::syntax::ast::DomainKind;
 
 /// In order, perhaps with repeats.
-pub(super) fn start_states(world: &World) -> Result<(Schema, Vec<State>)> {
+pub(crate) fn start_states(world: &World) -> Result<(Schema, Vec<State>)> {
     let mut builder = Builder { world, schema: Schema::default(), states: vec![State::default()] };
     for item in &world.program.state {
         match *item {
@@ -170,7 +170,7 @@ impl Builder<'_> {
 }
 
 fn too_many_starts(span: Span) -> Problem {
-    Problem::at(Code::TooLarge, span, format!("this is over the limit of {} start states", limits::START_STATES))
+    Problem::at(Code::TooLarge, span, format!("this is over the start state limit of {} states", limits::START_STATES))
 }
 
 fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: Vec<usize>) -> Result<Placement> {
@@ -193,7 +193,13 @@ fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: 
             Code::Placement,
             format!("`{}` needs exactly one place, and {} gives {found}", group.name.text, places.quoted()),
         );
-        let shown = || format!("the board shows {}", board.tiles.distinct().quoted(board.numbers));
+        let shown = || {
+            let shown = board.tiles.distinct();
+            let is_miscased =
+                places.tile_code().is_some_and(|tile| !board.numbers && shown.in_other_case(tile).is_some());
+            let case = if is_miscased { "upper and lower case differ: " } else { "" };
+            format!("{case}the board shows {}", shown.quoted(board.numbers))
+        };
         return Err(problem.maybe_help(patches.is_empty().then(shown)));
     }
     let (mut placement, mut names) = (Placement::new(), BTreeMap::new());

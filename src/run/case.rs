@@ -9,7 +9,7 @@ use super::{EngineChoice, Input, Settings};
 use crate::check::program::{Board, BoardSource};
 use crate::check::{Expr, Program};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};
-use crate::eval::{Evaluator, Outcome, Value, World};
+use crate::eval::{Evaluator, Outcome, Sink, Value, World};
 use crate::meter::Meter;
 use crate::puzzle::Puzzle;
 use crate::query::Sweep;
@@ -92,7 +92,13 @@ impl Case {
 
     /// Runs the top-level statements. What they printed before an error is kept.
     pub fn output(&self) -> (Vec<String>, Result<(), Error>) {
+        self.output_to(None)
+    }
+
+    /// Like `output`, but hands the lines to `sink` as they come, and returns only the last ones.
+    pub fn output_to(&self, sink: Option<Sink<'_>>) -> (Vec<String>, Result<(), Error>) {
         let (mut evaluator, program) = (self.evaluator(), &self.world.program);
+        evaluator.sink = sink;
         let outcome = match &program.script[..] {
             [] => Err(Problem::at(
                 Code::NoGoal,

@@ -7,9 +7,10 @@ use super::{Case, Settings};
 use crate::check::program::Example;
 use crate::check::{Checked, LoadOptions, Program, check, read_file};
 use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span};
+use crate::eval::World;
 use crate::input::read_cases;
-use crate::limits;
 use crate::meter::Meter;
+use crate::{limits, lint};
 
 /// A spec with no errors that can be seen without its input.
 #[derive(Clone)]
@@ -58,10 +59,15 @@ impl Input {
     }
 }
 
-impl From<Checked> for Spec {
-    fn from(checked: Checked) -> Self {
-        let warnings = checked.warnings.iter().map(|warning| Report::new(&checked.program.sources, warning)).collect();
-        Self { program: checked.program.into(), warnings }
+impl TryFrom<Checked> for Spec {
+    type Error = Error;
+
+    fn try_from(Checked { program, mut warnings }: Checked) -> Result<Self, Error> {
+        let program = Arc::new(program);
+        warnings.extend(lint::without_input(&program).map_err(|problem| Error::new(&program.sources, [problem]))?);
+        warnings.sort_by_key(Problem::span);
+        let warnings = warnings.iter().map(|warning| Report::new(&program.sources, warning)).collect();
+        Ok(Self { program, warnings })
     }
 }
 
@@ -72,7 +78,7 @@ impl Spec {
 
     /// `path` is what its `use`s are relative to.
     pub fn new(source: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
-        check(source, path, options).map(Self::from)
+        check(source, path, options)?.try_into()
     }
 
     /// Reads all of `input`, and starts the clock of the time limit.
@@ -86,6 +92,15 @@ impl Spec {
             .into_iter()
             .map(|world| Case::new(world, input.clone(), settings.clone(), Arc::clone(&warmth)))
             .collect())
+    }
+
+    /// The warnings that `cases` give, beyond the spec's own.
+    pub fn warnings_for(&self, cases: &[Case]) -> Vec<Report> {
+        let worlds: Vec<&World> = cases.iter().map(|case| &*case.world).collect();
+        let found = lint::with_input(&worlds).into_iter();
+        let reports = found.map(|(position, warning)| cases[position].error(warning).reports()[0].clone());
+        let place = |report: &Report| (report.line(), report.column());
+        reports.filter(|report| self.warnings.iter().all(|known| place(known) != place(report))).collect()
     }
 
     /// Every line that the spec prints for `input`.

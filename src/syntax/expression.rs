@@ -39,7 +39,30 @@ fn operator(text: &str) -> (Binary, u8) {
 
 pub(super) fn expression(node: Node<'_>) -> Result<Expr> {
     let mut climber = Climber { parts: node.children(), depth: 0 };
-    climber.climb(0)
+    let expr = climber.climb(0)?;
+    // Chains inside the brackets of other chains add up.
+    if climber.depth > 0 && height(&expr) > limits::EXPRESSION_DEPTH { Err(too_deep(expr.span)) } else { Ok(expr) }
+}
+
+fn height(expr: &Expr) -> usize {
+    use ExprKind as E;
+    limits::with_stack(|| match &expr.kind {
+        E::Int(_) | E::Bool(_) | E::Text(_) | E::Name(_) => 0,
+        E::Negate(a) | E::Not(a) | E::Field(a, _) => 1 + height(a),
+        E::Cell(a, b) | E::Binary(_, a, b) | E::Index(a, b) => 1 + height(a).max(height(b)),
+        E::If(a, b, c) => 1 + height(a).max(height(b)).max(height(c)),
+        E::Interpolation(parts) | E::Collection(_, parts) => 1 + parts.iter().map(height).fold(0, usize::max),
+        E::Call(_, arguments) => 1 + arguments.iter().map(|argument| height(&argument.value)).fold(0, usize::max),
+        E::Comprehension(_, element, clauses) => {
+            let clauses = clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| height(part));
+            1 + clauses.fold(height(element), usize::max)
+        }
+    })
+}
+
+fn too_deep(span: Span) -> Problem {
+    let message = format!("this is over the expression depth limit of {} operators", limits::EXPRESSION_DEPTH);
+    Problem::at(Code::TooLarge, span, message).help("split it up with `let`, or use a list")
 }
 
 struct Climber<'a> {
@@ -51,11 +74,7 @@ struct Climber<'a> {
 impl Climber<'_> {
     fn deepen(&mut self, node: &Node<'_>) -> Result<()> {
         self.depth += 1;
-        if self.depth <= limits::EXPRESSION_DEPTH {
-            return Ok(());
-        }
-        let message = format!("this expression is over the limit of {} operators", limits::EXPRESSION_DEPTH);
-        Err(Problem::at(Code::TooLarge, node.span(), message).help("split it up with `let`, or use a list"))
+        if self.depth > limits::EXPRESSION_DEPTH { Err(too_deep(node.span())) } else { Ok(()) }
     }
 
     fn climb(&mut self, tightness: u8) -> Result<Expr> {
@@ -86,6 +105,13 @@ impl Climber<'_> {
 
     fn operand(&mut self) -> Result<Expr> {
         let node = self.parts.node();
+        // The least int has no positive counterpart to negate.
+        let is_least = |next: &Node<'_>| next.text().replace('_', "").parse() == Ok(i64::MIN.unsigned_abs());
+        if node.rule() == Rule::minus
+            && self.parts.peek().is_some_and(|next| next.rule() == Rule::int && is_least(next))
+        {
+            return self.least_int(&node);
+        }
         let tightness = match node.rule() {
             Rule::minus => NEGATION,
             Rule::kw_not => NOT,
@@ -104,6 +130,11 @@ impl Climber<'_> {
             }
         };
         Ok(Expr { kind, span })
+    }
+
+    fn least_int(&mut self, minus: &Node<'_>) -> Result<Expr> {
+        let span = minus.span().to(self.parts.node().span());
+        self.postfixes(Expr { kind: ExprKind::Int(i64::MIN), span })
     }
 
     fn postfixes(&mut self, mut base: Expr) -> Result<Expr> {

@@ -25,12 +25,17 @@ pub(super) fn explain(file: FileId, text: &str, error: &Error<Rule>, scanned: &S
     failure.unclosed(scanned.unclosed).or_else(|| failure.reserved_word()).unwrap_or_else(|| failure.unexpected())
 }
 
-struct Failure<'a> {
+pub(super) struct Failure<'a> {
     text: &'a str,
     span: Span,
-    found: &'a str,
+    pub found: &'a str,
     /// The line up to the failure, without its indentation.
-    before: &'a str,
+    pub before: &'a str,
+    /// The end of `before` that belongs to the failing statement, without the spaces around it.
+    pub statement: &'a str,
+    /// The innermost bracket that is open in `statement`.
+    pub open: Option<char>,
+    pub after: &'a str,
     expected: &'a [Rule],
 }
 
@@ -47,10 +52,16 @@ impl<'a> Failure<'a> {
             rest.chars().next().map_or(0, char::len_utf8)
         };
         let before = text[..at].rsplit('\n').next().unwrap_or_default().trim_start();
-        Self { text, span: Span::new(file, at, at + length), found: &rest[..length], before, expected }
+        let (statement, open) = last_statement(before);
+        let (found, after) = rest.split_at(length);
+        Self { text, span: Span::new(file, at, at + length), found, before, statement, open, after, expected }
     }
 
-    fn expects(&self, rule: Rule) -> bool {
+    pub fn first_word(&self) -> &str {
+        self.statement.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+    }
+
+    pub fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
 
@@ -75,11 +86,14 @@ impl<'a> Failure<'a> {
         let span = Span::new(self.span.file, bracket, bracket + 1);
         let problem =
             Problem::at(Code::Unclosed, span, format!("this `{opener}` is never closed")).saying("opened here");
-        Some(problem.label(self.span, "still open here").help(format!("add the missing `{closer}`")))
+        let line = self.text[bracket..].lines().next().unwrap_or_default();
+        let is_commented = line.split_once("//").is_some_and(|(_, comment)| comment.contains(closer));
+        let division = if is_commented { "; `//` starts a comment, and `/` divides, rounding down" } else { "" };
+        Some(problem.label(self.span, "still open here").help(format!("add the missing `{closer}`{division}")))
     }
 
     fn reserved_word(&self) -> Option<Problem> {
-        (RESERVED.contains(&self.found) && self.expects(Rule::name)).then(|| {
+        (RESERVED.contains(&self.found) && self.expects(Rule::name) && !self.expects(Rule::kw_true)).then(|| {
             Problem::at(
                 Code::ReservedWord,
                 self.span,
@@ -113,50 +127,16 @@ impl<'a> Failure<'a> {
             }
         }
         if words.iter().any(|word| word == "a value") {
-            words.retain(|word| word != "a name" && word != "a text");
+            words
+                .retain(|word| !["a name", "a text", "a raw block in `\"\"\"`", "`(`", "`{`"].contains(&word.as_str()));
+        }
+        if words.iter().any(|word| word == "a statement") {
+            words.retain(|word| word != "the end of the statement");
         }
         if words.len() > 1 {
             words.retain(|word| word != "an operator" && (word != "`(`" || !self.expects(Rule::operator)));
         }
         listing(&words, "or")
-    }
-
-    /// The habits of other languages.
-    fn habit(&self) -> Option<&'static str> {
-        let last = self.before.trim_end();
-        Some(match self.found {
-            "&&" | "&" => "write `and`",
-            "||" | "|" => "write `or`",
-            "!" => "write `not`",
-            "?" => "write `if a then b else c`",
-            "'" => "texts, even of one character, stand in double quotes",
-            "#" if !last.ends_with("on") && !last.ends_with("wall") => {
-                "a comment starts with `//`; a tile is a text, as in \"#\""
-            }
-            "#" => "a tile is a text: write \"#\"",
-            "/" if self.text[self.span.start as usize..].starts_with("/*") => {
-                "a comment starts with `//` and ends with its line"
-            }
-            "*" if last.ends_with('/') => "a comment starts with `//` and ends with its line",
-            "*" | "^" if last.ends_with('*') || self.found == "^" => "there is no power operator: multiply",
-            "+" if last.ends_with('+') => "write `+= 1`",
-            "/=" | "%=" => "spell it out, as in `x = x / 2`",
-            "=" if last.ends_with("..") => "a range includes both ends already: write `LOW..HIGH`",
-            "=" if self.expects(Rule::operator) => "`=` assigns; to compare, write `==`",
-            "==" if self.expects(Rule::equals) => "`==` compares; to give a value, write `=`",
-            ":" if self.expects(Rule::block) => "a block stands in braces: `{ … }`",
-            "\n" if self.expects(Rule::block) => "a block's `{` stands on the same line",
-            "{" if self.expects(Rule::kw_then) => "as a value, a choice is written `if a then b else c`",
-            "then" if self.expects(Rule::block) => "as a statement, a choice is written `if a { … } else { … }`",
-            "else" if self.expects(Rule::item) || self.expects(Rule::statement) => "`else` follows the `}` of an `if`",
-            "while" if self.expects(Rule::item) => "`while` can only stand in a move or a rule",
-            _ if last.ends_with("elif") => "write `else if`",
-            _ if last == "return" => "there is no `return`: a false `require` abandons a move",
-            _ if self.expects(Rule::kw_else) && !self.expects(Rule::separator) => {
-                "as a value, `if a then b` needs an `else`"
-            }
-            _ => return None,
-        })
     }
 
     fn suggestion(&self) -> Option<String> {
@@ -172,9 +152,13 @@ impl<'a> Failure<'a> {
         if self.before.is_empty() && (self.expects(Rule::item) || self.expects(Rule::file)) {
             return Some(format!("a top-level statement begins with one of: {}", STATEMENT_WORDS.join(" ")));
         }
-        let form = match self.before.split(|c: char| !c.is_alphanumeric()).next()? {
-            "move" if !self.before.contains('{') => "move walk(d in orthogonal) { step(me, d) }",
-            "rule" if !self.before.contains('{') => "rule hop(p, d) { step(p, d * 2) }",
+        let form = match self.first_word() {
+            "goal" => "goal me on \"G\"",
+            "wall" => "wall \"#\"",
+            "for" => "for i in 1..n { … }",
+            "print" => "print a, b",
+            "move" => "move walk(d in orthogonal) { step(me, d) }",
+            "rule" => "rule hop(p, d) { step(p, d * 2) }",
             "piece" => "piece me at \"S\"",
             "pieces" => "pieces boxes at \"$\"",
             "budget" => "budget fuel = 5",
@@ -189,6 +173,25 @@ impl<'a> Failure<'a> {
         };
         Some(format!("it is written like `{form}`"))
     }
+}
+
+/// The statement that `line` ends in, and the innermost bracket that is open in it.
+fn last_statement(line: &str) -> (&str, Option<char>) {
+    let (mut start, mut open, mut in_text, mut escaped) = (0, Vec::new(), false, false);
+    for (at, c) in line.char_indices() {
+        // A brace that follows an operator opens a set.
+        let opens_block = || !line[..at].trim_end().ends_with(['=', '+', '-', ',', '(', '[']);
+        match c {
+            '"' if !escaped => in_text = !in_text,
+            _ if in_text => {}
+            ';' | '{' | '}' if open.is_empty() && (c != '{' || opens_block()) => start = at + 1,
+            '(' | '[' | '{' => open.push(c),
+            ')' | ']' | '}' => drop(open.pop()),
+            _ => {}
+        }
+        escaped = c == '\\' && !escaped;
+    }
+    (line[start..].trim(), open.pop())
 }
 
 fn keyword(rule: Rule) -> Option<String> {
@@ -207,9 +210,9 @@ fn describe(rule: Rule) -> Option<String> {
         R::text => "a text",
         R::raw_block => "a raw block in `\"\"\"`",
         R::size => "a size",
-        R::block | R::input_block => "`{`",
+        R::block | R::input_block | R::open_brace => "`{`",
         R::input_entry | R::input_line => "an input item such as `n: 1..9`",
-        R::names | R::bindings | R::arguments => "`(`",
+        R::names | R::bindings | R::arguments | R::open_paren => "`(`",
         R::close_paren => "`)`",
         R::close_bracket => "`]`",
         R::close_brace => "`}`",

@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod expression;
+mod habits;
 mod input;
 mod item;
 mod literal;
@@ -12,7 +13,7 @@ mod tree;
 
 use pest::Parser;
 
-use crate::diagnostic::{FileId, Result};
+use crate::diagnostic::{Code, FileId, Problem, Result};
 use tree::Node;
 
 #[derive(pest_derive::Parser)]
@@ -46,6 +47,31 @@ pub(crate) const STATEMENT_WORDS: [&str; 21] = [
 
 pub(crate) fn parse_file(file: FileId, text: &str) -> Result<Vec<ast::Item>> {
     parse(Rule::file, file, text, |node| node.children().map(item::item).collect())
+}
+
+/// The syntax errors of a file, from its `first`: after each, reading starts again at the next declaration.
+pub(crate) fn every_mistake(text: &str, first: Problem) -> Vec<Problem> {
+    const MOST: usize = 10;
+    const DECLARATIONS: [&str; 11] =
+        ["piece ", "pieces ", "budget ", "var ", "fn ", "rule ", "move ", "after ", "goal ", "wall ", "print "];
+    let mut mistakes = vec![first];
+    while let [.., last] = &mistakes[..]
+        && let Some(span) = last.labels.iter().map(|label| label.0).max()
+        && mistakes.len() < MOST
+        // After these, nothing says where the next declaration begins.
+        && !matches!(last.code, Code::TooLarge | Code::Indentation)
+        && !text[span.range()].starts_with("\"\"\"")
+    {
+        let mut starts = text[span.end as usize..].match_indices('\n').map(|(at, _)| span.end as usize + at + 1);
+        let next = (text[span.range()].ends_with('\n').then_some(span.end as usize).into_iter())
+            .chain(&mut starts)
+            .find(|start| DECLARATIONS.iter().any(|word| text[*start..].starts_with(word)));
+        let Some((start, Err(problem))) = next.map(|start| (start, parse_file(span.file, &text[start..]))) else {
+            break;
+        };
+        mistakes.push(problem.map_spans(|span| span.part(start, span.range().len())));
+    }
+    mistakes
 }
 
 pub(crate) fn parse_expression(file: FileId, text: &str) -> Result<ast::Expr> {

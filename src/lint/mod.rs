@@ -1,0 +1,105 @@
+//! Looks at the board for what the checker cannot see: errors that need no input, and warnings for what would
+//! silently give "no route".
+
+mod goal;
+mod tiles;
+
+use std::sync::Arc;
+
+use crate::check::program::{Board, BoardSource, InputKind};
+use crate::check::{Expr, ExprKind, Op, Program};
+use crate::diagnostic::{Code, Problem, Result};
+use crate::eval::{Evaluator, TileRules, TileSet, Value, World};
+use crate::meter::{Limits, Meter};
+use crate::puzzle::start_states;
+use tiles::TileUses;
+
+/// The loop rounds and elements that loading may spend on one expression. What needs more waits for the run.
+const EFFORT: u64 = 1 << 18;
+/// The most parts, those of its constants included, of an expression that is worked out only for a warning.
+const MOST_PARTS: usize = 300;
+
+/// The first error that no input could mend, or else the warnings that hold for every input.
+pub(crate) fn without_input(program: &Arc<Program>) -> Result<Vec<Problem>> {
+    let mut world = World::new(program.clone(), 1, Meter::start(Limits::default()));
+    world.most_rounds = EFFORT;
+    let board = if program.board.is_some() { certain(world.board())? } else { None };
+    if board.is_some() {
+        certain(world.walls())?;
+    }
+    // Start states multiply, so several of them are left to the run.
+    if !program.groups.iter().any(|group| group.any_of) && !program.vars.iter().any(|var| var.any_of) {
+        certain(start_states(&world))?;
+    }
+    let mut warnings = Vec::new();
+    if let Some(allowed) = board.map(|board| board.allowed.clone()).or_else(|| tiles_of_any_input(&world)) {
+        warnings.extend(TileUses::new(&world).never_shown(&allowed));
+    }
+    if let Some(board) = board {
+        warnings.extend(goal::tests(program, true).into_iter().filter_map(|test| goal::off_board(&world, board, test)));
+    }
+    warnings.sort_by_key(Problem::span);
+    warnings.dedup_by_key(|warning| warning.span());
+    Ok(warnings)
+}
+
+/// The warnings that the cases of one input give, each for the first case that has it, with that case's position.
+pub(crate) fn with_input(worlds: &[&World]) -> Vec<(usize, Problem)> {
+    let Some(first) = worlds.first() else { return Vec::new() };
+    let program = &first.program;
+    let is_read = matches!(program.board, Some(Board { source: BoardSource::Input, .. }));
+    let tile_uses = (is_read && tiles_of_any_input(first).is_none()).then(|| TileUses::new(first));
+    let (tests, mut warnings) = (goal::tests(program, false), Vec::<(usize, Problem)>::new());
+    // A board that is not read is built for each case, and those of all the cases should not be held at once.
+    for (position, world) in worlds.iter().enumerate().take(if is_read { usize::MAX } else { 1 }) {
+        let Ok(board) = world.board() else { break };
+        let off_board = tests.iter().filter_map(|test| goal::off_board(world, board, test));
+        for warning in off_board.chain(tile_uses.iter().flat_map(|uses| uses.not_in_input(&board.allowed))) {
+            if warnings.iter().all(|(_, earlier)| earlier.span() != warning.span()) {
+                warnings.push((position, warning));
+            }
+        }
+    }
+    warnings
+}
+
+/// `None` for what needs the input, a query or more effort.
+fn certain<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(problem) if problem.code == Code::Misplaced || problem.code.is_exhaustion() => Ok(None),
+        _ => outcome.map(Some),
+    }
+}
+
+/// What the `of` of a board in the `input` block allows.
+fn tiles_of_any_input(world: &World) -> Option<TileSet> {
+    let clauses = world.program.input.as_ref()?.lines.iter().flatten().find_map(|item| match &item.kind {
+        InputKind::Grid { input: None, tiles, .. } => Some(tiles),
+        _ => None,
+    })?;
+    TileRules::new(world, clauses).ok()?.allowed
+}
+
+/// The value of an expression that reads no state and takes no time. Unless `inputs`, it reads no input either.
+fn plain_value(world: &World, expr: &Expr, inputs: bool) -> Option<Value> {
+    use Op as O;
+    let mut waiting = vec![expr];
+    for _ in 0..MOST_PARTS {
+        let Some(part) = waiting.pop() else { return Evaluator::new(world).value(expr).ok() };
+        match &part.kind {
+            ExprKind::Int(_) | ExprKind::Text(_) => {}
+            ExprKind::Input(_) if inputs => {}
+            ExprKind::Constant(constant) => waiting.push(&world.program.constants[*constant].value),
+            ExprKind::Apply(O::Rows | O::Cols | O::TopLeft | O::BottomRight, _) if inputs => {}
+            ExprKind::Apply(
+                O::Negate | O::Add | O::Subtract | O::Multiply | O::Divide | O::Remainder | O::Range | O::List | O::Set,
+                operands,
+            )
+            | ExprKind::Apply(O::Cell | O::Direction | O::Row | O::Col | O::Index, operands) => {
+                waiting.extend(operands)
+            }
+            _ => return None,
+        }
+    }
+    None
+}
