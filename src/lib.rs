@@ -45,3 +45,8 @@ mod syntax;
 pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};
 pub use diagnostic::{Error, Report};
 pub use {miette, petgraph};
+
+/// Runs the Rust snippets of the manual.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/extending.md")]
+struct Manual;
