@@ -39,6 +39,8 @@ mod lint;
 mod meter;
 mod puzzle;
 mod query;
+#[cfg(feature = "cli")]
+mod render;
 mod run;
 mod syntax;
 

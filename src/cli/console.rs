@@ -11,6 +11,7 @@ use indicatif::{HumanCount, ProgressBar};
 use super::{Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Report, printable};
 use crate::meter::Progress;
+use crate::render::Look;
 
 /// Why a command stopped early.
 pub(super) enum Failure {
@@ -61,6 +62,13 @@ impl Console {
             }
         };
         (io::stderr().is_terminal() && !self.json).then(|| Arc::new(show) as Progress)
+    }
+
+    /// How drawings on standard output may look.
+    pub fn look(&self) -> Look {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let width = size.map_or(Look::PLAIN.width, |(width, _)| usize::from(width.0).max(20));
+        Look { colour: wants_colour(&io::stdout()), width, ..Look::PLAIN }
     }
 
     fn clear_of_progress<T>(&self, write: impl FnOnce() -> T) -> T {

@@ -65,6 +65,9 @@ pub(crate) struct Evaluator<'a> {
     pub labelled: bool,
     /// If only one label is shown, its position among the available moves. No other label can then be an error.
     pub shown_move: Option<u32>,
+    /// Whether moves keep their trails, which only drawings need.
+    pub traced: bool,
+    trail: Vec<(u32, u32)>,
     cost: i64,
     /// Where the cost was last set.
     cost_span: Option<Span>,
@@ -89,6 +92,8 @@ impl<'a> Evaluator<'a> {
             sink: None,
             labelled: false,
             shown_move: None,
+            traced: false,
+            trail: Vec::new(),
             cost: 1,
             cost_span: None,
             label: None,

@@ -25,6 +25,8 @@ pub(crate) struct Moved<'a> {
     /// Its pieces are numbered as before the move, so interchangeable ones may be out of order.
     pub state: &'a State,
     pub cost: i64,
+    /// Each piece that was put on a cell, and that cell, in order. Empty unless the evaluator is `traced`.
+    pub trail: &'a [(u32, u32)],
 }
 
 struct Trial<'a, 'v> {
@@ -83,7 +85,7 @@ impl Evaluator<'_> {
         trial.available += u32::from(is_available);
         let outcome = match flow {
             Flow::Blocked(blocked) => Err(blocked),
-            Flow::Next | Flow::Break => Ok(Moved { state: &self.state, cost: self.cost }),
+            Flow::Next | Flow::Break => Ok(Moved { state: &self.state, cost: self.cost, trail: &self.trail }),
         };
         let next = (trial.visit)(Attempt { move_index: trial.move_index, arguments: &trial.arguments, label, outcome });
         if guarded == Flow::Next {
@@ -94,6 +96,7 @@ impl Evaluator<'_> {
 
     fn run_body(&mut self, trial: &Trial<'_, '_>) -> Result<Flow> {
         let after = &self.world.program.after;
+        self.trail.clear();
         let mut flow = self.block(&trial.definition.body)?;
         if flow == Flow::Next && !after.is_empty() {
             flow = self.block(after)?;

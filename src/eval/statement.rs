@@ -194,6 +194,9 @@ impl Evaluator<'_> {
                     Some(index) => self.state.pieces[piece] = index as u32,
                     None => return Ok(false),
                 }
+                if self.traced {
+                    self.trail.push((piece as u32, self.state.pieces[piece]));
+                }
             }
             Place::Tile(cell) => {
                 let (cell, tile) = (self.value(cell)?, self.value(value)?);

@@ -19,6 +19,8 @@ pub(crate) struct World {
     pub most_rounds: u64,
     /// `None` until it is read.
     pub inputs: Vec<Option<Value>>,
+    /// Budgets that start with another amount than the spec gives them, each with that amount.
+    pub granted: Vec<(usize, i64)>,
     constants: Vec<OnceLock<Outcome<Value>>>,
     board: OnceLock<Board>,
     walls: OnceLock<Walls>,
@@ -28,7 +30,23 @@ impl World {
     pub fn new(program: Arc<Program>, case: usize, meter: Arc<Meter>) -> Self {
         let (inputs, constants) = (vec![None; program.inputs.len()], vec![OnceLock::new(); program.constants.len()]);
         let most_rounds = limits::LOOP_ROUNDS;
-        Self { program, case, meter, most_rounds, inputs, constants, board: OnceLock::new(), walls: OnceLock::new() }
+        Self {
+            program,
+            case,
+            meter,
+            most_rounds,
+            inputs,
+            granted: Vec::new(),
+            constants,
+            board: OnceLock::new(),
+            walls: OnceLock::new(),
+        }
+    }
+
+    /// The same case, if some budgets started with other amounts.
+    pub fn granting(&self, granted: Vec<(usize, i64)>, meter: Arc<Meter>) -> Self {
+        let (inputs, constants, board) = (self.inputs.clone(), self.constants.clone(), self.board.clone());
+        Self { inputs, granted, constants, board, ..Self::new(self.program.clone(), self.case, meter) }
     }
 
     pub fn frame(&self, rows: usize, cols: usize) -> Frame {

@@ -115,7 +115,9 @@ impl Builder<'_> {
         if cap < 0 {
             return Err(Problem::at(Code::Negative, source.span, format!("the budget `{name}` cannot be {cap}")));
         }
-        let amounts = self.choices(&budget.amount, |_, amount| match amount.int()? {
+        let granted = self.world.granted.iter().find(|grant| grant.0 == self.schema.caps.len()).map(|grant| grant.1);
+        let cap = cap.max(granted.unwrap_or(0));
+        let amounts = self.choices(&budget.amount, |_, amount| match granted.unwrap_or(amount.int()?) {
             amount @ ..0 => Err(Problem::new(Code::Negative, format!("the budget `{name}` cannot be {amount}"))),
             amount if amount > cap => Err(Problem::new(
                 Code::Domain,

@@ -48,6 +48,17 @@ impl Case {
         Self::new(world, self.input.clone(), self.settings.clone(), Arc::default())
     }
 
+    /// The same case, if some budgets started with more, and with searches of at most `most_states` states.
+    pub fn granting(&self, granted: Vec<(usize, i64)>, most_states: u64) -> Self {
+        let world = self.world.granting(granted, self.world.meter.with_state_limit(most_states).into());
+        Self::new(
+            world,
+            self.input.clone(),
+            Settings { stats: Arc::default(), ..self.settings.clone() },
+            Arc::default(),
+        )
+    }
+
     /// Ties `problem` to the spec and the input.
     pub fn error(&self, problem: Problem) -> Error {
         let has_cases = self.world.program.input.as_ref().is_some_and(|block| block.cases.is_some());

@@ -1,0 +1,149 @@
+//! Lines of styled text, in which a user's text can do nothing but show.
+
+use ratatui::crossterm::style::{Color, ContentStyle, Stylize};
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::printable;
+
+/// What a piece of text stands for, which decides its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Plain,
+    Faint,
+    Strong,
+    Wall,
+    Goal,
+    Good,
+    Bad,
+    /// Each number has a colour of its own, until they run out.
+    Hue(usize),
+    Chosen(usize),
+}
+
+const HUES: [Color; 6] =
+    [Color::DarkCyan, Color::DarkYellow, Color::DarkMagenta, Color::Blue, Color::Red, Color::DarkGreen];
+
+impl Ink {
+    pub fn style(self) -> ContentStyle {
+        let plain = ContentStyle::new();
+        match self {
+            Self::Plain => plain,
+            Self::Faint => plain.dim(),
+            Self::Strong => plain.bold(),
+            Self::Wall => plain.grey().on_dark_grey(),
+            Self::Goal => plain.black().on_dark_green(),
+            Self::Good => plain.dark_green().bold(),
+            Self::Bad => plain.dark_red().bold(),
+            Self::Hue(hue) => plain.with(HUES[hue % HUES.len()]).bold(),
+            Self::Chosen(hue) => Self::Hue(hue).style().reverse(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line(Vec<(String, Ink)>);
+
+impl Line {
+    pub fn new(text: impl AsRef<str>, ink: Ink) -> Self {
+        Self::default().with(text, ink)
+    }
+
+    pub fn plain(text: impl AsRef<str>) -> Self {
+        Self::new(text, Ink::Plain)
+    }
+
+    pub fn with(mut self, text: impl AsRef<str>, ink: Ink) -> Self {
+        self.push(text, ink);
+        self
+    }
+
+    pub fn push(&mut self, text: impl AsRef<str>, ink: Ink) {
+        let text = printable(text.as_ref()).replace(['\n', '\t'], " ");
+        match self.0.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if last.1 == ink => last.0.push_str(&text),
+            _ => self.0.push((text, ink)),
+        }
+    }
+
+    pub fn then(mut self, rest: Self) -> Self {
+        self.0.extend(rest.0);
+        self
+    }
+
+    pub fn indented(self) -> Self {
+        Self::plain("  ").then(self)
+    }
+
+    pub fn padded(self, width: usize) -> Self {
+        let padding = " ".repeat(width.saturating_sub(self.width()));
+        self.with(padding, Ink::Plain)
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.iter().map(|span| span.0.width()).sum()
+    }
+
+    pub fn spans(&self) -> &[(String, Ink)] {
+        &self.0
+    }
+
+    /// Without colour or trailing spaces.
+    pub fn text(&self) -> String {
+        self.0.iter().map(|span| span.0.as_str()).collect::<String>().trim_end().to_owned()
+    }
+
+    fn coloured(&self) -> String {
+        self.0.iter().map(|(text, ink)| ink.style().apply(text).to_string()).collect::<String>().trim_end().to_owned()
+    }
+}
+
+/// The room that a drawing has, in columns and lines, and whether it may use colour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    pub colour: bool,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Look {
+    /// For output that goes to a file or a pipe.
+    pub const PLAIN: Self = Self { colour: false, width: 120, height: 70 };
+
+    pub fn text(self, lines: &[Line]) -> String {
+        lines.iter().map(|line| if self.colour { line.coloured() } else { line.text() } + "\n").collect()
+    }
+
+    /// The room that is left once lines are indented.
+    pub fn indented(self) -> Self {
+        Self { width: self.width.saturating_sub(2), ..self }
+    }
+}
+
+/// Fills lines with `items`, none of which is ever split.
+pub(crate) fn flow(items: impl IntoIterator<Item = Line>, separator: &str, width: usize) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    for item in items {
+        let joined = match lines.pop_if(|last| last.width() + separator.width() + item.width() <= width) {
+            Some(last) => last.with(separator, Ink::Plain).then(item),
+            None => item,
+        };
+        lines.push(joined);
+    }
+    lines
+}
+
+/// Puts as many panels next to one another as fit, and the rest below.
+pub(crate) fn side_by_side(panels: Vec<Vec<Line>>, width: usize) -> Vec<Line> {
+    const GUTTER: usize = 4;
+    let pitch = panels.iter().flatten().map(Line::width).max().unwrap_or(0) + GUTTER;
+    let mut lines = Vec::new();
+    for shelf in panels.chunks(((width + GUTTER) / pitch).max(1)) {
+        lines.extend((!lines.is_empty()).then(Line::default));
+        for row in 0..shelf.iter().map(Vec::len).max().unwrap_or(0) {
+            let parts = shelf.iter().enumerate().filter_map(|(place, panel)| Some((place, panel.get(row)?.clone())));
+            lines.push(parts.fold(Line::default(), |line, (place, part)| line.padded(place * pitch).then(part)));
+        }
+    }
+    lines
+}

@@ -1,0 +1,30 @@
+//! Draws the states and routes of any puzzle: as text, as SVG and as DOT.
+
+mod destination;
+mod grid;
+mod ink;
+mod journey;
+mod picture;
+mod scene;
+mod solution;
+mod trail;
+mod window;
+
+pub(crate) use ink::{Ink, Line, Look, flow, side_by_side};
+pub(crate) use journey::Journey;
+pub(crate) use picture::{Picture, Shading};
+pub(crate) use scene::Scene;
+pub(crate) use solution::{CUT_MARK, MOVES_HEADING, move_list, solution, steps};
+
+use crate::diagnostic::Result;
+use crate::run::Case;
+
+/// The first least-cost route of a case as `maze solve` shows it, or `None` if it has no goal or no solution.
+pub(crate) fn best_route_text(case: &Case, look: Look) -> Result<Option<String>> {
+    if case.world.program.goal.is_none() {
+        return Ok(None);
+    }
+    let Some(path) = case.best_route()? else { return Ok(None) };
+    let scene = Scene::new(case.puzzle()?)?;
+    Ok(Some(look.text(&solution(&scene, &Journey::new(&scene, &path)?, look))))
+}
