@@ -32,10 +32,14 @@ mod check;
 pub mod cli;
 mod diagnostic;
 mod eval;
+#[cfg(feature = "cli")]
+mod format;
 mod graph;
 mod input;
 mod limits;
 mod lint;
+#[cfg(feature = "cli")]
+mod lsp;
 mod meter;
 mod puzzle;
 mod query;

@@ -27,6 +27,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Op, Place, Query, QueryKind, Slot, Statement, StatementKind};
+#[cfg(feature = "cli")]
+pub(crate) use load::LIBRARIES;
 pub(crate) use load::read_file;
 pub(crate) use program::Program;
 pub(crate) use types::Type;

@@ -79,9 +79,9 @@ impl Console {
     }
 
     /// Writes `text` to standard output as it is, escape codes and all.
-    pub fn write(&self, text: &str) -> Result<(), Failure> {
+    pub fn write(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
         let mut output = io::stdout().lock();
-        self.clear_of_progress(|| output.write_all(text.as_bytes()).and_then(|()| output.flush())).map_err(|error| {
+        self.clear_of_progress(|| output.write_all(text.as_ref()).and_then(|()| output.flush())).map_err(|error| {
             match error.kind() {
                 io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
                 _ => Problem::new(Code::File, format!("cannot write the output: {error}"))

@@ -1,7 +1,11 @@
 //! The `maze` command.
 
 mod check;
+mod completions;
 mod console;
+mod examples;
+mod fmt;
+mod lsp;
 mod options;
 mod run;
 mod stats;
@@ -19,6 +23,7 @@ use console::{Console, Failure};
 /// Describe a grid puzzle in a dozen lines and get exact answers, fast.
 #[derive(Parser)]
 #[command(name = "maze", version, arg_required_else_help = true)]
+#[command(after_help = "Example:\n  maze examples ricochet > ricochet.maze\n  maze run ricochet.maze --example 1")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -32,6 +37,10 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
+    Examples(examples::Examples),
+    Completions(completions::Completions),
 }
 
 /// What a command that ran to its end found.
@@ -85,6 +94,10 @@ pub fn main_with(rules: Rules) -> ExitCode {
         Command::Run(command) => command.execute(&console),
         Command::Check(command) => command.execute(&console),
         Command::Test(command) => command.execute(&console),
+        Command::Fmt(command) => command.execute(&console),
+        Command::Lsp(command) => command.execute(&console),
+        Command::Examples(command) => command.execute(&console),
+        Command::Completions(command) => command.execute(&console),
     };
     console.finish(outcome)
 }

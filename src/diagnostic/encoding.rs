@@ -74,7 +74,7 @@ pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<Source, Error> {
 }
 
 /// The byte order and the length of the mark. Without a mark, an ASCII first character gives UTF-16 away.
-fn utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
+pub(crate) fn utf16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
     match bytes {
         [0xFF, 0xFE, ..] => Some((UTF_16LE, 2)),
         [0xFE, 0xFF, ..] => Some((UTF_16BE, 2)),

@@ -9,7 +9,11 @@ mod wording;
 
 pub(crate) use code::Code;
 pub(crate) use encoding::read_limited;
+#[cfg(feature = "cli")]
+pub(crate) use encoding::utf16;
 pub use report::{Error, Report};
+#[cfg(feature = "cli")]
+pub(crate) use source::Mark;
 pub(crate) use source::{FileId, Source, Sources, Span};
 pub(crate) use wording::{closest, count, describe_char, listing, printable, shorten};
 

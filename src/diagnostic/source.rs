@@ -104,6 +104,10 @@ pub(crate) struct Mark {
 
 #[cfg(feature = "cli")]
 impl Sources {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files.iter()
+    }
+
     pub(super) fn marks(&self, labels: &[(Span, String)]) -> Vec<Mark> {
         let mark = |(span, text): &(Span, String)| {
             let source = self.get(span.file)?.clone();

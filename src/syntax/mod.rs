@@ -9,6 +9,8 @@ mod literal;
 mod mistake;
 mod scan;
 mod statement;
+#[cfg(feature = "cli")]
+pub(crate) mod token;
 mod tree;
 
 use pest::Parser;

@@ -1,0 +1,31 @@
+//! `maze completions`
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Arguments, Console, Outcome, Verdict, examples};
+
+/// Print a script that makes a shell complete commands, options and the names of examples
+#[derive(Args)]
+#[command(after_help = "Examples:
+  maze completions bash > ~/.local/share/bash-completion/completions/maze
+  maze completions fish > ~/.config/fish/completions/maze.fish")]
+pub(super) struct Completions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        // The command itself takes any name, so that it can say what was probably meant.
+        let mut command = Arguments::command().mut_subcommand("examples", |command| {
+            command.mut_arg("name", |name| name.value_parser(PossibleValuesParser::new(examples::names())))
+        });
+        // Written straight to a closed pipe, it would panic.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, "maze", &mut script);
+        console.write(&script)?;
+        Ok(Verdict::Answered)
+    }
+}

@@ -1,0 +1,133 @@
+//! `maze fmt`
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Args, ValueHint};
+use serde_json::json;
+
+use super::test::find_specs;
+use super::{Console, Failure, Outcome, Verdict};
+use crate::diagnostic::{Code, Problem, read_limited};
+use crate::format::{SavedAs, format};
+use crate::limits;
+
+/// Lay specs out in the standard way, keeping their comments, boards and meaning
+#[derive(Args)]
+#[command(after_help = "Examples:\n  maze fmt ricochet.maze\n  maze fmt --check .")]
+pub(super) struct Fmt {
+    /// Specs, folders to look for them in, or - to go from standard input to standard output
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    paths: Vec<PathBuf>,
+    /// Change nothing: list the specs that would change, and fail if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+const STANDARD_INPUT: &str = "-";
+
+impl Fmt {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        let (mut specs, mut visited) = (Vec::new(), HashSet::new());
+        match &self.paths[..] {
+            [only] if only == STANDARD_INPUT => specs.push(only.clone()),
+            paths if paths.iter().any(|path| path == STANDARD_INPUT) => {
+                return Err(Problem::new(Code::Usage, "`-` cannot be given together with other paths")
+                    .help("format standard input with a command of its own")
+                    .into());
+            }
+            paths => paths.iter().try_for_each(|path| find_specs(path, &mut specs, &mut visited))?,
+        }
+        if specs.is_empty() {
+            return Err(Problem::new(Code::Usage, "there is no .maze file in these folders")
+                .help("give a spec, or a folder that holds some")
+                .into());
+        }
+        // One bad spec does not keep the others from being formatted.
+        let (mut changes, mut last_error) = (false, None);
+        for path in &specs {
+            match self.format_spec(path, console) {
+                Ok(changed) => changes |= changed,
+                Err(Failure::Error(error)) => {
+                    drop(last_error.replace(error).inspect(|it| console.report(it.reports())))
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        let verdict = if self.check && changes { Verdict::CheckFailed } else { Verdict::Answered };
+        last_error.map_or(Ok(verdict), |error| Err(error.into()))
+    }
+
+    /// Whether formatting makes a difference.
+    fn format_spec(&self, path: &Path, console: &Console) -> Result<bool, Failure> {
+        let is_piped = path == STANDARD_INPUT;
+        let name = if is_piped { "standard input".to_owned() } else { path.display().to_string() };
+        let cannot = |verb: &str, error| Problem::new(Code::File, format!("cannot {verb} `{name}`: {error}"));
+        if is_piped && io::stdin().is_terminal() {
+            console.remark("Waiting for a spec: paste it and press Ctrl-D.");
+        }
+        let old = if is_piped { read(io::stdin()) } else { open(path).and_then(read) };
+        let old = old.map_err(|error| cannot("read", error))?;
+        let source = Arc::new(read_limited(&name, &old[..], old.len() as u64, limits::SPEC_BYTES)?);
+        let text = format(&source)?;
+        let new = SavedAs::of(&old).encode(&text);
+        if is_piped && !self.check {
+            console.write(&new)?;
+        } else if new != old {
+            if !self.check {
+                replace(path, &new)
+                    .map_err(|error| cannot("write", error).help("check that you may write to it and to its folder"))?;
+            }
+            let line = first_difference(&source.text, &text);
+            console.line(match (console.json, self.check) {
+                (true, _) => json!({"file": name, "line": line, "written": !self.check}).to_string(),
+                (false, true) => format!("{name}:{line}: not formatted"),
+                (false, false) => format!("formatted {name}"),
+            })?;
+        }
+        Ok(new != old)
+    }
+}
+
+/// Counted from 1. It is 1 if only the kinds of line end differ.
+fn first_difference(old: &str, new: &str) -> usize {
+    let same = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(|(old, new)| old == new);
+    if old == new { 1 } else { same.count() + 1 }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    if path.is_file() { File::open(path) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+fn read(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limits::SPEC_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Swaps a finished copy in for the file that `path` leads to, so that it is never half written and links stay links.
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let real = path.canonicalize()?;
+    let metadata = fs::metadata(&real)?;
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // Renaming asks only for the right to write to the folder.
+    File::options().write(true).open(&real)?;
+    let mut copy = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+    copy.write_all(contents)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only some users may give a file away, or to a group.
+        let _ = fchown(copy.as_file(), Some(metadata.uid()), Some(metadata.gid()))
+            .or_else(|_| fchown(copy.as_file(), None, Some(metadata.gid())));
+    }
+    copy.as_file().set_permissions(metadata.permissions())?;
+    copy.as_file().sync_all()?;
+    copy.persist(&real)?;
+    Ok(())
+}

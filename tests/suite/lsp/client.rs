@@ -1,0 +1,145 @@
+//! Plays the editor's part, over the real binary's standard input and output.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::common::{Folder, MAZE};
+
+/// Marks the cursor in the texts given to [`Editor::ask`].
+pub const CURSOR: char = '‸';
+
+pub struct Editor {
+    pub folder: Folder,
+    server: Child,
+    output: BufReader<ChildStdout>,
+    /// Notifications that came while an answer was awaited.
+    news: Vec<Value>,
+    opened: Vec<String>,
+    counter: i64,
+}
+
+impl Editor {
+    pub fn new() -> Self {
+        Self::inside(Folder::new())
+    }
+
+    pub fn inside(folder: Folder) -> Self {
+        let mut server = Command::new(MAZE).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut editor = Self { folder, server, output, news: Vec::new(), opened: Vec::new(), counter: 0 };
+        let introduction = editor.request("initialize", json!({"capabilities": {}}));
+        assert_eq!(introduction["result"]["capabilities"]["positionEncoding"], "utf-16");
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    pub fn uri(&self, name: &str) -> String {
+        let path = self.folder.path("").canonicalize().unwrap().join(name);
+        let escape = |byte: &u8| match byte {
+            b'!'..=b'~' => char::from(*byte).to_string(),
+            _ => format!("%{byte:02X}"),
+        };
+        format!("file://{}", path.to_str().unwrap().as_bytes().iter().map(escape).collect::<String>())
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        let body = message.to_string();
+        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            assert_ne!(self.output.read_line(&mut header).unwrap(), 0, "the server has ended");
+        }
+        let mut body = vec![0; header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+        self.output.read_exact(&mut body).unwrap();
+        serde_json::from_slice(&body).unwrap()
+    }
+
+    pub fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({"method": method, "params": params}));
+    }
+
+    /// The whole response.
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        self.counter += 1;
+        self.send(json!({"id": self.counter, "method": method, "params": params}));
+        loop {
+            match self.receive() {
+                response if response["id"] == self.counter => return response,
+                news => self.news.push(news),
+            }
+        }
+    }
+
+    /// Opens or changes a file, without saving it. Gives its new version.
+    pub fn write(&mut self, name: &str, text: &str) -> i64 {
+        self.counter += 1;
+        let (uri, version) = (self.uri(name), self.counter);
+        if self.opened.contains(&uri) {
+            let change = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]});
+            self.notify("textDocument/didChange", change);
+        } else {
+            let document = json!({"uri": uri, "version": version, "languageId": "maze", "text": text});
+            self.notify("textDocument/didOpen", json!({"textDocument": document}));
+            self.opened.push(uri);
+        }
+        version
+    }
+
+    /// Waits for the next diagnostics of a file at that version, which is null once it is closed.
+    pub fn published(&mut self, name: &str, version: impl Into<Value>) -> Vec<Value> {
+        let (uri, version) = (self.uri(name), version.into());
+        loop {
+            let news = if self.news.is_empty() { self.receive() } else { self.news.remove(0) };
+            if news["params"]["uri"] == uri && news["params"]["version"] == version {
+                return news["params"]["diagnostics"].as_array().unwrap().clone();
+            }
+        }
+    }
+
+    pub fn diagnostics(&mut self, text: &str) -> Vec<Value> {
+        let version = self.write("spec.maze", text);
+        self.published("spec.maze", version)
+    }
+
+    /// Makes `marked` the text of spec.maze, and asks about the place of its [`CURSOR`].
+    #[track_caller]
+    pub fn ask(&mut self, method: &str, marked: &str) -> Value {
+        let (before, after) = marked.split_once(CURSOR).unwrap();
+        self.write("spec.maze", &format!("{before}{after}"));
+        let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
+        let position = json!({"line": before.matches('\n').count(), "character": character});
+        let place = json!({"textDocument": {"uri": self.uri("spec.maze")}, "position": position});
+        let mut response = self.request(&format!("textDocument/{method}"), place);
+        assert_eq!(response["error"], Value::Null, "{method} in {marked}");
+        response["result"].take()
+    }
+
+    pub fn exit(mut self) -> i32 {
+        self.notify("exit", Value::Null);
+        self.end()
+    }
+
+    fn end(&mut self) -> i32 {
+        drop(self.server.stdin.take());
+        self.output.read_to_end(&mut Vec::new()).unwrap();
+        self.server.wait().unwrap().code().unwrap_or(-1)
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// As `line:character-line:character`.
+pub fn range_of(value: &Value) -> String {
+    let place = |end: &str| format!("{}:{}", value["range"][end]["line"], value["range"][end]["character"]);
+    format!("{}-{}", place("start"), place("end"))
+}
