@@ -1,5 +1,7 @@
 //! `maze completions`
 
+use std::path::PathBuf;
+
 use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -22,9 +24,12 @@ impl Completions {
         let mut command = Arguments::command().mut_subcommand("examples", |command| {
             command.mut_arg("name", |name| name.value_parser(PossibleValuesParser::new(examples::names())))
         });
+        // A program that adds rules of its own has a name of its own.
+        let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+        let name = program.file_stem().map_or("maze".into(), |name| name.to_string_lossy());
         // Written straight to a closed pipe, it would panic.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut command, "maze", &mut script);
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
         console.write(&script)?;
         Ok(Verdict::Answered)
     }

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use clap::Args;
 
-use super::{Console, Outcome, Verdict};
+use super::{Console, Outcome, Verdict, base_load_options};
 use crate::diagnostic::{Code, Problem};
 
 /// Serve an editor errors, hover, completion, definitions and formatting, over the Language Server Protocol
@@ -21,7 +21,7 @@ impl Lsp {
         if stdin().is_terminal() {
             console.remark("Waiting for an editor, which should start this command itself. Press Ctrl-C to leave.");
         }
-        match crate::lsp::serve() {
+        match crate::lsp::serve(base_load_options()) {
             Ok(true) => Ok(Verdict::Answered),
             // The protocol asks for status 1 when the server ends without having been shut down.
             Ok(false) => Ok(Verdict::CheckFailed),

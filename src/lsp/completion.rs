@@ -10,7 +10,7 @@ use super::keywords::{KEYWORDS, Place};
 use super::lexer::{Lexer, first_word, last_word};
 use super::workspace::{Cursor, line_start, range};
 use crate::check::LIBRARIES;
-use crate::check::builtins::{self, BUILTINS};
+use crate::check::builtins::{self, BUILTINS, Kind};
 use crate::check::recording::Role;
 
 type Offer = (String, Description);
@@ -92,15 +92,16 @@ fn labels(before: &str, lexer: &Lexer) -> Vec<Offer> {
     keywords(|place| place == Place::Label).into_iter().filter(|offer| words.contains(&offer.0.as_str())).collect()
 }
 
-/// A rule is offered only where a statement begins.
+/// What changes the state is offered only where a statement begins.
 fn names(cursor: &Cursor<'_>, with_rules: bool) -> Vec<Offer> {
     let names = cursor.scope().unwrap_or_default();
     let declared = names.at_probe.iter().flatten().filter_map(|span| {
         let symbol = names.symbols.get(span).filter(|symbol| with_rules || symbol.role != Role::Rule)?;
         Some((symbol.name.clone(), describe::symbol(&names, *span, &[])?))
     });
-    let built_in =
-        BUILTINS.iter().filter_map(|row| Some((row.name().to_owned(), describe::builtin(row.name(), &[]).pop()?)));
+    let rows =
+        BUILTINS.iter().filter(|row| with_rules || !matches!(row.kind, Kind::Spend | Kind::Refill | Kind::Remove));
+    let built_in = rows.filter_map(|row| Some((row.name().to_owned(), describe::builtin(row.name(), &[]).pop()?)));
     declared.chain(built_in).collect()
 }
 

@@ -19,6 +19,7 @@ use lsp_types::request::{self as asked, Request as _};
 use lsp_types::{DocumentFormattingParams, Position, Range, TextEdit};
 use serde_json::json;
 
+use crate::check::LoadOptions;
 use crate::diagnostic::Source;
 use crate::format::{SavedAs, format};
 use workspace::Workspace;
@@ -26,9 +27,9 @@ use workspace::Workspace;
 type Failure = Box<dyn Error>;
 
 /// Serves one editor on standard input and output. Says whether it was asked to shut down before it had to end.
-pub(crate) fn serve() -> Result<bool, Failure> {
+pub(crate) fn serve(options: LoadOptions) -> Result<bool, Failure> {
     let (connection, threads) = Connection::stdio();
-    let outcome = converse(&connection);
+    let outcome = converse(&connection, Workspace::new(options));
     drop(connection);
     // After an error, the thread that reads may wait for ever.
     let was_shut_down = outcome?;
@@ -36,7 +37,7 @@ pub(crate) fn serve() -> Result<bool, Failure> {
     Ok(was_shut_down)
 }
 
-fn converse(connection: &Connection) -> Result<bool, Failure> {
+fn converse(connection: &Connection, mut workspace: Workspace) -> Result<bool, Failure> {
     let (id, _) = connection.initialize_start()?;
     connection.sender.send(Response::new_ok(id, introduction()).into())?;
 
@@ -47,7 +48,7 @@ fn converse(connection: &Connection) -> Result<bool, Failure> {
         .stack_size(8 << 20)
         .spawn(move || diagnostics::watch(&changed, |news| drop(sender.send(news.into()))))?;
 
-    let (mut workspace, mut is_shut_down) = (Workspace::default(), false);
+    let mut is_shut_down = false;
     for message in &connection.receiver {
         match message {
             Message::Request(request) if is_shut_down => {

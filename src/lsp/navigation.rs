@@ -6,7 +6,7 @@ use lsp_types::{
 
 use super::describe::{self, Description, markdown};
 use super::keywords::KEYWORDS;
-use super::lexer::{Lexer, first_word, last_word};
+use super::lexer::{Lexer, first_word, is_name_character, last_word};
 use super::workspace::{Cursor, line_start, range};
 use crate::check::recording::Names;
 use crate::diagnostic::{FileId, Span};
@@ -60,7 +60,7 @@ pub(super) fn definition(cursor: &Cursor<'_>) -> Option<Location> {
     let Cursor { workspace, document, offset } = *cursor;
     let line = document.text[line_start(&document.text, offset)..].lines().next().unwrap_or_default();
     if first_word(line) == "use" && Lexer::after(&document.text[..offset]).in_text() {
-        return Some(Location::new(workspace.uri(line.split('"').nth(1)?, document.folder())?, Range::default()));
+        return Some(Location::new(workspace.used_file(document, line.split('"').nth(1)?)?, Range::default()));
     }
     let (names, span) = meaning(cursor)?.declaration?;
     if span.file != FileId::MAIN {
@@ -74,7 +74,7 @@ pub(super) fn signature(cursor: &Cursor<'_>) -> Option<SignatureHelp> {
     let before = &cursor.document.text[..cursor.offset];
     let lexer = Lexer::after(before);
     let mut brackets = lexer.open.iter().rev().filter(|open| open.character == b'(');
-    let call = brackets.find(|open| before[..open.offset].ends_with(super::lexer::is_name_character))?;
+    let call = brackets.find(|open| before[..open.offset].ends_with(is_name_character))?;
     let descriptions = meaning(&Cursor { offset: call.offset, ..*cursor })?.descriptions;
     let label = before[call.offset..].rsplit([',', '(']).next().and_then(|argument| argument.split_once(':'));
     let label = label.map(|(label, _)| format!("{}:", last_word(label)));

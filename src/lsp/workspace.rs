@@ -14,10 +14,12 @@ use crate::check::{LIBRARIES, LoadOptions};
 use crate::diagnostic::{Error, Source};
 use crate::run::Spec;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Workspace {
     pub documents: BTreeMap<Url, Arc<Document>>,
-    /// Holds copies of the libraries inside the binary, so that the editor has files to show.
+    /// What every load starts from, such as the rules written in Rust.
+    options: LoadOptions,
+    /// Holds copies of the specs inside the binary, so that the editor has files to show.
     library_folder: Arc<OnceLock<Option<TempDir>>>,
 }
 
@@ -58,6 +60,10 @@ impl Cursor<'_> {
 }
 
 impl Workspace {
+    pub fn new(options: LoadOptions) -> Self {
+        Self { documents: BTreeMap::new(), options, library_folder: Arc::default() }
+    }
+
     pub fn update(&mut self, uri: Url, version: i32, as_sent: String) {
         let text = as_sent.replace("\r\n", "\n").replace('\r', "\n");
         let text = text.strip_prefix('\u{feff}').map(|rest| format!(" {rest}")).unwrap_or(text).into();
@@ -73,7 +79,7 @@ impl Workspace {
     /// Checks `text` as if it were `document`'s. Files that it uses are read as the editor has them.
     pub fn load(&self, document: &Document, text: &str, recording: Option<Recording>) -> Result<Spec, Error> {
         let unsaved = self.documents.values().filter_map(|open| Some((open.identity()?, open.text.clone())));
-        let options = LoadOptions { unsaved: unsaved.collect(), recording, ..LoadOptions::default() };
+        let options = LoadOptions { unsaved: unsaved.collect(), recording, ..self.options.clone() };
         Spec::new(Source::new(document.uri.as_str(), text), document.path.as_deref(), &options)
     }
 
@@ -86,24 +92,32 @@ impl Workspace {
 
     /// A part of a file that a spec uses.
     pub fn location(&self, source: &Source, part: std::ops::Range<usize>) -> Option<Location> {
-        Some(Location::new(self.uri(&source.name, Path::new(""))?, range(&source.text, part)))
+        let is_built_in =
+            ["std/", "rust/"].iter().any(|folder| source.name.starts_with(folder)) && !source.name.contains('.');
+        let path = if is_built_in { self.library_copy(&source.name, &source.text)? } else { (&source.name).into() };
+        Some(Location::new(self.uri(&path)?, range(&source.text, part)))
     }
 
-    /// Of the file that `use "NAME"` would read in `folder`.
-    pub fn uri(&self, name: &str, folder: &Path) -> Option<Url> {
-        let path = match LIBRARIES.iter().find(|library| name.strip_prefix("std/") == Some(library.0)) {
-            Some((name, text)) => self.library_copy(name, text)?,
-            None => folder.join(name),
-        };
+    /// The file that `use "NAME"` would read in `document`.
+    pub fn used_file(&self, document: &Document, name: &str) -> Option<Url> {
+        match LIBRARIES.iter().find(|library| name.strip_prefix("std/") == Some(library.0)) {
+            Some((_, text)) => self.uri(&self.library_copy(name, text)?),
+            None => self.uri(&document.folder().join(name)),
+        }
+    }
+
+    /// An open file goes by the name that the editor gave it, even through a link.
+    fn uri(&self, path: &Path) -> Option<Url> {
         let identity = path.canonicalize().ok().filter(|path| path.is_file())?;
         let open = self.documents.values().find(|open| open.identity().as_ref() == Some(&identity));
         open.map(|open| open.uri.clone()).or_else(|| Url::from_file_path(identity).ok())
     }
 
     fn library_copy(&self, name: &str, text: &str) -> Option<PathBuf> {
-        let folder = self.library_folder.get_or_init(|| TempDir::with_prefix("maze-std-").ok());
+        let folder = self.library_folder.get_or_init(|| TempDir::with_prefix("maze-").ok());
         let path = folder.as_ref()?.path().join(format!("{name}.maze"));
         if !path.exists() {
+            fs::create_dir_all(path.parent()?).ok()?;
             fs::write(&path, text).ok()?;
             let mut permissions = fs::metadata(&path).ok()?.permissions();
             permissions.set_readonly(true);

@@ -13,7 +13,7 @@ fn what_is_offered_fits_the_place() {
     let mut editor = Editor::new();
     let cases: &[(&str, &[&str], &[&str])] = &[
         ("‸", &["board", "move", "print"], &["step", "abs", "while"]),
-        ("let a = 1\nprint ‸\nlet b = 2", &["a", "up", "shortest", "not"], &["b", "step", "move"]),
+        ("let a = 1\nprint ‸\nlet b = 2", &["a", "up", "shortest", "not"], &["b", "step", "spend", "move"]),
         ("let a = 1\nlet b = a +\n    ‸", &["a"], &["b", "move"]),
         ("move m(d in king) {\n    let k = 1\n    ‸\n}", &["d", "k", "step", "spend", "require"], &["goal", "m"]),
         ("move m(d in king) {\n    if true { let k = 1 }\n    step(‸\ngoal true", &["d"], &["k", "slide"]),
