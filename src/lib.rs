@@ -26,6 +26,8 @@
 //! | `native` (default) | Compiling moves to machine code, with Cranelift. Without it, answers are the same and come slower. |
 //! | `cli` (default) | The `maze` command, as the module `cli`. |
 
+#[cfg(feature = "cli")]
+mod analyze;
 mod api;
 mod check;
 #[cfg(feature = "cli")]
@@ -41,6 +43,8 @@ mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
 mod meter;
+#[cfg(feature = "cli")]
+mod play;
 mod puzzle;
 mod query;
 #[cfg(feature = "cli")]

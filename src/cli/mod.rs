@@ -1,15 +1,21 @@
 //! The `maze` command.
 
+mod analyze;
+mod cases;
 mod check;
 mod completions;
 mod console;
 mod examples;
 mod fmt;
+mod graph;
 mod lsp;
 mod options;
+mod play;
 mod run;
+mod solve;
 mod stats;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -35,8 +41,13 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Solve(solve::Solve),
     Check(check::Check),
     Test(test::Test),
+    Verify(verify::Verify),
+    Analyze(analyze::Analyze),
+    Graph(graph::Graph),
+    Play(play::Play),
     Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
     Examples(examples::Examples),
@@ -92,8 +103,13 @@ pub fn main_with(rules: Rules) -> ExitCode {
     let console = Console::new(arguments.json);
     let outcome = match arguments.command {
         Command::Run(command) => command.execute(&console),
+        Command::Solve(command) => command.execute(&console),
         Command::Check(command) => command.execute(&console),
         Command::Test(command) => command.execute(&console),
+        Command::Verify(command) => command.execute(&console),
+        Command::Analyze(command) => command.execute(&console),
+        Command::Graph(command) => command.execute(&console),
+        Command::Play(command) => command.execute(&console),
         Command::Fmt(command) => command.execute(&console),
         Command::Lsp(command) => command.execute(&console),
         Command::Examples(command) => command.execute(&console),

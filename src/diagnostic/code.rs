@@ -72,6 +72,7 @@ codes! {
     Infinite Error "infinite" "bound the number of moves with `within:` or `exactly:`";
 
     Input Error "input" "compare the input with the spec's `input` block";
+    Route Error "route" "write one label a line, or with spaces between, or joined";
     Refused Error "refused" "the spec does not accept this input";
 
     UnusedName Warning "unused_name" "remove it, or start its name with `_`";

@@ -80,7 +80,7 @@ impl Evaluator<'_> {
             _ if !self.labelled || self.shown_move.is_some_and(|shown| shown != trial.available) => String::new(),
             Some(Ok(label)) => label.to_string(),
             Some(Err(fault)) if is_available => return Err(fault.into()),
-            _ => self.default_label(trial)?,
+            _ => self.default_label(trial.definition, &trial.arguments, trial.from)?,
         };
         trial.available += u32::from(is_available);
         let outcome = match flow {
@@ -113,17 +113,18 @@ impl Evaluator<'_> {
         Ok(flow)
     }
 
-    fn default_label(&self, trial: &Trial<'_, '_>) -> Result<String> {
+    /// The label of a move from `from` that sets none.
+    pub fn default_label(&self, definition: &Move, arguments: &[Value], from: &State) -> Result<String> {
         let shown = |argument: &Value| -> Result<String> {
             let Value::Piece(piece) = argument else { return Ok(joined([argument.clone()], "")?) };
             let board = self.world.board()?;
             Ok(match self.schema.pieces[*piece].name {
                 Some(name) => board.tile_value(name).to_string(),
-                None => Value::Cell(board.frame.point(trial.from.pieces[*piece] as usize)).to_string(),
+                None => Value::Cell(board.frame.point(from.pieces[*piece] as usize)).to_string(),
             })
         };
-        let name = &trial.definition.name.text;
-        let arguments = trial.arguments.iter().map(shown).collect::<Result<Vec<String>>>()?;
+        let name = &definition.name.text;
+        let arguments = arguments.iter().map(shown).collect::<Result<Vec<String>>>()?;
         Ok(if arguments.is_empty() { name.clone() } else { format!("{name}({})", arguments.join(", ")) })
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the places that a goal asks for, as far as its shape shows them.
 
 use crate::check::{Expr, ExprKind, Gathering, Op, Type};
-use crate::eval::{Board, Evaluator, TileSet, Value, World};
+use crate::eval::{Board, Evaluator, Point, TileSet, Value, World};
 use crate::limits::with_stack;
 
 /// Something that has a place on the board.
@@ -18,6 +18,8 @@ pub(crate) struct Destination {
     pub tiles: Option<TileSet>,
     /// Ascending. Tiles are looked for on the board as drawn.
     pub cells: Vec<usize>,
+    /// If the goal asks for cells, the first of them, even if it is off the board.
+    pub first: Point,
 }
 
 pub(super) fn destinations(world: &World, board: &Board) -> Vec<Destination> {
@@ -43,9 +45,12 @@ impl Finder<'_> {
             ExprKind::Let(_, body) | ExprKind::Gather(Gathering::All | Gathering::Any, _, body) => self.condition(body),
             ExprKind::Apply(op, arguments) => match (op, &arguments[..]) {
                 (Op::On, [who, tiles]) if subject(who).is_some() => self.tiles(who, tiles),
-                (Op::Equal | Op::In | Op::Covers, [a, b]) => {
-                    self.cells(a, b);
-                    self.cells(b, a);
+                (Op::Covers, [cell, _]) | (Op::In, [cell, Expr { kind: ExprKind::Apply(Op::Covered, _), .. }]) => {
+                    self.cells(None, cell);
+                }
+                (Op::Equal | Op::In, [a, b]) if subject(a).or(subject(b)).is_some() => {
+                    self.cells(subject(a), b);
+                    self.cells(subject(b), a);
                 }
                 _ => {}
             },
@@ -56,10 +61,10 @@ impl Finder<'_> {
     fn tiles(&mut self, who: &Expr, tiles: &Expr) {
         let Some(tiles) = self.constant(tiles).map(|tiles| TileSet::of(&tiles)) else { return };
         let cells = self.board.tiles.find(&tiles);
-        self.found.push(Destination { subject: subject(who), tiles: Some(tiles), cells });
+        self.found.push(Destination { subject: subject(who), tiles: Some(tiles), cells, first: Point::default() });
     }
 
-    fn cells(&mut self, who: &Expr, places: &Expr) {
+    fn cells(&mut self, subject: Option<Subject>, places: &Expr) {
         if places.ty != Type::Cell && !places.ty.holds(&Type::Cell) {
             return;
         }
@@ -71,8 +76,8 @@ impl Finder<'_> {
         let mut cells: Vec<usize> =
             points.iter().filter_map(|cell| self.board.frame.index(cell.point().ok()?)).collect();
         cells.sort_unstable();
-        if !points.is_empty() {
-            self.found.push(Destination { subject: subject(who), tiles: None, cells });
+        if let Some(first) = points.first().and_then(|first| first.point().ok()) {
+            self.found.push(Destination { subject, tiles: None, cells, first });
         }
     }
 

@@ -46,7 +46,9 @@ impl Grid<'_> {
     fn widths(&self) -> (usize, usize) {
         let widest = |part: fn(&Face) -> &Line| self.faces.iter().map(|face| part(face).width()).max().unwrap_or(0);
         let (body, suffix) = (widest(|face| &face.body).max(1), widest(|face| &face.suffix));
+        let crowded = self.faces.iter().filter(|face| face.suffix.width() > 0).count() * 4 > self.faces.len();
         match self.spacing {
+            Spacing::Compact if crowded => (body, suffix + 1),
             Spacing::Compact => (body, suffix.max(1)),
             Spacing::Narrow => (body, suffix),
             Spacing::Roomy => (body + 1, suffix.max(1)),

@@ -133,6 +133,10 @@ pub(crate) fn flow(items: impl IntoIterator<Item = Line>, separator: &str, width
     lines
 }
 
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<Line> {
+    flow(text.split(' ').map(Line::plain), " ", width)
+}
+
 /// Puts as many panels next to one another as fit, and the rest below.
 pub(crate) fn side_by_side(panels: Vec<Vec<Line>>, width: usize) -> Vec<Line> {
     const GUTTER: usize = 4;

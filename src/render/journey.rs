@@ -47,6 +47,7 @@ impl Journey {
         puzzle.world.meter.grow(&mut steps, path.moves.len())?;
         for chosen in &path.moves {
             let mut before = *chosen;
+            evaluator.shown_move = Some(*chosen);
             evaluator.attempts(&state, &mut |attempt| {
                 let Ok(moved) = attempt.outcome else { return ControlFlow::Continue(()) };
                 if before > 0 {

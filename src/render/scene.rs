@@ -212,6 +212,7 @@ impl<'a> Scene<'a> {
             (true, _) if wall => "#".to_owned(),
             (true, _) if goal => "◎".to_owned(),
             (true, None) => ".".to_owned(),
+            (true, Some(floor)) if floor == ' ' as i64 && !ground.board.numbers => "·".to_owned(),
             (true, Some(floor)) => ground.board.tile_value(floor).to_string(),
             (false, _) => ground.board.tile_value(code).to_string(),
         };

@@ -5,7 +5,8 @@ use super::{Ink, Journey, Line, Look, Picture, Scene, flow, side_by_side};
 use crate::diagnostic::{count, shorten};
 use crate::eval::State;
 
-/// `maze verify` finds the moves in a saved solution by this line, and knows by this mark that some are left out.
+// By these, `maze verify` knows a saved solution, finds its moves, and sees that some are left out.
+pub(crate) const SOLVED: &str = "Solved";
 pub(crate) const MOVES_HEADING: &str = "Moves:";
 pub(crate) const CUT_MARK: &str = "… cut to fit:";
 /// A longer list of moves is cut down to its two ends.
@@ -34,7 +35,7 @@ pub(crate) fn steps(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Lin
 
 fn report(scene: &Scene<'_>, journey: &Journey, drawing: Vec<Line>, look: Look) -> Vec<Line> {
     let summary = format!(" in {}, at a cost of {}.", count(journey.steps.len(), "move"), journey.cost);
-    let mut lines = vec![Line::new("Solved", Ink::Good).with(summary, Ink::Plain), Line::default()];
+    let mut lines = vec![Line::new(SOLVED, Ink::Good).with(summary, Ink::Plain), Line::default()];
     lines.extend(drawing.into_iter().map(Line::indented));
     if !journey.steps.is_empty() {
         lines.extend([Line::default(), Line::new(MOVES_HEADING, Ink::Strong)]);

@@ -1,0 +1,68 @@
+//! `maze analyze`
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::cases::{Answer, Chosen, answer_each};
+use super::options::Search;
+use super::{Console, Outcome, Verdict};
+use crate::analyze::{Census, report};
+use crate::render::{Journey, Look, Scene};
+use crate::run::Case;
+
+/// Report on the whole state graph, for a puzzle's designer
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze analyze ricochet.maze level.txt")]
+pub(super) struct Analyze {
+    #[command(flatten)]
+    chosen: Chosen,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Analyze {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            let json = console.json;
+            let work = |case: &Case, look: Look| {
+                let scene = Scene::new(case.puzzle()?)?;
+                let census = Census::new(case, &scene)?;
+                Ok((
+                    if json {
+                        Answer::Json(to_json(&scene, &census))
+                    } else {
+                        Answer::Lines(report(&scene, &census, look))
+                    },
+                    (),
+                ))
+            };
+            answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
+        })
+    }
+}
+
+fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
+    let cost = |cost: u128| u64::try_from(cost).map_or(json!(cost as f64), Value::from);
+    let must_visit = census.bottlenecks.as_ref().zip(scene.lead()).zip(scene.frame()).map(|((found, lead), frame)| {
+        let cells = found.cells.iter().map(|cell| frame.point(*cell)).map(|cell| [cell.row, cell.col]);
+        json!({"piece": lead.name, "cells": Vec::from_iter(cells), "complete": found.complete})
+    });
+    let bars =
+        census.histogram.iter().map(|bar| json!({"from": cost(bar.from), "to": cost(bar.to), "states": bar.states}));
+    json!({
+        "case": scene.puzzle.world.case,
+        "states": census.states,
+        "edges": census.edges,
+        "goal_states": census.goal_states,
+        "shortest": census.first_route.as_ref().map(|route| route.cost),
+        "optimal_routes": census.optimal_routes_text(),
+        "dead_states": census.dead_states,
+        "unused_moves": census.unused_moves,
+        "route": census.first_route.as_ref().map(Journey::labels),
+        "second_route": census.second_route.as_ref().map(Journey::labels),
+        "stuck_route": census.stuck.as_ref().map(Journey::labels),
+        "must_visit": must_visit,
+        "hardest": census.hardest.as_ref().map(|hardest| cost(hardest.1)),
+        "histogram": Vec::from_iter(bars),
+    })
+}

@@ -1,0 +1,84 @@
+//! What the commands that show a puzzle share: choosing cases, and showing one after another.
+
+use std::ops::ControlFlow;
+
+use clap::Args;
+use serde_json::Value;
+
+use super::options::{Search, Subject, load};
+use super::{Console, Failure, Outcome, Verdict};
+use crate::check::Expr;
+use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
+use crate::render::{Ink, Line, Look};
+use crate::run::{Case, Settings, for_each_case};
+
+#[derive(Args)]
+pub(super) struct Chosen {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Take only the Nth case of the input
+    #[arg(long, value_name = "N")]
+    case: Option<usize>,
+}
+
+impl Chosen {
+    pub fn cases(&self, console: &Console, search: &Search, settings: &Settings) -> Result<Vec<Case>, Failure> {
+        let spec = load(console, &self.subject.spec, &search.load_options(), settings)?;
+        let mut cases = spec.cases(&self.subject.read_input(console, &spec)?, settings)?;
+        match self.case {
+            None => Ok(cases),
+            Some(number) if (1..=cases.len()).contains(&number) => Ok(vec![cases.swap_remove(number - 1)]),
+            Some(number) => {
+                let message = format!("there is no case {number}: the input has {}", count(cases.len(), "case"));
+                Err(Problem::new(Code::Usage, message).help("cases are counted from 1").into())
+            }
+        }
+    }
+}
+
+pub(super) fn goal(case: &Case) -> Result<&Expr> {
+    case.world.program.goal.as_ref().ok_or_else(|| {
+        Problem::at(Code::NoGoal, Span::new(FileId::MAIN, 0, 0), "this spec has no goal")
+            .help("add a line such as `goal me on \"G\"`; `maze analyze`, `graph` and `play` need none")
+    })
+}
+
+/// What a command says about one case.
+pub(super) enum Answer {
+    Lines(Vec<Line>),
+    Json(Value),
+    /// Text in a format of its own, which gets no heading.
+    Document(String),
+}
+
+/// Does `work` on the cases, several at a time, and writes their answers in order. Just after each, `settle` is given
+/// the rest of what `work` made.
+pub(super) fn answer_each<T: Send>(
+    console: &Console,
+    cases: Vec<Case>,
+    work: impl Fn(&Case, Look) -> Result<(Answer, T)> + Sync,
+    mut settle: impl FnMut(T) -> Outcome,
+) -> Outcome {
+    let (look, headed, mut verdict) = (console.look(), cases.len() > 1, Verdict::Answered);
+    let work = |case: &Case| (case.world.case, work(case, look).map_err(|problem| case.error(problem)));
+    let mut show = |number: usize, (answer, rest): (Answer, T)| {
+        match answer {
+            Answer::Lines(lines) => {
+                let gap = (headed && number > 1).then(Line::default);
+                let heading = headed.then(|| Line::new(format!("Case {number}"), Ink::Strong));
+                console.write(&look.text(&Vec::from_iter(gap.into_iter().chain(heading).chain(lines))))?;
+            }
+            Answer::Json(object) => console.line(object)?,
+            Answer::Document(text) => console.write(&text)?,
+        }
+        if settle(rest)? == Verdict::CheckFailed {
+            verdict = Verdict::CheckFailed;
+        }
+        Ok(())
+    };
+    let flow = for_each_case(cases, work, |(number, made)| {
+        let shown = made.map_err(Failure::from).and_then(|made| show(number, made));
+        shown.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    });
+    flow.break_value().map_or(Ok(verdict), Err)
+}

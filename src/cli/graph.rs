@@ -1,0 +1,75 @@
+//! `maze graph`
+
+use clap::Args;
+use serde_json::json;
+
+use super::cases::{Answer, Chosen, answer_each};
+use super::options::Search;
+use super::{Console, Outcome, Verdict};
+use crate::analyze::explore;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::render::{Scene, dot};
+use crate::run::Case;
+
+/// Graphviz takes minutes over a graph much denser than this.
+const EDGES_A_NODE: u64 = 8;
+
+/// Write the state graph as Graphviz DOT
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze graph ricochet.maze level.txt | dot -Tsvg > graph.svg")]
+pub(super) struct Graph {
+    #[command(flatten)]
+    chosen: Chosen,
+    /// Draw only the states within N moves of a start
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    /// Refuse a graph with more states, or with 8 times as many edges
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    max_nodes: u64,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Graph {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            let json = console.json;
+            let work = |case: &Case, _| {
+                let dot = self.draw(case)?;
+                Ok((
+                    if json {
+                        Answer::Json(json!({"case": case.world.case, "dot": dot}))
+                    } else {
+                        Answer::Document(dot)
+                    },
+                    (),
+                ))
+            };
+            answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
+        })
+    }
+
+    fn draw(&self, case: &Case) -> Result<String> {
+        let too_big = |most: u64, parts: &str| {
+            Problem::new(Code::StateLimit, format!("this graph is too big to draw: it has more than {most} {parts}"))
+                .help("draw the part near the start with `--depth N`, raise `--max-nodes`, or read `maze analyze` instead")
+        };
+        let own_limit_is_lower = case.settings.limits.states.is_some_and(|most| most < self.max_nodes);
+        let (graph, goals) = match explore(case, self.depth, &case.world.meter.with_state_limit(self.max_nodes)) {
+            Err(problem) if problem.code == Code::StateLimit && !own_limit_is_lower => {
+                Err(too_big(self.max_nodes, "states"))
+            }
+            explored => explored,
+        }?;
+        let sizes = [(graph.states.len(), 1, "states"), (graph.graph.edge_count(), EDGES_A_NODE, "edges")];
+        for (size, most, parts) in
+            sizes.map(|(size, each, parts)| (size as u64, self.max_nodes.saturating_mul(each), parts))
+        {
+            if size > most {
+                return Err(too_big(most, parts));
+            }
+        }
+        let route = if goals.is_empty() { None } else { case.best_route()? };
+        dot(&Scene::new(case.puzzle()?)?, &graph, &goals, route.as_ref())
+    }
+}

@@ -1,0 +1,56 @@
+//! `maze play`
+
+use std::io::{IsTerminal, stdout};
+
+use clap::Args;
+use serde_json::json;
+
+use super::cases::Chosen;
+use super::console::wants_colour;
+use super::options::Search;
+use super::{Console, Outcome, Verdict};
+use crate::diagnostic::{Code, Problem, count};
+use crate::meter::Limits;
+use crate::play::play;
+use crate::render::{Line, MOVES_HEADING, SOLVED, move_list};
+use crate::run::Settings;
+
+/// Play a puzzle in the terminal
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze play sokoban.maze levels.txt")]
+pub(super) struct Play {
+    #[command(flatten)]
+    chosen: Chosen,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Play {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            // The clock limits each search for a hint, not the player, and progress would spoil the screen.
+            let hints = Limits { progress: None, ..settings.limits.clone() };
+            let untimed = Settings { limits: Limits { time: None, ..hints.clone() }, ..settings.clone() };
+            let cases = self.chosen.cases(console, &self.search, &untimed)?;
+            if !stdout().is_terminal() {
+                let problem = Problem::new(Code::Usage, "`maze play` needs a terminal");
+                return Err(problem.help("`maze solve --steps` writes a solution to a file or a pipe").into());
+            }
+            let played = play(&cases, &hints, wants_colour(&stdout()))?;
+            if console.json {
+                console.line(
+                    json!({"case": played.case, "solved": played.solved, "cost": played.cost, "moves": played.moves}),
+                )?;
+            } else if !played.moves.is_empty() {
+                let verdict = if played.solved { format!("{SOLVED} in") } else { "Stopped after".to_owned() };
+                let summary = format!("{verdict} {}, at a cost of {}.", count(played.moves.len(), "move"), played.cost);
+                let mut lines = vec![Line::plain(summary), Line::default(), Line::plain(MOVES_HEADING)];
+                lines.extend(
+                    move_list(&played.moves, usize::MAX, console.look().indented()).into_iter().map(Line::indented),
+                );
+                console.write(&console.look().text(&lines))?;
+            }
+            Ok(Verdict::Answered)
+        })
+    }
+}

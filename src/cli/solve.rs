@@ -1,0 +1,116 @@
+//! `maze solve`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::cases::{Answer, Chosen, answer_each, goal};
+use super::options::Search;
+use super::{Console, Outcome, Verdict};
+use crate::analyze::Unsolved;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::render::{Ink, Journey, Line, Look, Scene, solution, solution_svg, steps, unsolved_svg, wrapped};
+use crate::run::Case;
+
+/// Draw a least-cost solution, or say why there is none
+#[derive(Args)]
+#[command(after_help = "Example:\n  maze solve ricochet.maze level.txt --svg route.svg")]
+pub(super) struct Solve {
+    #[command(flatten)]
+    chosen: Chosen,
+    /// Draw the state after every move
+    #[arg(long)]
+    steps: bool,
+    /// Save an animation; with several cases, route.svg becomes route-1.svg, route-2.svg and so on
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    search: Search,
+}
+
+impl Solve {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            let cases = self.chosen.cases(console, &self.search, settings)?;
+            let (json, numbered) = (console.json, cases.len() > 1);
+            let work = |case: &Case, look: Look| {
+                let (answer, svg) = self.solve(case, look, json)?;
+                Ok((answer, (case.world.case, svg)))
+            };
+            answer_each(console, cases, work, |(case, svg)| {
+                if let Some((path, svg)) = self.svg.as_deref().zip(svg) {
+                    self.save(&if numbered { with_number(path, case) } else { path.to_owned() }, &svg)?;
+                }
+                Ok(Verdict::Answered)
+            })
+        })
+    }
+
+    fn solve(&self, case: &Case, look: Look, json: bool) -> Result<(Answer, Option<String>)> {
+        let (goal, number) = (goal(case)?, case.world.case);
+        let route = case.settings.stats.timed("search", || case.best_route())?;
+        let scene = Scene::new(case.puzzle()?)?;
+        let Some(route) = route else {
+            let unsolved = Unsolved::explain(case, &scene, goal);
+            let shading = |cell: usize| unsolved.shade(cell);
+            let svg = self.svg.as_ref().map(|_| unsolved_svg(&scene, &shading, &unsolved.focus(), &unsolved.reasons));
+            let object =
+                || json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
+            return Ok((if json { Answer::Json(object()) } else { Answer::Lines(unsolved.lines(&scene, look)) }, svg));
+        };
+        let journey = Journey::new(&scene, &route)?;
+        let answer = if json {
+            Answer::Json(json!({"case": number, "solved": true, "cost": journey.cost, "moves": journey.labels()}))
+        } else {
+            let draw = if self.steps { steps } else { solution };
+            Answer::Lines([draw(&scene, &journey, look), caveat(case, look)].concat())
+        };
+        Ok((answer, self.svg.as_ref().map(|_| solution_svg(&scene, &journey))))
+    }
+
+    fn save(&self, path: &Path, svg: &str) -> Result<()> {
+        let (real, subject) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), &self.chosen.subject);
+        if subject.input.iter().chain([&subject.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
+            let message = format!("--svg would overwrite `{}`, which was just read", path.display());
+            return Err(
+                Problem::new(Code::Usage, message).help("give the picture a name of its own, such as route.svg")
+            );
+        }
+        write_whole(&real, svg).map_err(|error| {
+            Problem::new(Code::File, format!("cannot write `{}`: {}", path.display(), error.kind()))
+                .help("check that its folder exists, and that you may write there")
+        })
+    }
+}
+
+/// Warns that the route may not be the one that the spec's own question is about.
+fn caveat(case: &Case, look: Look) -> Vec<Line> {
+    let queries = case.world.program.queries();
+    let bounded = queries.iter().any(|query| query.exactly.is_some() || query.within.is_some());
+    let text = "This is the cheapest route of any length. The spec's own queries bound the number of moves.";
+    let lines = wrapped(text, look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));
+    [Line::default()].into_iter().chain(lines).filter(|_| bounded).collect()
+}
+
+fn with_number(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+    path.with_file_name(name)
+}
+
+/// Renames a finished copy into place, so that the file is never half written.
+fn write_whole(path: &Path, contents: &str) -> io::Result<()> {
+    if path.metadata().is_ok_and(|known| !known.is_file()) {
+        return std::fs::write(path, contents);
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut copy = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+    copy.write_all(contents.as_bytes())?;
+    copy.persist(path)?;
+    Ok(())
+}

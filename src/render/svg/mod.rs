@@ -1,0 +1,151 @@
+//! One self-contained SVG file. Its animation is SMIL, which needs no script and so also plays inside an `<img>`.
+//! A viewer that plays nothing shows the start state and the whole route.
+
+mod board;
+mod markup;
+mod route;
+mod timeline;
+
+use markup::{CELL, HUES, escaped};
+use timeline::Timeline;
+use unicode_width::UnicodeWidthStr;
+
+use super::solution::{caption, table};
+use super::window::Window;
+use super::{Journey, Line, Scene, Shading, Trail, wrapped};
+use crate::diagnostic::{count, shorten};
+
+const MARGIN: f64 = 20.0;
+const LINE_HEIGHT: f64 = 22.0;
+/// Of the monospaced font, at its size of 14.
+const CHARACTER_WIDTH: f64 = 8.45;
+/// A board is scaled down to this many pixels a side.
+const LARGEST_BOARD: f64 = 900.0;
+/// Of a larger board, only the part around the route is drawn.
+const CELLS_A_SIDE: usize = 200;
+const STATES_LISTED: usize = 40;
+
+/// A page that grows downward.
+#[derive(Default)]
+struct Page {
+    body: String,
+    width: f64,
+    height: f64,
+}
+
+pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
+    let title = format!("Solved in {}, at a cost of {}", count(journey.steps.len(), "move"), journey.cost);
+    let (mut page, timeline) = (Page::titled(&title), Timeline::new(journey.states.len() - 1));
+    let Some(frame) = scene.frame() else {
+        let rows = table(scene, journey, STATES_LISTED);
+        let bar = |state: usize| {
+            let top = page.height + state.min(rows.len() - 1) as f64 * LINE_HEIGHT;
+            vec![format!(r##"<rect x="-{MARGIN}" y="{top}" width="100%" height="{LINE_HEIGHT}" fill="#d0ebff"/>"##)]
+        };
+        page.body += &timeline.show(bar);
+        rows.iter().for_each(|row| page.line(&row.text(), "line"));
+        return page.finish(&title);
+    };
+    let focus = Trail::new(scene, &journey.steps).focus;
+    let reach = |part: fn(usize, usize) -> usize| match focus[..] {
+        [_, first, last] => CELLS_A_SIDE.max(part(last, frame.cols) - part(first, frame.cols) + 5),
+        _ => CELLS_A_SIDE,
+    };
+    let window = Window::around(frame, &focus, reach(|cell, cols| cell / cols), reach(|cell, cols| cell % cols));
+    let mut canvas = board::Canvas::new(scene, window);
+    canvas.tiles(&journey.states[0], None);
+    canvas.changes(&journey.states, &timeline);
+    canvas.route(journey, &timeline);
+    let mut notes = page.board(canvas);
+    let status = |state: usize| {
+        let parts = [caption(scene, journey, state).text()].into_iter().chain(scene.readings(&journey.states[state]));
+        shorten(&parts.collect::<Vec<String>>().join("   "), 100)
+    };
+    let statuses: Vec<String> = (0..journey.states.len()).map(status).collect();
+    let lines: Vec<String> = statuses.iter().map(|status| page.text(status, "line")).collect();
+    page.body += &timeline.show(|state| vec![lines[state].clone()]);
+    page.height += LINE_HEIGHT;
+    let animated = journey.states.len() - 1;
+    notes.extend(
+        (animated < journey.steps.len()).then(|| format!("cut to fit: the first {animated} moves are animated")),
+    );
+    notes.iter().for_each(|note| page.line(note, "note"));
+    page.finish(&title)
+}
+
+/// The start state with some cells shaded, and the reasons why there is no solution.
+pub(crate) fn unsolved_svg(scene: &Scene<'_>, shading: Shading<'_>, focus: &[usize], reasons: &[String]) -> String {
+    let (title, start) = ("No solution", [scene.first_start()]);
+    let mut page = Page::titled(title);
+    if let Some(frame) = scene.frame() {
+        let mut canvas = board::Canvas::new(scene, Window::around(frame, focus, CELLS_A_SIDE, CELLS_A_SIDE));
+        canvas.tiles(&start[0], Some(shading));
+        canvas.changes(&start, &Timeline::new(0));
+        (0..scene.tokens.len()).rev().for_each(|token| canvas.token(&start[0], token, ""));
+        page.board(canvas).iter().for_each(|note| page.line(note, "note"));
+    }
+    for reason in reasons {
+        let lines = wrapped(reason, 64).into_iter().enumerate();
+        lines.for_each(|(number, line)| {
+            page.line(&Line::plain(if number == 0 { "- " } else { "  " }).then(line).text(), "line")
+        });
+    }
+    page.finish(title)
+}
+
+impl Page {
+    fn titled(title: &str) -> Self {
+        let mut page = Self::default();
+        page.line(title, "line title");
+        page.height += 8.0;
+        page
+    }
+
+    /// Makes the page wide enough for `text`, and gives its markup for the next line.
+    fn text(&mut self, text: &str, class: &str) -> String {
+        self.width = self.width.max(text.width() as f64 * CHARACTER_WIDTH);
+        format!(r#"<text class="{class}" y="{}" xml:space="preserve">{}</text>"#, self.height + 16.0, escaped(text))
+    }
+
+    fn line(&mut self, text: &str, class: &str) {
+        let markup = self.text(text, class);
+        self.body += &(markup + "\n");
+        self.height += LINE_HEIGHT;
+    }
+
+    /// Gives back what the canvas says it left out.
+    fn board(&mut self, canvas: board::Canvas<'_>) -> Vec<String> {
+        let (width, height) = (canvas.window.cols.len() as f64 * CELL, canvas.window.rows.len() as f64 * CELL);
+        let scale = (LARGEST_BOARD / width.max(height)).min(1.2);
+        let (shown_width, shown_height) = ((width * scale).ceil(), (height * scale).ceil());
+        self.body += &format!(
+            "<svg y=\"{}\" width=\"{shown_width}\" height=\"{shown_height}\" viewBox=\"-3 -3 {} {}\">\n{}</svg>\n",
+            self.height,
+            width + 6.0,
+            height + 6.0,
+            canvas.markup
+        );
+        (self.width, self.height) = (self.width.max(shown_width), self.height + shown_height + 8.0);
+        canvas.notes
+    }
+
+    fn finish(self, title: &str) -> String {
+        let (width, height) = ((self.width + 2.0 * MARGIN).ceil(), self.height + 1.6 * MARGIN);
+        let hues: String =
+            HUES.iter().enumerate().map(|(hue, colour)| format!(".hue{hue} {{ color: {colour} }}\n")).collect();
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">
+<title>{title}</title>
+<style>
+{}{hues}</style>
+<rect width="100%" height="100%" rx="10" fill="#fff"/>
+<g transform="translate({MARGIN} {})">
+{}</g>
+</svg>
+"##,
+            markup::STYLE,
+            0.8 * MARGIN,
+            self.body
+        )
+    }
+}
