@@ -57,24 +57,26 @@ fn settled(changes: &Receiver<Workspace>) -> Option<Workspace> {
 }
 
 fn diagnostics(workspace: &Workspace, document: &Document) -> Vec<Diagnostic> {
-    let reports = match workspace.load(document, &document.text, None) {
-        Ok(spec) => {
-            let error = set_up(&spec).err().filter(|error| !error.is_limit());
-            error.iter().flat_map(Error::reports).chain(&spec.warnings).cloned().collect()
-        }
+    let reports = match workspace.load(document) {
+        Ok(spec) => [set_up(&spec), spec.warnings].concat(),
         Err(error) => error.reports().to_vec(),
     };
     reports.iter().map(|report| diagnostic(workspace, document, report)).collect()
 }
 
 /// Finds the mistakes in the board and the start states of a spec that needs no input.
-fn set_up(spec: &Spec) -> Result<(), Error> {
+fn set_up(spec: &Spec) -> Vec<Report> {
     if spec.program.input.is_some() {
-        return Ok(());
+        return Vec::new();
     }
     let limits = Limits { time: Some(SETUP_TIME), memory: Some(SETUP_MEMORY), ..Limits::default() };
-    let cases = spec.cases(&Input::none(), &Settings { limits, ..Settings::default() })?;
-    cases.iter().try_for_each(|case| case.validate().map_err(|problem| case.error(problem)))
+    let mut reports = Vec::new();
+    let outcome = spec.cases(&Input::none(), &Settings { limits, ..Settings::default() }).and_then(|cases| {
+        reports = spec.warnings_for(&cases);
+        cases.iter().try_for_each(|case| case.validate().map_err(|problem| case.error(problem)))
+    });
+    reports.extend(outcome.err().iter().filter(|error| !error.is_limit()).flat_map(Error::reports).cloned());
+    reports
 }
 
 /// A report that points into another file is shown at the call or the `use` that leads there.

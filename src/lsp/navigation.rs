@@ -104,3 +104,38 @@ fn inform(description: &Description, position: usize, label: Option<&str>) -> Op
         active_parameter: Some(labelled.unwrap_or(position) as u32),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use lsp_types::{HoverContents, Url};
+
+    use super::{definition, hover};
+    use crate::check::LoadOptions;
+    use crate::lsp::workspace::{Cursor, Workspace};
+    use crate::rule::{Piece, Rule, Rules, Stop, World};
+
+    struct Stay;
+
+    impl Rule for Stay {
+        type Arguments = Piece;
+        const DOC: &str = "Does nothing.";
+
+        fn apply(&self, _: &mut World<'_, '_>, _: Piece) -> Result<(), Stop> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_rule_written_in_rust_has_a_description_and_a_definition() {
+        let rules = Rules::new().with("stay", Stay).0;
+        let mut workspace = Workspace::new(LoadOptions { rules, ..LoadOptions::default() });
+        let (uri, text) = (Url::parse("untitled:1").unwrap(), "board 1 by 1; piece me at top_left; after { stay(me) }");
+        workspace.update(uri.clone(), 1, text.to_owned());
+        let document = &workspace.documents[&uri];
+        assert!(workspace.load(document).is_ok());
+        let cursor = Cursor { workspace: &workspace, document, offset: text.find("stay").unwrap() };
+        let HoverContents::Markup(shown) = hover(&cursor).unwrap().contents else { panic!("it is not Markdown") };
+        assert_eq!(shown.value, "```maze\nrule stay(piece)\n```\nDoes nothing.");
+        assert!(definition(&cursor).unwrap().uri.path().ends_with("/rust/stay.maze"));
+    }
+}

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::lexer::is_name_character;
 use crate::check::recording::{Names, Recording};
-use crate::check::{LIBRARIES, LoadOptions};
+use crate::check::{LIBRARIES, LoadOptions, check};
 use crate::diagnostic::{Error, Source};
 use crate::run::Spec;
 
@@ -76,17 +76,21 @@ impl Workspace {
         Some(Cursor { workspace: self, document, offset: offset(&document.text, place.position) })
     }
 
-    /// Checks `text` as if it were `document`'s. Files that it uses are read as the editor has them.
-    pub fn load(&self, document: &Document, text: &str, recording: Option<Recording>) -> Result<Spec, Error> {
+    /// Used files are read as the editor has them.
+    fn options(&self) -> LoadOptions {
         let unsaved = self.documents.values().filter_map(|open| Some((open.identity()?, open.text.clone())));
-        let options = LoadOptions { unsaved: unsaved.collect(), recording, ..self.options.clone() };
-        Spec::new(Source::new(document.uri.as_str(), text), document.path.as_deref(), &options)
+        LoadOptions { unsaved: unsaved.collect(), ..self.options.clone() }
     }
 
-    /// `None` if `text`, or a file that it uses, cannot be read or parsed.
+    pub fn load(&self, document: &Document) -> Result<Spec, Error> {
+        Spec::new(Source::new(document.uri.as_str(), &*document.text), document.path.as_deref(), &self.options())
+    }
+
+    /// Checks `text` as if it were `document`'s. `None` if it, or a file that it uses, cannot be read or parsed.
     pub fn names(&self, document: &Document, text: &str) -> Option<Names> {
         let recording = Recording::default();
-        drop(self.load(document, text, Some(recording.clone())));
+        let options = LoadOptions { recording: Some(recording.clone()), ..self.options() };
+        drop(check(Source::new(document.uri.as_str(), text), document.path.as_deref(), &options));
         recording.take()
     }
 
