@@ -4,8 +4,8 @@ use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use super::{Route, Spec, StateGraph, Value};
-use crate::check::{Program, Query, QueryKind};
-use crate::diagnostic::{Error, Result};
+use crate::check::{Query, QueryKind};
+use crate::diagnostic::{Error, Report, Result};
 use crate::eval::Fault;
 use crate::query::Bound;
 use crate::run::Case;
@@ -42,31 +42,36 @@ impl Puzzle {
         Self { spec, bound }
     }
 
+    /// What this input shows to be a likely mistake, beyond [`Spec::warnings`]: a goal off its board, for example.
+    pub fn warnings(&self) -> Vec<Report> {
+        self.spec.checked().warnings_for(&[self.afresh()])
+    }
+
     /// Can the goal be reached?
     pub fn reachable(&self) -> Result<bool, Error> {
         let query = Query::plain(QueryKind::Reachable);
-        self.search(|case| case.ask(&query, Bound::None, &[], |engine, question| engine.reachable(question)))
+        search(self.afresh(), |case| case.ask(&query, Bound::None, &[], |engine, question| engine.reachable(question)))
     }
 
     /// The least cost of reaching the goal, if it can be reached.
     pub fn shortest(&self) -> Result<Option<i64>, Error> {
         let query = Query::plain(QueryKind::Shortest);
-        self.search(|case| case.ask(&query, Bound::None, &[], |engine, question| engine.shortest(question)))
+        search(self.afresh(), |case| case.ask(&query, Bound::None, &[], |engine, question| engine.shortest(question)))
     }
 
     /// The first least-cost route to the goal, if there is one: that of the query `route()`.
     pub fn route(&self) -> Result<Option<Route>, Error> {
-        self.search(|case| case.best_route()?.map(|path| Route::new(case, &path)).transpose())
+        search(self.afresh(), |case| case.best_route()?.map(|path| Route::new(case, &path)).transpose())
     }
 
     /// Every state that can be reached, and every move between them. Nothing is pruned.
     pub fn graph(&self) -> Result<StateGraph, Error> {
-        self.search(StateGraph::explore)
+        search(self.afresh(), StateGraph::explore)
     }
 
     /// The value of any expression that could stand in a `let` at the end of the spec, or `None` if it is missing.
     pub fn ask(&self, expression: &str) -> Result<Option<Value>, Error> {
-        self.search_in(self.spec.asking(expression)?.into(), |case| {
+        search(self.bound.afresh(self.spec.asking(expression)?.into()), |case| {
             let question = &case.world.program.extras[0];
             match case.value(question) {
                 Ok(value) => Value::new(&value, &case.world.meter).map(Some).map_err(|big| big.or_at(question.span)),
@@ -78,18 +83,18 @@ impl Puzzle {
 
     /// What the spec prints for this case, one entry for each `print`.
     pub fn output(&self) -> Result<Vec<String>, Error> {
-        let (printed, outcome) = self.bound.afresh(self.bound.world.program.clone()).output();
+        let (printed, outcome) = self.afresh().output();
         outcome.map(|()| printed)
     }
 
-    fn search<T>(&self, work: impl FnOnce(&Arc<Case>) -> Result<T>) -> Result<T, Error> {
-        self.search_in(self.bound.world.program.clone(), work)
+    fn afresh(&self) -> Case {
+        self.bound.afresh(self.bound.world.program.clone())
     }
+}
 
-    fn search_in<T>(&self, program: Arc<Program>, work: impl FnOnce(&Arc<Case>) -> Result<T>) -> Result<T, Error> {
-        let case = Arc::new(self.bound.afresh(program));
-        work(&case).map_err(|problem| case.error(problem))
-    }
+fn search<T>(case: Case, work: impl FnOnce(&Arc<Case>) -> Result<T>) -> Result<T, Error> {
+    let case = Arc::new(case);
+    work(&case).map_err(|problem| case.error(problem))
 }
 
 impl Debug for Puzzle {

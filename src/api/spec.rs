@@ -135,6 +135,10 @@ impl Spec {
         Ok(cases.into_iter().map(|case| Puzzle::new(self.clone(), case)).collect())
     }
 
+    pub(super) fn checked(&self) -> &run::Spec {
+        &self.0.checked
+    }
+
     /// The program with `expression` as its only extra.
     pub(super) fn asking(&self, expression: &str) -> Result<Program, Error> {
         let extras = vec![("the question".to_owned(), expression.to_owned())];

@@ -127,6 +127,14 @@ fn errors_point_into_the_spec_the_input_or_the_question() {
 }
 
 #[test]
+fn an_input_can_give_warnings_of_its_own() {
+    let warnings =
+        |input| puzzle("input { n: 1..9 }; board 2 by 2; piece me at top_left; goal me == (n, n)", input).warnings();
+    assert!(warnings("2").is_empty());
+    assert_eq!(warnings("3")[0].to_string(), "(3, 3) is off the board, so no route ends there");
+}
+
+#[test]
 fn a_limit_is_never_an_answer() {
     let spec = Spec::from_text(ENDLESS).unwrap();
     let limits = [Options::new().max_states(500), Options::new().timeout(Duration::ZERO), Options::new().max_memory(1)];

@@ -4,6 +4,7 @@ mod common;
 mod fmt;
 mod fmt_properties;
 mod gallery;
+mod host_command;
 mod installed;
 mod libraries;
 mod library;
