@@ -36,6 +36,8 @@ mod diagnostic;
 mod eval;
 #[cfg(feature = "cli")]
 mod format;
+#[cfg(feature = "cli")]
+mod generate;
 mod graph;
 mod input;
 mod limits;
@@ -50,6 +52,8 @@ mod query;
 #[cfg(feature = "cli")]
 mod render;
 mod run;
+#[cfg(feature = "cli")]
+mod stress;
 mod syntax;
 
 pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};

@@ -6,7 +6,9 @@ mod check;
 mod completions;
 mod console;
 mod examples;
+mod files;
 mod fmt;
+mod generate;
 mod graph;
 mod lsp;
 mod options;
@@ -14,6 +16,7 @@ mod play;
 mod run;
 mod solve;
 mod stats;
+mod stress;
 mod test;
 mod verify;
 
@@ -48,6 +51,8 @@ enum Command {
     Analyze(analyze::Analyze),
     Graph(graph::Graph),
     Play(play::Play),
+    Gen(generate::Generate),
+    Stress(stress::Stress),
     Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
     Examples(examples::Examples),
@@ -110,6 +115,8 @@ pub fn main_with(rules: Rules) -> ExitCode {
         Command::Analyze(command) => command.execute(&console),
         Command::Graph(command) => command.execute(&console),
         Command::Play(command) => command.execute(&console),
+        Command::Gen(command) => command.execute(&console),
+        Command::Stress(command) => command.execute(&console),
         Command::Fmt(command) => command.execute(&console),
         Command::Lsp(command) => command.execute(&console),
         Command::Examples(command) => command.execute(&console),

@@ -1,12 +1,12 @@
 //! `maze solve`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
 use super::cases::{Answer, Chosen, answer_each, goal};
+use super::files::write_whole;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::analyze::Unsolved;
@@ -99,18 +99,4 @@ fn with_number(path: &Path, number: usize) -> PathBuf {
     name.push(format!("-{number}"));
     path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
     path.with_file_name(name)
-}
-
-/// Renames a finished copy into place, so that the file is never half written.
-fn write_whole(path: &Path, contents: &str) -> io::Result<()> {
-    if path.metadata().is_ok_and(|known| !known.is_file()) {
-        return std::fs::write(path, contents);
-    }
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut copy = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-    copy.write_all(contents.as_bytes())?;
-    copy.persist(path)?;
-    Ok(())
 }

@@ -74,6 +74,8 @@ codes! {
     Input Error "input" "compare the input with the spec's `input` block";
     Route Error "route" "write one label a line, or with spaces between, or joined";
     Refused Error "refused" "the spec does not accept this input";
+    NoInput Error "no_input" "loosen it, narrow the input with `--fix`, or give `maze gen` a longer `--search-time`";
+    Command Error "command" "check the program's name and path; it is run as given, with no shell";
 
     UnusedName Warning "unused_name" "remove it, or start its name with `_`";
     UnspentBudget Warning "unspent_budget" "a move takes from a budget with `spend(…)`";

@@ -36,6 +36,9 @@ pub(super) fn read_listed<'a: 'b, 'b>(cursor: &mut Cursor<'a>, rows: &mut Rows<'
             };
             let tile = if rows.rules.numbers {
                 word.int()?
+            } else if word.text == r"\\" {
+                // As JSON writes it.
+                '\\' as i64
             } else {
                 Value::text(word.text).tile_code().ok_or_else(not_a_tile)?
             };

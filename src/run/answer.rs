@@ -115,6 +115,12 @@ impl Case {
         found.map_err(|stop| self.explain(stop))
     }
 
+    /// How many moves the routes of `query` may have, or `None` if no number will do.
+    #[cfg(feature = "cli")]
+    pub fn bound(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<Bound>> {
+        Ok(Options::new(query, asker)?.bound)
+    }
+
     /// The first least-cost route to the goal.
     pub fn best_route(&self) -> Result<Option<Path>> {
         self.ask(&Query::plain(QueryKind::Route), Bound::None, &[], |engine, question| engine.route(question))

@@ -94,6 +94,12 @@ impl Spec {
             .collect())
     }
 
+    /// The case of a world that was not read from a text.
+    #[cfg(feature = "cli")]
+    pub fn case(&self, world: crate::eval::World, settings: &Settings) -> Case {
+        Case::new(world, Arc::new(Input::none()), settings.clone(), Arc::default())
+    }
+
     /// The warnings that `cases` give, beyond the spec's own.
     pub fn warnings_for(&self, cases: &[Case]) -> Vec<Report> {
         let worlds: Vec<&World> = cases.iter().map(|case| &*case.world).collect();

@@ -1,0 +1,267 @@
+//! `maze gen`
+
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+use std::io::{IsTerminal, stderr};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+
+use super::files::write_whole;
+use super::options::{Search, assignment, load, seconds};
+use super::{Console, Failure, Outcome, Verdict};
+use crate::check::{Expr, LoadOptions};
+use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
+use crate::eval::Value;
+use crate::generate::{self, Format, Generator, Sample, Size, share_of_time};
+use crate::run::{Settings, Spec};
+
+/// Make random inputs from a spec's input block, or search for puzzles to order
+#[derive(Args)]
+#[command(after_help = "Examples:
+  maze gen ricochet.maze --count 20 --out ricochet
+  maze gen ricochet.maze --fix rows=8 --fix cols=8 --where 'ways(best: true) == 1' --maximize 'shortest()' --search-time 10")]
+pub(super) struct Generate {
+    /// The .maze file
+    spec: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How many inputs to make
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// Write each input and its answer to DIR/N.in and DIR/N.out, rather than the inputs to standard output
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Give only cases for which this holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    wanted: Option<String>,
+    /// Search for the case on which this int is greatest
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    maximize: Option<String>,
+    /// How long to search, for all the inputs together [default: a fixed amount of work, some seconds an input]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    search_time: Option<Duration>,
+    #[command(flatten)]
+    search: Search,
+}
+
+/// The options that say which inputs are made.
+#[derive(Args)]
+pub(super) struct Inputs {
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// How large the inputs are [default: a mixture]
+    #[arg(long, value_enum)]
+    size: Option<SizeName>,
+    /// Fix an input, `rows`, `cols` or `cases` to a value or a range, as in k=3 or rows=4..6; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    fix: Vec<(String, String)>,
+    /// How the inputs are written
+    #[arg(long, value_enum, default_value = "judge")]
+    format: FormatName,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SizeName {
+    /// Small boards and small numbers, to work through by hand
+    Small,
+    /// At the limits of the input block
+    Max,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    /// Words with spaces between, and a board as its rows
+    Judge,
+    /// A JSON value on each line
+    Json,
+}
+
+impl Inputs {
+    pub fn generator<'a>(
+        &'a self,
+        spec: &'a Spec,
+        settings: &'a Settings,
+        wanted: Option<&'a Expr>,
+    ) -> Result<Generator<'a>, Problem> {
+        let size = match self.size {
+            None => Size::Mixed,
+            Some(SizeName::Small) => Size::Small,
+            Some(SizeName::Max) => Size::Max,
+        };
+        let format = match self.format {
+            FormatName::Judge => Format::Judge,
+            FormatName::Json => Format::Json,
+        };
+        Generator::new(spec, settings, &generate::Options { seed: self.seed, size, format, fixes: &self.fix, wanted })
+    }
+}
+
+/// How often an input that repeats an earlier one is drawn again.
+const REDRAWS: u64 = 8;
+/// Longer than anyone waits, and short enough to add to a clock.
+const LONGEST_SEARCH: Duration = Duration::from_secs(1 << 30);
+
+impl Generate {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        self.search.with_settings(console, |settings| {
+            let extras = [("--where", &self.wanted), ("--maximize", &self.maximize)];
+            let extras = extras.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text.clone()?))).collect();
+            let spec = load(console, &self.spec, &LoadOptions { extras, ..self.search.load_options() }, settings)?;
+            match self.generate(console, &spec, settings) {
+                Ok(()) => Ok(Verdict::Answered),
+                Err(Stop::Output(failure)) => Err(failure),
+                Err(Stop::Spec(problem)) if problem.code == Code::NoInput => {
+                    console.report(Error::new(&spec.program.sources, [problem]).reports());
+                    Ok(Verdict::CheckFailed)
+                }
+                Err(Stop::Spec(problem)) => Err(Error::new(&spec.program.sources, [problem]).into()),
+            }
+        })
+    }
+
+    fn generate(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<(), Stop> {
+        let extras = &spec.program.extras;
+        let generator = self.inputs.generator(spec, settings, extras.first().filter(|_| self.wanted.is_some()))?;
+        if let Some(folder) = &self.out {
+            expect_answers(spec)?;
+            make_folder(folder)?;
+        }
+        let deadline = self.search_time.map(|time| Instant::now() + time.min(LONGEST_SEARCH));
+        let bar = progress_bar(console, self.count, "generating");
+        let mut eased = 0;
+        let mut deliver = |number: u64, sample: &Sample, score: Option<Value>| {
+            eased += usize::from(sample.is_eased);
+            bar.inc(1);
+            bar.suspend(|| self.deliver(console, number, sample, score))
+        };
+        match extras.last().filter(|_| self.maximize.is_some()) {
+            Some(score) => (0..self.count).try_for_each(|number| {
+                let (sample, score) = generator.best_input(
+                    number,
+                    score,
+                    deadline.map(|deadline| share_of_time(deadline, self.count - number)),
+                )?;
+                deliver(number, &sample, Some(score))
+            })?,
+            None => self.draw_distinct(&generator, deadline, |number, sample| deliver(number, sample, None))?,
+        }
+        drop(bar);
+        if eased > 0 && !console.json {
+            let inputs = count(eased, "input");
+            console.remark(format!("Made {inputs} smaller than the limits, at which no case was found that the spec answers. `--max-states` lets it search further."));
+        }
+        if let Some(folder) = self.out.as_ref().filter(|_| !console.json) {
+            console.remark(format!("Wrote {} to {}.", count(self.count as usize, "test"), folder.display()));
+        }
+        Ok(())
+    }
+
+    fn draw_distinct(
+        &self,
+        generator: &Generator<'_>,
+        deadline: Option<Instant>,
+        mut deliver: impl FnMut(u64, &Sample) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let draw = |number: u64, variant: u64| generator.input(number, variant, generator.size, deadline);
+        let batch = generator.settings.workers.count() * if generator.size == Size::Max { 1 } else { 8 };
+        let (hasher, mut seen) = (std::hash::RandomState::new(), HashSet::new());
+        for first in (0..self.count).step_by(batch) {
+            let drawn = generator.in_parallel((first..self.count).take(batch).collect(), |number| draw(number, 0));
+            for (number, sample) in (first..).zip(drawn) {
+                let mut sample = sample?;
+                for variant in 1..=REDRAWS {
+                    if !seen.contains(&hasher.hash_one(&sample.input)) {
+                        break;
+                    }
+                    sample = draw(number, variant)
+                        .or_else(|problem| if problem.code == Code::NoInput { Ok(sample) } else { Err(problem) })?;
+                }
+                seen.insert(hasher.hash_one(&sample.input));
+                deliver(number, &sample)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver(&self, console: &Console, number: u64, sample: &Sample, score: Option<Value>) -> Result<(), Stop> {
+        if let Some(folder) = &self.out {
+            save(&folder.join(format!("{}.out", number + 1)), sample.answer.as_bytes())?;
+            save(&folder.join(format!("{}.in", number + 1)), sample.input.as_bytes())?;
+        }
+        if console.json {
+            let score = score.map(|score| score.int().map_or_else(|_| json!(score.to_string()), |int| json!(int)));
+            let output: Vec<&str> = sample.answer.lines().collect();
+            return Ok(
+                console.line(json!({"case": number + 1, "input": sample.input, "output": output, "score": score}))?
+            );
+        }
+        if self.out.is_none() {
+            console.lines((number > 0).then_some("").into_iter().chain(sample.input.lines()))?;
+        }
+        if let Some((expr, score)) = self.maximize.as_ref().zip(score) {
+            console.remark(format!("Best found: {} is {score}.", crate::diagnostic::printable(expr)));
+        }
+        Ok(())
+    }
+}
+
+enum Stop {
+    /// It may point into the spec.
+    Spec(Problem),
+    Output(Failure),
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Spec(problem)
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Output(failure)
+    }
+}
+
+pub(super) fn expect_answers(spec: &Spec) -> Result<(), Problem> {
+    let problem = Problem::at(
+        Code::NoGoal,
+        Span::new(FileId::MAIN, 0, 0),
+        "this spec gives no answers: it has no goal, and prints nothing",
+    );
+    if spec.program.script.is_empty() {
+        Err(problem.help("add a line such as `goal me on \"G\"`, or a `print`"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Drawn only on a terminal, and cleared when it is dropped.
+pub(super) fn progress_bar(console: &Console, length: u64, message: &'static str) -> ProgressBar {
+    if console.json || !stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {bar:30} {pos}/{len}, {elapsed}").expect("the template is valid");
+    let bar = ProgressBar::new(length).with_style(style).with_message(message).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
+}
+
+pub(super) fn make_folder(folder: &Path) -> Result<(), Problem> {
+    std::fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))
+}
+
+pub(super) fn save(path: &Path, contents: &[u8]) -> Result<(), Problem> {
+    write_whole(path, contents).map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &Path, error: &std::io::Error) -> Problem {
+    Problem::new(Code::File, format!("cannot write `{}`: {error}", path.display()))
+        .help("give `--out` a folder that you may write to")
+}

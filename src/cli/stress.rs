@@ -1,0 +1,207 @@
+//! `maze stress`
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::ProgressStyle;
+use serde_json::json;
+
+use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
+use super::options::{Search, load, seconds};
+use super::{Console, Failure, Outcome, Verdict};
+use crate::diagnostic::{Code, Error, Problem, Source, count, shorten};
+use crate::meter::Limits;
+use crate::run::{Input, Settings, Spec};
+use crate::stress::{self, Fault, Finding, Progress, Referee};
+
+/// Find a smallest input on which a program disagrees with the spec
+#[derive(Args)]
+#[command(after_help = "Examples:
+  maze stress ricochet.maze -- ./solution
+  maze stress escape.maze --checker ./check --runs 5000 -- python3 solution.py")]
+pub(super) struct Stress {
+    /// The .maze file
+    spec: PathBuf,
+    /// The solution and its arguments, run with no shell; it reads standard input and writes standard output
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    runs: u64,
+    /// How long the solution may take on one input
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = time_limit)]
+    time_limit: Duration,
+    /// Judge answers by running `COMMAND input output answer`, which exits with 0 to accept, as in testlib
+    #[arg(long, value_name = "COMMAND")]
+    checker: Option<String>,
+    /// Where a failure is saved as fail.in, fail.out (the right answer) and fail.got
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    #[command(flatten)]
+    search: Search,
+}
+
+/// How much of an input or an output is shown; the files hold the rest.
+const SHOWN_LINES: usize = 40;
+const SHOWN_COLUMNS: usize = 200;
+const SHOWN_ROUTES: usize = 3;
+const ROUTE_STATES: u64 = 20_000_000;
+/// How much is saved of an output that would not stop.
+const SAVED_FLOOD: usize = 1 << 16;
+
+impl Stress {
+    pub fn execute(&self, console: &Console) -> Outcome {
+        let outcome = self.search.with_settings(console, |settings| {
+            let spec = load(console, &self.spec, &self.search.load_options(), settings)?;
+            let finding =
+                self.find(console, &spec, settings).map_err(|problem| Error::new(&spec.program.sources, [problem]))?;
+            let Some(failure) = finding.failure else {
+                let passed = finding.passed;
+                console.line(if console.json {
+                    json!({"passed": passed, "failure": null}).to_string()
+                } else {
+                    format!("{passed} passed, 0 failed")
+                })?;
+                return Ok(Verdict::Answered);
+            };
+            let saved = self.save(&failure);
+            let shown = self.show(console, &spec, settings, finding.passed, &failure);
+            saved?;
+            match shown.and_then(|()| self.say_where_saved(console)) {
+                Ok(()) | Err(Failure::ClosedPipe) => Ok(Verdict::CheckFailed),
+                Err(failure) => Err(failure),
+            }
+        });
+        if stress::is_interrupted() {
+            std::process::exit(stress::INTERRUPTED_STATUS);
+        }
+        outcome
+    }
+
+    fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<Finding, Problem> {
+        let generator = self.inputs.generator(spec, settings, None)?;
+        expect_answers(spec)?;
+        let checker = self.checker.as_deref().map(words).transpose()?;
+        make_folder(&self.out)?;
+        let bar = progress_bar(console, self.runs, "testing");
+        let progress = |progress: Progress| match progress {
+            Progress::Passed(runs) => bar.set_position(runs),
+            Progress::Shrinking { runs, bytes } => {
+                bar.set_style(ProgressStyle::default_spinner());
+                bar.set_message(format!(
+                    "found a failure; shrinking it: {} after {}",
+                    count(bytes, "byte"),
+                    count(runs, "run")
+                ));
+            }
+        };
+        stress::watch_for_interrupts();
+        let referee = Referee { solution: self.command.clone(), checker, time_limit: self.time_limit };
+        stress::Stress { generator: &generator, referee, runs: self.runs, progress: &progress }.run()
+    }
+
+    fn save(&self, failure: &stress::Failure) -> Result<(), Problem> {
+        save(&self.out.join("fail.in"), failure.sample.input.as_bytes())?;
+        save(&self.out.join("fail.out"), failure.sample.answer.as_bytes())?;
+        save(&self.out.join("fail.got"), kept_output(failure))
+    }
+
+    fn say_where_saved(&self, console: &Console) -> Result<(), Failure> {
+        let place = if self.out == Path::new(".") { String::new() } else { format!(" in {}", self.out.display()) };
+        console.lines((!console.json).then(|| format!("\nSaved as fail.in, fail.out and fail.got{place}.")))
+    }
+
+    fn show(
+        &self,
+        console: &Console,
+        spec: &Spec,
+        settings: &Settings,
+        passed: u64,
+        failure: &stress::Failure,
+    ) -> Result<(), Failure> {
+        let (sample, got) = (&failure.sample, String::from_utf8_lossy(kept_output(failure)));
+        let (kind, headline) = match failure.fault {
+            Fault::WrongAnswer => ("wrong_answer", "Wrong answer".to_owned()),
+            Fault::Crash(status) => ("crash", format!("Crash ({status})")),
+            Fault::TimeOut => ("time_out", format!("Time-out (over {} s)", self.time_limit.as_secs_f64())),
+            Fault::Flood => ("flood", "Endless output".to_owned()),
+        };
+        if console.json {
+            let (input, expected) = (&sample.input, &sample.answer);
+            return console.line(json!({
+                "passed": passed, "failure": kind, "input": input, "expected": expected, "got": got,
+                "stderr": failure.errors, "checker": self.checker.as_ref().map(|_| &failure.remark),
+            }));
+        }
+        console.line(format!("{headline} on run {} of {}, with seed {}.", passed + 1, self.runs, self.inputs.seed))?;
+        console.lines(section("Smallest input found", &sample.input))?;
+        console.lines(section("Expected", &sample.answer))?;
+        console.lines(section("Got", &got))?;
+        if failure.fault == Fault::WrongAnswer && self.checker.is_none() && !is_shown_whole(&sample.answer) {
+            console.lines(section(
+                "First difference",
+                &super::test::difference(&sample.answer, &got).unwrap_or_default(),
+            ))?;
+        }
+        for (title, text) in [("The checker says", &failure.remark), ("Its standard error", &failure.errors)] {
+            let lines: Vec<&str> = text.lines().collect();
+            if !lines.is_empty() {
+                console.lines(section(title, &lines[lines.len().saturating_sub(SHOWN_LINES / 2)..].join("\n")))?;
+            }
+        }
+        show_routes(console, spec, settings, &sample.input)
+    }
+}
+
+/// A route that is too much to find is left out: the failure stands without it.
+fn show_routes(console: &Console, spec: &Spec, settings: &Settings, input: &str) -> Result<(), Failure> {
+    let limits =
+        Limits { states: settings.limits.states.or(Some(ROUTE_STATES)), progress: None, ..settings.limits.clone() };
+    let cases = spec.cases(&Input::new(Source::new("fail.in", input)), &Settings { limits, ..settings.clone() })?;
+    for case in cases.iter().take(SHOWN_ROUTES) {
+        if let Ok(Some(route)) = stress::right_route(case, console.look()) {
+            let of_case = if cases.len() > 1 { format!(" of case {}", case.world.case) } else { String::new() };
+            console.write(&format!("\nThe right route{of_case}:\n{route}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn kept_output(failure: &stress::Failure) -> &[u8] {
+    let most = if failure.fault == Fault::Flood { SAVED_FLOOD } else { usize::MAX };
+    &failure.output[..failure.output.len().min(most)]
+}
+
+fn is_shown_whole(text: &str) -> bool {
+    text.lines().count() <= SHOWN_LINES && text.lines().all(|line| line.chars().count() <= SHOWN_COLUMNS)
+}
+
+fn section(title: &str, text: &str) -> Vec<String> {
+    let mut lines = vec![String::new(), format!("{title}:")];
+    lines.extend(text.lines().take(SHOWN_LINES).map(|line| shorten(line, SHOWN_COLUMNS)));
+    match text.lines().count() {
+        0 => lines.push("(nothing)".to_owned()),
+        1..=SHOWN_LINES => {}
+        all => lines.push(format!("(and {})", count(all - SHOWN_LINES, "more line"))),
+    }
+    lines
+}
+
+/// Splits a command at spaces and quotes. Nothing is expanded, and the name of a file stays whole.
+fn words(command: &str) -> Result<Vec<OsString>, Problem> {
+    let words = if Path::new(command).is_file() { Some(vec![command.to_owned()]) } else { shlex::split(command) };
+    let unusable = || {
+        Problem::new(Code::Usage, "`--checker` is empty, or has a quote that is never closed")
+            .help("write it as in --checker 'python3 check.py'")
+    };
+    Ok(words.filter(|words| !words.is_empty()).ok_or_else(unusable)?.into_iter().map(OsString::from).collect())
+}
+
+fn time_limit(text: &str) -> Result<Duration, String> {
+    seconds(text)
+        .and_then(|limit| if limit.is_zero() { Err("write more than 0 seconds".to_owned()) } else { Ok(limit) })
+}

@@ -1,0 +1,167 @@
+//! Runs someone else's program so that, whatever it does, nothing of it is left behind.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// The status of a command that was ended by Ctrl-C.
+pub(crate) const INTERRUPTED_STATUS: i32 = 130;
+/// How much of the end of standard error is kept.
+const KEPT_ERRORS: usize = 4 << 10;
+const POLL: Duration = Duration::from_micros(500);
+/// How long a pipe may stay open after its program has ended. Only a process that left the group can hold it.
+const GRACE: Duration = Duration::from_secs(1);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static RUNNING: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
+    Interrupted,
+}
+
+pub(super) struct Ran {
+    pub ending: Ending,
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+}
+
+/// Each program has a process group of its own, which the terminal's Ctrl-C does not reach; so this passes it on.
+pub(crate) fn watch_for_interrupts() {
+    // Without a handler the signal still ends this process, as it would any other.
+    let _ = ctrlc::set_handler(|| {
+        INTERRUPTED.store(true, SeqCst);
+        // The main thread reports what it has and exits, unless it is deep in a search.
+        thread::sleep(2 * GRACE);
+        while RUNNING.load(SeqCst) > 0 {
+            thread::sleep(POLL);
+        }
+        std::process::exit(INTERRUPTED_STATUS);
+    });
+}
+
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPTED.load(SeqCst)
+}
+
+/// Runs `command`, which must not be empty, with no shell. `input` is a file so that it never has to be read.
+pub(super) fn run(
+    command: &[OsString],
+    input: Option<File>,
+    time_limit: Duration,
+    most_output: usize,
+) -> io::Result<Ran> {
+    let mut group = Group::new();
+    if is_interrupted() {
+        return Ok(Ran { ending: Ending::Interrupted, output: Vec::new(), errors: Vec::new() });
+    }
+    let mut program = Command::new(&command[0]);
+    program
+        .args(&command[1..])
+        .stdin(input.map_or_else(Stdio::null, Stdio::from))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut program, 0);
+    let child = group.leader.insert(program.spawn()?);
+    let started = Instant::now();
+    let output = Drain::start(child.stdout.take(), move |bytes| bytes.len() <= most_output)?;
+    let errors = Drain::start(child.stderr.take(), |bytes| {
+        bytes.drain(..bytes.len().saturating_sub(KEPT_ERRORS));
+        true
+    })?;
+    let ending = loop {
+        match child.try_wait()? {
+            _ if is_interrupted() => break Ending::Interrupted,
+            Some(status) => break Ending::Exited(status),
+            None if output.bytes().len() > most_output => break Ending::Flooded,
+            None if started.elapsed() > time_limit => break Ending::TimedOut,
+            None => thread::sleep(POLL),
+        }
+    };
+    drop(group);
+    let patience = Instant::now() + GRACE;
+    let (output, errors) = (output.finish(patience), errors.finish(patience));
+    let flooded = output.len() > most_output && ending != Ending::Interrupted;
+    Ok(Ran { ending: if flooded { Ending::Flooded } else { ending }, output, errors })
+}
+
+/// A program and all that it has started, killed when this is dropped.
+struct Group {
+    leader: Option<Child>,
+}
+
+impl Group {
+    fn new() -> Self {
+        RUNNING.fetch_add(1, SeqCst);
+        Self { leader: None }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // These fail only if there is nothing left to kill.
+        if let Some(leader) = &mut self.leader {
+            #[cfg(unix)]
+            let _ = rustix::process::kill_process_group(
+                rustix::process::Pid::from_child(leader),
+                rustix::process::Signal::KILL,
+            );
+            let _ = leader.kill();
+            let _ = leader.wait();
+        }
+        RUNNING.fetch_sub(1, SeqCst);
+    }
+}
+
+/// A thread that empties a pipe, so that the program never blocks on it.
+struct Drain {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    reader: JoinHandle<()>,
+}
+
+impl Drain {
+    /// `keep` is shown the bytes after each read, and says whether to read on.
+    fn start(
+        pipe: Option<impl Read + Send + 'static>,
+        keep: impl Fn(&mut Vec<u8>) -> bool + Send + 'static,
+    ) -> io::Result<Self> {
+        let (mut pipe, bytes) = (pipe.ok_or(io::ErrorKind::BrokenPipe)?, Arc::new(Mutex::new(Vec::new())));
+        let shared = bytes.clone();
+        let read = move || {
+            let mut buffer = [0; 1 << 14];
+            loop {
+                let length = match pipe.read(&mut buffer) {
+                    Ok(length @ 1..) => length,
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    _ => break,
+                };
+                let mut bytes = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                bytes.extend_from_slice(&buffer[..length]);
+                if !keep(&mut bytes) {
+                    break;
+                }
+            }
+        };
+        Ok(Self { bytes, reader: thread::Builder::new().spawn(read)? })
+    }
+
+    fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn finish(self, patience: Instant) -> Vec<u8> {
+        while !self.reader.is_finished() && Instant::now() < patience {
+            thread::sleep(POLL / 5);
+        }
+        std::mem::take(&mut self.bytes())
+    }
+}
