@@ -44,9 +44,13 @@ mod limits;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "native")]
+mod lower;
 mod meter;
 #[cfg(feature = "cli")]
 mod play;
+#[cfg(feature = "native")]
+mod native;
 mod puzzle;
 mod query;
 #[cfg(feature = "cli")]

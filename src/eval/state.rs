@@ -61,7 +61,7 @@ impl Piece {
 }
 
 /// The values that a var, or each of its elements, may take, numbered in ascending order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {
     Ints(i64, i64),
     Cells(Frame),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::answer::Asked;
 use super::tier::{Moves, Tier, Warmth};
-use super::{EngineChoice, Input, Settings};
+use super::{Input, Settings};
 use crate::check::program::{Board, BoardSource};
 use crate::check::{Expr, Program};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};
@@ -76,9 +76,7 @@ impl Case {
     /// The state space, on the engine that the settings choose.
     pub fn space(&self) -> Result<Moves<'_>> {
         let moves = Moves { case: self, puzzle: self.puzzle()? };
-        if self.settings.engine == EngineChoice::Native {
-            moves.compile()?;
-        }
+        moves.kernel()?;
         Ok(moves)
     }
 

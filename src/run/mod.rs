@@ -3,6 +3,7 @@
 mod answer;
 mod case;
 mod explain;
+mod kernel;
 mod spec;
 mod stats;
 mod tier;

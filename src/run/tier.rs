@@ -1,32 +1,89 @@
 //! Starts on the reference evaluator, and switches to native code when that pays.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
-use super::Case;
-use crate::diagnostic::{Problem, Result};
+use super::kernel::{self, Kernel};
+use super::{Case, EngineChoice};
+use crate::diagnostic::{Code, Problem, Result};
 use crate::graph::{Batch, Shape, Space, Target};
 use crate::puzzle::{Probe, Puzzle};
 
-/// How much the evaluator has worked, over all the cases of an input.
-#[derive(Default)]
-pub(super) struct Warmth;
+/// Trying this many moves in the evaluator takes about as long as compiling a small spec.
+const COMPILING: u64 = 2_000;
+/// The same for testing a condition on this many states.
+const COMPILING_CONDITION: u64 = 1_000;
+/// Once code has been compiled, later cases will probably share it, and lowering alone takes this much less.
+const SHARING_GAIN: u64 = 16;
+/// The evaluator takes this many states before it looks again at whether to compile.
+const STATES_AT_A_TIME: usize = 8;
 
-pub(super) struct Tier;
+/// What the cases of one input have in common.
+#[derive(Default)]
+pub(super) struct Warmth {
+    /// The moves that the evaluator has tried, over all of them.
+    tried: AtomicU64,
+}
+
+/// Code that is compiled once the evaluator has worked enough.
+#[derive(Default)]
+struct Pending {
+    work: AtomicU64,
+    kernel: OnceLock<Result<Kernel, String>>,
+}
+
+pub(super) struct Tier {
+    warmth: Arc<Warmth>,
+    moves: Pending,
+}
 
 impl Tier {
-    pub fn new(_: Arc<Warmth>) -> Self {
-        Self
+    pub fn new(warmth: Arc<Warmth>) -> Self {
+        Self { warmth, moves: Pending::default() }
     }
 }
 
+impl Pending {
+    /// `None` while the evaluator is to be used.
+    fn kernel(
+        &self,
+        case: &Case,
+        cost: u64,
+        compile: impl FnOnce() -> Result<Kernel, String>,
+    ) -> Result<Option<&Kernel>> {
+        if let Some(Ok(kernel)) = self.kernel.get() {
+            return Ok(Some(kernel));
+        }
+        let is_warm = case.tier.warmth.tried.load(Relaxed) > SHARING_GAIN * COMPILING;
+        let engine = case.settings.engine;
+        if engine == EngineChoice::Reference
+            || (engine == EngineChoice::Auto
+                && self.work.load(Relaxed) < if is_warm { cost / SHARING_GAIN } else { cost })
+        {
+            return Ok(None);
+        }
+        let compiled = self.kernel.get_or_init(|| case.settings.stats.timed("compile", compile));
+        case.settings.stats.native.fetch_or(compiled.is_ok(), Relaxed);
+        match compiled {
+            Err(reason) if engine == EngineChoice::Native => {
+                Err(Problem::new(Code::Usage, format!("there is no native code here: {reason}"))
+                    .help("leave out `--engine native`"))
+            }
+            _ => Ok(compiled.as_ref().ok()),
+        }
+    }
+}
+
+/// A puzzle's state space, on the engine that the settings choose.
 pub(crate) struct Moves<'a> {
     pub(super) case: &'a Case,
     pub puzzle: &'a Puzzle,
 }
 
 impl Moves<'_> {
-    pub(super) fn compile(&self) -> Result<()> {
-        Ok(())
+    pub(super) fn kernel(&self) -> Result<Option<&Kernel>> {
+        self.case.tier.moves.kernel(self.case, COMPILING, || kernel::of_moves(self.puzzle))
     }
 }
 
@@ -39,22 +96,66 @@ impl Space for Moves<'_> {
         self.puzzle.starts()
     }
 
-    fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<()> {
-        self.puzzle.expand(states, batch)
+    fn expand(&self, mut states: &[u64], batch: &mut Batch) -> Result<()> {
+        let (words, tier) = (self.puzzle.layout.words, &self.case.tier);
+        while !states.is_empty() {
+            let mut count = STATES_AT_A_TIME;
+            if let Some(kernel) = self.kernel()? {
+                states = &states[kernel.expand(states, batch)? * words..];
+                if states.is_empty() {
+                    break;
+                }
+                self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
+                count = 1;
+            }
+            let (now, later) = states.split_at(states.len().min(count * words));
+            let mut tried = 1;
+            self.puzzle.interpret(now, batch, &mut tried)?;
+            tier.moves.work.fetch_add(tried, Relaxed);
+            tier.warmth.tried.fetch_add(tried, Relaxed);
+            states = later;
+        }
+        Ok(())
     }
 }
 
 /// A condition on states, on the engine that the settings choose.
-pub(crate) struct Condition<'a>(Probe<'a>);
+pub(crate) struct Condition<'a> {
+    case: &'a Case,
+    probe: Probe<'a>,
+    code: Pending,
+}
 
 impl<'a> Condition<'a> {
-    pub fn new(_: &'a Case, probe: Probe<'a>) -> Result<Self> {
-        Ok(Self(probe))
+    pub fn new(case: &'a Case, probe: Probe<'a>) -> Result<Self> {
+        let condition = Self { case, probe, code: Pending::default() };
+        condition.kernel()?;
+        Ok(condition)
+    }
+
+    fn kernel(&self) -> Result<Option<&Kernel>> {
+        self.code.kernel(self.case, COMPILING_CONDITION, || kernel::of_condition(self.probe))
     }
 }
 
 impl Target for Condition<'_> {
     fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
-        self.0.select(states, hits)
+        let (words, mut position) = (self.probe.puzzle.layout.words, 0);
+        if self.code.kernel.get().is_none() {
+            self.code.work.fetch_add((states.len() / words) as u64, Relaxed);
+        }
+        let Some(kernel) = self.kernel().map_err(|problem| (0, problem))? else {
+            return self.probe.select(states, hits);
+        };
+        loop {
+            position = kernel.select(states, position, hits);
+            let Some(state) = states.get(position * words..(position + 1) * words) else { return Ok(()) };
+            self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
+            let known = hits.len();
+            let polled = self.case.world.meter.poll(None).map_err(|problem| (0, problem));
+            polled.and_then(|()| self.probe.select(state, hits)).map_err(|(_, problem)| (position, problem))?;
+            hits[known..].fill(position as u32);
+            position += 1;
+        }
     }
 }

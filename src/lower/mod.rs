@@ -1,0 +1,130 @@
+//! Specialises moves and conditions to one input, into a small integer IR and tables.
+//!
+//! The checked code is run with symbols in place of the state. What is known folds away, through the reference evaluator.
+//! What has few possible values becomes a table, which it also fills. A path that meets an error, or anything that is
+//! not compiled, bails out: the evaluator then takes that state, so no meaning is defined here alone.
+
+mod board;
+mod branches;
+mod cells;
+mod compare;
+mod expression;
+mod forms;
+mod gather;
+pub(crate) mod ir;
+mod lists;
+mod loops;
+mod moves;
+mod numbers;
+mod occupancy;
+mod operation;
+mod pieces;
+mod sets;
+mod statement;
+mod stored;
+mod symbol;
+mod tabulate;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::eval::{Domain, Evaluator, Frame, World};
+use crate::puzzle::{Probe, Puzzle};
+use ir::{BlockId, Builder, Id, Scheduled};
+use stored::{Slots, Stored};
+use symbol::{Place, Symbol};
+
+/// Code that adds the successors of a state.
+pub(crate) fn lower_moves(puzzle: &Puzzle) -> Scheduled {
+    let mut lowering = Lowering::new(puzzle);
+    if lowering.moves().is_ok() {
+        lowering.ir.finish(ir::FALSE);
+    }
+    lowering.schedule()
+}
+
+/// Code that says whether a state meets a condition.
+pub(crate) fn lower_condition(probe: Probe<'_>) -> Scheduled {
+    let mut lowering = Lowering::new(probe.puzzle);
+    lowering.now.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
+    if let Ok(is_met) = lowering.condition(probe.expr) {
+        lowering.ir.finish(is_met);
+    }
+    lowering.schedule()
+}
+
+/// Everything that statements change.
+#[derive(Clone)]
+struct Moment {
+    /// Exactly those in scope.
+    locals: Vec<Symbol>,
+    /// The running results of the `sum`s, `any`s and the like that are being worked out.
+    totals: Vec<Symbol>,
+    stored: Vec<Stored>,
+    cost: Id,
+}
+
+struct Lowering<'a> {
+    puzzle: &'a Puzzle,
+    world: &'a World,
+    evaluator: Evaluator<'a>,
+    /// If there is no board, one that no code looks at.
+    frame: Frame,
+    ir: Builder,
+    now: Moment,
+    slots: Slots,
+    domains: Vec<Rc<Domain>>,
+    /// The paths on which the move is not available.
+    blocked: Vec<BlockId>,
+    /// The paths on which a value is missing, if an `otherwise` is there to catch them.
+    missing: Option<Vec<BlockId>>,
+    breaks: Vec<(BlockId, Moment)>,
+    /// How many times the code being lowered is repeated by unrolling.
+    copies: usize,
+    /// For a piece and a place, conditions under which all of it is on the board there.
+    placements: HashMap<(usize, Id, Place), Vec<Id>>,
+    /// The tables of the cells that each shape covers, where it stands and after a step.
+    shape_tables: [Option<usize>; 2],
+}
+
+impl<'a> Lowering<'a> {
+    fn new(puzzle: &'a Puzzle) -> Self {
+        let world = &*puzzle.world;
+        let (slots, stored) = Slots::new(puzzle);
+        Self {
+            puzzle,
+            world,
+            evaluator: Evaluator::new(world),
+            frame: world.board().map_or(Frame { wrap: false, ..world.frame(1, 1) }, |board| board.frame),
+            ir: Builder::new(),
+            now: Moment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
+            slots,
+            domains: puzzle.schema.vars.iter().map(|var| var.elements.clone().into()).collect(),
+            blocked: Vec::new(),
+            missing: None,
+            breaks: Vec::new(),
+            copies: 1,
+            placements: HashMap::default(),
+            shape_tables: [None; 2],
+        }
+    }
+
+    fn schedule(self) -> Scheduled {
+        self.ir.schedule(self.puzzle.layout.words, self.world)
+    }
+
+    fn bind(&mut self, slot: usize, value: Symbol) {
+        self.now.locals.resize(slot, Symbol::Opaque);
+        self.now.locals.push(value);
+    }
+
+    /// Forgets the locals that `work` declares, however it ends.
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (locals, totals) = (self.now.locals.len(), self.now.totals.len());
+        let result = crate::limits::with_stack(|| work(self));
+        self.now.locals.truncate(locals);
+        self.now.totals.truncate(totals);
+        result
+    }
+}

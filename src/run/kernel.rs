@@ -1,0 +1,53 @@
+//! Native code, where this build has it.
+
+pub(super) use available::{Kernel, of_condition, of_moves};
+
+#[cfg(feature = "native")]
+mod available {
+    use std::sync::LazyLock;
+
+    use crate::lower::{lower_condition, lower_moves};
+    pub(in crate::run) use crate::native::Kernel;
+    use crate::native::{Cache, Purpose};
+    use crate::puzzle::{Probe, Puzzle};
+
+    /// For the whole process, since a tool may run one spec on many inputs.
+    static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
+
+    pub(in crate::run) fn of_moves(puzzle: &Puzzle) -> Result<Kernel, String> {
+        Kernel::new(lower_moves(puzzle), Purpose::Moves, puzzle.world.clone(), &CACHE)
+    }
+
+    pub(in crate::run) fn of_condition(probe: Probe<'_>) -> Result<Kernel, String> {
+        Kernel::new(lower_condition(probe), Purpose::Condition, probe.puzzle.world.clone(), &CACHE)
+    }
+}
+
+#[cfg(not(feature = "native"))]
+mod available {
+    use crate::diagnostic::Result;
+    use crate::graph::Batch;
+    use crate::puzzle::{Probe, Puzzle};
+
+    pub(in crate::run) enum Kernel {}
+
+    impl Kernel {
+        pub fn expand(&self, _: &[u64], _: &mut Batch) -> Result<usize> {
+            match *self {}
+        }
+
+        pub fn select(&self, _: &[u64], _: usize, _: &mut Vec<u32>) -> usize {
+            match *self {}
+        }
+    }
+
+    const ABSENT: &str = "it was built without the `native` feature";
+
+    pub(in crate::run) fn of_moves(_: &Puzzle) -> Result<Kernel, String> {
+        Err(ABSENT.to_owned())
+    }
+
+    pub(in crate::run) fn of_condition(_: Probe<'_>) -> Result<Kernel, String> {
+        Err(ABSENT.to_owned())
+    }
+}
