@@ -1,5 +1,12 @@
 //! The `maze` command.
 
+mod allocator;
+
+#[global_allocator]
+static ALLOCATOR: allocator::ExitWhenRefused = allocator::ExitWhenRefused;
+
 fn main() -> std::process::ExitCode {
+    let json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
+    allocator::JSON.store(json, std::sync::atomic::Ordering::Relaxed);
     mazelang::cli::main()
 }

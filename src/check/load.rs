@@ -115,7 +115,7 @@ impl Loader {
             return Ok(());
         }
         if self.finished.len() + self.reading.len() > limits::USED_FILES {
-            let message = format!("this is over the limit of {} used files", limits::USED_FILES);
+            let message = format!("this is over the used file limit of {} files", limits::USED_FILES);
             return Err(self.fail(Problem::at(Code::TooLarge, used.span, message)));
         }
         let unsaved = self.options.unsaved.get(&identity).map(|text| Source::new(path.display().to_string(), &**text));

@@ -25,6 +25,7 @@ impl Chosen {
     pub fn cases(&self, console: &Console, search: &Search, settings: &Settings) -> Result<Vec<Case>, Failure> {
         let spec = load(console, &self.subject.spec, &search.load_options(), settings)?;
         let mut cases = spec.cases(&self.subject.read_input(console, &spec)?, settings)?;
+        console.report(&spec.warnings_for(&cases));
         match self.case {
             None => Ok(cases),
             Some(number) if (1..=cases.len()).contains(&number) => Ok(vec![cases.swap_remove(number - 1)]),

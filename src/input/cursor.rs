@@ -75,6 +75,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn word(&mut self, wanted: impl Fn(char) -> bool) -> Option<Line<'a>> {
         let separates = |c: char| is_separator(c) && (c.is_whitespace() || !wanted(c));
+        // A comma that ends the value before begins no word.
+        if self.rest().starts_with(',') && !self.is_at_line_start() {
+            self.at += 1;
+        }
         self.skip(separates);
         if !wanted('=') && self.skip_name() {
             self.skip(separates);

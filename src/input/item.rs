@@ -136,13 +136,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         let ints: Vec<i64> =
             line.line().iter().flat_map(|line| line.words()).map_while(|word| word.int().ok()).collect();
         let is_read = matches!(self.world.program.board, Some(Board { source: BoardSource::Input, .. }));
-        let widths = std::iter::from_fn(|| line.line())
-            .take(1)
-            .map(|row| [row.text.trim().chars().count(), row.words().count()]);
-        let widths: Vec<usize> = widths.flatten().collect();
+        let width = line.line().map_or(0, |row| match row.words().count() {
+            1 => row.text.trim().chars().count(),
+            words => words,
+        });
         match ints[..] {
             // The first int is the width of the next line, where the spec expects the height.
-            [first, second, ..] if is_read && first != second && widths.contains(&(first as usize)) => {
+            [first, second, ..] if is_read && first != second && first == width as i64 => {
                 allowed.contains(&Value::Int(if int == first { second } else { first }))
             }
             _ => false,

@@ -9,12 +9,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::check::program::{Cases, InputBlock, InputItem, InputKind};
-use crate::check::{ExprKind, Program};
+use crate::check::{ExprKind, Program, Type};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::eval::{Line, World, is_separator};
 use crate::limits;
 use crate::meter::Meter;
-use cursor::Cursor;
+use cursor::{Cursor, is_blank};
 use item::Reader;
 
 /// Reads every case of `text`, whose spans are in `FileId::INPUT`. `unchecked` lets ints and sizes exceed their ranges.
@@ -53,7 +53,7 @@ pub(crate) fn read_cases(
         meter.poll(None)?;
     }
     match cursor.left_over() {
-        Some(extra) => Err(too_much(extra, block)),
+        Some(extra) => Err(too_much(extra, &text[..extra.span.start as usize], block)),
         None => Ok(worlds),
     }
 }
@@ -98,9 +98,17 @@ fn too_many_cases(block: &InputBlock) -> Problem {
     Problem::at(Code::TooLarge, span, format!("the input is over the case limit of {} cases", limits::CASES))
 }
 
-fn too_much(extra: Line<'_>, block: &InputBlock) -> Problem {
-    let last: Span = block.lines.iter().flatten().last().map_or(block.span, |item| item.span);
+fn too_much(extra: Line<'_>, before: &str, block: &InputBlock) -> Problem {
+    let last_item = block.lines.iter().flatten().last();
+    let last: Span = last_item.map_or(block.span, |item| item.span);
+    let is_open = last_item.is_some_and(|item| match &item.kind {
+        InputKind::Grid { size: Some(size), .. } => size.0.ty != Type::Int || size.1.ty != Type::Int,
+        kind => matches!(kind, InputKind::Grid { .. } | InputKind::Repeat { count: None, .. }),
+    });
     let help = match block.cases {
+        None if is_open && before.rsplit('\n').nth(1).is_some_and(is_blank) => {
+            "the blank line above ends an item that has no size: delete it, or start the block with `cases until end`"
+        }
         _ if extra.text.len() == 3 && extra.text.starts_with('0') => {
             "a comma separates two ints: write 1000, not 1,000"
         }

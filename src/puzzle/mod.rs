@@ -99,6 +99,9 @@ impl Puzzle {
                 }
                 ControlFlow::Continue(())
             });
+            // A state may have thousands of wide successors, and the next is likely to have as many.
+            let added = batch.targets.len() - before.0;
+            let outcome = outcome.and_then(|()| self.world.meter.grow(&mut batch.targets, added));
             if outcome.is_err() {
                 batch.targets.truncate(before.0);
                 batch.costs.truncate(before.1);

@@ -90,7 +90,7 @@ impl<'a, M: Measure> Stepper<'a, M> {
         self.work += work;
         if self.work > self.most_work {
             let problem =
-                Problem::new(Code::TooLarge, format!("this bound is over the limit of {} moves", limits::LAYERS));
+                Problem::new(Code::TooLarge, format!("this bound is over the layer limit of {} moves", limits::LAYERS));
             return Err(problem
                 .help("a larger bound works only where the routes come to an end, or the answer repeats")
                 .into());

@@ -13,7 +13,7 @@ pub(super) struct Scanned {
 }
 
 pub(super) fn scan(file: FileId, text: &str) -> Result<Scanned> {
-    let mut scanner = Scanner { file, text, at: 0, open: Vec::new(), conditions: 0 };
+    let mut scanner = Scanner { file, text, at: 0, open: Vec::new(), conditions: 0, wants_operand: false };
     let mut scanned = Scanned { depth: 0, unclosed: None, bad_text: None };
     while scanner.at < text.len() {
         let start = scanner.at;
@@ -39,8 +39,10 @@ struct Scanner<'a> {
     at: usize,
     /// Open brackets and quotes, and where they are.
     open: Vec<(u8, usize)>,
-    /// How many `if`s still wait for their `else`, block or bracket: those nest without brackets.
+    /// How many `if`s inside expressions still wait for their `else`: those nest without brackets.
     conditions: usize,
+    /// Whether the last token was an operator, or a keyword that an operand follows.
+    wants_operand: bool,
 }
 
 impl Scanner<'_> {
@@ -73,20 +75,22 @@ impl Scanner<'_> {
             }
             byte if byte.is_ascii_alphabetic() => {
                 length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-                self.word(&rest[..length], &rest[length..]);
+                self.word(&rest[..length]);
             }
             _ => {}
+        }
+        if !rest.starts_with([' ', '\t', '\n']) && !rest.starts_with("//") {
+            let token = &rest[..length];
+            self.wants_operand = "+-*/%<>=.".contains(token)
+                || matches!(token, "if" | "then" | "not" | "and" | "or" | "in" | "on" | "otherwise");
         }
         self.at += length;
         Ok(())
     }
 
-    /// `if if if …` and `then if … then if …` are the only ways to nest with no bracket.
-    fn word(&mut self, word: &str, rest: &str) {
-        let next = rest.trim_start();
-        let opens_condition = next.starts_with("if") && !next[2..].starts_with(char::is_alphanumeric);
+    fn word(&mut self, word: &str) {
         match word {
-            "if" | "then" if opens_condition => self.conditions += 1,
+            "if" if self.wants_operand => self.conditions += 1,
             "else" => self.conditions = self.conditions.saturating_sub(1),
             _ => {}
         }
