@@ -31,6 +31,25 @@ pub struct Ran {
 }
 
 impl Ran {
+    /// The errors and warnings of a run with `--json`.
+    #[track_caller]
+    pub fn reports(&self) -> Vec<serde_json::Value> {
+        self.stderr
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{}", self.stderr)))
+            .collect()
+    }
+
+    /// One text field of each of `reports`.
+    #[track_caller]
+    pub fn fields(&self, name: &str) -> Vec<String> {
+        self.reports().iter().map(|report| report[name].as_str().unwrap().to_owned()).collect()
+    }
+
+    #[track_caller]
+    pub fn codes(&self) -> Vec<String> {
+        self.fields("code")
+    }
     /// The output of a run that must have succeeded.
     #[track_caller]
     pub fn answer(self) -> String {

@@ -1,14 +1,21 @@
 //! Tests of the product as its users meet it: a module for each feature, linked once.
 
 mod common;
+mod errors;
 mod fmt;
 mod fmt_properties;
 mod gallery;
 mod host_command;
 mod installed;
+mod language;
 mod libraries;
 mod library;
+mod limits;
 mod lsp;
 #[cfg(unix)]
 mod manual;
+mod mutation;
+mod pasted;
+mod running;
 mod rust_rules;
+mod warnings;
