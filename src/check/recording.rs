@@ -8,7 +8,7 @@ use super::builtins;
 use super::inline::Body;
 use super::scope::Entity;
 use super::{Checker, Type};
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Code, Sources, Span};
 use crate::syntax::ast::{self, ExprKind, Name, StatementKind};
 
 /// Where the checker meets this name, it notes every name that could stand there.
@@ -151,6 +151,10 @@ impl Checker {
     }
 
     pub(super) fn hand_over_names(&mut self, recording: Option<&Recording>) {
+        // Checking was cut short, perhaps before the probe, and would be again.
+        if self.problems.iter().any(|problem| problem.code == Code::TooLarge) {
+            self.record_scope();
+        }
         let (Some(mut names), Some(recording)) = (self.names.take(), recording) else { return };
         for Name { text, span } in self.program.moves.iter().map(|each| each.name.clone()) {
             let symbol = Symbol { name: text, role: Role::Move, is_global: true, signature: None, types: Vec::new() };
