@@ -8,7 +8,7 @@ use clap_complete::Shell;
 
 use super::{Arguments, Console, Outcome, Verdict, examples};
 
-/// Print a script that makes a shell complete commands, options and the names of examples
+/// Print a script that makes a shell complete commands and options
 #[derive(Args)]
 #[command(after_help = "Examples:
   maze completions bash > ~/.local/share/bash-completion/completions/maze
