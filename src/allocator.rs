@@ -29,8 +29,8 @@ fn refused() -> ! {
     // Holding the lock keeps another thread from reporting too.
     let mut errors = std::io::stderr().lock();
     let _ = errors.write_all(if JSON.load(Ordering::Relaxed) { JSON_REPORT } else { REPORT }.as_bytes());
-    // SAFETY: `_exit` has no preconditions, and unlike `exit` it runs no handler that could allocate.
-    unsafe { libc::_exit(3) }
+
+    std::process::exit(3)
 }
 
 // SAFETY: every call goes to `System` unchanged, and none unwinds.

@@ -42,15 +42,15 @@ mod graph;
 mod input;
 mod limits;
 mod lint;
-#[cfg(feature = "cli")]
-mod lsp;
 #[cfg(feature = "native")]
 mod lower;
-mod meter;
 #[cfg(feature = "cli")]
-mod play;
+mod lsp;
+mod meter;
 #[cfg(feature = "native")]
 mod native;
+#[cfg(feature = "cli")]
+mod play;
 mod puzzle;
 mod query;
 #[cfg(feature = "cli")]

@@ -30,14 +30,21 @@ fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
     match &expr.kind {
         _ if depth == 0 => true,
         ExprKind::Text(_) | ExprKind::Interpolation(_) => true,
-        ExprKind::Call(name, _) => matches!(name.text.as_str(), "join" | "lower" | "upper"),
+        ExprKind::Call(name, _) if matches!(name.text.as_str(), "join" | "lower" | "upper") => true,
         ExprKind::Binary(Binary::Add, first, _) | ExprKind::If(_, first, _) => looks_like_text(first, items, depth - 1),
-        ExprKind::Name(name) => items.iter().any(|loaded| match &loaded.item.kind {
-            ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(own, value), .. }) => {
-                own.text == *name && looks_like_text(value, items, depth - 1)
-            }
-            _ => false,
-        }),
+        ExprKind::Name(name) | ExprKind::Call(ast::Name { text: name, .. }, _) => {
+            items.iter().any(|loaded| match &loaded.item.kind {
+                ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(own, value), .. })
+                | ItemKind::Fn { name: own, body: value, .. } => {
+                    own.text == *name && looks_like_text(value, items, depth - 1)
+                }
+                ItemKind::Input(lines) => lines
+                    .iter()
+                    .flatten()
+                    .any(|entry| matches!(&entry.kind, InputKind::Text { name: own, .. } if own.text == *name)),
+                _ => false,
+            })
+        }
         _ => false,
     }
 }

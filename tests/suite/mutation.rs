@@ -90,14 +90,19 @@ fn mutate(text: &str, donor: &str, random: &mut ChaCha8Rng) -> String {
     parts.concat()
 }
 
-/// Whether it gave an answer.
+/// Whether it gave an answer, which must then be the reference engine's too.
 fn try_out(spec: &str, input: &str, engine: Engine) -> bool {
     let options = Options::new().engine(engine).threads(1).max_states(200).timeout(Duration::from_millis(200));
     let draw = |error: &Error| {
         assert!(error.reports().iter().all(|report| report.help().is_some()));
         GraphicalReportHandler::new().render_report(&mut String::new(), error).unwrap();
     };
-    Spec::from_text(spec).and_then(|spec| spec.run(input, &options)).inspect_err(draw).is_ok()
+    let Ok(spec) = Spec::from_text(spec).inspect_err(draw) else { return false };
+    let Ok(answer) = spec.run(input, &options).inspect_err(draw) else { return false };
+    if let Ok(expected) = spec.run(input, &options.engine(Engine::Reference)).inspect_err(draw) {
+        assert_eq!(answer, expected);
+    }
+    true
 }
 
 fn try_mutants(of_inputs: bool) {
@@ -112,7 +117,7 @@ fn try_mutants(of_inputs: bool) {
         for _ in 0..*[1, 1, 2, 3].choose(random).unwrap() {
             *text = mutate(text, donor, random);
         }
-        let engine = *[Engine::Auto, Engine::Native, Engine::Reference].choose(random).unwrap();
+        let engine = *[Engine::Auto, Engine::Native].choose(random).unwrap();
         let outcome = catch_unwind(AssertUnwindSafe(|| try_out(&spec, &input, engine)));
         answered += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed} on {engine:?}:\n{spec}\n{input:?}")));
     }
