@@ -1,14 +1,15 @@
 //! `maze fmt`
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 use serde_json::json;
 
+use super::files::write_whole;
 use super::test::find_specs;
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, read_limited};
@@ -78,7 +79,7 @@ impl Fmt {
             console.write(&new)?;
         } else if new != old {
             if !self.check {
-                replace(path, &new)
+                write_whole(path, &new)
                     .map_err(|error| cannot("write", error).help("check that you may write to it and to its folder"))?;
             }
             let line = first_difference(&source.text, &text);
@@ -106,28 +107,4 @@ fn read(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(limits::SPEC_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Swaps a finished copy in for the file that `path` leads to, so that it is never half written and links stay links.
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let real = path.canonicalize()?;
-    let metadata = fs::metadata(&real)?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    // Renaming asks only for the right to write to the folder.
-    File::options().write(true).open(&real)?;
-    let mut copy = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    copy.write_all(contents)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only some users may give a file away, or to a group.
-        let _ = fchown(copy.as_file(), Some(metadata.uid()), Some(metadata.gid()))
-            .or_else(|_| fchown(copy.as_file(), None, Some(metadata.gid())));
-    }
-    copy.as_file().set_permissions(metadata.permissions())?;
-    copy.as_file().sync_all()?;
-    copy.persist(&real)?;
-    Ok(())
 }
