@@ -1,5 +1,6 @@
-//! A bad program in each file of tests/errors, and a snapshot of what its user sees. A first line `// options: …` adds
-//! to the command line. After adding a file, `INSTA_UPDATE=always cargo test errors` writes its snapshot.
+//! A bad program in each file of tests/errors, and a snapshot of what its user sees. It is given to `maze run`, unless
+//! it has a line `// command: …`, and with the options of a line `// options: …`. After adding a file,
+//! `INSTA_UPDATE=always cargo test errors` writes its snapshot.
 
 use std::fs;
 use std::path::PathBuf;
@@ -17,9 +18,11 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 fn every_bad_program_gets_its_report() {
     for path in files("tests/errors", "maze") {
         let spec = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-        let options = spec.lines().next().and_then(|line| line.strip_prefix("// options:")).unwrap_or_default();
+        let setting = |name: &str| spec.lines().find_map(|line| line.strip_prefix(name));
+        let options = setting("// options: ").unwrap_or_default();
         let mut command = Command::new(MAZE);
-        command.arg("run").arg(path.file_name().unwrap()).args(options.split_whitespace());
+        command.arg(setting("// command: ").unwrap_or("run")).arg(path.file_name().unwrap());
+        command.args(options.split_whitespace());
         let ran = command.current_dir(project("tests/errors")).stdin(Stdio::null()).output().unwrap();
         let [output, reports] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let reports: Vec<&str> = reports.lines().map(str::trim_end).collect();
