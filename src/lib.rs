@@ -26,6 +26,9 @@
 //! | `native` (default) | Compiling moves to machine code, with Cranelift. Without it, answers are the same and come slower. |
 //! | `cli` (default) | The `maze` command, as the module `cli`. |
 
+// Some of the core serves only the command or the compiler. The full build still finds what serves nothing.
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "cli")]
 mod analyze;
 mod api;

@@ -1,5 +1,4 @@
 //! What each name was found to mean, noted for editors while the checker runs.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -27,7 +27,7 @@ pub(crate) use fault::{Fault, Outcome};
 pub(crate) use fenced::read_fenced;
 pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
 pub(crate) use host::HostCode;
-pub(crate) use moves::{Attempt, Moved};
+pub(crate) use moves::Attempt;
 pub(crate) use rows::{Line, Rows, Spacing, is_separator};
 pub(crate) use spatial::extent_hint;
 pub(crate) use state::{ABSENT, Domain, Piece, Schema, State, VarDomain};

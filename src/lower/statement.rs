@@ -74,7 +74,8 @@ impl Lowering<'_> {
                 self.write(slot, member, absent);
             }
             StatementKind::Block(statements) => return self.block(statements),
-            _ => return self.ir.bail(),
+            // Only the evaluator runs rules written in Rust, and no move prints.
+            StatementKind::Host(_) | StatementKind::Print(_) => return self.ir.bail(),
         }
         Ok(())
     }

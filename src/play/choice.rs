@@ -75,9 +75,17 @@ fn usual_handle(puzzle: &Puzzle, definition: &Move) -> Handle {
     let mut pieces = Vec::new();
     for outer in &definition.body {
         outer.walk(&mut |statement| {
-            if let StatementKind::Assign(Place::Piece(Expr { ty: Type::Piece(group), .. }), _) = &statement.kind {
-                pieces.extend(puzzle.world.program.groups[*group].single.then(|| puzzle.schema.groups[*group].start));
-            }
+            let changed: Vec<&Expr> = match &statement.kind {
+                StatementKind::Assign(Place::Piece(piece), _) => vec![piece],
+                StatementKind::Host(call) => call.references().collect(),
+                _ => Vec::new(),
+            };
+            pieces.extend(changed.into_iter().filter_map(|changed| match changed.ty {
+                Type::Piece(group) if puzzle.world.program.groups[group].single => {
+                    Some(puzzle.schema.groups[group].start)
+                }
+                _ => None,
+            }));
         });
     }
     let direction = ORTHOGONAL.into_iter().find(|side| Value::Direction(*side).to_string() == definition.name.text);

@@ -40,6 +40,24 @@ fn every_command_knows_the_rule() {
 }
 
 #[test]
+fn inputs_are_generated_with_the_rule() {
+    let spec = "input { n: 1..9 }; board 1 by 3; piece ball at top_left
+        move go { bounce(ball, right, n) }; goal ball.col == 3";
+    let arguments = ["gen", "spec.maze", "--seed", "1", "--where", "n > 4 and reachable(within: 1)"];
+    assert_eq!(Folder::with_spec(spec).run(&example_program("billiards"), &arguments, "").answer(), "6\n");
+}
+
+#[test]
+fn compiled_code_hands_back_only_the_states_that_reach_the_rule() {
+    let spec = "board 1 by 5; piece ball at top_left; print states()
+        move go { if ball.col == 2 { bounce(ball, right, 1) } else { step(ball, right) } }";
+    let arguments = ["run", "spec.maze", "--engine", "native", "--stats", "--json"];
+    let ran = Folder::with_spec(spec).run(&example_program("billiards"), &arguments, "");
+    let stats: Value = serde_json::from_str(&ran.stderr).unwrap();
+    assert_eq!([&stats["engine"], &stats["expanded"], &stats["callbacks"]], [&json!("native"), &json!(5), &json!(1)]);
+}
+
+#[test]
 fn the_language_server_describes_the_rule() {
     let uri = "file:///table.maze";
     let document = json!({"uri": uri, "languageId": "maze", "version": 1, "text": TABLE});

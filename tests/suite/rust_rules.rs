@@ -65,7 +65,12 @@ const QUARRY: &str = r##"
     budget charges = 1 of 2
     var last: orthogonal = down
     var blasted: set of cells() = {}
-    move go(d in orthogonal) { act(me, d, boxes, charges, last, blasted) }
+    move go(d in orthogonal) {
+        // Compiled code expands the states of the second row, and hands back the others in the middle of a loop.
+        for _round in 1..me.col / 3 + 1 {
+            if me.row == 1 { act(me, d, boxes, charges, last, blasted) } else { step(me, d) }
+        }
+    }
     goal me on "G"
     print states(), shortest() otherwise -1, route() otherwise "none", seen(list(blasted)), costs(last)[up] otherwise -1
 "##;
