@@ -51,11 +51,8 @@ impl Function {
             .declare_anonymous_function(&context.func.signature)
             .map_err(|error| error.to_string())
             .and_then(|id| {
-                module
-                    .define_function(id, &mut context)
-                    .and_then(|()| module.finalize_definitions())
-                    .map(|()| id)
-                    .map_err(|error| format!("{error:?}"))
+                module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
+                module.finalize_definitions().map(|()| id).map_err(|error| format!("{error:?}"))
             })?;
         // SAFETY: the function was declared with this signature and the host's calling convention, and returns a `Status`.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(defined)) };

@@ -12,6 +12,8 @@ use crate::diagnostic::{Code, Problem};
 use crate::graph::{StateGraph, select_all};
 use crate::limits;
 
+type Distinct<T> = IndexSet<T, foldhash::fast::FixedState>;
+
 pub(super) struct Bounded<'a> {
     context: Context<'a>,
     pub graph: StateGraph,
@@ -168,10 +170,7 @@ impl<'a> Bounded<'a> {
     }
 
     /// The distinct layers, from no moves left, and the one that comes again after the last.
-    fn layers_back<M: Measure<Of: Eq + Hash>>(
-        &self,
-        measure: &M,
-    ) -> Found<(IndexSet<Layer<M::Of>, foldhash::fast::FixedState>, u64)> {
+    fn layers_back<M: Measure<Of: Eq + Hash>>(&self, measure: &M) -> Found<(Distinct<Layer<M::Of>>, u64)> {
         let mut stepper = Stepper::new(&self.graph, measure, 0, self.context.meter);
         let (mut layers, mut layer) = (IndexSet::default(), stepper.layer_of(self.ends.iter().copied()));
         loop {
