@@ -11,7 +11,7 @@ use crate::run::Case;
 const RAISES: [i64; 8] = [1, 2, 3, 4, 16, 256, 1 << 16, 1 << 32];
 /// Each search may store this many times the states of the puzzle as it is, and at least the second number.
 const STATES_FACTOR: u64 = 8;
-const STATES_AT_LEAST: u64 = 500_000;
+const STATES_AT_LEAST: u64 = 100_000;
 
 struct Experiment<'a> {
     case: &'a Case,

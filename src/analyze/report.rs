@@ -73,7 +73,7 @@ fn figures(scene: &Scene<'_>, census: &Census) -> Vec<Line> {
 /// The moves, and the state that they lead to.
 fn route(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
     let trail = Trail::new(scene, &journey.steps);
-    let trail = Some(&trail).filter(|trail| trail.is_legible(scene) && !journey.steps.is_empty());
+    let trail = Some(&trail).filter(|trail| trail.is_legible(scene));
     let picture = Picture { trail, ..Picture::new(scene, &journey.end) };
     [move_list(&journey.labels(), MOVES_LISTED, look), picture.with_readings(look)].concat()
 }

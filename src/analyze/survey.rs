@@ -23,7 +23,7 @@ pub(super) struct Footprints<'a> {
     /// For each cell, whether a piece's first cell has rested there, and whether any of its cells has.
     pub stood: Vec<bool>,
     pub covered: Vec<bool>,
-    /// The cells of its destinations that it was on during a move, each with the first such move.
+    /// The cells of its destinations that it was on during a move, each with that move. Ascending.
     pub crossed: Vec<(usize, usize)>,
 }
 
@@ -115,7 +115,7 @@ impl Footprints<'_> {
             let mut own = scene.destinations.iter().filter(|place| place.subject == Some(self.mover.subject));
             if self.mover.tokens.contains(&piece)
                 && own.any(|place| place.cells.binary_search(&cell).is_ok())
-                && let Err(at) = self.crossed.binary_search_by_key(&cell, |known| known.0)
+                && let Err(at) = self.crossed.binary_search(&(cell, move_index))
             {
                 self.crossed.insert(at, (cell, move_index));
             }

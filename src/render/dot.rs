@@ -49,7 +49,9 @@ pub(crate) fn dot(scene: &Scene<'_>, graph: &StateGraph, goals: &[u32], route: O
                 let mark = route_edges.contains(&(node, at)).then(|| format!(", {ROUTE}, weight=8"));
                 let (label, target) = (escaped(&shorten(&attempt.label, 60)), edge.target().index());
                 let (cost, mark) = (cost.unwrap_or_default(), mark.unwrap_or_default());
-                edges.push(format!("  {node} -> {target} [label=\"{label}{cost}\"{mark}]"));
+                // If edges back to earlier states had a say in the layout, it would take minutes and tangle.
+                let back = if target < node as usize { ", constraint=false" } else { "" };
+                edges.push(format!("  {node} -> {target} [label=\"{label}{cost}\"{mark}{back}]"));
             }
             ControlFlow::Continue(())
         })?;

@@ -80,7 +80,9 @@ impl Grid<'_> {
             ));
         }
         lines.extend(framed.then(|| self.line_above(self.window.rows.end as i64, widths, framed)));
-        lines
+        let is_blank = |line: &Line| line.text().is_empty();
+        lines.pop_if(|line| framed && is_blank(line));
+        lines.split_off(usize::from(framed && is_blank(&lines[0])))
     }
 
     /// The first cell needs no space before it, unless a gap is drawn there.

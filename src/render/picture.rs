@@ -64,7 +64,8 @@ impl<'a> Picture<'a> {
             }
         };
         let fenced = !ground.board.fences.is_empty();
-        let roomy = fenced || (self.trail.is_some() && !self.compact && frame.rows <= ROOMY_ROWS);
+        let roomy = fenced
+            || (self.trail.is_some_and(|trail| !trail.exits.is_empty()) && !self.compact && frame.rows <= ROOMY_ROWS);
         let grid = roomy.then(|| fitted(Spacing::Roomy)).filter(|grid| grid.window.is_whole());
         let grid = grid.unwrap_or_else(|| fitted(if fenced { Spacing::Narrow } else { Spacing::Compact }));
         let mut lines = grid.lines();

@@ -146,7 +146,7 @@ impl<'a> Scene<'a> {
         }
         let open: usize = counts.values().sum();
         let blank = ['.', ' '].map(|tile| tile as i64).into_iter().find(|tile| counts.contains_key(tile));
-        let commonest = counts.iter().find(|(_, count)| **count * 4 > open * 3).map(|(tile, _)| *tile);
+        let commonest = counts.iter().find(|(_, count)| **count > 1 && **count * 4 > open * 3).map(|(tile, _)| *tile);
         Ground { board, walls, floor: commonest.or(blank.filter(|_| !board.numbers)), leftovers, has_digits }
     }
 
@@ -243,7 +243,9 @@ impl<'a> Scene<'a> {
         let movers = self.movers.iter().filter_map(|mover| {
             let (tokens, mut line) = (&self.tokens[mover.tokens.clone()], Line::default());
             let shown = if tokens.first()?.lettered { tokens.len().min(26) } else { 1 };
-            tokens[..shown].iter().for_each(|token| line.push(&token.glyph, Ink::Hue(token.hue)));
+            let glyphs: BTreeMap<&str, usize> =
+                tokens[..shown].iter().map(|token| (&*token.glyph, token.hue)).collect();
+            glyphs.iter().for_each(|(glyph, hue)| line.push(glyph, Ink::Hue(*hue)));
             Some(line.with(format!(" {}", mover.name), Ink::Plain))
         });
         let sets = self.cell_sets.iter().enumerate().map(|(index, (var, mark))| {

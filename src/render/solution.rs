@@ -72,9 +72,9 @@ fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
             side_by_side(vec![start, titled(if shown.is_some() { "route and end" } else { "end" }, lines)], look.width);
     }
     let hint = match shown {
-        Some(trail) if !trail.stops.is_empty() => Some("numbers show where moves end"),
+        Some(trail) if !trail.stops.is_empty() => Some("a number is the first move to end there"),
         Some(_) => None,
-        None => Some("--steps draws every move"),
+        None => Some("--steps draws every move").filter(|_| journey.steps.len() > 1),
     };
     with_legend(scene, lines, hint, look)
 }

@@ -53,10 +53,15 @@ impl Trail {
         let Some(frame) = scene.frame() else { return trail };
         let (mut rows, mut cols) = ((usize::MAX, 0), (usize::MAX, 0));
         let hops = |index: usize| steps[index].hops.iter().filter(|hop| scene.tokens[hop.token].travels);
-        // Arrows alone tell the story if each move is one step and no cell is left twice.
-        let mut arrows_suffice = true;
+        // Of the pieces that a move moves, the first declared is usually the one that pushes the others.
+        let last_hop = |index: usize| hops(index).rev().min_by_key(|hop| (hop.to.is_none(), hop.token));
+        // Arrows alone tell the story if every move is one step of the same piece.
+        let (mut arrows_suffice, mut walker) = (true, None);
         for index in 0..steps.len() {
-            arrows_suffice &= hops(index).count() <= 1;
+            if let Some(last) = last_hop(index) {
+                let own_hops = hops(index).filter(|hop| hop.token == last.token).count();
+                arrows_suffice &= own_hops == 1 && *walker.get_or_insert(last.token) == last.token;
+            }
             for hop in hops(index) {
                 let hue = scene.tokens[hop.token].hue;
                 let [from, to] = [hop.from, hop.to].map(|cell| cell.map(|cell| cell as usize));
@@ -71,7 +76,7 @@ impl Trail {
                 match from.zip(to).and_then(|(from, to)| Some((from, heading(frame, from, to)?))) {
                     Some((from, heading)) => {
                         let exits = trail.exits.entry(from).or_default();
-                        arrows_suffice &= exits.hues == [None; 8];
+
                         (exits.hues[heading], exits.last) = (Some((hue % 240) as u8), heading as u8);
                     }
                     None if steps.len() > 1 => {
@@ -87,8 +92,7 @@ impl Trail {
         }
         if !arrows_suffice && (2..=MOVES_NUMBERED).contains(&steps.len()) {
             for index in 0..steps.len() {
-                // Of the pieces that a move moves, the first declared is usually the one that pushes the others.
-                let Some(last) = hops(index).rev().min_by_key(|hop| hop.token) else { continue };
+                let Some(last) = last_hop(index) else { continue };
                 let cell = last.to.or(last.from);
                 cell.into_iter().for_each(|cell| trail.stop(cell as usize, index + 1, scene.tokens[last.token].hue));
             }
@@ -107,6 +111,7 @@ impl Trail {
 
     /// Whether arrows would help. The ways of several large pieces only hide one another.
     pub fn is_legible(&self, scene: &Scene<'_>) -> bool {
-        self.travellers.len() == 1 || self.travellers.iter().all(|token| scene.tokens[*token].shape.len() == 1)
+        let is_small = |token: &usize| scene.tokens[*token].shape.len() == 1;
+        self.travellers.len() == 1 || (!self.travellers.is_empty() && self.travellers.iter().all(is_small))
     }
 }

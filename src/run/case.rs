@@ -51,12 +51,10 @@ impl Case {
     /// The same case, if some budgets started with more, and with searches of at most `most_states` states.
     pub fn granting(&self, granted: Vec<(usize, i64)>, most_states: u64) -> Self {
         let world = self.world.granting(granted, self.world.meter.with_state_limit(most_states).into());
-        Self::new(
-            world,
-            self.input.clone(),
-            Settings { stats: Arc::default(), ..self.settings.clone() },
-            Arc::default(),
-        )
+        // Unpruned, a large budget gives a state for every way to waste it.
+        let settings =
+            Settings { engine: EngineChoice::Auto, prune: true, stats: Arc::default(), ..self.settings.clone() };
+        Self::new(world, self.input.clone(), settings, Arc::default())
     }
 
     /// Ties `problem` to the spec and the input.

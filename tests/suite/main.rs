@@ -1,10 +1,12 @@
 //! Tests of the product as its users meet it: a module for each feature, linked once.
 
+mod analyze;
 mod common;
 mod errors;
 mod fmt;
 mod fmt_properties;
 mod gallery;
+mod graph;
 mod host_command;
 mod installed;
 mod language;
@@ -16,6 +18,14 @@ mod lsp;
 mod manual;
 mod mutation;
 mod pasted;
+#[cfg(unix)]
+mod play;
 mod running;
 mod rust_rules;
+mod rust_rules;
+mod solve;
+mod svg;
+mod unsolved;
+mod verify;
+mod walks;
 mod warnings;

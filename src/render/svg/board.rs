@@ -21,11 +21,13 @@ pub(super) struct Canvas<'a> {
     pub markup: String,
     /// What is left out.
     pub notes: Vec<String>,
+    /// The text of tiles, which waits to be drawn over the route.
+    texts: String,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(scene: &'a Scene<'a>, window: Window) -> Self {
-        Self { scene, notes: window.note().into_iter().collect(), window, markup: String::new() }
+        Self { scene, notes: window.note().into_iter().collect(), window, markup: String::new(), texts: String::new() }
     }
 
     pub fn add(&mut self, markup: &str) {
@@ -74,7 +76,11 @@ impl<'a> Canvas<'a> {
             let down = (1..self.window.cols.len()).map(|col| format!("M{} 0v{height}", col as f64 * CELL));
             self.add(&format!(r#"<path class="grid" d="{}"/>"#, across.chain(down).collect::<String>()));
         }
-        self.add(&texts);
+        self.texts = texts;
+        // Written tiles must cover the text that they replace.
+        if self.scene.puzzle.world.program.effects.writes_board {
+            self.lettering();
+        }
         let mut fences = String::new();
         for cell in cells {
             let (x, y) = self.corner(cell);
@@ -87,10 +93,27 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub fn lettering(&mut self) {
+        let texts = std::mem::take(&mut self.texts);
+        self.add(&texts);
+    }
+
+    /// One state, with nothing that moves.
+    pub fn still(&mut self, state: &State, shading: Option<Shading<'_>>) {
+        self.tiles(state, shading);
+        self.lettering();
+        self.changes(std::slice::from_ref(state), &Timeline::new(0));
+        for token in (0..self.scene.tokens.len()).rev() {
+            if let Some(cell) = self.scene.position(state, token).filter(|cell| self.window.contains(*cell)) {
+                self.add(&self.figure(token, cell, ""));
+            }
+        }
+    }
+
     fn text(&self, tile: &Tile, cell: usize) -> String {
         let is_blank =
             tile.wall || tile.text.trim().is_empty() || (tile.floor && !tile.text.contains(char::is_alphanumeric));
-        if is_blank { String::new() } else { label(&tile.text, self.centre(cell), 18.0, "") }
+        if is_blank { String::new() } else { label(&tile.text, self.centre(cell), 18.0, "tile") }
     }
 
     fn square(&self, cell: usize, class: &str) -> String {
@@ -98,7 +121,7 @@ impl<'a> Canvas<'a> {
         format!(r#"<rect class="{class}" x="{}" y="{}" width="{side}" height="{side}" rx="4"/>"#, x + 3.0, y + 3.0)
     }
 
-    /// The tiles that differ from the first state's, and the cells of sets.
+    /// The written tiles, and the cells of sets.
     pub fn changes(&mut self, states: &[State], timeline: &Timeline) {
         let (scene, Some(ground)) = (self.scene, &self.scene.ground) else { return };
         let size = |state: &State| {
@@ -133,13 +156,6 @@ impl<'a> Canvas<'a> {
                 cells.map(|cell| self.square(cell, &class)).collect()
             });
             self.add(&members);
-        }
-    }
-
-    /// Draws a token where `state` has it, with `animation` to move it from there.
-    pub fn token(&mut self, state: &State, token: usize, animation: &str) {
-        if let Some(cell) = self.scene.position(state, token).filter(|cell| self.window.contains(*cell)) {
-            self.add(&self.figure(token, cell, animation));
         }
     }
 

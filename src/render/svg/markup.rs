@@ -14,6 +14,7 @@ text { font-family: ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace
 .line, .note { font-size: 14px; text-anchor: start; white-space: pre; fill: #212529 }
 .title { font-weight: bold }
 .note { fill: #868e96 }
+.tile { stroke: #fff; stroke-width: 4; stroke-linejoin: round; paint-order: stroke; font-weight: bold }
 .floor { fill: #f1f5f9 }
 .wall { fill: #475569 }
 .goal { fill: #b2f2bb }
@@ -44,6 +45,10 @@ pub(super) fn escaped(text: &str) -> String {
 /// Text centred on a point, at `size` or as much smaller as it takes to fit a cell.
 pub(super) fn label(text: &str, (x, y): (f64, f64), size: f64, class: &str) -> String {
     let size = size.min((1.4 * CELL / unicode_width::UnicodeWidthStr::width(text).max(1) as f64).floor());
-    let class = if class.is_empty() { String::new() } else { format!(r#" class="{class}""#) };
-    format!(r#"<text{class} x="{x}" y="{}" font-size="{size}">{}</text>"#, y + (0.35 * size).round(), escaped(text))
+
+    format!(
+        r#"<text class="{class}" x="{x}" y="{}" font-size="{size}">{}</text>"#,
+        y + (0.35 * size).round(),
+        escaped(text)
+    )
 }

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::solution::{caption, table};
 use super::window::Window;
-use super::{Journey, Line, Scene, Shading, Trail, wrapped};
+use super::{Journey, Line, Look, Scene, Shading, Trail, move_list, wrapped};
 use crate::diagnostic::{count, shorten};
 
 const MARGIN: f64 = 20.0;
@@ -23,7 +23,9 @@ const CHARACTER_WIDTH: f64 = 8.45;
 const LARGEST_BOARD: f64 = 900.0;
 /// Of a larger board, only the part around the route is drawn.
 const CELLS_A_SIDE: usize = 200;
+const COLUMNS_DRAWN_TWICE: usize = 20;
 const STATES_LISTED: usize = 40;
+const MOVES_LISTED: usize = 40;
 
 /// A page that grows downward.
 #[derive(Default)]
@@ -52,11 +54,18 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
         _ => CELLS_A_SIDE,
     };
     let window = Window::around(frame, &focus, reach(|cell, cols| cell / cols), reach(|cell, cols| cell % cols));
-    let mut canvas = board::Canvas::new(scene, window);
+    let mut canvas = board::Canvas::new(scene, window.clone());
     canvas.tiles(&journey.states[0], None);
     canvas.changes(&journey.states, &timeline);
     canvas.route(journey, &timeline);
-    let mut notes = page.board(canvas);
+    let mut canvases = vec![canvas];
+    // Lines do not show where many pieces end up, or what becomes of tiles.
+    if scene.is_busy() && !journey.steps.is_empty() && window.cols.len() <= COLUMNS_DRAWN_TWICE {
+        let mut end = board::Canvas::new(scene, window);
+        end.still(&journey.end, None);
+        canvases.push(end);
+    }
+    let mut notes = page.boards(&canvases);
     let status = |state: usize| {
         let parts = [caption(scene, journey, state).text()].into_iter().chain(scene.readings(&journey.states[state]));
         shorten(&parts.collect::<Vec<String>>().join("   "), 100)
@@ -65,6 +74,11 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
     let lines: Vec<String> = statuses.iter().map(|status| page.text(status, "line")).collect();
     page.body += &timeline.show(|state| vec![lines[state].clone()]);
     page.height += LINE_HEIGHT;
+    if journey.steps.len() <= MOVES_LISTED {
+        let room = Look { width: ((page.width / CHARACTER_WIDTH) as usize).max(40), ..Look::PLAIN };
+        let labels = Vec::from_iter(journey.steps.iter().map(|step| shorten(&step.label, 60)));
+        move_list(&labels, MOVES_LISTED, room).iter().for_each(|line| page.line(&line.text(), "note"));
+    }
     let animated = journey.states.len() - 1;
     notes.extend(
         (animated < journey.steps.len()).then(|| format!("cut to fit: the first {animated} moves are animated")),
@@ -75,14 +89,12 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
 
 /// The start state with some cells shaded, and the reasons why there is no solution.
 pub(crate) fn unsolved_svg(scene: &Scene<'_>, shading: Shading<'_>, focus: &[usize], reasons: &[String]) -> String {
-    let (title, start) = ("No solution", [scene.first_start()]);
+    let title = "No solution";
     let mut page = Page::titled(title);
     if let Some(frame) = scene.frame() {
         let mut canvas = board::Canvas::new(scene, Window::around(frame, focus, CELLS_A_SIDE, CELLS_A_SIDE));
-        canvas.tiles(&start[0], Some(shading));
-        canvas.changes(&start, &Timeline::new(0));
-        (0..scene.tokens.len()).rev().for_each(|token| canvas.token(&start[0], token, ""));
-        page.board(canvas).iter().for_each(|note| page.line(note, "note"));
+        canvas.still(&scene.first_start(), Some(shading));
+        page.boards(&[canvas]).iter().for_each(|note| page.line(note, "note"));
     }
     for reason in reasons {
         let lines = wrapped(reason, 64).into_iter().enumerate();
@@ -113,20 +125,24 @@ impl Page {
         self.height += LINE_HEIGHT;
     }
 
-    /// Gives back what the canvas says it left out.
-    fn board(&mut self, canvas: board::Canvas<'_>) -> Vec<String> {
-        let (width, height) = (canvas.window.cols.len() as f64 * CELL, canvas.window.rows.len() as f64 * CELL);
-        let scale = (LARGEST_BOARD / width.max(height)).min(1.2);
-        let (shown_width, shown_height) = ((width * scale).ceil(), (height * scale).ceil());
-        self.body += &format!(
-            "<svg y=\"{}\" width=\"{shown_width}\" height=\"{shown_height}\" viewBox=\"-3 -3 {} {}\">\n{}</svg>\n",
-            self.height,
-            width + 6.0,
-            height + 6.0,
-            canvas.markup
-        );
-        (self.width, self.height) = (self.width.max(shown_width), self.height + shown_height + 8.0);
-        canvas.notes
+    /// Draws boards of one size side by side, and gives back what the first says it left out.
+    fn boards(&mut self, canvases: &[board::Canvas<'_>]) -> Vec<String> {
+        let window = &canvases[0].window;
+        // Fences stand on the edge, and reach a little beyond it.
+        let [width, height] = [&window.cols, &window.rows].map(|range| range.len() as f64 * CELL + 6.0);
+        let scale = (LARGEST_BOARD / height.max(width * canvases.len() as f64)).min(1.2);
+        let (shown_width, shown_height, y) = ((width * scale).ceil(), (height * scale).ceil(), self.height);
+        for (place, canvas) in canvases.iter().enumerate() {
+            let x = place as f64 * (shown_width + 2.0 * MARGIN);
+            if place > 0 {
+                self.body += &markup::label("→", (x - MARGIN, y + (shown_height / 2.0).round()), 22.0, "tile");
+            }
+            let placing = format!("translate({x} {y}) scale({scale:.5}) translate(3 3)");
+            self.body += &format!("<g transform=\"{placing}\">\n{}</g>\n", canvas.markup);
+            self.width = self.width.max(x + shown_width);
+        }
+        self.height += shown_height + 8.0;
+        canvases[0].notes.clone()
     }
 
     fn finish(self, title: &str) -> String {

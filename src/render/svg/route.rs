@@ -39,7 +39,7 @@ impl Canvas<'_> {
     pub fn route(&mut self, journey: &Journey, timeline: &Timeline) {
         let (scene, ways) = (self.scene, self.ways(journey, timeline));
         let trail = Trail::new(scene, &journey.steps);
-        // Large pieces would hide their ways, so those are drawn on top.
+        // Large pieces would hide their ways, so they let them show through.
         let has_shapes = scene.tokens.iter().any(|token| token.shape.len() > 1);
         let mut lines = String::new();
         for (token, way) in scene.tokens.iter().zip(&ways).filter(|(token, _)| token.travels) {
@@ -48,6 +48,7 @@ impl Canvas<'_> {
             }
         }
         self.add(&lines);
+        self.lettering();
         let mut stops = Vec::from_iter(trail.stops.iter().filter(|_| self.boldness() == 1.0 && !has_shapes));
         stops.sort_unstable();
         for (cell, (number, hue)) in stops {
