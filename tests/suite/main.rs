@@ -22,7 +22,6 @@ mod pasted;
 mod play;
 mod running;
 mod rust_rules;
-mod rust_rules;
 mod solve;
 mod svg;
 mod unsolved;
