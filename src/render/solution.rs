@@ -14,6 +14,8 @@ const MOVES_LISTED: usize = 1_000;
 const MOVES_AT_EACH_END: usize = 40;
 /// The most states that a puzzle with no board lists, unless every step is asked for.
 const STATES_LISTED: usize = 30;
+/// In all the drawings of the steps of one route.
+const CELLS_DRAWN: usize = 200_000;
 
 /// The cost, the route on the board, the moves, and what is left of each budget.
 pub(crate) fn solution(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
@@ -98,8 +100,10 @@ fn storyboard(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
         lines.extend(Picture { trail, focus, compact: true, ..Picture::new(scene, state) }.with_readings(room));
         lines
     };
-    let mut lines = side_by_side(journey.states.iter().enumerate().map(panel).collect(), look.width);
-    if let Some(note) = cut_note(journey, journey.states.len()) {
+    let cells = scene.frame().map_or(1, |frame| frame.rows.min(room.height) * frame.cols.min(room.width / 2)).max(1);
+    let shown = journey.states.len().min(CELLS_DRAWN / cells + 1);
+    let mut lines = side_by_side(journey.states[..shown].iter().enumerate().map(panel).collect(), look.width);
+    if let Some(note) = cut_note(journey, shown) {
         lines.extend([Line::default(), note, Line::default(), Line::new("end", Ink::Strong)]);
         lines.extend(Picture::new(scene, &journey.end).with_readings(room));
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::answer::Asked;
 use super::tier::{Moves, Tier, Warmth};
-use super::{Input, Settings};
+use super::{EngineChoice, Input, Settings};
 use crate::check::program::{Board, BoardSource};
 use crate::check::{Expr, Program};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};

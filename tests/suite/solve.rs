@@ -130,6 +130,7 @@ fn a_huge_board_and_route_are_cut_to_fit() {
     assert!(output.starts_with("Solved in 3999 moves, at a cost of 3999.\n\n  ↘ . ."));
     assert!(output.contains("\n  (cut to fit: rows 1..70, columns 1..59 of 4000 by 4000)\n"));
     assert!(output.contains("\n  … cut to fit: 3919 more, which --json lists …\n"));
+    assert!(solved(spec, &["--steps"]).contains("\n  (3902 states left out to fit)\n\n  end\n"));
     assert!(output.lines().count() < 90 && output.lines().all(|line| line.chars().count() <= 120));
     assert_eq!(objects(&Folder::with_spec(spec), &["solve"], "")[0]["moves"].as_array().unwrap().len(), 3999);
 }
