@@ -16,10 +16,10 @@ pub(crate) enum Claim {
     NoSolution,
 }
 
-/// One for each of `cases` cases.
-pub(crate) fn claims(file: &Source, cases: usize) -> Result<Vec<Claim>> {
+/// One for each of `cases` cases. If the only one was `picked` by its number, the file may answer the others too.
+pub(crate) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Result<Vec<Claim>> {
     let lines: Vec<(usize, &str)> = (1..).zip(file.text.lines()).collect();
-    let claims = match from_json(&file.text) {
+    let mut claims = match from_json(&file.text) {
         Some(claims) => claims,
         None if lines.iter().take(3).any(|line| is_verdict(line.1)) => from_report(file, &lines)?,
         None if cases == 1 => vec![route(&lines)],
@@ -33,6 +33,9 @@ pub(crate) fn claims(file: &Source, cases: usize) -> Result<Vec<Claim>> {
             }
         }
     };
+    if let Some(number) = picked.filter(|number| *number <= claims.len()) {
+        claims = vec![claims.swap_remove(number - 1)];
+    }
     if claims.len() == cases {
         return Ok(claims);
     }

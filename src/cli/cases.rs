@@ -18,7 +18,7 @@ pub(super) struct Chosen {
     pub subject: Subject,
     /// Take only the Nth case of the input
     #[arg(long, value_name = "N")]
-    case: Option<usize>,
+    pub case: Option<usize>,
 }
 
 impl Chosen {

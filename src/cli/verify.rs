@@ -48,7 +48,7 @@ impl Verify {
         self.search.with_settings(console, |settings| {
             let cases = self.chosen.cases(console, &self.search, settings)?;
             let (file, json) = (self.read_route(&cases)?, console.json);
-            let claims = claims(&file, cases.len())?;
+            let claims = claims(&file, cases.len(), self.chosen.case)?;
             let first = cases.first().map_or(0, |case| case.world.case);
             let work = |case: &Case, look: Look| {
                 let finding = Finding::new(case, &claims[case.world.case - first], &file.name)?;

@@ -45,6 +45,18 @@ impl Finder<'_> {
             ExprKind::Let(_, body) | ExprKind::Gather(Gathering::All | Gathering::Any, _, body) => self.condition(body),
             ExprKind::Apply(op, arguments) => match (op, &arguments[..]) {
                 (Op::On, [who, tiles]) if subject(who).is_some() => self.tiles(who, tiles),
+                (Op::Equal | Op::In, [tile, tiles])
+                    if let Some(who) = operand(tile, Op::TileAt)
+                        && subject(who).is_some() =>
+                {
+                    self.tiles(who, tiles)
+                }
+                (Op::In, [who, cells])
+                    if let Some(tiles) = operand(cells, Op::CellsShowing)
+                        && subject(who).is_some() =>
+                {
+                    self.tiles(who, tiles)
+                }
                 (Op::Covers, [cell, _]) | (Op::In, [cell, Expr { kind: ExprKind::Apply(Op::Covered, _), .. }]) => {
                     self.cells(None, cell);
                 }
@@ -93,11 +105,18 @@ impl Finder<'_> {
     }
 }
 
+/// The argument of `op`, if `expr` applies it.
+fn operand(expr: &Expr, op: Op) -> Option<&Expr> {
+    match &expr.kind {
+        ExprKind::Apply(applied, arguments) if *applied == op => arguments.first(),
+        _ => None,
+    }
+}
+
 fn subject(expr: &Expr) -> Option<Subject> {
     match (&expr.kind, &expr.ty) {
         (_, Type::Piece(group)) => Some(Subject::Group(*group)),
         (ExprKind::Var(var), Type::Cell) => Some(Subject::Var(*var)),
-        (ExprKind::Apply(Op::CellOf, arguments), _) => subject(arguments.first()?),
-        _ => None,
+        _ => subject(operand(expr, Op::CellOf)?),
     }
 }

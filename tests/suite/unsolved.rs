@@ -95,6 +95,15 @@ fn a_goal_that_is_not_on_the_board() {
 }
 
 #[test]
+fn a_goal_tile_is_known_however_it_is_asked_for() {
+    for goal in ["board[me] == \"G\"", "board[me] in \"G\"", "me in cells(\"G\")", "any(p on \"G\" for p in me)"] {
+        let why = |board: &str| why(&walk_on(board).replace("me on \"G\"", goal));
+        assert!(why("S..").starts_with("the goal asks for \"G\", which is not on the board"), "{goal}");
+        assert!(why("S#G").starts_with("the nearest miss: `me` gets to (1, 1), 2 cells"), "{goal}");
+    }
+}
+
+#[test]
 fn a_tile_that_a_move_writes_is_not_called_absent() {
     let spec = walk_on("S#.").replace("\nwall", " of \"S#.G\"\nwall") + "move paint { board[(1, 3)] = \"G\" }";
     assert!(!why(&spec).contains("not on the board"));

@@ -107,6 +107,7 @@ fn takes_what_solve_and_route_print_for_every_case() {
         std::fs::write(folder.path("route.txt"), folder.maze_reading(command, &input).answer()).unwrap();
         let verdicts = objects(&folder, &["verify", "--route", "route.txt"], &input);
         assert_eq!(verdicts.len(), mines.len());
+        assert_eq!(objects(&folder, &["verify", "--route", "route.txt", "--case", "7"], &input), verdicts[6..7]);
         for (mine, verdict) in mines.iter().zip(verdicts) {
             assert_eq!((&verdict["valid"], &verdict["cost"]), (&json!(true), &json!(mine.to_goal(mine.start()))));
         }
