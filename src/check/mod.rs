@@ -165,7 +165,7 @@ struct Checker {
 }
 
 /// More than anyone reads, and each one costs a pass over its file.
-const MOST_REPORTS: usize = 100;
+pub(crate) const MOST_REPORTS: usize = 100;
 
 impl Checker {
     /// Code that is inlined twice is reported once.

@@ -7,7 +7,7 @@ mod tiles;
 use std::sync::Arc;
 
 use crate::check::program::{Board, BoardSource, InputKind};
-use crate::check::{Expr, ExprKind, Op, Program};
+use crate::check::{Expr, ExprKind, MOST_REPORTS, Op, Program};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::eval::{Evaluator, TileRules, TileSet, Value, World};
 use crate::meter::{Limits, Meter};
@@ -40,6 +40,7 @@ pub(crate) fn without_input(program: &Arc<Program>) -> Result<Vec<Problem>> {
     }
     warnings.sort_by_key(Problem::span);
     warnings.dedup_by_key(|warning| warning.span());
+    warnings.truncate(MOST_REPORTS);
     Ok(warnings)
 }
 
@@ -55,7 +56,7 @@ pub(crate) fn with_input(worlds: &[&World]) -> Vec<(usize, Problem)> {
         let Ok(board) = world.board() else { break };
         let off_board = tests.iter().filter_map(|test| goal::off_board(world, board, test));
         for warning in off_board.chain(tile_uses.iter().flat_map(|uses| uses.not_in_input(&board.allowed))) {
-            if warnings.iter().all(|(_, earlier)| earlier.span() != warning.span()) {
+            if warnings.len() < MOST_REPORTS && warnings.iter().all(|(_, earlier)| earlier.span() != warning.span()) {
                 warnings.push((position, warning));
             }
         }

@@ -110,7 +110,10 @@ impl Case {
         let counts_states = program.queries().iter().any(|query| query.kind == QueryKind::States);
         let found = match self.settings.engine {
             EngineChoice::Reference => ask(&Reference(context), question),
-            _ => ask(&Tuned { context, suspended: counts_states.then_some(&self.suspended) }, question),
+            _ => ask(
+                &Tuned { context, suspended: counts_states.then(|| &**self.suspended.get_or_init(Box::default)) },
+                question,
+            ),
         };
         found.map_err(|stop| self.explain(stop))
     }

@@ -18,15 +18,16 @@ pub(crate) struct Case {
     pub world: Arc<World>,
     pub settings: Settings,
     input: Arc<Input>,
-    puzzle: OnceLock<Result<Puzzle>>,
+    /// Boxed, since an input may have a million cases waiting.
+    puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<HashMap<Asked, Outcome<Value>>>,
-    pub(super) suspended: Mutex<Option<Sweep>>,
+    pub(super) suspended: OnceLock<Box<Mutex<Option<Sweep>>>>,
 }
 
 impl Case {
     pub(super) fn new(world: World, input: Arc<Input>, settings: Settings, warmth: Arc<Warmth>) -> Self {
-        let (answers, suspended) = (Mutex::default(), Mutex::default());
+        let (answers, suspended) = (Mutex::default(), OnceLock::new());
         Self {
             world: world.into(),
             settings,
@@ -66,8 +67,8 @@ impl Case {
 
     pub fn puzzle(&self) -> Result<&Puzzle> {
         self.puzzle
-            .get_or_init(|| self.settings.stats.timed("setup", || Puzzle::new(self.world.clone())))
-            .as_ref()
+            .get_or_init(|| self.settings.stats.timed("setup", || Puzzle::new(self.world.clone()).map(Box::new)))
+            .as_deref()
             .map_err(Problem::clone)
     }
 

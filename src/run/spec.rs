@@ -87,6 +87,7 @@ impl Spec {
         let worlds =
             settings.stats.timed("input", || read_cases(&self.program, &input.source.text, &meter, settings.unchecked));
         let worlds = worlds.map_err(|problem| input.error(&self.program.sources, problem))?;
+        meter.reserve(worlds.len() * (size_of::<Case>() + size_of::<World>()))?;
         let (input, warmth) = (Arc::new(input.clone()), Arc::default());
         Ok(worlds
             .into_iter()

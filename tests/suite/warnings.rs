@@ -88,6 +88,11 @@ fn a_goal_off_a_board_that_is_read_is_reported_once() {
 }
 
 #[test]
+fn there_are_at_most_a_hundred() {
+    assert_eq!(warnings(DRAWN, &format!("{}goal true", "wall \"X\"\n".repeat(150)), "").len(), 100);
+}
+
+#[test]
 fn only_a_comment_that_reads_as_a_division_is_a_warning() {
     let lines = |line: &str| warnings(DRAWN, &format!("let n = 7\nlet m = {line}\nprint m, n"), "").len();
     assert_eq!(["n // 2", "(n + 1) // cols", "n + 1 // 8", "n // 2 at most", "5 // 5"].map(lines), [1, 1, 0, 0, 0]);
