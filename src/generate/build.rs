@@ -48,6 +48,8 @@ pub(super) struct Builder<'b, 'a> {
     pub built: Built,
     wish: &'b Draft,
     bulk: usize,
+    /// How many sides have been drawn.
+    sides: usize,
     /// Cells that are checked at the end, since the board may come after them.
     cells: Vec<(Slot, Option<Choices>)>,
 }
@@ -55,7 +57,7 @@ pub(super) struct Builder<'b, 'a> {
 pub(super) fn build(plan: &Plan<'_>, wish: &Draft, world: World, style: &Style, random: &mut Random) -> Result<Built> {
     let draft = Draft { columns: vec![Vec::new(); plan.items.len()] };
     let built = Built { draft, world, breaches: Vec::new(), complete: true };
-    let mut builder = Builder { plan, style, random, built, wish, bulk: 0, cells: Vec::new() };
+    let mut builder = Builder { plan, style, random, built, wish, bulk: 0, sides: 0, cells: Vec::new() };
     builder.lines(&plan.lines)?;
     if builder.built.complete {
         builder.check_sides()?;
@@ -151,6 +153,10 @@ impl Builder<'_, '_> {
             None if role == Role::Coordinate && limit.is_some_and(|limit| self.plan.constant(limit).is_none()) => {
                 // Its limit already follows the size of the board.
                 Style { side: i64::MAX, ..*self.style }.int(&allowed, role, self.random)
+            }
+            None if role == Role::Side && allowed.len() > 1 => {
+                self.sides += 1;
+                self.style.of_side(self.sides).int(&allowed, role, self.random)
             }
             None => self.style.int(&allowed, role, self.random),
         })

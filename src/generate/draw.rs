@@ -18,7 +18,7 @@ const TOO_HARD: usize = 10;
 const CANDIDATES: usize = 24;
 /// The effort after which a valid case is good enough as it is.
 const CHOOSING_EFFORT: u64 = 300_000;
-const REFINING_EFFORT: u64 = 30_000;
+const REFINING_EFFORT: u64 = 15_000;
 /// The effort after which a condition is taken to be out of reach.
 const REQUIRE_EFFORT: u64 = 1_000_000;
 const WHERE_EFFORT: u64 = 4_000_000;
@@ -36,12 +36,11 @@ impl Maker<'_, '_> {
         let started = self.effort();
         let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid() };
         if !self.style.largest {
-            let most_effort = started + REFINING_EFFORT;
-            if answered.has_route && self.random.random() {
-                answered = self.lengthen(answered, most_effort)?;
+            if answered.has_route && self.random.random_ratio(2, 5) {
+                answered = self.lengthen(answered, started + REFINING_EFFORT)?;
             }
             if self.random.random_ratio(3, 4) {
-                answered = self.tighten(answered, most_effort)?;
+                answered = self.tighten(answered, started + 2 * REFINING_EFFORT)?;
             }
         }
         Ok(answered)
@@ -75,6 +74,7 @@ impl Maker<'_, '_> {
             }
             if let Some(answered) = self.tolerate(judged)? {
                 valid += 1;
+                let answered = if aim == Aim::Route { self.loosen(answered)? } else { answered };
                 match (aim, &first) {
                     (Aim::Anything, _) => return Ok(Some(answered)),
                     (Aim::Route, _) if answered.has_route => return Ok(Some(answered)),
@@ -145,37 +145,55 @@ impl Maker<'_, '_> {
         Ok(answered)
     }
 
-    /// Moves an amount to where the answer changes: the budget that is just enough, or just too little.
-    fn tighten(&mut self, answered: Answered, most_effort: u64) -> Result<Answered> {
-        let items = &self.generator.plan.items;
-        let amount = |(slot, datum): (Slot, &Datum)| match datum {
-            Datum::Int(int) if items[slot.item].role == Role::Amount && *int >= 0 => Some((slot, *int)),
-            _ => None,
-        };
-        let amounts: Vec<(Slot, i64)> = answered.draft.data().filter_map(amount).collect();
-        let Some(&(slot, drawn)) = amounts.choose(&mut self.random) else { return Ok(answered) };
-        let with = |maker: &mut Self, int: i64| -> Result<Option<(i64, Answered)>> {
-            if maker.effort() > most_effort {
-                return Ok(None);
-            }
-            let mut wish = answered.draft.clone();
-            wish.set(slot, Datum::Int(int));
-            let judged = maker.fit(&wish, 0).and_then(|trial| maker.judge(&trial));
-            Ok(maker.tolerate(judged)?.and_then(|other| Some((amount((slot, other.draft.get(slot)))?.1, other))))
-        };
-        let more = drawn.saturating_add(self.style.side.saturating_mul(2));
-        let high = if answered.has_route { Some((drawn, answered.clone())) } else { with(self, more)? };
-        let (Some(mut low), Some(mut high)) = (with(self, 0)?, high) else { return Ok(answered) };
-        if low.1.lines == high.1.lines {
+    /// Tries a case with no route on a larger amount, so that the cases with a route are not only the easy ones.
+    fn loosen(&mut self, answered: Answered) -> Result<Answered> {
+        let Some((slot, drawn)) = self.some_amount(&answered).filter(|_| !answered.has_route && !self.style.largest)
+        else {
             return Ok(answered);
-        }
-        while high.0 - low.0 > 1 {
-            match with(self, low.0.midpoint(high.0))?.filter(|middle| low.0 < middle.0 && middle.0 < high.0) {
+        };
+        let looser = self.with_amount(&answered, slot, drawn.saturating_add(self.style.side.saturating_mul(2)))?;
+        Ok(looser.map(|looser| looser.1).filter(|looser| looser.has_route).unwrap_or(answered))
+    }
+
+    /// Lowers an amount to where the answer changes: the budget that is just enough, or just too little.
+    fn tighten(&mut self, answered: Answered, most_effort: u64) -> Result<Answered> {
+        let Some((slot, drawn)) = self.some_amount(&answered).filter(|_| self.effort() < most_effort) else {
+            return Ok(answered);
+        };
+        let Some(mut low) = self.with_amount(&answered, slot, 0)?.filter(|low| low.1.lines != answered.lines) else {
+            return Ok(answered);
+        };
+        let mut high = (drawn, answered);
+        while high.0 - low.0 > 1 && self.effort() < most_effort {
+            let middle = self.with_amount(&high.1, slot, low.0.midpoint(high.0))?;
+            match middle.filter(|middle| low.0 < middle.0 && middle.0 < high.0) {
                 Some(middle) if middle.1.lines == high.1.lines => high = middle,
                 Some(middle) => low = middle,
                 None => break,
             }
         }
-        Ok(if self.random.random_ratio(3, 4) { high.1 } else { low.1 })
+        Ok(if high.0 - low.0 == 1 && self.random.random_ratio(1, 3) { low.1 } else { high.1 })
+    }
+
+    fn some_amount(&mut self, answered: &Answered) -> Option<(Slot, i64)> {
+        let items = &self.generator.plan.items;
+        let amount = |(slot, datum): (Slot, &Datum)| match datum {
+            Datum::Int(int @ 0..) if items[slot.item].role == Role::Amount && items[slot.item].fix.is_none() => {
+                Some((slot, *int))
+            }
+            _ => None,
+        };
+        answered.draft.data().filter_map(amount).collect::<Vec<_>>().choose(&mut self.random).copied()
+    }
+
+    /// The case with the amount that is allowed nearest to `int`, and that amount, if it is valid.
+    fn with_amount(&mut self, answered: &Answered, slot: Slot, int: i64) -> Result<Option<(i64, Answered)>> {
+        let mut wish = answered.draft.clone();
+        wish.set(slot, Datum::Int(int));
+        let judged = self.fit(&wish, 0).and_then(|trial| self.judge(&trial));
+        Ok(self.tolerate(judged)?.and_then(|other| match *other.draft.get(slot) {
+            Datum::Int(int @ 0..) => Some((int, other)),
+            _ => None,
+        }))
     }
 }

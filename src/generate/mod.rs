@@ -59,7 +59,7 @@ const FULL_BULK: usize = 4_000_000;
 const FULL_EFFORT: u64 = 20_000_000;
 /// Inputs that may read back as something else before it is taken that all do.
 const REWRITES: u64 = 20;
-/// Without a deadline, `--maximize` takes this many walks, each of this much effort.
+/// Without a deadline, `--maximize` takes this many walks, each of at most this much effort.
 const WALKS: u64 = 2;
 const WALK_EFFORT: u64 = 2_000_000;
 
@@ -218,7 +218,7 @@ impl<'a> Generator<'a> {
         maker.case = case;
         loop {
             walk.step(&mut maker)?;
-            if !maker.may_go_on(WALK_EFFORT) {
+            if !maker.may_go_on(WALK_EFFORT) || (deadline.is_none() && walk.is_stale()) {
                 return walk.best.ok_or_else(|| maker.give_up());
             }
         }

@@ -32,6 +32,8 @@ pub(super) struct Walk<'a> {
     /// The step at which the walk last started afresh, and its record since.
     started: u64,
     record: (u64, f64),
+    /// The step that found `best`.
+    found: u64,
 }
 
 struct Spot {
@@ -42,7 +44,17 @@ struct Spot {
 
 impl<'a> Walk<'a> {
     pub fn new(maximize: Option<&'a Expr>) -> Self {
-        Self { maximize, best: None, here: None, unit: 1.0, penalty: 1.0, steps: 0, started: 0, record: (0, f64::MIN) }
+        Self {
+            maximize,
+            best: None,
+            here: None,
+            unit: 1.0,
+            penalty: 1.0,
+            steps: 0,
+            started: 0,
+            record: (0, f64::MIN),
+            found: 0,
+        }
     }
 
     pub fn step(&mut self, maker: &mut Maker<'_, '_>) -> Result<()> {
@@ -71,6 +83,12 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    /// Whether it has gone long without a better case, for a case of that size.
+    pub fn is_stale(&self) -> bool {
+        let patience = |bulk: u64| self.found + 4 * bulk.saturating_mul(bulk) + PATIENCE;
+        self.best.as_ref().is_some_and(|best| self.steps - self.found > patience(best.0.draft.bulk() as u64))
+    }
+
     fn energy(&self, score: f64, shortfall: f64) -> f64 {
         score - self.penalty * shortfall
     }
@@ -87,7 +105,7 @@ impl<'a> Walk<'a> {
         }
         let unmet = trial.shortfall(&maker.generator.conditions)?;
         match (unmet, value) {
-            (None, Some(value)) if is_record => self.best = Some((trial.answer()?, value)),
+            (None, Some(value)) if is_record => (self.best, self.found) = (Some((trial.answer()?, value)), self.steps),
             (None, None) => drop(maker.tolerate::<()>(Err(self.missing()))),
             _ => {}
         }

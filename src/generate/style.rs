@@ -43,6 +43,8 @@ pub(super) struct Style {
     pub reach: i64,
     /// Whether sizes and amounts are as large as they may be.
     pub largest: bool,
+    /// For a strip: whether it is the first or the second side that is as short as it may be.
+    pub narrow: Option<usize>,
 }
 
 impl Style {
@@ -52,24 +54,43 @@ impl Style {
             Size::Small => one_of(&[3, 4, 4, 5, 5, 5, 6, 6], random),
             Size::Medium => random.random_range(6..=12),
             Size::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
-            Size::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true },
+            Size::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None },
         };
         let reach = match size {
             Size::Tiny | Size::Small => one_of(&[3, side + 2, 2 * side, 3 * side], random),
             Size::Medium => one_of(&[side, 3 * side, side * side, 1000], random),
             _ => one_of(&[side, side * side, i64::MAX], random),
         };
-        Self { side, reach, largest: false }
+        Self { side, reach, largest: false, narrow: random.random_ratio(1, 6).then(|| random.random_range(0..2)) }
     }
 
     /// For when a case with this longest side and this largest int was too much for the spec.
     pub fn eased(self, side: i64, int: i64) -> Self {
-        Self { side: (self.side.min(side) / 3 * 2).max(3), reach: (self.reach.min(int) / 4).max(2), largest: false }
+        Self {
+            side: (self.side.min(side) / 3 * 2).max(3),
+            reach: (self.reach.min(int) / 4).max(2),
+            largest: false,
+            ..self
+        }
     }
 
     /// For when cases keep being refused, perhaps for being too small.
     pub fn widened(self) -> Self {
-        Self { side: self.side.saturating_add(1), reach: self.reach.saturating_add(self.reach / 2), ..self }
+        Self {
+            side: self.side.saturating_add(1),
+            reach: self.reach.saturating_add(self.reach / 2),
+            narrow: None,
+            ..self
+        }
+    }
+
+    /// The style of the `nth` side that is drawn for a case.
+    pub fn of_side(self, nth: usize) -> Self {
+        match self.narrow {
+            Some(narrow) if narrow == nth % 2 => Self { side: 1 + self.side / 6, ..self },
+            Some(_) => Self { side: self.side.saturating_add(4), ..self },
+            None => self,
+        }
     }
 
     /// `allowed` must not be empty.

@@ -54,6 +54,9 @@ impl Grid {
         let kinds = self.choose_kinds(&floor, random);
         let mut bag: Vec<i64> = Vec::new();
         kinds.iter().for_each(|kind| bag.extend(std::iter::repeat_n(*kind, one_of(&[1, 1, 2, 4, 8, 16], random))));
+        if !is_sparse && random.random_ratio(1, 3) {
+            bag.extend(std::iter::repeat_n(kinds[0], one_of(&[2, 4, 16], random) * bag.len()));
+        }
         let cells = self.tiles.len() as u32;
         let things = if is_sparse { one_of(&[2, cells / 30, cells / 8, cells / 4, cells / 3], random) } else { cells };
         let things =

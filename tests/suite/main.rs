@@ -6,6 +6,7 @@ mod errors;
 mod fmt;
 mod fmt_properties;
 mod gallery;
+mod generate;
 mod graph;
 mod host_command;
 mod installed;
@@ -23,6 +24,8 @@ mod play;
 mod running;
 mod rust_rules;
 mod solve;
+#[cfg(unix)]
+mod stress;
 mod svg;
 mod unsolved;
 mod verify;

@@ -1,0 +1,273 @@
+//! `maze stress`. The solutions are shell commands, and specs with a mistake in them.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::common::{Folder, MAZE, Ran, project};
+
+const ECHO: &str = "input { n: 0..1000 }\nprint n";
+
+fn example(name: &str) -> String {
+    fs::read_to_string(project(&format!("examples/{name}.maze"))).unwrap()
+}
+
+fn arguments<'a>(options: &'a str, command: &[&'a str]) -> Vec<&'a str> {
+    ["stress", "spec.maze"]
+        .into_iter()
+        .chain(options.split_whitespace())
+        .chain(["--"])
+        .chain(command.iter().copied())
+        .collect()
+}
+
+fn stress_script(folder: &Folder, options: &str, script: &str) -> Ran {
+    folder.maze(&arguments(options, &["sh", "-c", script]))
+}
+
+/// Stresses `spec` with `right` replaced by `wrong`.
+fn stress_mistake(spec: &str, right: &str, wrong: &str, options: &str) -> Ran {
+    assert!(spec.contains(right));
+    let folder = Folder::with_spec(spec).with("wrong.maze", spec.replace(right, wrong));
+    folder.maze(&arguments(options, &[MAZE, "run", "wrong.maze"]))
+}
+
+#[track_caller]
+fn failure(ran: Ran) -> Value {
+    assert_eq!(ran.status, 1, "{}{}", ran.stdout, ran.stderr);
+    serde_json::from_str(&ran.stdout).unwrap()
+}
+
+fn read(folder: &Folder, name: &str) -> String {
+    fs::read_to_string(folder.path(name)).unwrap()
+}
+
+/// Waits for something that is sure to happen.
+#[track_caller]
+fn eventually(happened: impl Fn() -> bool) {
+    assert!((0..3000).any(|_| happened() || (std::thread::sleep(Duration::from_millis(20)), false).1));
+}
+
+/// A process that has been killed may linger as a zombie.
+fn is_dead(process: &str) -> bool {
+    let exists =
+        Command::new("sh").args(["-c", "kill -0 $0", process]).stderr(Stdio::null()).status().unwrap().success();
+    !exists || fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| stat.contains(") Z "))
+}
+
+#[test]
+fn a_right_solution_passes_and_nothing_is_saved() {
+    let folder = Folder::with_spec(example("ricochet"));
+    let ran =
+        folder.maze(&arguments("--runs 12 --size small --time-limit 60 --format json", &[MAZE, "run", "spec.maze"]));
+    assert_eq!(ran, Ran { status: 0, stdout: "12 passed, 0 failed\n".into(), stderr: String::new() });
+    assert!(!folder.path("fail.in").exists());
+    let untidy = "read n; printf '%s \\r\\n\\n' $n; echo noise >&2";
+    assert_eq!(
+        stress_script(&Folder::with_spec(ECHO), "--json", untidy).answer(),
+        "{\"passed\":1000,\"failure\":null}\n"
+    );
+}
+
+#[test]
+fn a_wrong_answer_is_shrunk_shown_and_saved() {
+    let folder = Folder::with_spec(ECHO);
+    let ran = stress_script(&folder, "--size max --out saved", "read n; echo $((n < 137 ? n : 0)); echo debug >&2");
+    let report = "Wrong answer on run 1 of 1000, with seed 1.
+
+Smallest input found:
+137
+
+Expected:
+137
+
+Got:
+0
+
+Its standard error:
+debug
+
+Saved as fail.in, fail.out and fail.got in saved.
+";
+    assert_eq!(ran, Ran { status: 1, stdout: report.into(), stderr: String::new() });
+    assert_eq!(
+        ["in", "out", "got"].map(|kind| read(&folder, &format!("saved/fail.{kind}"))),
+        ["137\n", "137\n", "0\n"]
+    );
+}
+
+#[test]
+fn the_route_that_is_drawn_is_the_one_that_the_spec_asks_for() {
+    let options = "--fix n=2 --fix m=2 --fix x=1 --fix y=1 --fix r=1 --fix c=2 --fix k=3";
+    let report = stress_script(&Folder::with_spec(example("escape")), options, "echo r").stdout;
+    assert!(report.contains("Expected:\ndru\n") && report.contains("The right route:\nSolved in 3 moves"), "{report}");
+    assert!(report.contains("d r u"), "{report}");
+}
+
+#[test]
+fn usual_mistakes_are_caught_on_tiny_boards() {
+    let mistakes = [
+        ("ricochet", "slide(robot, d)", "slide_until(robot, d, cells(\"G\"))", 9),
+        ("arrow", "in -3..3", "in -2..2", 12),
+        ("arrow", "right_scrolls = k", "right_scrolls = k + 1", 2),
+    ];
+    for (name, right, wrong, most_cells) in mistakes {
+        let found = failure(stress_mistake(&example(name), right, wrong, "--json --time-limit 60"));
+        let cells =
+            found["input"].as_str().unwrap().chars().filter(|tile| !tile.is_whitespace() && !tile.is_ascii_digit());
+        assert!(cells.count() <= most_cells && found["expected"] != found["got"], "{found}");
+    }
+}
+
+#[test]
+fn cases_rounds_tiles_and_cells_all_shrink() {
+    let shrunk = |block: &str, fails: &str| {
+        let spec = format!("input {{\n{block}\n}}\nprint false");
+        let found = failure(stress_mistake(
+            &spec,
+            "print false",
+            &format!("print {fails}"),
+            "--json --size max --time-limit 60",
+        ));
+        found["input"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(shrunk("cases counted 1..6\nn: 1..99", "case == 2 and n > 4"), "2\n1\n5\n");
+    assert_eq!(
+        shrunk("n: 1..9\nrepeat n { k: 0..3\nrepeat k { x: 0..99 } }", "any(x > 9 for xs in x for x in xs)"),
+        "1\n1\n10\n"
+    );
+    assert_eq!(shrunk("n: 1..40\nboard n by n of 0..50\nat: cell", "n > 1"), "2\n0 0\n0 0\n1 1\n");
+    assert_eq!(shrunk("board 3..9 by 3..9 of \".#\" once \"S\" border \"#\"", "true"), "###\n#S#\n###\n");
+    assert_eq!(shrunk("word: text 1..30 of \"ab\", side: [\"N\", \"S\"]", "len(word) > 2"), "aaa N\n");
+    assert_eq!(shrunk("board fenced", "rows > 1"), "+---+\n|   |\n+   +\n|   |\n+---+\n");
+}
+
+#[test]
+fn the_outcome_does_not_depend_on_the_threads() {
+    let with = |threads: &str| {
+        let script = "read a b; echo $((a * b % 7 == 3 && a > b ? -1 : 0))";
+        stress_script(&Folder::with_spec("input { a: 0..99, b: 0..99 }\nprint 0"), threads, script)
+    };
+    assert_eq!((with("--threads 1").status, with("--threads 1")), (1, with("--threads 5")));
+}
+
+#[test]
+fn a_failure_shrinks_only_into_one_of_its_kind() {
+    let script = "read n; if [ $n -ge 50 ]; then echo $n; echo oops >&2; exit 7; else echo wrong; fi";
+    let found = failure(stress_script(&Folder::with_spec(ECHO), "--size max --json", script));
+    let crash = json!({"passed": 0, "failure": "crash", "input": "50\n", "expected": "50\n", "got": "50\n", "stderr": "oops\n", "checker": null});
+    assert_eq!(found, crash);
+    let killed = stress_script(&Folder::with_spec(ECHO), "", "kill -KILL $$");
+    assert!(killed.status == 1 && killed.stdout.starts_with("Crash (signal: 9"), "{}", killed.stdout);
+}
+
+#[test]
+fn a_time_out_kills_the_whole_process_group() {
+    let folder = Folder::with_spec(ECHO);
+    let found =
+        failure(stress_script(&folder, "--fix n=5 --time-limit 1 --json", "sleep 600 & echo $! >> started; wait"));
+    assert_eq!(found["failure"], "time_out");
+    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+}
+
+#[test]
+fn what_a_solution_leaves_running_is_killed() {
+    let folder = Folder::with_spec(ECHO);
+    assert_eq!(
+        stress_script(&folder, "--runs 3", "sleep 600 & echo $! >> started; cat").answer(),
+        "3 passed, 0 failed\n"
+    );
+    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+}
+
+#[test]
+fn ctrl_c_kills_the_whole_process_group() {
+    let folder = Folder::with_spec(ECHO);
+    let mut command = Command::new(MAZE);
+    command.args(arguments("--time-limit 600", &["sh", "-c", "sleep 600 & echo $! >> started; wait"]));
+    let maze = command.current_dir(folder.path("")).stdout(Stdio::piped()).spawn().unwrap();
+    eventually(|| fs::read_to_string(folder.path("started")).is_ok_and(|started| started.ends_with('\n')));
+    assert!(Command::new("sh").args(["-c", "kill -INT $0", &maze.id().to_string()]).status().unwrap().success());
+    assert_eq!(maze.wait_with_output().unwrap().status.code(), Some(130));
+    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+    assert!(!folder.path("fail.in").exists());
+}
+
+#[test]
+fn a_flood_of_output_is_a_failure_and_a_flood_of_errors_is_not() {
+    let (folder, long) = (Folder::with_spec(ECHO), "long=$(printf %010000d 0)");
+    let ran = stress_script(&folder, "--fix n=5 --time-limit 60", &format!("{long}; while :; do echo $long; done"));
+    assert!(ran.status == 1 && ran.stdout.starts_with("Endless output") && ran.stdout.len() < 10_000, "{}", ran.stderr);
+    assert_eq!(read(&folder, "fail.got").len(), 1 << 16);
+    let noisy = format!("{long}; i=0; while [ $((i += 1)) -le 2000 ]; do echo $long >&2; done; cat");
+    assert_eq!(stress_script(&folder, "--runs 1 --time-limit 60", &noisy).answer(), "1 passed, 0 failed\n");
+}
+
+#[test]
+fn a_solution_need_not_read_its_input() {
+    let folder = Folder::with_spec("input { board 400 by 400 of \"ab\" }\nprint 1");
+    assert_eq!(stress_script(&folder, "--runs 2", "echo 1").answer(), "2 passed, 0 failed\n");
+}
+
+#[test]
+fn no_shell_sees_the_command() {
+    let folder = Folder::with_spec("input { n: 1..9 }\nprint \"$HOME; touch x *\"");
+    assert_eq!(
+        folder.maze(&arguments("--runs 2", &["echo", "$HOME;", "touch", "x", "*"])).answer(),
+        "2 passed, 0 failed\n"
+    );
+    assert_eq!(folder.maze(&arguments("", &["echo 1; touch x"])).status, 2);
+    assert!(!folder.path("x").exists());
+}
+
+#[test]
+fn a_command_that_cannot_start_is_no_counter_example() {
+    let folder = Folder::with_spec(ECHO).with("plain.py", "");
+    for (program, help) in
+        [("./missing", "name and path"), ("./plain.py", "python3 ./plain.py"), ("plain.py", "`./plain.py`")]
+    {
+        let ran = folder.maze(&arguments("--json", &[program]));
+        let report: Value = serde_json::from_str(&ran.stderr).unwrap();
+        assert_eq!((ran.status, ran.stdout.as_str(), report["code"].as_str()), (2, "", Some("maze::command")));
+        assert!(report["help"].as_str().unwrap().contains(help), "{report}");
+    }
+    assert!(!folder.path("fail.in").exists());
+}
+
+#[test]
+fn a_checker_is_given_the_input_the_output_and_the_answer() {
+    // Either square root will do.
+    let checker = "read n < \"$1\"; read got < \"$2\"; read square < \"$3\"
+        [ $square = $((n * n)) ] || exit 3
+        [ $((got * got)) = $square ] || { echo \"$got is no root\" >&2; exit 1; }";
+    let folder = Folder::with_spec("input { n: 0..99 }\nprint n * n").with("my check.sh", checker);
+    let with = |checker: &str, script: &str| {
+        folder.maze(&["stress", "spec.maze", "--json", "--runs", "60", "--checker", checker, "--", "sh", "-c", script])
+    };
+    assert_eq!(with("sh 'my check.sh'", "read n; echo $((-n))").status, 0);
+    let found = failure(with("sh 'my check.sh'", "read n; echo $((n % 3))"));
+    assert_eq!([&found["input"], &found["checker"]], ["3\n", "0 is no root"]);
+    for (broken, message) in [
+        ("sh -c 'exit 3'", "the checker ended with"),
+        ("./none", "cannot start the checker"),
+        ("sh 'a", "never closed"),
+    ] {
+        let ran = with(broken, "cat");
+        assert!(ran.status == 2 && ran.stderr.contains(message), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_spec_that_yields_no_input_is_status_2() {
+    let ran = stress_script(&Folder::with_spec("input {\nn: 1..3\nrequire n > 3\n}\nprint n"), "", "cat");
+    assert!(ran.status == 2 && ran.stderr.contains("this `require` keeps failing"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_help_of_both_commands_shows_an_example() {
+    for command in ["gen", "stress"] {
+        assert!(Folder::new().maze(&[command, "--help"]).answer().contains(&format!("Examples:\n  maze {command} ")));
+    }
+}
