@@ -170,7 +170,8 @@ impl Generate {
         let draw = |number: u64, variant: u64| generator.input(number, variant, generator.size, deadline);
         let batch = generator.settings.workers.count() * if generator.size == Size::Max { 1 } else { 8 };
         let (hasher, mut seen) = (std::hash::RandomState::new(), HashSet::new());
-        for first in (0..self.count).step_by(batch) {
+        // The first is drawn alone, since a spec that yields none takes a while to find out.
+        for (first, batch) in [(0, 1)].into_iter().chain((1..self.count).step_by(batch).map(|first| (first, batch))) {
             let drawn = generator.in_parallel((first..self.count).take(batch).collect(), |number| draw(number, 0));
             for (number, sample) in (first..).zip(drawn) {
                 let mut sample = sample?;

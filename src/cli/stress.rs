@@ -77,6 +77,9 @@ impl Stress {
             }
         });
         if stress::is_interrupted() {
+            if !console.json {
+                console.remark("Interrupted.");
+            }
             std::process::exit(stress::INTERRUPTED_STATUS);
         }
         outcome

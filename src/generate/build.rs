@@ -114,7 +114,13 @@ impl Builder<'_, '_> {
         let fix = if let Some(Fix::Ints(ints)) = &own.fix { Some(ints) } else { None };
         // Only a `require` is a reason to leave the usual range.
         let usual = if own.required && wish.is_some() { Choices::everything() } else { Choices::range(low, high) };
-        let int = self.choose(limit, usual, fix, own.role, wish)?;
+        // At the limits, a list whose values were all the greatest would test little.
+        let role = if own.role == Role::Amount && !self.built.draft.columns[item].is_empty() {
+            Role::Position
+        } else {
+            own.role
+        };
+        let int = self.choose(limit, usual, fix, if self.style.largest { role } else { own.role }, wish)?;
         Ok((Datum::Int(int), Value::Int(int)))
     }
 

@@ -18,7 +18,7 @@ const TOO_HARD: usize = 10;
 const CANDIDATES: usize = 24;
 /// The effort after which a valid case is good enough as it is.
 const CHOOSING_EFFORT: u64 = 300_000;
-const REFINING_EFFORT: u64 = 15_000;
+const REFINING_EFFORT: u64 = 20_000;
 /// The effort after which a condition is taken to be out of reach.
 const REQUIRE_EFFORT: u64 = 1_000_000;
 const WHERE_EFFORT: u64 = 4_000_000;
@@ -82,7 +82,7 @@ impl Maker<'_, '_> {
                     _ => first = first.or(Some(answered)),
                 }
             }
-            if first.is_some() && (valid >= CANDIDATES || (valid > 2 && self.effort() > most_effort)) {
+            if first.is_some() && (valid >= CANDIDATES || (valid > 1 && self.effort() > most_effort)) {
                 break;
             }
             if too_hard >= TOO_HARD {
@@ -128,7 +128,7 @@ impl Maker<'_, '_> {
     fn lengthen(&mut self, mut answered: Answered, most_effort: u64) -> Result<Answered> {
         let plan = &self.generator.plan;
         let (mut longest, mut wish) = (0, answered.draft.clone());
-        for _ in 0..one_of(&[12, 40, 120], &mut self.random) {
+        for _ in 0..one_of(&[12, 12, 40, 40, 120, 120, 500], &mut self.random) {
             if self.effort() > most_effort || plan.program.goal.is_none() {
                 break;
             }

@@ -59,6 +59,7 @@ const FULL_BULK: usize = 4_000_000;
 const FULL_EFFORT: u64 = 20_000_000;
 /// Inputs that may read back as something else before it is taken that all do.
 const REWRITES: u64 = 20;
+const RETRIES: u64 = 3;
 /// Without a deadline, `--maximize` takes this many walks, each of at most this much effort.
 const WALKS: u64 = 2;
 const WALK_EFFORT: u64 = 2_000_000;
@@ -130,7 +131,18 @@ impl<'a> Generator<'a> {
 
     /// The input with this number. Each `variant` is another try at it.
     pub fn input(&self, number: u64, variant: u64, size: Size, deadline: Option<Instant>) -> Result<Sample> {
-        let mut random = self.random([number, variant, 0]);
+        let mut outcome = self.try_input([number, variant, 0], size, deadline);
+        // If the first input could be made, a later one that cannot was only unlucky.
+        for retry in (1..=RETRIES).filter(|_| number > 0) {
+            if outcome.as_ref().is_err_and(|problem| !maker::is_fatal(problem)) {
+                outcome = self.try_input([number, variant, u64::MAX - retry], size, deadline);
+            }
+        }
+        outcome
+    }
+
+    fn try_input(&self, path: [u64; 3], size: Size, deadline: Option<Instant>) -> Result<Sample> {
+        let mut random = self.random(path);
         let style = Style::draw(size, &mut random);
         let mut maker = Maker::new(self, random, style, deadline);
         for _ in 0..REWRITES {
@@ -151,7 +163,7 @@ impl<'a> Generator<'a> {
             _ if self.plan.fixed_cases.is_some() => counts.pick(&mut maker.random),
             Size::Max => 5,
             Size::Tiny | Size::Small => maker.random.random_range(1..=3),
-            Size::Medium | Size::Mixed => maker.random.random_range(1..=5),
+            Size::Medium | Size::Large | Size::Mixed => maker.random.random_range(1..=5),
         };
         let (wanted, started) = (counts.nearest(wanted).unwrap_or(1) as usize, maker.effort());
         let (mut cases, mut bulk, mut is_eased) = (Vec::new(), 0, false);

@@ -25,7 +25,9 @@ impl Grid {
     pub fn draw_quotas(&mut self, random: &mut Random) {
         let mut quotas = self.palette.quotas.clone();
         for quota in &mut quotas {
-            let wanted = quota.counts.least().unwrap_or(0).saturating_add(spread(self.tiles.len() as i64 / 3, random));
+            let extra = spread(self.tiles.len() as i64 / 3, random);
+            let extra = if random.random() { extra } else { spread(extra, random) / 2 };
+            let wanted = quota.counts.least().unwrap_or(0).saturating_add(extra);
             quota.counts = quota.counts.nearest(wanted).map(Choices::only).unwrap_or_default();
         }
         self.meet(&quotas, random);

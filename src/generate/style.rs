@@ -14,6 +14,8 @@ pub(crate) enum Size {
     Small,
     /// Still fits on a screen.
     Medium,
+    /// Some hundreds of cells, which a slow solution still answers at once.
+    Large,
     /// Anything from small to some thousands of cells.
     Mixed,
     /// At the limits of the `input` block.
@@ -53,6 +55,7 @@ impl Style {
             Size::Tiny => random.random_range(2..=3),
             Size::Small => one_of(&[3, 4, 4, 5, 5, 5, 6, 6], random),
             Size::Medium => random.random_range(6..=12),
+            Size::Large => random.random_range(13..=24),
             Size::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
             Size::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None },
         };
@@ -88,7 +91,7 @@ impl Style {
     pub fn of_side(self, nth: usize) -> Self {
         match self.narrow {
             Some(narrow) if narrow == nth % 2 => Self { side: 1 + self.side / 6, ..self },
-            Some(_) => Self { side: self.side.saturating_add(4), ..self },
+            Some(_) => Self { side: self.side.saturating_add(2), ..self },
             None => self,
         }
     }

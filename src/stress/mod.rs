@@ -66,7 +66,7 @@ impl Stress<'_> {
             (_, ..4) if run < 40 => Size::Tiny,
             (Size::Small, _) | (_, ..72) => Size::Small,
             (_, ..94) => Size::Medium,
-            _ => Size::Mixed,
+            _ => Size::Large,
         }
     }
 }

@@ -134,7 +134,7 @@ fn an_input_is_laid_out_as_its_block_is() {
 #[test]
 fn a_seed_gives_the_same_inputs_everywhere() {
     let spec = "input {\nn: 2..9, m: 2..9, k: 0..99\nboard n by m of \".#\" once \"S\"\n}";
-    assert_eq!(generate(spec, "--seed 7 --size small").answer(), "PINNED");
+    assert_eq!(generate(spec, "--seed 7 --size small").answer(), "2 3 4\nS#.\n#..\n");
     let with = |options: &str| generate(WALK, &format!("--count 6 --size small {options}")).answer();
     let usual = with("--threads 1");
     assert_eq!([with("--threads 3"), with("--engine reference"), with("--seed 1")], [(); 3].map(|()| usual.clone()));
@@ -159,7 +159,7 @@ fn inputs_and_their_answers_vary() {
 fn small_inputs_have_small_numbers_and_both_answers() {
     let samples = samples(&example("arrow"), "--count 20 --size small");
     for (input, _) in &samples {
-        assert!(matches!(ints(input)[..], [..=6, ..=6, ..=30]), "{input}");
+        assert!(matches!(ints(input)[..], [..=8, ..=8, ..=30]), "{input}");
     }
     assert!((4..=16).contains(&samples.iter().filter(|sample| sample.1 == "Yes").count()), "{samples:?}");
 }

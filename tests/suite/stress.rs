@@ -187,7 +187,7 @@ fn ctrl_c_kills_the_whole_process_group() {
     let folder = Folder::with_spec(ECHO);
     let mut command = Command::new(MAZE);
     command.args(arguments("--time-limit 600", &["sh", "-c", "sleep 600 & echo $! >> started; wait"]));
-    let maze = command.current_dir(folder.path("")).stdout(Stdio::piped()).spawn().unwrap();
+    let maze = command.current_dir(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| fs::read_to_string(folder.path("started")).is_ok_and(|started| started.ends_with('\n')));
     assert!(Command::new("sh").args(["-c", "kill -INT $0", &maze.id().to_string()]).status().unwrap().success());
     assert_eq!(maze.wait_with_output().unwrap().status.code(), Some(130));
