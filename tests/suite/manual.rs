@@ -157,6 +157,32 @@ fn every_snippet_does_what_its_page_says() {
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
+/// The names by which a link can point at the headings of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let headings =
+        page.lines().filter_map(|line| line.strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
+    let anchor =
+        |heading: &str| heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-");
+    headings.map(|heading| anchor(heading).to_lowercase()).collect()
+}
+
+#[test]
+fn every_link_within_the_project_leads_somewhere() {
+    let mut broken = Vec::new();
+    for (name, page) in pages() {
+        for event in Parser::new(&page) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { project(&name) } else { project(&name).with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|own| own == anchor);
+            if !(file.contains("://") || target.exists() && (anchor.is_empty() || has_anchor())) {
+                broken.push(format!("{name}: {dest_url}"));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}
+
 #[test]
 fn a_page_that_is_right_passes() {
     let page = "
