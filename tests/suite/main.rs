@@ -3,6 +3,7 @@
 mod analyze;
 mod common;
 mod errors;
+mod engines;
 mod fmt;
 mod fmt_properties;
 mod gallery;

@@ -1,0 +1,44 @@
+//! The time and peak memory of whole processes.
+
+use std::fs::File;
+use std::io::read_to_string;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use super::Result;
+
+pub struct Measured {
+    pub seconds: f64,
+    pub megabytes: f64,
+    pub output: String,
+}
+
+/// The median run of each command. They take turns, so that a busy spell slows all of them alike.
+pub fn measure(commands: &[&[&str]], input: &Path, runs: usize) -> Result<Vec<Measured>> {
+    let mut all: Vec<Vec<Measured>> = commands.iter().map(|_| Vec::new()).collect();
+    for _ in 0..runs {
+        commands.iter().zip(&mut all).try_for_each(|(command, own)| run(command, input).map(|measured| own.push(measured)))?;
+    }
+    all.iter_mut().for_each(|own| own.sort_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+    Ok(all.into_iter().map(|mut own| own.swap_remove(runs / 2)).collect())
+}
+
+#[allow(unsafe_code, clippy::zombie_processes)]
+fn run(command: &[&str], input: &Path) -> Result<Measured> {
+    let started = Instant::now();
+    let mut child = Command::new(command[0]).args(&command[1..]).stdin(File::open(input)?).stdout(Stdio::piped()).spawn()?;
+    let output = read_to_string(child.stdout.take().ok_or("no output")?)?;
+    let mut status = 0;
+    // SAFETY: `rusage` is plain data, and both pointers are to locals. The standard library does not report a child's memory.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
+        usage
+    };
+    let unit = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
+    match status {
+        0 => Ok(Measured { seconds: started.elapsed().as_secs_f64(), megabytes: usage.ru_maxrss as f64 / unit, output }),
+        _ => Err(format!("{} failed", command.join(" ")).into()),
+    }
+}

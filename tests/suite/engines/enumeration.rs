@@ -1,0 +1,261 @@
+//! Every query against a list of all the routes, on random networks of roads with tolls and budgets.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use mazelang::Engine;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{load, on, seeds, tuned_options};
+
+const TOWNS: i64 = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct State {
+    town: i64,
+    budgets: [i64; 2],
+}
+
+/// A condition as it is written, and what it means.
+type Condition = (&'static str, fn(State) -> bool);
+
+const CONDITIONS: [Condition; 8] = [
+    ("true", |_| true),
+    ("true", |_| true),
+    ("true", |_| true),
+    ("true", |_| true),
+    ("a > 0", |state| state.budgets[0] > 0),
+    ("a + b >= 2 or town == 1", |state| state.budgets[0] + state.budgets[1] >= 2 || state.town == 1),
+    ("b < 2", |state| state.budgets[1] < 2),
+    ("a != 1", |state| state.budgets[0] != 1),
+];
+
+struct Road {
+    from: i64,
+    to: i64,
+    cost: i64,
+    /// Spent if negative, refilled if positive.
+    changes: [i64; 2],
+    condition: Condition,
+}
+
+struct Network {
+    starts: Vec<i64>,
+    caps: [i64; 2],
+    roads: Vec<Road>,
+    goal: (i64, Condition),
+}
+
+#[derive(Clone)]
+struct Route {
+    states: Vec<State>,
+    roads: Vec<usize>,
+    cost: i64,
+    free_moves: usize,
+}
+
+impl Network {
+    fn random(random: &mut ChaCha8Rng, acyclic: bool) -> Self {
+        let costs: &[i64] = [&[1][..], &[1], &[0, 1], &[0, 1, 2, 3], &[2, 70, 100]].choose(random).unwrap();
+        let changes: &[i64] = [&[0, 0, -1][..], &[0, 0, -1, -2], &[0, -1, -1, 1, 2]].choose(random).unwrap();
+        let conditions = &CONDITIONS[..random.random_range(4..=CONDITIONS.len())];
+        let roads = (0..random.random_range(4..12)).map(|_| {
+            let from = random.random_range(0..TOWNS - i64::from(acyclic));
+            let to = random.random_range(if acyclic { from + 1 } else { 0 }..TOWNS);
+            let changes = [0; 2].map(|_| *changes.choose(random).unwrap());
+            Road {
+                from,
+                to,
+                cost: *costs.choose(random).unwrap(),
+                changes,
+                condition: *conditions.choose(random).unwrap(),
+            }
+        });
+        let roads = roads.collect();
+        let starts = (0..random.random_range(1..3)).map(|_| random.random_range(0..3)).collect();
+        Self {
+            starts,
+            caps: [0; 2].map(|_| random.random_range(0..4)),
+            roads,
+            goal: (random.random_range(2..TOWNS), *conditions.choose(random).unwrap()),
+        }
+    }
+
+    fn spec(&self) -> String {
+        let [a, b] = self.caps;
+        let mut spec = format!("var town: 0..{TOWNS} = any of {:?}\nbudget a = {a}\nbudget b = {b}\n", self.starts);
+        let is_uniform = self.roads.iter().all(|road| road.cost == 1);
+        for (number, road) in self.roads.iter().enumerate() {
+            write!(
+                spec,
+                "move r{number} {{ require town == {} and ({}); town = {}",
+                road.from, road.condition.0, road.to
+            )
+            .unwrap();
+            for (budget, change) in ["a", "b"].iter().zip(road.changes).filter(|(_, change)| *change != 0) {
+                write!(spec, "; {}({budget}, {})", if change < 0 { "spend" } else { "refill" }, change.abs()).unwrap();
+            }
+            spec += &if is_uniform { " }\n".to_owned() } else { format!("; cost = {} }}\n", road.cost) };
+        }
+        spec + &format!("goal town == {} and ({})\n", self.goal.0, self.goal.1.0)
+    }
+
+    /// Every route of at most `most` moves, in the order of their starts and moves.
+    fn routes(&self, most: usize) -> Vec<Route> {
+        let mut starts = self.starts.clone();
+        starts.dedup();
+        let start = |town: &i64| Route {
+            states: vec![State { town: *town, budgets: self.caps }],
+            roads: Vec::new(),
+            cost: 0,
+            free_moves: 0,
+        };
+        let (mut waiting, mut all): (Vec<Route>, Vec<Route>) = (starts.iter().rev().map(start).collect(), Vec::new());
+        while let Some(route) = waiting.pop() {
+            let here = route.end();
+            for (number, road) in self.roads.iter().enumerate().rev().filter(|_| route.roads.len() < most) {
+                let budgets = [0, 1].map(|budget| self.caps[budget].min(here.budgets[budget] + road.changes[budget]));
+                if road.from == here.town && road.condition.1(here) && budgets.iter().all(|left| *left >= 0) {
+                    let mut longer = Route {
+                        cost: route.cost + road.cost,
+                        free_moves: route.free_moves + usize::from(road.cost == 0),
+                        ..route.clone()
+                    };
+                    longer.states.push(State { town: road.to, budgets });
+                    longer.roads.push(number);
+                    waiting.push(longer);
+                }
+            }
+            all.push(route);
+        }
+        all
+    }
+
+    fn is_goal(&self, state: State) -> bool {
+        state.town == self.goal.0 && self.goal.1.1(state)
+    }
+}
+
+impl Route {
+    fn end(&self) -> State {
+        *self.states.last().unwrap()
+    }
+}
+
+fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+fn or_none(answer: Option<impl ToString>) -> String {
+    answer.map_or("none".into(), |answer| answer.to_string())
+}
+
+/// Each query with its answer, given every route that `bound` allows.
+fn questions(network: &Network, routes: &[&Route], bound: &str) -> Vec<(String, String)> {
+    let solutions = || routes.iter().filter(|route| network.is_goal(route.end()));
+    let least = solutions().map(|route| route.cost).min();
+    let best = || solutions().filter(|route| Some(route.cost) == least);
+    let first = best()
+        .min_by_key(|route| route.free_moves)
+        .map(|route| spaced(route.roads.iter().map(|road| format!("r{road}"))));
+    let with = |arguments: &str| if bound.is_empty() { arguments.to_owned() } else { format!("{arguments}, {bound}") };
+    let mut questions = vec![
+        (format!("reachable({bound})"), least.is_some().to_string()),
+        (format!("shortest({bound})"), or_none(least)),
+        (format!("longest({bound})"), or_none(solutions().map(|route| route.cost).max())),
+        (format!("route({bound})"), or_none(first)),
+        (format!("ways({bound})"), solutions().count().to_string()),
+        (format!("ways({})", with("best: true")), best().count().to_string()),
+        (format!("ways({})", with("to: true, mod: 3")), (routes.len() % 3).to_string()),
+        (
+            format!("seen({})", with("town")),
+            spaced(routes.iter().map(|route| route.end().town).collect::<BTreeSet<_>>()),
+        ),
+        (
+            format!("seen({})", with("a, to: town > 1")),
+            spaced(
+                routes
+                    .iter()
+                    .map(|route| route.end())
+                    .filter(|end| end.town > 1)
+                    .map(|end| end.budgets[0])
+                    .collect::<BTreeSet<_>>(),
+            ),
+        ),
+    ];
+    if bound.is_empty() {
+        let mut costs = BTreeMap::new();
+        routes.iter().for_each(|route| {
+            _ = costs
+                .entry(route.end().town)
+                .and_modify(|cost: &mut i64| *cost = route.cost.min(*cost))
+                .or_insert(route.cost)
+        });
+        questions.extend([
+            ("values(costs(town))".into(), spaced(costs.values())),
+            (
+                "along(town)".into(),
+                spaced(best().flat_map(|route| &route.states).map(|state| state.town).collect::<BTreeSet<_>>()),
+            ),
+            ("states()".into(), routes.iter().map(|route| route.end()).collect::<BTreeSet<_>>().len().to_string()),
+        ]);
+    }
+    questions
+}
+
+#[test]
+fn every_query_agrees_with_the_list_of_routes() {
+    let mut solved = 0;
+    for (seed, mut random) in seeds(300) {
+        let network = Network::random(&mut random, seed % 2 == 0);
+        let (routes, moves) = (network.routes(5), random.random_range(0..=5));
+        let allowed =
+            |test: &dyn Fn(usize) -> bool| routes.iter().filter(|route| test(route.roads.len())).collect::<Vec<_>>();
+        let mut asked = questions(&network, &allowed(&|made| made == moves), &format!("exactly: {moves}"));
+        asked.extend(questions(&network, &allowed(&|made| made <= moves), &format!("within: {moves}")));
+        if seed % 2 == 0 {
+            asked.extend(questions(&network, &allowed(&|_| true), ""));
+        }
+        let text =
+            asked.iter().fold(network.spec(), |text, (query, _)| text + &format!("print {query} otherwise \"none\"\n"));
+        let spec = load(&text);
+        for (name, options) in tuned_options().into_iter().chain([("reference", on(Engine::Reference))]) {
+            for (found, (query, answer)) in spec.run("", &options).unwrap().iter().zip(&asked) {
+                assert_eq!(found, answer, "{query} with {name}, seed {seed}:\n{text}");
+            }
+        }
+        solved += usize::from(routes.iter().any(|route| network.is_goal(route.end())));
+    }
+    assert!(solved > 100);
+}
+
+#[test]
+fn on_networks_with_cycles_every_engine_agrees_with_the_reference() {
+    const QUERIES: [&str; 12] = [
+        "reachable()",
+        "shortest()",
+        "route()",
+        "longest()",
+        "ways()",
+        "ways(best: true)",
+        "along(town)",
+        "values(costs(town))",
+        "route(exactly: 23)",
+        "route(within: 30)",
+        "ways(exactly: 70)",
+        "seen(town, exactly: 41)",
+    ];
+    for (seed, mut random) in seeds(200) {
+        let text = Network::random(&mut random, false).spec();
+        let spec = load(&text);
+        let answers = |options| {
+            let puzzle = spec.puzzle("", &options).unwrap();
+            QUERIES.map(|query| puzzle.ask(query).map_err(|error| error.to_string()))
+        };
+        let expected = answers(on(Engine::Reference));
+        let (name, options) = tuned_options()[seed as usize % 3].clone();
+        assert_eq!(answers(options), expected, "{name}, seed {seed}:\n{text}");
+    }
+}

@@ -1,0 +1,173 @@
+//! Writes random specs that use as much of the language as a move can.
+//!
+//! In a template, `<name>` stands for a random expansion of that name's templates.
+
+use rand::Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+
+/// For each name, its templates that end at once, then those that nest. A template that mentions a declaration of
+/// `OPTIONAL` is used only in specs that have it.
+#[rustfmt::skip]
+const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
+    ("int", &["0", "1", "2", "-1", "3", "level", "fuel", "spent(fuel)", "me.row", "me.col", "len(boxes)", "len(trail)", "len(keys)", "dials[0]", "rows", "sum(dials)", "len(cars)"], &[
+        "(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> / <divisor>)", "(<int> % <divisor>)", "-(<int>)", "abs(<int>)", "sign(<int>)",
+        "min(<int>, <int>)", "max(<int>, <int>, <int>)", "gcd(<int>, 6)", "(<cell>).row", "(<cell>).col", "(<dir>).col", "manhattan(<cell>, <cell>)",
+        "(if <bool> then <int> else <int>)", "(far[<cell>] otherwise <int>)", "[4, 0, 7][<int> % 3]", "dials[<int> % 3]", "len(<cells>)", "len(<ints>)",
+        "sum(<ints>)", "(max(<ints>) otherwise 0)", "(index(<ints>, <int>) otherwise -1)", "code(<tile>)", "sum(c.row for c in <cells>)",
+        "(min(c.col * i for c in <cells> for i in <ints> if <bool>) otherwise 9)", "len([i for i in <ints> if i > <int>])", "width(<piece>)", "height(<piece>)",
+        "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")",
+    ]),
+    ("divisor", &["2", "3", "4", "-2", "7"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
+    ("bool", &["true", "lamp", "present(me)", "me on \"a\"", "fuel > 1", "me in boxes", "me in trail"], &[
+        "(<bool> and <bool>)", "(<bool> or <bool>)", "(not <bool>)", "(<int> < <int>)", "(<int> == <int>)", "(<int> >= <int>)", "(<cell> == <cell>)",
+        "(<cell> < <cell>)", "(<dir> == <dir>)", "(<dir> <= <dir>)", "(<cell> on \".b\")", "(<tile> == <tile>)", "(<tile> < <tile>)", "(<tile> in keys)", "inside(<cell>)", "open(<cell>)",
+        "free(<cell>)", "fence(<cell>, <dir>)", "can_step(<piece>, <dir>)", "fits(<piece>, <cell>)", "(<cell> in <cells>)", "(<cell> in boxes)",
+        "(<cell> in cars)", "(<cell> in cells(<piece>))", "(<int> in <ints>)", "(<cell> in far)", "(<ints> == <ints>)", "(<ints> < <ints>)", "(<cells> == <cells>)",
+        "any(c on \"ab\" for c in <cells>)", "all(i < <int> for i in <ints>)", "all(b on \".a\" for b in boxes)", "(board[<cell>] == \"a\" otherwise <bool>)",
+        "(tiles() == drawn)", "((<bool>) == (<bool>))", "any([<bool>, <bool>])", "(<dir> in orthogonal)",
+    ]),
+    ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
+        "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)",
+        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]",
+    ]),
+    ("dir", &["up", "down", "left", "right", "facing", "facing", "dir(1, 1)"], &[
+        "turn(<dir>, <int>)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "(if <bool> then <dir> else <dir>)",
+        "dir(sign(<int>), 0)", "(arrow(<tile>) otherwise <dir>)",
+    ]),
+    ("tile", &["\"a\"", "\".\"", "board[me]", "mood"], &["(board[<cell>] otherwise \"#\")", "(if <bool> then <tile> else <tile>)", "lower(<tile>)", "\"a.b\"[<int> % 3]"]),
+    ("ints", &["[1, 2]", "(0..2)", "dials", "(1..12)"], &[
+        "[<int>, <int>]", "(1..<int> % 5)", "(<int> % 3..2)", "[i + <int> for i in <ints> if i != <int>]", "(<ints> + <ints>)", "sorted(<ints>)", "reversed(<ints>)",
+        "list({<int>, <int>, 1})", "[b.col for b in boxes]", "[c.row for c in cars]", "[c.col for c in <cells>]", "(if <bool> then <ints> else <ints>)", "[[1], [], [2, 3, 1, 0, 2, 2]][<int> % 3]",
+    ]),
+    ("cells", &["cells(\"a\")", "cells(me)", "cells(boxes)", "cells(cars)", "trail", "cells()"], &[
+        "{<cell>, <cell>}", "(<cells> - <cell>)", "(<cells> + <cell>)", "(<cells> - <cells>)", "(<cells> + <cells>)", "{c for c in <cells> if c.row > <int>}", "cells(<piece>)",
+    ]),
+    ("piece", &["me"], &["me", "other"]),
+    ("way", &["up", "down", "left", "right", "facing"], &["orthogonal[<int> % 4]", "<dir>"]),
+    ("do", &["step(me, <way>)", "slide(me, <way>)", "step(other, <way>)", "push(me, <way>, boxes)", "push(me, <way>, other)", "tilt(boxes, <way>)", "tilt(cars, <way>)", "spend(fuel)", "refill(fuel)", "lamp = not lamp", "follow(me)", "facing = turn(facing, 1)"], &[
+        "require <bool>", "require <bool> otherwise true", "level = <int> % 3", "level = <int> % 3", "lamp = <bool>", "cost = abs(<int>) % 4", "spend(fuel, <int> % 2)", "refill(fuel, <int> % 3)", "me = <cell>",
+        "teleport(<piece>, <cell>)", "slide_until(me, <way>, <cells>)", "if <bool> { <do> }", "if <bool> { <do> } else if <bool> { <do> } else { <do> }", "dials[<int> % 3] = <int> % 2",
+        "dials = reversed(dials)", "if inside(me + right) { mark = me + right }", "trail = {c for c in <cells> if c.row == top_left.row and inside(c)}", "if me.row == top_left.row { trail += me }", "trail -= <cell>",
+        "if me on \"ab\" { keys += board[me] }", "keys -= <tile>", "mood = if <bool> then \"a\" else \"v\"", "if me on \"ab\" { board[me] = \"ab.\"[<int> % 3] }",
+        "if <bool> { let c = <cell>; if c on \"#\" { board[c] = \".\" } }", "if top_left on \".a\" { board[top_left] = \"a\" }", "for i in <ints> { if <bool> { break }; <do> }",
+        "for b in boxes { if <bool> and can_step(b, left) { b += left } }", "if me + down in boxes { remove(boxes[me + down]) }", "if <bool> { remove(other) }", "other = <cell>",
+        "if true { let n = <int> % 4; let c = me; while n > 0 and <bool> { n -= 1; c += <way>; <do> }; require open(c) }",
+        "if true { let xs = [0, 1]; let s = {}; for c in <cells> { xs[c.col % 2] += 1; s += c }; level = (xs[0] + len(s)) % 3 }",
+    ]),
+    ("move", &[], &[
+        "{ <do>; <do> }", "{ <do> }", "(d in orthogonal) { step(me, d); <do> }", "(d in orthogonal) { <do>; push(me, d, boxes) }", "(b in boxes, d in [left, down, right]) { step(b, d); <do> }",
+        "(car in cars, d in if width(car) > 1 then [left, right] else [up, down], n in 1..3) { for i in 1..n { step(car, d) } }", "(car in cars, d in orthogonal) { slide(car, d) }",
+        "(n in <ints>) { require n != <int>; level = n % 3 }", "(c in <cells>) { teleport(me, c) }", "(d in king, n in 1..<int> % 4) { <do>; for i in 1..n { step(me, d); <do> }; <do> }",
+        "(b in boxes, d in orthogonal) { require b + d in boxes; remove(boxes[b + d]); step(b, d * 2) }", "(d in orthogonal) { slide(me, d) }",
+    ]),
+];
+
+/// A name, and its declarations.
+const OPTIONAL: &[(&str, &[&str])] = &[
+    ("other", &["piece other at \"O\"", "piece other at any of \"Oa\""]),
+    ("boxes", &["pieces boxes at \"x\"", "pieces boxes at \"xO\""]),
+    ("cars", &["pieces cars at \"ABCD\" shaped", "pieces cars at \"ABCD\" shaped named"]),
+    ("fuel", &["budget fuel = 3", "budget fuel = 1 of 2"]),
+    ("level", &["var level: 0..2 = 0", "var level: [-5, 0, 1, 2] = any of [1, 0]"]),
+    ("lamp", &["var lamp = false"]),
+    ("facing", &["var facing: orthogonal = right", "var facing: king = down"]),
+    ("mark", &["var mark = top_left"]),
+    ("trail", &["var trail = {top_left}"]),
+    ("keys", &["var keys: set of \"ab\" = {}"]),
+    ("mood", &["var mood: \"av\" = \"v\""]),
+    ("dials", &["var dials: list of 0..1 = [0, 1, 0]"]),
+    ("board[top_left] =", &[""]),
+];
+
+pub struct SpecWriter<'a> {
+    random: &'a mut ChaCha8Rng,
+    absent: Vec<&'static str>,
+}
+
+impl SpecWriter<'_> {
+    /// Has a goal, and prints nothing.
+    pub fn spec(random: &mut ChaCha8Rng) -> String {
+        let mut writer = SpecWriter { random, absent: Vec::new() };
+        let mut lines = vec![
+            writer.board(),
+            "wall \"#\"\nlet far = distances(\"a\")\nlet drawn = tiles()\npiece me at \"S\"".to_owned(),
+        ];
+        for (name, declarations) in OPTIONAL {
+            if writer.random.random_bool(0.3) {
+                lines.push(declarations.choose(writer.random).unwrap().to_string())
+            } else {
+                writer.absent.push(name)
+            }
+        }
+        if writer.absent.contains(&"board[top_left] =") {
+            writer.absent.extend(["board[me] =", "board[c] ="]);
+        }
+        lines.extend(
+            (0..writer.random.random_range(1..4)).map(|number| format!("move m{number}{}", writer.expand("move", 4))),
+        );
+        lines.extend(writer.random.random_bool(0.2).then(|| format!("after {{ {} }}", writer.expand("do", 2))));
+        lines.push(format!("goal {}\n", writer.expand("bool", 3)));
+        lines.join("\n")
+    }
+
+    fn board(&mut self) -> String {
+        let (rows, cols) = *[(3, 4), (4, 4), (4, 3), (5, 3), (2, 35)].choose(self.random).unwrap();
+        let mut tiles: Vec<char> = "SOxxxxABCD"
+            .chars()
+            .chain(
+                (10..rows * cols)
+                    .map(|_| b"....ab#v>"[self.random.random_range(0..if cols > 9 { 7 } else { 9 })] as char),
+            )
+            .collect();
+        tiles[..(rows * cols).min(20)].shuffle(self.random);
+        // Some cars are longer than one cell.
+        for cell in 0..tiles.len() {
+            let next = cell + if self.random.random() { 1 } else { cols };
+            if "AB".contains(tiles[cell])
+                && tiles.get(next).is_some_and(|tile| ".x".contains(*tile))
+                && (next % cols > 0 || next > cell + 1)
+            {
+                tiles[next] = tiles[cell];
+            }
+        }
+        let (origin, wrap) = (self.random.random_range(0..2), if self.random.random_bool(0.2) { "wrap" } else { "" });
+        let mut drawing = String::new();
+        let fenced = self.random.random_bool(0.25);
+        let mut fence = |mark: char| if self.random.random_bool(0.2) { mark } else { ' ' };
+        for row in tiles.chunks(cols).chain(fenced.then_some(&[][..])) {
+            drawing.extend(
+                (0..cols).filter(|_| fenced).flat_map(|_| ['+', fence('-')]).chain("+\n".chars().filter(|_| fenced)),
+            );
+            drawing.extend(
+                row.iter()
+                    .flat_map(|tile| fenced.then(|| fence('|')).into_iter().chain([*tile]))
+                    .chain((!row.is_empty()).then_some('\n')),
+            );
+        }
+        format!(
+            "origin {origin}\n{wrap}\nboard {}\"\"\"\n{drawing}\"\"\" of \"SOxABCD.ab#v>\"",
+            if fenced { "fenced " } else { "" }
+        )
+    }
+
+    fn expand(&mut self, name: &str, depth: u32) -> String {
+        let (_, ending, nesting) = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap();
+        let templates = if ending.is_empty() || (depth > 0 && self.random.random_bool(0.7)) { nesting } else { ending };
+        let usable: Vec<&&str> =
+            templates.iter().filter(|template| !self.absent.iter().any(|name| mentions(template, name))).collect();
+        let mut parts = usable.choose(self.random).unwrap().split('<');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            match part.split_once('>').filter(|(name, _)| GRAMMAR.iter().any(|rule| rule.0 == *name)) {
+                Some((name, rest)) => text += &(self.expand(name, depth.saturating_sub(1)) + rest),
+                None => text += &format!("<{part}"),
+            }
+        }
+        text
+    }
+}
+
+fn mentions(template: &str, name: &str) -> bool {
+    template.replace("otherwise", "").contains(name)
+}
