@@ -49,6 +49,7 @@ mod lint;
 mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
+mod memory;
 mod meter;
 #[cfg(feature = "native")]
 mod native;

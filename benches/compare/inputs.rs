@@ -35,7 +35,11 @@ pub fn input(name: &str) -> String {
         "hammers" => format!("1000 1000 10\n{}", with_corners(grid(random, 1000, "###....."), [b'.'; 2])),
         "ricochet" => with_corners(grid(random, 100, "D......."), *b"RG"),
         "robots" => robots(random),
-        "rush_hour" => std::iter::repeat_with(|| traffic_jam(random)).filter(|board| is_roomy(board)).take(250).map(|board| board + "\n").collect(),
+        "rush_hour" => std::iter::repeat_with(|| traffic_jam(random))
+            .filter(|board| is_roomy(board))
+            .take(250)
+            .map(|board| board + "\n")
+            .collect(),
         "sliding" => "2 5\n0 5 3 2 1\n9 4 8 7 6\n".to_owned(),
         "sokoban" => SOKOBAN.to_owned(),
         _ => String::new(),
@@ -60,7 +64,9 @@ fn with_corners(mut rows: Vec<Vec<u8>>, [first, last]: [u8; 2]) -> String {
 fn fire(random: &mut ChaCha8Rng) -> String {
     let mut rows = grid(random, 2000, "#....");
     for hall in 1..10 {
-        rows[hall * 200] = (0..2000).map(|col| if (if hall % 2 == 0 { col } else { 1999 - col }) < 200 { b'.' } else { b'#' }).collect();
+        rows[hall * 200] = (0..2000)
+            .map(|col| if (if hall % 2 == 0 { col } else { 1999 - col }) < 200 { b'.' } else { b'#' })
+            .collect();
     }
     rows[0][..6].copy_from_slice(b"*....@");
     rows[1999][998..1003].copy_from_slice(b"..E..");
@@ -81,16 +87,21 @@ fn robots(random: &mut ChaCha8Rng) -> String {
         drawing[row].replace_range(side..=side, "|");
         drawing[end].replace_range(col + 1..col + 4, "---");
     }
-    let (lines, start, mut reached) = (drawing.iter().map(String::as_str).collect::<Vec<&str>>(), [35, 77, 150, 220], HashSet::new());
-    let states = bfs_reach(start, |robots| robot_moves(&lines, *robots).into_iter().map(|(next, _)| next)).take(3_000_000);
+    let (lines, start, mut reached) =
+        (drawing.iter().map(String::as_str).collect::<Vec<&str>>(), [35, 77, 150, 220], HashSet::new());
+    let states =
+        bfs_reach(start, |robots| robot_moves(&lines, *robots).into_iter().map(|(next, _)| next)).take(3_000_000);
     let target = states.map(|robots| robots[0]).filter(|cell| reached.insert(*cell)).last();
-    target.into_iter().chain(start).map(|cell| format!("{},{}\n", cell % 16, cell / 16)).collect::<String>() + &drawing.join("\n") + "\n"
+    target.into_iter().chain(start).map(|cell| format!("{},{}\n", cell % 16, cell / 16)).collect::<String>()
+        + &drawing.join("\n")
+        + "\n"
 }
 
 fn traffic_jam(random: &mut ChaCha8Rng) -> String {
     let mut board = [b'.'; 36];
     board[12..14].fill(b'A');
-    let mut places: Vec<(usize, usize, usize)> = (0..36).flat_map(|first| [(first, 1, 2), (first, 6, 2), (first, 1, 3), (first, 6, 3)]).collect();
+    let mut places: Vec<(usize, usize, usize)> =
+        (0..36).flat_map(|first| [(first, 1, 2), (first, 6, 2), (first, 1, 3), (first, 6, 3)]).collect();
     places.shuffle(random);
     let mut names = (b'B'..=b'Z').take(random.random_range(9..14));
     for (first, stride, length) in places {
@@ -105,5 +116,9 @@ fn traffic_jam(random: &mut ChaCha8Rng) -> String {
 
 /// Whether it has about as many positions as a published puzzle.
 fn is_roomy(board: &str) -> bool {
-    rush_hour("pathfinding", board.as_bytes()).split(' ').nth(1).and_then(|states| states.parse().ok()).is_some_and(|states: usize| (1000..30_000).contains(&states))
+    rush_hour("pathfinding", board.as_bytes())
+        .split(' ')
+        .nth(1)
+        .and_then(|states| states.parse().ok())
+        .is_some_and(|states: usize| (1000..30_000).contains(&states))
 }

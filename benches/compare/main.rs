@@ -16,11 +16,19 @@ use measure::{Measured, measure};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const MAZE: &str = env!("CARGO_BIN_EXE_maze");
-const WORKLOADS: [&str; 9] = ["arrow_budget", "arrow_states", "crucible", "fire", "hammers", "robots", "rush_hour", "sliding", "sokoban"];
+const WORKLOADS: [&str; 9] =
+    ["arrow_budget", "arrow_states", "crucible", "fire", "hammers", "robots", "rush_hour", "sliding", "sokoban"];
 /// A spec of the gallery, and an input for it.
-const FULL_SIZE: [(&str, &str); 5] = [("ice_rink", "nothing"), ("arrow", "arrow_budget"), ("arrow", "arrow_1500"), ("escape", "escape"), ("ricochet", "ricochet")];
+const FULL_SIZE: [(&str, &str); 5] = [
+    ("ice_rink", "nothing"),
+    ("arrow", "arrow_budget"),
+    ("arrow", "arrow_1500"),
+    ("escape", "escape"),
+    ("ricochet", "ricochet"),
+];
 /// A workload, and two inputs with about ten times as many states in the second.
-const SCALING: [(&str, &str, &str); 2] = [("arrow_states", "arrow_states", "arrow_states_large"), ("crucible", "crucible", "crucible_large")];
+const SCALING: [(&str, &str, &str); 2] =
+    [("arrow_states", "arrow_states", "arrow_states_large"), ("crucible", "crucible", "crucible_large")];
 const RUNS: usize = 7;
 
 fn main() -> Result<()> {
@@ -28,10 +36,14 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
         // These run as processes of their own, so that their memory is measured alone.
         ["--input", name] => print!("{}", inputs::input(name)),
-        ["--library", library, workload] => models::solve(library, workload, &std::io::read_to_string(std::io::stdin())?),
+        ["--library", library, workload] => {
+            models::solve(library, workload, &std::io::read_to_string(std::io::stdin())?)
+        }
         ref names => {
             let is_wanted = |name: &str| names.is_empty() || names.contains(&name);
-            compare(&WORKLOADS.into_iter().filter(|name| is_wanted(name) || is_wanted("workloads")).collect::<Vec<&str>>())?;
+            compare(
+                &WORKLOADS.into_iter().filter(|name| is_wanted(name) || is_wanted("workloads")).collect::<Vec<&str>>(),
+            )?;
             is_wanted("full_size").then(full_size).transpose()?;
             is_wanted("scaling").then(scaling).transpose()?;
         }
@@ -45,14 +57,19 @@ fn project(path: &str) -> String {
 
 fn input(name: &str) -> Result<PathBuf> {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.in"));
-    let made = Command::new(std::env::current_exe()?).args(["--input", name]).stdout(fs::File::create(&path)?).status()?;
+    let made =
+        Command::new(std::env::current_exe()?).args(["--input", name]).stdout(fs::File::create(&path)?).status()?;
     if made.success() { Ok(path) } else { Err(format!("cannot make the input {name}").into()) }
 }
 
 fn baseline(workload: &str) -> Result<String> {
-    let (compiler, program) = (std::env::var("CXX").unwrap_or("g++".to_owned()), format!("{}/{workload}", env!("CARGO_TARGET_TMPDIR")));
+    let (compiler, program) =
+        (std::env::var("CXX").unwrap_or("g++".to_owned()), format!("{}/{workload}", env!("CARGO_TARGET_TMPDIR")));
     let source = project(&format!("benches/workloads/{workload}.cpp"));
-    let built = Command::new(&compiler).args(["-O2", "-std=c++17", "-o", &program, &source]).status().map_err(|error| format!("cannot run {compiler}: {error}"))?;
+    let built = Command::new(&compiler)
+        .args(["-O2", "-std=c++17", "-o", &program, &source])
+        .status()
+        .map_err(|error| format!("cannot run {compiler}: {error}"))?;
     if built.success() { Ok(program) } else { Err(format!("cannot compile {source}").into()) }
 }
 
@@ -60,18 +77,32 @@ fn compare(workloads: &[&str]) -> Result<()> {
     if workloads.is_empty() {
         return Ok(());
     }
-    println!("| workload | C++ | maze | maze, 1 thread | pathfinding | petgraph | C++ memory | maze memory |\n|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| workload | C++ | maze | maze, 1 thread | pathfinding | petgraph | C++ memory | maze memory |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    );
     let (this, mut logs) = (std::env::current_exe()?.display().to_string(), [0.0; 4]);
     for workload in workloads {
-        let (input, spec, baseline) = (input(workload)?, project(&format!("benches/workloads/{workload}.maze")), baseline(workload)?);
-        let mut all = measure(&[&[&baseline], &[MAZE, "run", &spec], &[MAZE, "run", &spec, "--threads", "1"]], &input, RUNS)?;
-        all.extend(measure(&[&[&this, "--library", "pathfinding", workload], &[&this, "--library", "petgraph", workload]], &input, 1)?);
+        let (input, spec, baseline) =
+            (input(workload)?, project(&format!("benches/workloads/{workload}.maze")), baseline(workload)?);
+        let mut all =
+            measure(&[&[&baseline], &[MAZE, "run", &spec], &[MAZE, "run", &spec, "--threads", "1"]], &input, RUNS)?;
+        all.extend(measure(
+            &[&[&this, "--library", "pathfinding", workload], &[&this, "--library", "petgraph", workload]],
+            &input,
+            1,
+        )?);
         if let Some(wrong) = all.iter().find(|other| other.output != all[0].output) {
             return Err(format!("{workload}: the answers differ:\n{}\n{}", all[0].output, wrong.output).into());
         }
         let ratios: [f64; 4] = std::array::from_fn(|other| all[other + 1].seconds / all[0].seconds);
         logs.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.max(0.5).ln());
-        println!("| {workload} | {:.0} ms | {} | {:.0} MB | {:.0} MB |", all[0].seconds * 1e3, row(ratios), all[0].megabytes, all[1].megabytes);
+        println!(
+            "| {workload} | {:.0} ms | {} | {:.0} MB | {:.0} MB |",
+            all[0].seconds * 1e3,
+            row(ratios),
+            all[0].megabytes,
+            all[1].megabytes
+        );
     }
     println!("| geometric mean | | {} | | |\n", row(logs.map(|sum| (sum / workloads.len() as f64).exp())));
     Ok(())
@@ -100,7 +131,11 @@ fn scaling() -> Result<()> {
     for (workload, small, large) in SCALING {
         let spec = format!("benches/workloads/{workload}.maze");
         let (small, large) = (maze(&spec, small)?, maze(&spec, large)?);
-        println!("| {workload} | {:.1} times | {:.1} times |", large.seconds / small.seconds, large.megabytes / small.megabytes);
+        println!(
+            "| {workload} | {:.1} times | {:.1} times |",
+            large.seconds / small.seconds,
+            large.megabytes / small.megabytes
+        );
     }
     Ok(())
 }

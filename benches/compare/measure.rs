@@ -18,7 +18,10 @@ pub struct Measured {
 pub fn measure(commands: &[&[&str]], input: &Path, runs: usize) -> Result<Vec<Measured>> {
     let mut all: Vec<Vec<Measured>> = commands.iter().map(|_| Vec::new()).collect();
     for _ in 0..runs {
-        commands.iter().zip(&mut all).try_for_each(|(command, own)| run(command, input).map(|measured| own.push(measured)))?;
+        commands
+            .iter()
+            .zip(&mut all)
+            .try_for_each(|(command, own)| run(command, input).map(|measured| own.push(measured)))?;
     }
     all.iter_mut().for_each(|own| own.sort_by(|a, b| a.seconds.total_cmp(&b.seconds)));
     Ok(all.into_iter().map(|mut own| own.swap_remove(runs / 2)).collect())
@@ -27,7 +30,8 @@ pub fn measure(commands: &[&[&str]], input: &Path, runs: usize) -> Result<Vec<Me
 #[allow(unsafe_code, clippy::zombie_processes)]
 fn run(command: &[&str], input: &Path) -> Result<Measured> {
     let started = Instant::now();
-    let mut child = Command::new(command[0]).args(&command[1..]).stdin(File::open(input)?).stdout(Stdio::piped()).spawn()?;
+    let mut child =
+        Command::new(command[0]).args(&command[1..]).stdin(File::open(input)?).stdout(Stdio::piped()).spawn()?;
     let output = read_to_string(child.stdout.take().ok_or("no output")?)?;
     let mut status = 0;
     // SAFETY: `rusage` is plain data, and both pointers are to locals. The standard library does not report a child's memory.
@@ -38,7 +42,9 @@ fn run(command: &[&str], input: &Path) -> Result<Measured> {
     };
     let unit = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
     match status {
-        0 => Ok(Measured { seconds: started.elapsed().as_secs_f64(), megabytes: usage.ru_maxrss as f64 / unit, output }),
+        0 => {
+            Ok(Measured { seconds: started.elapsed().as_secs_f64(), megabytes: usage.ru_maxrss as f64 / unit, output })
+        }
         _ => Err(format!("{} failed", command.join(" ")).into()),
     }
 }

@@ -10,17 +10,28 @@ pub fn solve(library: &str, workload: &str, input: &str) {
     let numbers = |line: &str| -> Vec<usize> { line.split([' ', ',']).filter_map(|word| word.parse().ok()).collect() };
     let header = numbers(lines[0]);
     match workload {
-        "arrow_budget" | "arrow_states" => arrow(library, &Grid::new(&lines[1..]), header[2] as u8, workload == "arrow_states"),
+        "arrow_budget" | "arrow_states" => {
+            arrow(library, &Grid::new(&lines[1..]), header[2] as u8, workload == "arrow_states")
+        }
         "crucible" => crucible(library, &Grid::new(&lines[1..])),
         "fire" => fire(library, &Grid::new(&lines[1..])),
         "hammers" => hammers(library, &Grid::new(&lines[1..]), header[2] as u8),
         "robots" => {
             let cell = |line: usize| (numbers(lines[line])[1] * 16 + numbers(lines[line])[0]) as u8;
-            let model = Model { start: [1, 2, 3, 4].map(cell), moves: |robots| robot_moves(&lines[5..], robots), is_goal: { let target = cell(0); move |robots: [u8; 4]| robots[0] == target } };
+            let model = Model {
+                start: [1, 2, 3, 4].map(cell),
+                moves: |robots| robot_moves(&lines[5..], robots),
+                is_goal: {
+                    let target = cell(0);
+                    move |robots: [u8; 4]| robots[0] == target
+                },
+            };
             println!("{}", model.fewest(library));
         }
         "rush_hour" => lines.iter().for_each(|board| println!("{}", rush_hour(library, board.as_bytes()))),
-        "sliding" => sliding(library, header[1], &lines[1..].iter().flat_map(|line| numbers(line)).collect::<Vec<usize>>()),
+        "sliding" => {
+            sliding(library, header[1], &lines[1..].iter().flat_map(|line| numbers(line)).collect::<Vec<usize>>())
+        }
         _ => sokoban(library, &Grid::new(&lines)),
     }
 }
@@ -62,10 +73,22 @@ fn arrow(library: &str, grid: &Grid, scrolls: u8, counts: bool) {
     let moves = |(room, lefts, rights): (u32, u8, u8)| {
         let way = b"URDL".iter().position(|arrow| *arrow == grid.tile(room)).unwrap_or(0) as u8;
         let turns = (0..=lefts.min(3)).map(|left| (left, 0)).chain((1..=rights.min(3)).map(|right| (0, right)));
-        turns.filter_map(|(left, right)| Some(((grid.beside(room, way + 3 * left + right)?, lefts - left, rights - right), 1))).collect()
+        turns
+            .filter_map(|(left, right)| {
+                Some(((grid.beside(room, way + 3 * left + right)?, lefts - left, rights - right), 1))
+            })
+            .collect()
     };
-    let model = Model { start: (0, scrolls, scrolls), moves, is_goal: |state: (u32, u8, u8)| !counts && state.0 == grid.last() };
-    if counts { println!("{}", model.states(library)) } else { println!("{}", if model.fewest(library) < 0 { "No" } else { "Yes" }) }
+    let model = Model {
+        start: (0, scrolls, scrolls),
+        moves,
+        is_goal: |state: (u32, u8, u8)| !counts && state.0 == grid.last(),
+    };
+    if counts {
+        println!("{}", model.states(library))
+    } else {
+        println!("{}", if model.fewest(library) < 0 { "No" } else { "Yes" })
+    }
 }
 
 fn crucible(library: &str, grid: &Grid) {
@@ -81,7 +104,10 @@ fn crucible(library: &str, grid: &Grid) {
         }
         moves
     };
-    println!("{}", Model { start: (0, 4), moves, is_goal: |state: (u32, u8)| state.0 == grid.last() }.cheapest(library));
+    println!(
+        "{}",
+        Model { start: (0, 4), moves, is_goal: |state: (u32, u8)| state.0 == grid.last() }.cheapest(library)
+    );
 }
 
 /// Arriving later is never better, so runners on one cell count as the same.
@@ -104,7 +130,8 @@ impl Hash for Runner {
 }
 
 fn fire(library: &str, grid: &Grid) {
-    let around = |cell: u32| (0..4).filter_map(move |way| grid.beside(cell, way)).filter(|next| grid.tile(*next) != b'#');
+    let around =
+        |cell: u32| (0..4).filter_map(move |way| grid.beside(cell, way)).filter(|next| grid.tile(*next) != b'#');
     let (mut burns, mut queue) = (vec![u32::MAX; grid.tiles.len()], grid.cells("*").collect::<VecDeque<u32>>());
     queue.iter().for_each(|cell| burns[*cell as usize] = 0);
     while let Some(cell) = queue.pop_front() {
@@ -115,7 +142,12 @@ fn fire(library: &str, grid: &Grid) {
             }
         }
     }
-    let moves = |Runner { cell, minute }| around(cell).filter(|next| minute + 1 < burns[*next as usize]).map(|cell| (Runner { cell, minute: minute + 1 }, 1)).collect();
+    let moves = |Runner { cell, minute }| {
+        around(cell)
+            .filter(|next| minute + 1 < burns[*next as usize])
+            .map(|cell| (Runner { cell, minute: minute + 1 }, 1))
+            .collect()
+    };
     let start = Runner { cell: grid.cells("@").next().unwrap_or(0), minute: 0 };
     let minutes = Model { start, moves, is_goal: |runner: Runner| grid.tile(runner.cell) == b'E' }.fewest(library);
     if minutes < 0 { println!("IMPOSSIBLE") } else { println!("{minutes}") }
@@ -123,9 +155,15 @@ fn fire(library: &str, grid: &Grid) {
 
 fn hammers(library: &str, grid: &Grid, hammers: u8) {
     let moves = |(cell, left): (u32, u8)| {
-        (0..4).filter_map(|way| grid.beside(cell, way)).filter_map(|next| Some(((next, left.checked_sub((grid.tile(next) == b'#').into())?), 1))).collect()
+        (0..4)
+            .filter_map(|way| grid.beside(cell, way))
+            .filter_map(|next| Some(((next, left.checked_sub((grid.tile(next) == b'#').into())?), 1)))
+            .collect()
     };
-    println!("{}", Model { start: (0, hammers), moves, is_goal: |state: (u32, u8)| state.0 == grid.last() }.fewest(library));
+    println!(
+        "{}",
+        Model { start: (0, hammers), moves, is_goal: |state: (u32, u8)| state.0 == grid.last() }.fewest(library)
+    );
 }
 
 /// The hero is first. In `drawing`, a cell is four characters wide and two lines high.
@@ -133,7 +171,9 @@ pub fn robot_moves(drawing: &[&str], robots: [u8; 4]) -> Vec<([u8; 4], u32)> {
     let mut moves = Vec::with_capacity(16);
     for (robot, (down, across)) in (0..4).flat_map(|robot| [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|way| (robot, way))) {
         let (mut moved, mut at) = (robots, i32::from(robots[robot]));
-        while drawing[(at / 16 * 2 + 1 + down) as usize].as_bytes()[(at % 16 * 4 + 2 + 2 * across) as usize] == b' ' && !robots.contains(&((at + 16 * down + across) as u8)) {
+        while drawing[(at / 16 * 2 + 1 + down) as usize].as_bytes()[(at % 16 * 4 + 2 + 2 * across) as usize] == b' '
+            && !robots.contains(&((at + 16 * down + across) as u8))
+        {
             at += 16 * down + across;
         }
         moved[robot] = at as u8;
@@ -149,16 +189,19 @@ pub fn rush_hour(library: &str, board: &[u8]) -> String {
     let (cars, walls): (Vec<u64>, u64) = ((b'A'..=b'Z').map(cells).filter(|mask| *mask != 0).collect(), cells(b'x'));
     let shapes: Vec<u64> = cars.iter().map(|mask| mask >> mask.trailing_zeros()).collect();
     let moves = |state: [u8; 18]| {
-        let (taken, mut moves) = (shapes.iter().zip(state).fold(walls, |taken, (shape, first)| taken | shape << first), Vec::new());
+        let (taken, mut moves) =
+            (shapes.iter().zip(state).fold(walls, |taken, (shape, first)| taken | shape << first), Vec::new());
         for (car, shape) in shapes.iter().enumerate() {
             let (stride, place) = if shape & 2 != 0 { (1, state[car] % 6) } else { (6, state[car] / 6) };
             for (way, room) in [(-stride, place), (stride, 6 - place - shape.count_ones() as u8)] {
                 let firsts = (1..=room as i8).map(|steps| state[car].wrapping_add_signed(way * steps));
-                moves.extend(firsts.take_while(|first| (taken ^ shape << state[car]) & shape << first == 0).map(|first| {
-                    let mut moved = state;
-                    moved[car] = first;
-                    (moved, 1)
-                }));
+                moves.extend(firsts.take_while(|first| (taken ^ shape << state[car]) & shape << first == 0).map(
+                    |first| {
+                        let mut moved = state;
+                        moved[car] = first;
+                        (moved, 1)
+                    },
+                ));
             }
         }
         moves
@@ -170,14 +213,19 @@ pub fn rush_hour(library: &str, board: &[u8]) -> String {
 /// A state has four bits for each tile.
 fn sliding(library: &str, cols: usize, tiles: &[usize]) {
     let grid = Grid { tiles: vec![0; tiles.len()], cols: cols as u32 };
-    let packed = |tile: &dyn Fn(usize) -> usize| (0..tiles.len()).fold(0u64, |state, cell| state | (tile(cell) as u64) << (4 * cell));
+    let packed = |tile: &dyn Fn(usize) -> usize| {
+        (0..tiles.len()).fold(0u64, |state, cell| state | (tile(cell) as u64) << (4 * cell))
+    };
     let moves = |state: u64| {
         let gap = (0..).find(|cell| state >> (4 * cell) & 15 == 0).unwrap_or(0);
         let swapped = |cell: u32| (state & !(15 << (4 * cell)) | (state >> (4 * cell) & 15) << (4 * gap), 1);
         (0..4).filter_map(|way| grid.beside(gap, way)).map(swapped).collect()
     };
     let goal = packed(&|cell| (cell + 1) % tiles.len());
-    println!("{}", Model { start: packed(&|cell| tiles[cell]), moves, is_goal: |state| state == goal }.fewest_and_states(library));
+    println!(
+        "{}",
+        Model { start: packed(&|cell| tiles[cell]), moves, is_goal: |state| state == goal }.fewest_and_states(library)
+    );
 }
 
 /// A state is the keeper's cell, and a bit for each cell that holds a box.
@@ -187,7 +235,9 @@ fn sokoban(library: &str, grid: &Grid) {
     let moves = |(keeper, boxes): (u32, u128)| {
         let walk = |way: u8| match floor(keeper, way)? {
             next if boxes >> next & 1 == 0 => Some(((next, boxes), 1)),
-            next => floor(next, way).filter(|beyond| boxes >> beyond & 1 == 0).map(|beyond| ((next, boxes ^ 1 << next ^ 1 << beyond), 1)),
+            next => floor(next, way)
+                .filter(|beyond| boxes >> beyond & 1 == 0)
+                .map(|beyond| ((next, boxes ^ 1 << next ^ 1 << beyond), 1)),
         };
         (0..4).filter_map(walk).collect()
     };

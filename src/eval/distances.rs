@@ -13,7 +13,7 @@ pub(super) fn distances(frame: Frame, exits: &[u8], sources: &[usize]) -> Map {
 }
 
 fn spread(frame: Frame, exits: &[u8], sources: &[usize], beside: impl Fn(usize, usize) -> usize) -> Map {
-    let mut steps = vec![Map::UNREACHED; frame.cells()];
+    let mut steps = crate::memory::filled(Map::UNREACHED, frame.cells());
     let mut layer: Vec<u32> = sources
         .iter()
         .filter(|source| std::mem::replace(&mut steps[**source], 0) != 0)

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::store::{BLOCK, Seen, prefetch};
+use super::store::{BLOCK, Seen};
 use super::table::CACHED_BYTES;
 use super::{Numbering, Shape};
 use crate::diagnostic::Result;
+use crate::memory::{prefetch, zeroed};
 use crate::meter::Meter;
 
 pub(super) trait Amount: Copy + Ord + Default + Send + Sync + Into<u64> + 'static {
@@ -41,7 +42,7 @@ impl<A: Amount> Best<A> {
         let rests =
             1usize.checked_shl(shape.bits - budget_bits).filter(|rests| *rests <= MOST_BYTES / size_of::<A>())?;
         (budget & 1 == 1 && (budget_bits as usize) < 8 * size_of::<A>()).then(|| Self {
-            most: vec![A::default(); rests],
+            most: zeroed(rests),
             budget_bits,
             evicted: false,
         })

@@ -59,6 +59,13 @@ pub(super) trait Seen: Send + Sync {
 
     fn prefetch(&self, _state: &[u64]) {}
 
+    #[inline]
+    fn prefetch_all(&self, states: &[u64]) {
+        if self.is_large() {
+            states.chunks_exact(self.words()).for_each(|state| self.prefetch(state));
+        }
+    }
+
     /// Whether a state has been evicted since this was last asked.
     fn take_evictions(&mut self) -> bool {
         false
@@ -74,59 +81,51 @@ pub(super) trait Seen: Send + Sync {
 }
 
 pub(super) const BLOCK: usize = 256;
-/// How many states ahead of a lookup its memory is asked for.
-const LOOKAHEAD: usize = 24;
 
 impl<S: Seen> Store for S {
     fn admit(&mut self, candidates: &[u64], admitted: &mut Vec<u64>, meter: &Meter) -> Result<()> {
         let words = self.words();
         meter.grow(admitted, candidates.len())?;
-        let mut ahead = candidates[..if self.is_large() { candidates.len() } else { 0 }].chunks_exact(words);
-        ahead.by_ref().take(LOOKAHEAD).for_each(|state| self.prefetch(state));
+        let mut is_new = [false; BLOCK];
         for block in candidates.chunks(BLOCK * words) {
             self.make_room(meter)?;
-            let start = admitted.len();
+            self.prefetch_all(block);
+            block.chunks_exact(words).zip(&mut is_new).for_each(|(state, is_new)| *is_new = self.insert(state));
+            let end = admitted.len();
             admitted.extend_from_slice(block);
-            let (kept_states, mut kept) = (&mut admitted[start..], 0);
-            for state in block.chunks_exact(words) {
-                ahead.next().inspect(|state| self.prefetch(state));
-                // Copied either way, since whether it is new cannot be predicted.
-                kept_states[kept..][..words].copy_from_slice(state);
-                kept += words * usize::from(self.insert(state));
-            }
-            admitted.truncate(start + kept);
+            let kept = compact(&mut admitted[end..], 0, 0, words, &is_new[..block.len() / words]);
+            admitted.truncate(end + kept);
         }
         Ok(())
     }
 
     fn drop_covered(&self, batch: &mut Batch) {
-        let (words, large) = (self.words(), self.is_large());
-        let Batch { targets, costs, .. } = batch;
-        let (count, mut kept) = (targets.len() / words, 0);
-        for edge in 0..count {
-            if large && edge + LOOKAHEAD < count {
-                self.prefetch(&targets[(edge + LOOKAHEAD) * words..][..words]);
+        let (words, Batch { targets, costs, .. }) = (self.words(), batch);
+        let (mut is_new, mut kept) = ([false; BLOCK], 0);
+        for first in (0..targets.len()).step_by(BLOCK * words) {
+            let block = &targets[first..targets.len().min(first + BLOCK * words)];
+            let is_new = &mut is_new[..block.len() / words];
+            self.prefetch_all(block);
+            block.chunks_exact(words).zip(&mut *is_new).for_each(|(state, is_new)| *is_new = !self.covers(state));
+            if !costs.is_empty() {
+                compact(costs, first / words, kept / words, 1, is_new);
             }
-            let is_new = !self.covers(&targets[edge * words..][..words]);
-            (0..words).for_each(|word| targets[kept * words + word] = targets[edge * words + word]);
-            if let Some(cost) = costs.get(edge) {
-                costs[kept] = *cost;
-            }
-            kept += usize::from(is_new);
+            kept = compact(targets, first, kept, words, is_new);
         }
-        targets.truncate(kept * words);
-        costs.truncate(kept);
+        targets.truncate(kept);
+        costs.truncate(kept / words);
     }
 
     fn drop_evicted(&mut self, states: &mut Vec<u64>) {
         if !self.take_evictions() {
             return;
         }
-        let (words, mut kept) = (self.words(), 0);
-        for at in (0..states.len()).step_by(words) {
-            let stays = !self.is_evicted(&states[at..][..words]);
-            (0..words).for_each(|word| states[kept + word] = states[at + word]);
-            kept += words * usize::from(stays);
+        let (words, mut stays, mut kept) = (self.words(), [false; BLOCK], 0);
+        for first in (0..states.len()).step_by(BLOCK * words) {
+            let block = &states[first..states.len().min(first + BLOCK * words)];
+            let stays = &mut stays[..block.len() / words];
+            block.chunks_exact(words).zip(&mut *stays).for_each(|(state, stays)| *stays = !self.is_evicted(state));
+            kept = compact(states, first, kept, words, stays);
         }
         states.truncate(kept);
     }
@@ -134,6 +133,17 @@ impl<S: Seen> Store for S {
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>> {
         self.successor(meter)
     }
+}
+
+/// Moves the items from `first` on whose flag is set to `kept` on, and says where they end. Each item is `width` long.
+/// Which are kept cannot be predicted, so there is no branch on that, and no lookup has to wait for it.
+#[inline(always)]
+fn compact<T: Copy>(items: &mut [T], first: usize, mut kept: usize, width: usize, flags: &[bool]) -> usize {
+    for (position, flag) in flags.iter().enumerate() {
+        (0..width).for_each(|part| items[kept + part] = items[first + position * width + part]);
+        kept += width * usize::from(*flag);
+    }
+    kept
 }
 
 /// For states of many words.
@@ -155,16 +165,4 @@ impl Seen for Wide {
     fn make_room(&mut self, meter: &Meter) -> Result<()> {
         self.0.reserve(BLOCK, meter)
     }
-}
-
-#[inline]
-#[allow(unsafe_code)]
-pub(super) fn prefetch<T>(place: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch is only a hint.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(place).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = place;
 }

@@ -1,8 +1,9 @@
 //! Exact sets of states: a bit for every possible state, or an open-addressing table.
 
 use super::Store;
-use super::store::{BLOCK, Seen, prefetch};
+use super::store::{BLOCK, Seen};
 use crate::diagnostic::Result;
+use crate::memory::{filled, prefetch, zeroed};
 use crate::meter::Meter;
 
 /// Beyond this many bytes, a store does not stay in the processor's own cache.
@@ -15,7 +16,7 @@ impl Bits {
     pub const FROM_THE_START: u32 = 20;
 
     pub fn new(bits: u32) -> Self {
-        Self(vec![0; (1usize << bits).div_ceil(64)])
+        Self(zeroed((1usize << bits).div_ceil(64)))
     }
 }
 
@@ -172,7 +173,7 @@ impl<K: Key> Seen for Table<K> {
         // While memory is no concern, growing faster saves copies and collisions.
         let doublings = if self.bytes() < CACHED_BYTES / 4 { 2 } else { 1 };
         meter.reserve(self.bytes() << doublings)?;
-        let larger = vec![K::EMPTY; self.slots.len() << doublings];
+        let larger = filled(K::EMPTY, self.slots.len() << doublings);
         let old = std::mem::replace(&mut self.slots, larger);
         self.shift -= doublings;
         let mut keys = [K::EMPTY; BLOCK];

@@ -1,5 +1,6 @@
 //! Tiles, walls and fences, and maps from cells.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Lowering;
@@ -32,13 +33,26 @@ impl<'a> Lowering<'a> {
     pub(super) fn tile(&mut self, place: Place) -> Flow<Symbol> {
         match (&self.puzzle.layout.tiles, self.slots.tiles) {
             (TileSlot::Drawn, _) => self.drawn_tile(place),
-            (TileSlot::Packed(_, domain), Some(slot)) => {
-                let index = self.index_of(place);
-                let code = self.read(slot, index);
+            (TileSlot::Packed { domain, cells, .. }, Some(slot)) => {
+                let (is_written, position) = self.written_position(cells.as_deref(), place);
+                let mut code = self.read(slot, position);
+                if is_written != TRUE {
+                    let drawn = self.drawn_tile(place)?;
+                    let drawn = self.encoded(domain, &drawn);
+                    let drawn = self.needed(drawn)?.1;
+                    code = self.ir.select(is_written, code, drawn);
+                }
                 Ok(self.decoded(domain, code))
             }
             _ => self.ir.bail(),
         }
+    }
+
+    /// Whether the cell is one of those that are part of the state, and if so which.
+    fn written_position(&mut self, cells: Option<&[usize]>, place: Place) -> (Id, Id) {
+        let Some(cells) = cells else { return (TRUE, self.index_of(place)) };
+        let (is_written, position) = self.find_index(cells, place);
+        (is_written, self.ir.clamped(position, cells.len() as i64 - 1))
     }
 
     fn drawn_tile(&mut self, place: Place) -> Flow<Symbol> {
@@ -65,15 +79,16 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn write_tile(&mut self, place: Place, tile: &Symbol) -> Flow<()> {
-        let (TileSlot::Packed(_, domain), Some(slot)) = (&self.puzzle.layout.tiles, self.slots.tiles) else {
+        let (TileSlot::Packed { domain, cells, .. }, Some(slot)) = (&self.puzzle.layout.tiles, self.slots.tiles) else {
             return self.ir.bail();
         };
         let encoded = self.encoded(domain, tile);
         let (is_allowed, code) = self.needed(encoded)?;
         self.ir.bail_unless(place.inside)?;
         self.ir.bail_unless(is_allowed)?;
-        let index = self.index_of(place);
-        self.write(slot, index, code);
+        let (is_written, position) = self.written_position(cells.as_deref(), place);
+        self.ir.bail_unless(is_written)?;
+        self.write(slot, position, code);
         Ok(())
     }
 
@@ -86,7 +101,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn is_open(&mut self, place: Place) -> Flow<Id> {
-        let (board, walls) = (self.board()?, self.walls()?);
+        let walls = self.walls()?;
         if self.are_walls_fixed() {
             let is_open =
                 if self.world.program.walls.is_empty() { TRUE } else { self.load_at(Table::Open, place, (0, 1)) };
@@ -97,9 +112,7 @@ impl<'a> Lowering<'a> {
             .enumerated(&tile)
             .and_then(|pick| self.lookup(&pick, |tile| Some((!walls.tiles.contains(tile.tile_code()?)).into())));
         let passable = self.needed(passable)?;
-        let fixed: Vec<Value> = walls.fixed.iter().map(|index| Value::Cell(board.frame.point(*index))).collect();
-        let is_fixed =
-            if fixed.is_empty() { FALSE } else { self.find_cell(&fixed, place).map_or(FALSE, |found| found.0) };
+        let is_fixed = if walls.fixed.is_empty() { FALSE } else { self.find_index(&walls.fixed, place).0 };
         let is_not_fixed = self.ir.not(is_fixed);
         Ok(self.all([place.inside, passable, is_not_fixed]))
     }
@@ -120,9 +133,15 @@ impl<'a> Lowering<'a> {
 
     /// `tiles()`, `cells(TILES)` or `cell(TILES)` on a written board.
     pub(super) fn scan_board(&mut self, op: Op, tiles: Option<&Symbol>) -> Flow<Symbol> {
-        let cells = self.needed(Some(self.frame.cells()).filter(|cells| *cells <= LISTED_CELLS))?;
+        let cells: Vec<usize> = match (&self.puzzle.layout.tiles, tiles) {
+            (TileSlot::Packed { cells: Some(written), .. }, Some(Symbol::Constant(tiles))) => {
+                let drawn = self.board()?.tiles.find(&TileSet::of(tiles));
+                drawn.iter().chain(written).copied().collect::<BTreeSet<usize>>().into_iter().collect()
+            }
+            _ => (0..self.frame.cells()).take(LISTED_CELLS + 1).collect(),
+        };
         let mut items: Vec<Item> = Vec::new();
-        for index in 0..cells {
+        for index in self.needed(Some(cells).filter(|cells| cells.len() <= LISTED_CELLS))? {
             let cell = Symbol::Constant(Value::Cell(self.frame.point(index)));
             let place = self.need_place(&cell)?;
             items.push(match tiles {

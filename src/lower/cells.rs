@@ -1,7 +1,7 @@
 //! Cells and directions.
 
 use super::Lowering;
-use super::ir::{Binary, Flow, Id, TRUE, Table};
+use super::ir::{Binary, FALSE, Flow, Id, TRUE, Table};
 use super::symbol::{Place, Symbol};
 use crate::eval::{Frame, Value};
 
@@ -91,7 +91,19 @@ impl Lowering<'_> {
     /// Whether `place` is one of `cells`, and which. `None` if one of those is off the board.
     pub(super) fn find_cell(&mut self, cells: &[Value], place: Place) -> Option<(Id, Id)> {
         let indices = cells.iter().map(|cell| self.frame.index(cell.point().ok()?)).collect::<Option<Vec<usize>>>()?;
-        let table = if cells.len() < 256 {
+        Some(self.find_index(&indices, place))
+    }
+
+    /// Whether `place` is one of the cells with these indices, and which.
+    pub(super) fn find_index(&mut self, indices: &[usize], place: Place) -> (Id, Id) {
+        if let Some(index) = self.ir.value(place.index) {
+            let position = indices.iter().position(|own| *own as i64 == index);
+            return (
+                if position.is_some() { place.inside } else { FALSE },
+                self.ir.constant(position.unwrap_or(0) as i64),
+            );
+        }
+        let table = if indices.len() < 256 {
             let mut numbers = vec![0; self.frame.cells()];
             indices.iter().enumerate().for_each(|(position, index)| numbers[*index] = position as u8 + 1);
             Table::Bytes(numbers)
@@ -100,9 +112,9 @@ impl Lowering<'_> {
             indices.iter().enumerate().for_each(|(position, index)| numbers[*index] = position as i64 + 1);
             Table::Ints(numbers)
         };
-        let number = self.load_at(table, place, (0, cells.len() as i64));
+        let number = self.load_at(table, place, (0, indices.len() as i64));
         let is_listed = self.ir.less(0, number);
-        Some((self.ir.and(place.inside, is_listed), self.ir.subtract(number, 1)))
+        (self.ir.and(place.inside, is_listed), self.ir.subtract(number, 1))
     }
 
     /// A table's element for a cell, or for some cell if it is off the board.

@@ -8,6 +8,16 @@ use crate::eval::{Domain, List, Map, Value};
 /// The longest collection that is taken item by item.
 pub(super) const MOST_ITEMS: usize = 1024;
 
+/// What an item is sorted by.
+#[derive(Clone, Copy)]
+enum Key {
+    Int,
+    /// Of a cell of the board.
+    Index,
+    /// Both, which are nearer to 0 than this.
+    Coordinates(i64),
+}
+
 impl Lowering<'_> {
     pub(super) fn bounds(&mut self, symbol: &Symbol) -> Option<(Id, Id)> {
         let end = |value: &Value, which: usize| {
@@ -99,35 +109,56 @@ impl Lowering<'_> {
         (0..items.len()).map(item).collect()
     }
 
-    /// Ascending, for ints and for cells of the board.
+    /// Ascending, for ints, cells and directions.
     pub(super) fn sorted_items(&mut self, items: &[Item], distinct: bool) -> Option<Vec<Item>> {
         let Some(sort) = items.first().map(|item| item.1.sort()).filter(|_| items.len() > 1) else {
             return Some(items.to_vec());
         };
-        let mut keys = Vec::new();
-        for (present, item) in items.iter().filter(|_| items.len() <= 128) {
-            keys.push(match sort {
-                Sort::Int => self.scalar(item)?,
-                Sort::Cell => self
-                    .place(item)
-                    .filter(|place| self.ir.value(place.inside) == Some(1) || place.inside == *present)
-                    .map(|place| self.index_of(place))?,
-                _ => return None,
-            });
-        }
+        let (mut keys, form) =
+            Some(items).filter(|items| items.len() <= 128).and_then(|items| self.sort_keys(items, sort))?;
         let absent = keys.iter().map(|key| self.ir.range(*key).1).max()?.checked_add(1)?;
         keys.iter_mut().zip(items).for_each(|(key, item)| *key = self.ir.select(item.0, *key, absent));
         self.sort(&mut keys);
         let item = |position: usize| {
-            let key = keys[position];
-            let is_new = if distinct && position > 0 { self.ir.unequal(key, keys[position - 1]) } else { TRUE };
-            let (is_there, index) = (self.ir.less(key, absent), self.ir.min(key, absent - 1));
-            (
-                self.ir.and(is_there, is_new),
-                if sort == Sort::Int { Symbol::Int(index) } else { Symbol::Cell(self.on_board(index)) },
-            )
+            let is_new =
+                if distinct && position > 0 { self.ir.unequal(keys[position], keys[position - 1]) } else { TRUE };
+            let (is_there, key) = (self.ir.less(keys[position], absent), self.ir.min(keys[position], absent - 1));
+            let item = match form {
+                Key::Int => Symbol::Int(key),
+                Key::Index => Symbol::Cell(self.on_board(key)),
+                Key::Coordinates(reach) => {
+                    let (row, col) = self.divide_by(key, 2 * reach);
+                    let col = self.ir.subtract(col, reach);
+                    if sort == Sort::Cell { Symbol::Cell(self.place_at(row, col)) } else { Symbol::Direction(row, col) }
+                }
+            };
+            (self.ir.and(is_there, is_new), item)
         };
         Some((0..keys.len()).map(item).collect())
+    }
+
+    /// An int for each item, in the same order as the items.
+    fn sort_keys(&mut self, items: &[Item], sort: Sort) -> Option<(Vec<Id>, Key)> {
+        if sort == Sort::Int {
+            return Some((items.iter().map(|item| self.scalar(&item.1)).collect::<Option<_>>()?, Key::Int));
+        }
+        let index = |(_, item): &Item| {
+            self.place(item)
+                .filter(|place| sort == Sort::Cell && self.ir.value(place.inside) == Some(1))
+                .map(|place| self.index_of(place))
+        };
+        if let Some(indices) = items.iter().map(index).collect() {
+            return Some((indices, Key::Index));
+        }
+        let points = items.iter().map(|item| self.coordinates(&item.1)).collect::<Option<Vec<(Id, Id)>>>()?;
+        let ends =
+            points.iter().flat_map(|point| [point.0, point.1]).flat_map(|id| <[i64; 2]>::from(self.ir.range(id)));
+        let reach = (ends.map(i64::unsigned_abs).max().filter(|most| *most < 1 << 30)? + 1).next_power_of_two() as i64;
+        let key = |(row, col): (Id, Id)| {
+            let (high, low) = (self.ir.multiply(row, 2 * reach), self.ir.add(col, reach));
+            self.ir.add(high, low)
+        };
+        Some((points.into_iter().map(key).collect(), Key::Coordinates(reach)))
     }
 
     pub(super) fn count(&mut self, items: &[Item]) -> Id {

@@ -41,7 +41,7 @@ pub(crate) fn lower_moves(puzzle: &Puzzle) -> Scheduled {
     if lowering.moves().is_ok() {
         lowering.ir.finish(ir::FALSE);
     }
-    lowering.schedule()
+    lowering.schedule().flattened()
 }
 
 /// Code that says whether a state meets a condition.
@@ -84,8 +84,10 @@ struct Lowering<'a> {
     copies: usize,
     /// For a piece and a place, conditions under which all of it is on the board there.
     placements: HashMap<(usize, Id, Place), Vec<Id>>,
-    /// The tables of the cells that each shape covers, where it stands and after a step.
-    shape_tables: [Option<usize>; 2],
+    /// The tables of the cells that each shape covers, where it stands and after a step, and of where each piece starts in them.
+    shape_tables: [Option<(usize, usize)>; 2],
+    /// The cells that pieces cover before the move, once and twice.
+    first_occupancy: Option<(Id, Id)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -100,13 +102,14 @@ impl<'a> Lowering<'a> {
             ir: Builder::new(),
             now: Moment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
             slots,
-            domains: puzzle.schema.vars.iter().map(|var| var.elements.clone().into()).collect(),
+            domains: puzzle.layout.domains.iter().cloned().map(Rc::new).collect(),
             blocked: Vec::new(),
             missing: None,
             breaks: Vec::new(),
             copies: 1,
             placements: HashMap::default(),
             shape_tables: [None; 2],
+            first_occupancy: None,
         }
     }
 

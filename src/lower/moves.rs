@@ -48,6 +48,11 @@ impl Lowering<'_> {
             )?;
             self.bind(parameter.slot, Symbol::Opaque);
             self.statements(repetition.before)?;
+            // Inside a loop the code is likely shared by many cases, and compiling counts for more than unrolling.
+            let rounds = match self.bounds(&rounds) {
+                Some((first, last)) if self.ir.loops > 0 => Symbol::Range(first, last),
+                _ => rounds,
+            };
             return self.each(
                 &rounds,
                 Body { statements: repetition.repeated, size, totals: None, settled: None },

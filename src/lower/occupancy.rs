@@ -173,19 +173,20 @@ impl Lowering<'_> {
         stride: usize,
         entry: impl Fn(&Piece, usize, usize) -> i64,
     ) -> (usize, Id) {
-        let mut shapes: Vec<&Piece> = self.puzzle.schema.pieces.iter().collect();
-        shapes.sort_by_key(|piece| &piece.shape);
-        shapes.dedup_by_key(|piece| &piece.shape);
-        let size = (self.frame.cells() + 1) * stride;
-        let table = *self.shape_tables[usize::from(stride > 1)].get_or_insert_with(|| {
+        let (all, size) = (&self.puzzle.schema.pieces, (self.frame.cells() + 1) * stride);
+        let (table, starts) = *self.shape_tables[usize::from(stride > 1)].get_or_insert_with(|| {
+            let mut shapes: Vec<&Piece> = all.iter().collect();
+            shapes.sort_by_key(|piece| &piece.shape);
+            shapes.dedup_by_key(|piece| &piece.shape);
+            let starts =
+                all.iter().map(|piece| (shapes.partition_point(|other| other.shape < piece.shape) * size) as i64);
             let entries = shapes.iter().flat_map(|piece| (0..size).map(|at| entry(piece, at / stride, at % stride)));
-            self.ir.table(Table::Ints(entries.collect()))
+            (self.ir.table(Table::Ints(entries.collect())), self.ir.table(Table::Ints(starts.collect())))
         });
-        let start =
-            |piece: &Piece| shapes.iter().position(|other| other.shape == piece.shape).map(|kind| (kind * size) as i64);
-        // Code that reads this from a table is the same for other shapes.
-        let starts: Vec<Option<i64>> = self.roster(group).iter().map(start).collect();
-        (table, self.ir.lookup_by_table(member, &starts, self.world))
+        // Read even for a known piece, so that the code is the same for other shapes.
+        let piece = self.ir.add(member, self.puzzle.schema.groups[group].start as i64);
+        let last_start = self.ir.table_len(table, self.world) - size;
+        (table, self.ir.load_unfolded(starts, piece, (0, last_start as i64), self.world))
     }
 
     /// The cells that the piece covers at `position`.
@@ -205,7 +206,27 @@ impl Lowering<'_> {
         if let Some((slot, member)) = except.and_then(|(group, member)| Some((self.slots.groups[group]?, member))) {
             self.now.stored[slot].pending.retain(|entry| entry.0 != member);
         }
-        let (mut once, mut twice) = (ZERO, ZERO);
+        let (mut once, twice) = self.occupancy(only);
+        if let Some((group, member)) = except {
+            let position = self.position(group, member);
+            let own = self.piece_mask(group, member, position);
+            let others = self.ir.xor(once, own);
+            once = self.ir.or(others, twice);
+        }
+        self.now.stored = now;
+        once
+    }
+
+    /// The cells that are covered at least once, and at least twice.
+    fn occupancy(&mut self, only: Option<usize>) -> (Id, Id) {
+        let is_shared =
+            only.is_none() && self.slots.groups.iter().flatten().all(|slot| self.now.stored[*slot].is_untouched());
+        if let Some(known) = self.first_occupancy.filter(|_| is_shared) {
+            return known;
+        }
+        let (here, mut once, mut twice) = (self.ir.at, ZERO, ZERO);
+        // What is worked out at the start rests on no branch, so it holds everywhere.
+        self.ir.at = if is_shared { 0 } else { here };
         for group in (0..self.puzzle.schema.groups.len()).filter(|group| only.is_none_or(|only| only == *group)) {
             for member in 0..self.roster(group).len() {
                 let member = self.ir.constant(member as i64);
@@ -215,14 +236,9 @@ impl Lowering<'_> {
                 (once, twice) = (self.ir.or(once, mask), self.ir.or(twice, shared));
             }
         }
-        if let Some((group, member)) = except {
-            let position = self.position(group, member);
-            let own = self.piece_mask(group, member, position);
-            let others = self.ir.xor(once, own);
-            once = self.ir.or(others, twice);
-        }
-        self.now.stored = now;
-        once
+        self.ir.at = here;
+        self.first_occupancy = is_shared.then_some((once, twice)).or(self.first_occupancy);
+        (once, twice)
     }
 
     pub(super) fn can_step_by_masks(&mut self, group: usize, member: Id, from: Place, side: Id) -> Flow<Id> {
@@ -241,6 +257,12 @@ impl Lowering<'_> {
 
     /// `group[name]`.
     pub(super) fn piece_named(&mut self, pieces: &Symbol, name: &Symbol) -> Flow<Symbol> {
+        if let (Symbol::Group(group), Symbol::Constant(name)) = (pieces, name) {
+            let member = self.roster(*group).iter().position(|piece| piece.name == name.tile_code());
+            let member = member.map(|member| self.ir.constant(member as i64));
+            let found = member.map(|member| (self.piece_place(*group, member).inside, Symbol::Piece(*group, member)));
+            return self.first_or_missing(found.as_slice());
+        }
         let (board, members) = (self.board()?, self.members(pieces, false));
         let mut items: Vec<Item> = self.needed(members)?;
         for (matches, piece) in &mut items {

@@ -51,8 +51,8 @@ impl Slots {
         let groups = groups.collect();
         let budgets =
             layout.budgets.iter().zip(&puzzle.schema.caps).map(|(field, cap)| add(lone(*field), *cap as u64)).collect();
-        let vars = layout.vars.iter().zip(&puzzle.schema.vars).map(|(slot, domain)| {
-            let most = domain.elements.len().saturating_sub(1);
+        let vars = layout.vars.iter().zip(&layout.domains).map(|(slot, domain)| {
+            let most = domain.len().saturating_sub(1);
             let slots: Vec<usize> = match slot {
                 VarSlot::One(field) => vec![add(lone(*field), most)],
                 VarSlot::List(bank) => vec![add(*bank, most)],
@@ -67,8 +67,11 @@ impl Slots {
             slots.first().map_or(0..0, |first| *first..first + slots.len())
         });
         let vars = vars.collect();
-        let tiles =
-            if let TileSlot::Packed(bank, domain) = &layout.tiles { Some(add(*bank, domain.len() - 1)) } else { None };
+        let tiles = if let TileSlot::Packed { bank, domain, .. } = &layout.tiles {
+            Some(add(*bank, domain.len() - 1))
+        } else {
+            None
+        };
         (Self { groups, budgets, vars, tiles }, stored)
     }
 }

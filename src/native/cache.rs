@@ -54,6 +54,12 @@ impl Cache {
                 (kept.collect(), known.versions + 1)
             }
         };
+        eprintln!(
+            "COMPILE {purpose:?} v{versions} blocks {} instrs {} loaded {}",
+            key.0.blocks.len(),
+            key.0.blocks.iter().map(|b| b.body.len()).sum::<usize>(),
+            fixed.iter().filter(|f| f.is_none()).count()
+        );
         let function = Arc::new(Function::compile(&key.0, purpose, &fixed)?);
         *entry = Some(Entry { function: function.clone(), fixed, versions });
         Ok(function)

@@ -208,8 +208,8 @@ impl Translator<'_> {
                 let condition = self.test(*condition);
                 self.builder.ins().brif(condition, self.blocks[*yes], [], self.blocks[*no], []);
             }
-            Terminator::Emit { words, cost, in_loop, then } => {
-                self.emit(words, *cost);
+            Terminator::Emit { words, cost, counts, in_loop, then } => {
+                self.emit(words, *cost, *counts);
                 self.go_on_if_room(self.blocks[*then], *in_loop);
             }
             Terminator::Finish(is_hit) => self.finish(*is_hit),
@@ -217,7 +217,7 @@ impl Translator<'_> {
         }
     }
 
-    fn emit(&mut self, words: &[Operand], cost: Option<Operand>) {
+    fn emit(&mut self, words: &[Operand], cost: Option<Operand>, counts: Option<Operand>) {
         let found = self.builder.use_var(self.found);
         let target = self.element(self.targets, found, 8 * words.len());
         for (offset, word) in words.iter().enumerate() {
@@ -229,7 +229,11 @@ impl Translator<'_> {
             let place = self.element(costs, found, 8);
             self.builder.ins().store(TRUSTED, cost, place, 0);
         }
-        let found = self.builder.ins().iadd_imm_s(found, 1);
+        let added = match counts {
+            Some(counts) => self.operand(counts),
+            None => self.int(1),
+        };
+        let found = self.builder.ins().iadd(found, added);
         self.builder.def_var(self.found, found);
     }
 

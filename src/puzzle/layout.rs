@@ -1,7 +1,8 @@
 //! Where each part of a state lies in its packed words.
 
+use super::reach::Reach;
 use crate::diagnostic::{Result, Span};
-use crate::eval::{ABSENT, Domain, List, Schema, State, Value, World};
+use crate::eval::{ABSENT, Domain, Schema, State, Value, World};
 use crate::syntax::ast::DomainKind;
 
 /// Some bits of one word.
@@ -51,6 +52,10 @@ impl Bank {
         }
     }
 
+    fn fields(self) -> Vec<Field> {
+        (0..self.len).map(|index| self.field(index)).collect()
+    }
+
     pub fn words(self) -> usize {
         self.len.div_ceil(self.per_word)
     }
@@ -79,9 +84,38 @@ pub(crate) enum VarSlot {
 pub(crate) enum TileSlot {
     /// No move writes to the board.
     Drawn,
-    /// Each cell's tile, as its code in the domain of the tiles allowed.
-    Packed(Bank, Domain),
+    /// Tiles as their codes in `domain`: those of the ascending `cells` that can be written, or else of all.
+    Packed {
+        bank: Bank,
+        domain: Domain,
+        cells: Option<Vec<usize>>,
+    },
     Interned(Field),
+}
+
+impl GroupSlot {
+    pub(super) fn fields(&self) -> Vec<Field> {
+        if let Self::Packed { bank, .. } = self { bank.fields() } else { Vec::new() }
+    }
+}
+
+impl VarSlot {
+    pub(super) fn fields(&self) -> Vec<Field> {
+        match self {
+            Self::One(field) | Self::Interned(field) => vec![*field],
+            Self::Set(bank) | Self::List(bank) => bank.fields(),
+        }
+    }
+}
+
+impl TileSlot {
+    pub(super) fn fields(&self) -> Vec<Field> {
+        match self {
+            Self::Drawn => Vec::new(),
+            Self::Packed { bank, .. } => bank.fields(),
+            Self::Interned(field) => vec![*field],
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +126,8 @@ pub(crate) struct Layout {
     pub groups: Vec<GroupSlot>,
     pub budgets: Vec<Field>,
     pub vars: Vec<VarSlot>,
+    /// For each var, the values that its codes number. A set of cells leaves out those that it can never hold.
+    pub domains: Vec<Domain>,
     pub tiles: TileSlot,
     /// The runs of interchangeable pieces, which are kept sorted.
     pub classes: Vec<std::ops::Range<usize>>,
@@ -144,8 +180,15 @@ impl Layout {
         order.sort_by_key(|budget| objections[*budget].is_some());
         order.into_iter().for_each(|budget| budgets[budget] = words.field(bits_for(schema.caps[budget] as u64 + 1)));
 
-        let vars = schema.vars.iter().map(|domain| {
-            let (count, bits) = (domain.elements.len(), bits_for(domain.elements.len()));
+        let reach = Reach::new(world);
+        let domains: Vec<Domain> = reach
+            .added
+            .into_iter()
+            .enumerate()
+            .map(|(var, added)| narrowed(&schema.vars[var].elements, added, var, starts))
+            .collect();
+        let vars = schema.vars.iter().zip(&domains).map(|(domain, elements)| {
+            let (count, bits) = (elements.len(), bits_for(elements.len()));
             match domain.kind {
                 DomainKind::One => Some(VarSlot::One(words.field(bits))),
                 DomainKind::Set => words.inline_bank(count, 1).map(VarSlot::Set),
@@ -154,7 +197,8 @@ impl Layout {
             .unwrap_or_else(|| VarSlot::Interned(words.field(INTERNED_BITS)))
         });
         let vars = vars.collect();
-        let tiles = if effects.writes_board { Self::tile_slot(world, &mut words)? } else { TileSlot::Drawn };
+        let tiles =
+            if effects.writes_board { Self::tile_slot(world, reach.written, &mut words)? } else { TileSlot::Drawn };
 
         let mut groups = Vec::new();
         for (group, pieces) in schema.groups.iter().enumerate() {
@@ -170,21 +214,38 @@ impl Layout {
         }
         let classes = schema.classes().into_iter().filter(|class| class.len() > 1).collect();
         let bits = 64 * (words.0.len() as u32 - 1) + words.0[words.0.len() - 1];
-        Ok(Self { words: words.0.len(), bits, groups, budgets, vars, tiles, classes })
+        Ok(Self { words: words.0.len(), bits, groups, budgets, vars, domains, tiles, classes })
     }
 
-    fn tile_slot(world: &World, words: &mut Words) -> Result<TileSlot> {
+    fn tile_slot(world: &World, written: Option<Vec<usize>>, words: &mut Words) -> Result<TileSlot> {
         let board = world.board()?;
-        let bank = words.inline_bank(board.frame.cells() as u64, bits_for(board.allowed.len()));
-        Ok(match (bank, board.allowed.ranges()) {
-            (Some(bank), [(low, high)]) if board.numbers => {
-                TileSlot::Packed(bank, Domain::of(&Value::List(List::Range(*low, *high))))
-            }
-            (Some(bank), _) if board.allowed.len() <= 1 << 20 => TileSlot::Packed(
-                bank,
-                Domain::Values(board.allowed.codes().map(|code| board.tile_value(code)).collect()),
-            ),
-            _ => TileSlot::Interned(words.field(INTERNED_BITS)),
-        })
+        let bits = bits_for(board.allowed.len());
+        let cells =
+            written.filter(|cells| !cells.is_empty() && is_worth_narrowing(cells.len(), board.frame.cells(), bits));
+        let domain = match board.allowed.ranges() {
+            [(low, high)] if board.numbers => Some(Domain::Ints(*low, *high)),
+            _ => (board.allowed.len() <= 1 << 20)
+                .then(|| Domain::Values(board.allowed.codes().map(|code| board.tile_value(code)).collect())),
+        };
+        let count = cells.as_ref().map_or(board.frame.cells(), Vec::len) as u64;
+        let packed =
+            domain.and_then(|domain| Some(TileSlot::Packed { bank: words.inline_bank(count, bits)?, domain, cells }));
+        Ok(packed.unwrap_or_else(|| TileSlot::Interned(words.field(INTERNED_BITS))))
     }
+}
+
+/// Leaving out cells costs a lookup at each use, which is not worth it for a few bits.
+fn is_worth_narrowing(kept: usize, all: usize, bits: u32) -> bool {
+    all * bits as usize > 24 && kept * 8 < all * 7
+}
+
+/// The domain of a var, without the cells that no start has in it and no move can add.
+fn narrowed(elements: &Domain, added: Option<Vec<usize>>, var: usize, starts: &[State]) -> Domain {
+    let (Domain::Cells(frame), Some(added)) = (elements, added) else { return elements.clone() };
+    let cells = added
+        .into_iter()
+        .map(|index| Value::Cell(frame.point(index)))
+        .chain(starts.iter().flat_map(|start| start.vars[var].items()));
+    let cells = Value::set(cells.collect());
+    if is_worth_narrowing(cells.len(), frame.cells(), 1) { Domain::of(&cells) } else { elements.clone() }
 }

@@ -3,6 +3,7 @@
 mod layout;
 mod packing;
 mod polarity;
+mod reach;
 mod sketch;
 mod starts;
 
@@ -13,7 +14,7 @@ pub(crate) use layout::{Bank, Field, GroupSlot, Layout, TileSlot, VarSlot};
 pub(crate) use polarity::{objection_in_condition, objection_in_moves};
 pub(crate) use starts::start_states;
 
-use crate::check::Expr;
+use crate::check::{Expr, ExprKind};
 use crate::diagnostic::{Problem, Result, Span};
 use crate::eval::{Attempt, Evaluator, Queries, Schema, State, Value, World};
 use crate::graph::{Batch, Numbering, Shape, Space, Target};
@@ -82,6 +83,23 @@ impl Puzzle {
             })?;
         }
         Ok(labels)
+    }
+
+    /// The bits of a state that `expr` may read, unless that is all of them.
+    pub fn bits_read(&self, expr: &Expr) -> Option<Vec<u64>> {
+        let (layout, mut mask) = (&self.layout, vec![0; self.layout.words]);
+        let mut add = |fields: Vec<Field>| fields.into_iter().for_each(|field| mask[field.word] |= field.mask());
+        expr.walk(&mut |inner| match inner.kind {
+            ExprKind::Var(var) => add(layout.vars[var].fields()),
+            ExprKind::Budget(budget) | ExprKind::Spent(budget) => add(vec![layout.budgets[budget]]),
+            ExprKind::Pieces(group) => add(layout.groups[group].fields()),
+            ExprKind::Apply(op, _) if op.reads_tiles() => {
+                add(layout.tiles.fields());
+                layout.groups.iter().filter(|_| op.reads_every_piece()).for_each(|group| add(group.fields()));
+            }
+            _ => {}
+        });
+        (mask.iter().map(|word| word.count_ones()).sum::<u32>() < layout.bits).then_some(mask)
     }
 
     /// Expands `states` with the reference evaluator, and says how many moves it tried.

@@ -64,8 +64,8 @@ impl Puzzle {
                 .for_each(|(index, cell)| bank.field(index).put(words, (*cell).min(absent).into()));
         }
         layout.budgets.iter().zip(&state.budgets).for_each(|(field, amount)| field.put(words, *amount as u64));
-        for ((slot, domain), value) in layout.vars.iter().zip(&self.schema.vars).zip(&state.vars) {
-            let code = |value: &Value| domain.elements.code(value).expect("an assignment checks the domain");
+        for ((slot, domain), value) in layout.vars.iter().zip(&layout.domains).zip(&state.vars) {
+            let code = |value: &Value| domain.code(value).expect("an assignment checks the domain");
             match slot {
                 VarSlot::One(field) => field.put(words, code(value)),
                 VarSlot::Set(bank) => value.items().for_each(|item| bank.field(code(&item) as usize).put(words, 1)),
@@ -78,17 +78,19 @@ impl Puzzle {
         match &layout.tiles {
             TileSlot::Drawn => {}
             TileSlot::Interned(field) => field.put(words, self.interned.boards.number(&state.tiles)),
-            TileSlot::Packed(bank, domain) => {
+            TileSlot::Packed { bank, domain, cells } => {
                 let (board, mut written) = (self.built_board(), state.tiles.iter().peekable());
-                for index in 0..bank.len {
+                for position in 0..bank.len {
+                    let index = cells.as_ref().map_or(position, |cells| cells[position]);
                     let tile = written
                         .next_if(|entry| entry.0 as usize == index)
                         .map_or_else(|| board.tiles.get(index), |entry| entry.1);
-                    bank.field(index).put(
+                    bank.field(position).put(
                         words,
                         domain.code(&board.tile_value(tile)).expect("a board shows only tiles that it may"),
                     );
                 }
+                debug_assert!(written.next().is_none(), "only the cells found writable are written");
             }
         }
     }
@@ -115,14 +117,14 @@ impl Puzzle {
         state.budgets.clear();
         state.budgets.extend(layout.budgets.iter().map(|field| field.get(words) as i64));
         state.vars.clear();
-        state.vars.extend(layout.vars.iter().zip(&self.schema.vars).map(|(slot, domain)| match slot {
-            VarSlot::One(field) => domain.elements.value(field.get(words)),
+        state.vars.extend(layout.vars.iter().zip(&layout.domains).map(|(slot, domain)| match slot {
+            VarSlot::One(field) => domain.value(field.get(words)),
             VarSlot::Set(bank) => {
                 let codes = (0..bank.len).filter(|code| bank.field(*code).get(words) == 1);
-                Value::Set(codes.map(|code| domain.elements.value(code as u64)).collect::<Vec<Value>>().into())
+                Value::Set(codes.map(|code| domain.value(code as u64)).collect::<Vec<Value>>().into())
             }
             VarSlot::List(bank) => {
-                Value::list((0..bank.len).map(|index| domain.elements.value(bank.field(index).get(words))).collect())
+                Value::list((0..bank.len).map(|index| domain.value(bank.field(index).get(words))).collect())
             }
             VarSlot::Interned(field) => self.interned.values.value(field.get(words)),
         }));
@@ -130,10 +132,12 @@ impl Puzzle {
         match &layout.tiles {
             TileSlot::Drawn => {}
             TileSlot::Interned(field) => state.tiles = self.interned.boards.value(field.get(words)),
-            TileSlot::Packed(bank, domain) => {
+            TileSlot::Packed { bank, domain, cells } => {
                 let board = self.built_board();
-                let tiles = (0..bank.len)
-                    .filter_map(|index| Some((index as u32, domain.value(bank.field(index).get(words)).tile_code()?)));
+                let index = |position: usize| cells.as_ref().map_or(position, |cells| cells[position]) as u32;
+                let tiles = (0..bank.len).filter_map(|position| {
+                    Some((index(position), domain.value(bank.field(position).get(words)).tile_code()?))
+                });
                 state.tiles.extend(tiles.filter(|(index, tile)| *tile != board.tiles.get(*index as usize)));
             }
         }

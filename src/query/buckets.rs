@@ -9,7 +9,7 @@ const RING: usize = 64;
 /// Ranks a little above the last one taken go in a ring, in O(1), and the others in a tree.
 pub(super) struct Buckets {
     now: u128,
-    ring: Vec<Vec<u64>>,
+    ring: Box<[Vec<u64>; RING]>,
     /// Bit `i` says whether there are states of rank `now + i`.
     filled: u64,
     far: BTreeMap<u128, SmallVec<[u64; 2]>>,
@@ -17,7 +17,7 @@ pub(super) struct Buckets {
 
 impl Buckets {
     pub fn new() -> Self {
-        Self { now: 0, ring: vec![Vec::new(); RING], filled: 0, far: BTreeMap::new() }
+        Self { now: 0, ring: Box::new([const { Vec::new() }; RING]), filled: 0, far: BTreeMap::new() }
     }
 
     /// `above` is the state's rank less the last one taken.
@@ -29,6 +29,20 @@ impl Buckets {
         self.filled |= 1 << above as u32;
         let bucket = &mut self.ring[(self.now as usize).wrapping_add(above as usize) % RING];
         if let [word] = state { bucket.push(*word) } else { bucket.extend_from_slice(state) }
+    }
+
+    /// The same for states of one word, each with its own `above`.
+    pub fn push_each(&mut self, states: &[u64], aboves: &[i64]) {
+        let (now, mut filled) = (self.now as usize, 0);
+        for (state, above) in states.iter().zip(aboves) {
+            if (0..RING as i64).contains(above) {
+                filled |= 1 << above;
+                self.ring[now.wrapping_add(*above as usize) % RING].push(*state);
+            } else {
+                self.push(*above as u128, &[*state]);
+            }
+        }
+        self.filled |= filled;
     }
 
     pub fn least(&self) -> Option<u128> {

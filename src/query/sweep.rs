@@ -243,9 +243,7 @@ impl Sweep {
         let words = context.space.shape().words;
         match self.order {
             Order::Moves => self.store.admit(targets, &mut self.following, context.meter)?,
-            Order::Cost if words == 1 => {
-                targets.iter().zip(costs).for_each(|(target, cost)| self.buckets.push(*cost as u128, &[*target]))
-            }
+            Order::Cost if words == 1 => self.buckets.push_each(targets, costs),
             Order::Spent => targets
                 .chunks(words)
                 .for_each(|target| self.buckets.push(spent(&self.budgets, target) - self.rank, target)),

@@ -1,15 +1,15 @@
 //! Answers the queries of the language with an engine.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::PoisonError;
 
-use indexmap::IndexMap;
+use super::collect::Collector;
 
 use super::tier::Condition;
 use super::{Case, EngineChoice};
 use crate::check::{Expr, Query, QueryKind};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::eval::{Evaluator, Fault, Map, Outcome, Queries, Value};
-use crate::graph::{Space, Stop, Target};
+use crate::eval::{Evaluator, Fault, Outcome, Queries, Value};
+use crate::graph::{Space, Target};
 use crate::puzzle::{Probe, Puzzle, objection_in_condition};
 use crate::query::{Bound, Context, Engine, Fixed, Found, Path, Question, Reference, Tuned};
 
@@ -134,44 +134,27 @@ impl Case {
         let Some(bound) = options.bound else { return Ok(no_routes(query.kind)) };
         let puzzle = self.puzzle()?;
         self.ask(query, bound, locals, |engine, question| {
-            let mut reader =
-                query.subject.as_ref().map(|expr| Probe { puzzle, expr, locals, queries: Some(self) }.reader());
-            let mut values: IndexMap<Value, i64, foldhash::fast::FixedState> = IndexMap::default();
-            let mut note = |state: &[u64], cost: i64| -> Found<()> {
-                let value = reader
-                    .as_mut()
-                    .map(|read| read(state))
-                    .transpose()
-                    .map_err(|problem| Stop::Fault(state.to_vec(), problem))?;
-                value.into_iter().for_each(|value| _ = values.entry(value).or_insert(cost));
-                Ok(())
-            };
-            match query.kind {
-                QueryKind::Reachable => return Ok(Some(Value::Bool(engine.reachable(question)?))),
-                QueryKind::Shortest => return Ok(engine.shortest(question)?.map(Value::Int)),
-                QueryKind::Longest => return Ok(engine.longest(question)?.map(Value::Int)),
-                QueryKind::Ways => {
-                    return Ok(Some(Value::count(engine.ways(question, options.best, options.modulus)?)));
+            if let Some(expr) = &query.subject {
+                let mut values = Collector::new(Probe { puzzle, expr, locals, queries: Some(self) });
+                match query.kind {
+                    QueryKind::Costs => engine.costs(question, &mut |state, cost| values.note(state, cost))?,
+                    QueryKind::Seen => engine.seen(question, &mut |state| values.note(state, 0))?,
+                    _ => engine.along(question, &mut |state| values.note(state, 0))?,
                 }
-                QueryKind::States => return Ok(Some(Value::Int(engine.states()? as i64))),
+                return Ok(Some(values.finish(query.kind)));
+            }
+            Ok(match query.kind {
+                QueryKind::Reachable => Some(Value::Bool(engine.reachable(question)?)),
+                QueryKind::Shortest => engine.shortest(question)?.map(Value::Int),
+                QueryKind::Longest => engine.longest(question)?.map(Value::Int),
+                QueryKind::Ways => Some(Value::count(engine.ways(question, options.best, options.modulus)?)),
                 QueryKind::Route => {
                     let labels =
                         engine.route(question)?.map(|path| puzzle.labels(&path.states, &path.moves)).transpose()?;
-                    return Ok(
-                        labels.map(|labels| Value::list(labels.iter().map(|label| Value::text(label)).collect()))
-                    );
+                    labels.map(|labels| Value::list(labels.iter().map(|label| Value::text(label)).collect()))
                 }
-                QueryKind::Costs => engine.costs(question, &mut note)?,
-                QueryKind::Seen => engine.seen(question, &mut |state| note(state, 0))?,
-                QueryKind::Along => engine.along(question, &mut |state| note(state, 0))?,
-            }
-            let mut entries: Vec<(Value, Value)> =
-                values.into_iter().map(|(value, cost)| (value, Value::Int(cost))).collect();
-            entries.sort_unstable();
-            Ok(Some(match query.kind {
-                QueryKind::Costs => Value::Map(Map::Entries(entries).into()),
-                _ => Value::Set(Arc::new(entries.into_iter().map(|entry| entry.0).collect())),
-            }))
+                _ => Some(Value::Int(engine.states()? as i64)),
+            })
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod case;
+mod collect;
 mod explain;
 mod kernel;
 mod spec;

@@ -2,8 +2,8 @@
 
 mod analyze;
 mod common;
-mod errors;
 mod engines;
+mod errors;
 mod fmt;
 mod fmt_properties;
 mod gallery;

@@ -1,6 +1,7 @@
 //! A small integer IR. Values are pure 64-bit nodes that belong to no block until they are scheduled, so equal ones are
 //! shared and unused ones vanish. Every node is safe to work out early: a table's index is proved to be in range.
 
+mod flatten;
 mod flow;
 mod nodes;
 mod schedule;

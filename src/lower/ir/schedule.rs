@@ -24,7 +24,14 @@ pub(crate) enum Instruction {
 pub(crate) enum Terminator {
     Jump(usize, Vec<Operand>),
     Branch(Operand, usize, usize),
-    Emit { words: Vec<Operand>, cost: Option<Operand>, in_loop: bool, then: usize },
+    /// The edge is written down in any case, but kept only if `counts`, where that is given.
+    Emit {
+        words: Vec<Operand>,
+        cost: Option<Operand>,
+        counts: Option<Operand>,
+        in_loop: bool,
+        then: usize,
+    },
     Finish(Operand),
     Bail,
 }
@@ -102,6 +109,7 @@ impl Builder {
                 Exit::Emit(words, cost, then) => Terminator::Emit {
                     words: words.iter().map(|word| writer.operand(*word)).collect(),
                     cost: cost.map(|cost| writer.operand(cost)),
+                    counts: None,
                     in_loop: self.blocks[block].loops > 0,
                     then: number(*then),
                 },

@@ -101,23 +101,22 @@ impl Builder {
         })
     }
 
+    pub fn table_len(&self, table: usize, world: &World) -> usize {
+        self.tables[table].elements(world).len()
+    }
+
     /// An element of a table, all of which lie in `range`. An index that is not proved to be inside is clamped.
     pub fn load(&mut self, table: usize, index: Id, range: Range, world: &World) -> Id {
         let elements = self.tables[table].elements(world);
-        let last = elements.len() as i64 - 1;
-        if let Some(index) = self.value(index) {
-            return self.constant(elements.get(index.clamp(0, last) as usize));
+        match self.value(index) {
+            Some(index) => self.constant(elements.get(index.clamp(0, elements.len() as i64 - 1) as usize)),
+            None => self.load_unfolded(table, index, range, world),
         }
-        let index = self.clamped(index, last);
-        self.intern(Node::Load(table, index), range)
     }
 
-    /// As `lookup` from 0, but the code does not depend on the values.
-    pub fn lookup_by_table(&mut self, index: Id, values: &[Option<i64>], world: &World) -> Id {
-        let values: Vec<i64> = values.iter().map(|value| value.unwrap_or(0)).collect();
-        let range = values.iter().fold((i64::MAX, i64::MIN), |range, value| (range.0.min(*value), range.1.max(*value)));
-        let table = self.table(Table::Ints(values));
-        self.load(table, index, range, world)
+    pub fn load_unfolded(&mut self, table: usize, index: Id, range: Range, world: &World) -> Id {
+        let index = self.clamped(index, self.table_len(table, world) as i64 - 1);
+        self.intern(Node::Load(table, index), range)
     }
 
     /// `values[index - first]`. Where `None` stands, the index never is.

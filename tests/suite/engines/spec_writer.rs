@@ -48,7 +48,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
     ("do", &["step(me, <way>)", "slide(me, <way>)", "step(other, <way>)", "push(me, <way>, boxes)", "push(me, <way>, other)", "tilt(boxes, <way>)", "tilt(cars, <way>)", "spend(fuel)", "refill(fuel)", "lamp = not lamp", "follow(me)", "facing = turn(facing, 1)"], &[
         "require <bool>", "require <bool> otherwise true", "level = <int> % 3", "level = <int> % 3", "lamp = <bool>", "cost = abs(<int>) % 4", "spend(fuel, <int> % 2)", "refill(fuel, <int> % 3)", "me = <cell>",
         "teleport(<piece>, <cell>)", "slide_until(me, <way>, <cells>)", "if <bool> { <do> }", "if <bool> { <do> } else if <bool> { <do> } else { <do> }", "dials[<int> % 3] = <int> % 2",
-        "dials = reversed(dials)", "if inside(me + right) { mark = me + right }", "trail = {c for c in <cells> if c.row == top_left.row and inside(c)}", "if me.row == top_left.row { trail += me }", "trail -= <cell>",
+        "dials = reversed(dials)", "if inside(me + right) { mark = me + right }", "trail = {c for c in <cells> if c.row == top_left.row and inside(c)}", "if me.row == top_left.row { trail += me }", "trail -= <cell>", "if me on \"a\" { <do>; trail += me }", "for c in cells(\"b\") { <do>; board[c] = \"a\" }", "if me + <way> on \"b\" { board[me + right] = \"a\" }",
         "if me on \"ab\" { keys += board[me] }", "keys -= <tile>", "mood = if <bool> then \"a\" else \"v\"", "if me on \"ab\" { board[me] = \"ab.\"[<int> % 3] }",
         "if <bool> { let c = <cell>; if c on \"#\" { board[c] = \".\" } }", "if top_left on \".a\" { board[top_left] = \"a\" }", "for i in <ints> { if <bool> { break }; <do> }",
         "for b in boxes { if <bool> and can_step(b, left) { b += left } }", "if me + down in boxes { remove(boxes[me + down]) }", "if <bool> { remove(other) }", "other = <cell>",
@@ -101,7 +101,7 @@ impl SpecWriter<'_> {
             }
         }
         if writer.absent.contains(&"board[top_left] =") {
-            writer.absent.extend(["board[me] =", "board[c] ="]);
+            writer.absent.extend(["board[me] =", "board[c] =", "board[me + right] ="]);
         }
         lines.extend(
             (0..writer.random.random_range(1..4)).map(|number| format!("move m{number}{}", writer.expand("move", 4))),

@@ -1,0 +1,51 @@
+//! Hints about memory, to the processor and to the system. They change no value.
+#![allow(unsafe_code)]
+
+/// Where the system can, it maps blocks of this size as one page.
+const HUGE_PAGE: usize = 2 << 20;
+
+#[inline]
+pub(crate) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch is only a hint.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}
+
+/// A vector that will be read all over. Huge pages save most of its page faults and misses in the address cache.
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
+    let mut vector = Vec::with_capacity(len);
+    prefer_huge_pages(&vector);
+    vector.resize(len, value);
+    vector
+}
+
+/// The same, for zeros, whose pages the system makes only when they are touched.
+pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
+    let vector = vec![T::default(); len];
+    // A search that touches little of a large table would pay for all of it.
+    if size_of_val(&vector[..]) <= 16 * HUGE_PAGE {
+        prefer_huge_pages(&vector);
+    }
+    vector
+}
+
+#[allow(clippy::ptr_arg, reason = "the spare capacity counts too")]
+fn prefer_huge_pages<T>(vector: &Vec<T>) {
+    let skipped = vector.as_ptr().cast::<u8>().align_offset(HUGE_PAGE);
+    let bytes = (vector.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is inside the vector's allocation, and this advice changes no contents.
+        unsafe {
+            libc::madvise(
+                vector.as_ptr().cast::<u8>().wrapping_add(skipped).cast_mut().cast(),
+                bytes,
+                libc::MADV_HUGEPAGE,
+            );
+        }
+    }
+}
