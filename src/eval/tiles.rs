@@ -78,6 +78,16 @@ impl Tiles {
         }
     }
 
+    /// The least code and the greatest.
+    pub fn span(&self) -> (i64, i64) {
+        match self {
+            Self::Bytes(tiles) => {
+                (tiles.iter().copied().min().unwrap_or(0).into(), tiles.iter().copied().max().unwrap_or(0).into())
+            }
+            Self::Wide(tiles) => (tiles.iter().copied().min().unwrap_or(0), tiles.iter().copied().max().unwrap_or(0)),
+        }
+    }
+
     pub fn distinct(&self) -> TileSet {
         match self {
             Self::Bytes(tiles) => {

@@ -96,6 +96,16 @@ impl<'a> Cursor<'a> {
         Some(self.between(start, self.at))
     }
 
+    /// Takes a small int that has one space before it and a space or line end after it. Big boards are mostly those.
+    #[inline]
+    pub fn plain_int(&mut self) -> Option<i64> {
+        let [b' ', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
+        let digits = rest.iter().take(18).take_while(|byte| byte.is_ascii_digit()).count();
+        rest.get(digits).filter(|after| digits > 0 && matches!(after, b' ' | b'\n'))?;
+        self.at += 1 + digits;
+        Some(rest[..digits].iter().fold(0, |int, digit| 10 * int + i64::from(digit - b'0')))
+    }
+
     /// The rest of the line, without its end.
     pub fn line(&mut self) -> Option<Line<'a>> {
         let (start, rest) = (self.at, self.rest());

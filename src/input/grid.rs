@@ -160,6 +160,10 @@ impl<'a> Reader<'_, 'a> {
         let (start, digits) = (self.cursor.position(), rows.rules.only_digits());
         let (mut row_start, mut col) = (start, 0);
         while rows.len() < height {
+            while let Some(tile) = (col > 0 && col + 1 < width).then(|| self.cursor.plain_int()).flatten() {
+                rows.tiles.push(tile);
+                col += 1;
+            }
             let Some(word) = self.cursor.word(|_| false) else {
                 return Err(self.ends_before(&format!("tile {} of row {}", col + 1, rows.len() + 1)));
             };

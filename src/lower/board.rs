@@ -59,11 +59,14 @@ impl<'a> Lowering<'a> {
         let board = self.board()?;
         let span = |tiles: &TileSet| (tiles.ranges()[0].0, tiles.ranges()[tiles.ranges().len() - 1].1);
         let is_narrow = |(low, high): (i64, i64)| high.saturating_sub(low) < CODE_SPAN;
+        if board.numbers {
+            // The tiles allowed are the same for every case, so that cases share their code.
+            let is_bounded = <[i64; 2]>::from(span(&board.allowed)).iter().all(|end| end.unsigned_abs() < 1 << 40);
+            let range = if is_bounded { span(&board.allowed) } else { board.tiles.span() };
+            return Ok(Symbol::Int(self.load_at(Table::Tiles, place, range)));
+        }
         let shown = if is_narrow(span(&board.allowed)) { board.allowed.clone() } else { board.tiles.distinct() };
         let (low, high) = span(&shown);
-        if board.numbers {
-            return Ok(Symbol::Int(self.load_at(Table::Tiles, place, (low, high))));
-        }
         if is_narrow((low, high)) {
             let options = (low..=high).map(|code| shown.contains(code).then(|| board.tile_value(code))).collect();
             return Ok(Symbol::Pick(Pick {
@@ -172,10 +175,12 @@ impl<'a> Lowering<'a> {
             let is_reached = self.ir.less(steps, i64::from(Map::UNREACHED));
             return Some((self.ir.and(place.inside, is_reached), Symbol::Int(steps)));
         };
-        let shown = tiles.distinct();
-        let (low, high) = (shown.ranges().first()?.0, shown.ranges().last()?.1);
+        let (low, high) = tiles.span();
         let code = self.ir.load(table, index, (low, high), self.world);
-        let options = || (low..=high).map(|code| shown.contains(code).then(|| Value::tile(code, false))).collect();
+        let options = || {
+            let shown = tiles.distinct();
+            (low..=high).map(|code| shown.contains(code).then(|| Value::tile(code, false))).collect()
+        };
         Some((
             place.inside,
             if *numbers {

@@ -33,7 +33,7 @@ use crate::eval::{Domain, Evaluator, Frame, World};
 use crate::puzzle::{Probe, Puzzle};
 use ir::{BlockId, Builder, Id, Scheduled};
 use stored::{Slots, Stored};
-use symbol::{Place, Symbol};
+use symbol::Symbol;
 
 /// Code that adds the successors of a state.
 pub(crate) fn lower_moves(puzzle: &Puzzle) -> Scheduled {
@@ -82,8 +82,8 @@ struct Lowering<'a> {
     breaks: Vec<(BlockId, Moment)>,
     /// How many times the code being lowered is repeated by unrolling.
     copies: usize,
-    /// For a piece and a place, conditions under which all of it is on the board there.
-    placements: HashMap<(usize, Id, Place), Vec<Id>>,
+    /// For a piece, a row and a column, conditions under which all of it is on the board there.
+    placements: HashMap<(usize, Id, [Id; 2]), Vec<Id>>,
     /// The tables of the cells that each shape covers, where it stands and after a step, and of where each piece starts in them.
     shape_tables: [Option<(usize, usize)>; 2],
     /// The cells that pieces cover before the move, once and twice.

@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
             let is_vacant = self.ir.not(is_taken);
             fits = self.all([fits, is_open, is_vacant]);
         }
-        self.placements.entry((group, member, first)).or_default().push(fits);
+        self.placements.entry((group, member, [first.row, first.col])).or_default().push(fits);
         Ok(fits)
     }
 
@@ -120,12 +120,9 @@ impl<'a> Lowering<'a> {
         let from = self.piece_place(group, member);
         let to = self.shifted(Place { inside: TRUE, ..from }, direction)?;
         let is_plain = self.roster(group).iter().all(|piece| piece.shape.len() == 1);
-        let has_obstacles = !self.world.program.walls.is_empty()
-            || !self.board()?.fences.is_empty()
-            || !matches!(direction, Symbol::Constant(_));
         let can = match self.side(direction).filter(|_| self.are_walls_fixed()) {
             Some(side) if self.uses_masks() => self.can_step_by_masks(group, member, from, side)?,
-            Some(side) if is_plain && has_obstacles => {
+            Some(side) if is_plain => {
                 self.walls()?;
                 let exits = self.load_at(Table::Exits, from, (0, 15));
                 let (is_exit, is_taken) =
@@ -145,13 +142,13 @@ impl<'a> Lowering<'a> {
         };
         let can = self.ir.and(from.inside, can);
         self.ir.implies(can, to.inside);
-        self.placements.entry((group, member, to)).or_default().push(can);
+        self.placements.entry((group, member, [to.row, to.col])).or_default().push(can);
         Ok(can)
     }
 
     pub(super) fn put_piece(&mut self, group: usize, member: Id, first: Place) -> Flow<()> {
         let slot = self.needed(self.slots.groups[group])?;
-        let proofs = self.placements.get(&(group, member, first));
+        let proofs = self.placements.get(&(group, member, [first.row, first.col]));
         if !proofs.is_some_and(|proofs| proofs.iter().any(|proof| self.ir.value(*proof) == Some(1) && *proof != TRUE)) {
             let cells = self.shape_at(group, member, first)?;
             let is_inside = self.all(cells.into_iter().map(|cell| cell.inside));

@@ -54,12 +54,19 @@ impl Cache {
                 (kept.collect(), known.versions + 1)
             }
         };
-        eprintln!(
-            "COMPILE {purpose:?} v{versions} blocks {} instrs {} loaded {}",
-            key.0.blocks.len(),
-            key.0.blocks.iter().map(|b| b.body.len()).sum::<usize>(),
-            fixed.iter().filter(|f| f.is_none()).count()
-        );
+        if std::env::var("IR").is_ok() {
+            let mut n = 0;
+            for (i, b) in key.0.blocks.iter().enumerate() {
+                eprintln!("B{i} phis {}", b.phis);
+                n += b.phis;
+                for x in &b.body {
+                    eprintln!(" v{n} = {x:?}");
+                    n += 1;
+                }
+                eprintln!(" {:?}", b.end);
+            }
+            eprintln!("CONST {constants:?}");
+        } // DEBUG
         let function = Arc::new(Function::compile(&key.0, purpose, &fixed)?);
         *entry = Some(Entry { function: function.clone(), fixed, versions });
         Ok(function)

@@ -2,9 +2,9 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, InstructionData, MemFlagsData, Value};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
@@ -35,7 +35,7 @@ struct Translator<'a> {
     bailed: Block,
     full: Block,
     values: Vec<Value>,
-    /// For each value that is a comparison, the comparison itself, which a branch can use directly.
+    /// For each value that is made of comparisons, the same as a byte, which a branch can use directly.
     tests: Vec<Option<Value>>,
 }
 
@@ -167,10 +167,13 @@ impl Translator<'_> {
         }
     }
 
+    fn byte(&self, operand: Operand) -> Option<Value> {
+        if let Operand::Value(number) = operand { self.tests[number as usize] } else { None }
+    }
+
     /// Something that is not 0 exactly when the operand is not.
     fn test(&mut self, operand: Operand) -> Value {
-        let own = if let Operand::Value(number) = operand { self.tests[number as usize] } else { None };
-        own.unwrap_or_else(|| self.operand(operand))
+        self.byte(operand).unwrap_or_else(|| self.operand(operand))
     }
 
     fn block(&mut self, index: usize) {
@@ -267,7 +270,7 @@ impl Translator<'_> {
                 let place = self.element(state, index, 8);
                 self.builder.ins().load(I64, TRUSTED, place, 0)
             }
-            Instruction::Load(table, index) => {
+            Instruction::Load { table, index, .. } => {
                 let (index, width) = (self.operand(index), self.code.tables[table]);
                 let size = match width {
                     Width::U8 => 1,
@@ -294,7 +297,29 @@ impl Translator<'_> {
         (value, None)
     }
 
+    /// `not`, `and` or `or` of comparisons, on their bytes.
+    fn logic(&mut self, op: Binary, a: Operand, b: Operand) -> Option<Value> {
+        let first = self.byte(a)?;
+        if op == Binary::Xor && self.known(b) == Some(1) {
+            let graph = &self.builder.func.dfg;
+            return Some(match graph.value_def(first).inst().map(|instruction| graph.insts[instruction]) {
+                Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
+                    self.builder.ins().icmp(cond.complement(), x, y)
+                }
+                _ => self.builder.ins().bxor_imm_u(first, 1),
+            });
+        }
+        match (op, self.byte(b)?) {
+            (Binary::And, second) => Some(self.builder.ins().band(first, second)),
+            (Binary::Or, second) => Some(self.builder.ins().bor(first, second)),
+            _ => None,
+        }
+    }
+
     fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> (Value, Option<Value>) {
+        if let Some(byte) = self.logic(op, a, b) {
+            return (self.builder.ins().uextend(I64, byte), Some(byte));
+        }
         let is_safe_divisor = self.known(b).is_some_and(|divisor| divisor > 0);
         let (a, mut b) = (self.operand(a), self.operand(b));
         if op == Binary::Divide && !is_safe_divisor {

@@ -5,6 +5,7 @@ mod bounded;
 mod buckets;
 mod layers;
 mod lazy;
+mod levels;
 mod measure;
 mod reference;
 mod route;

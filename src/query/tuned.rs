@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use super::bounded::Bounded;
+use super::levels::{Routes, measure_levels};
 use super::measure::{Counting, CountingBest, Greatest};
 use super::route::History;
 use super::sweep::{Order, Sweep};
@@ -164,6 +165,9 @@ impl Engine for Tuned<'_> {
 
     fn longest(&self, question: Question<'_>) -> Found<Option<i64>> {
         if question.bound == Bound::None {
+            if let Some(greatest) = measure_levels(self.context, question, Routes::All, &Greatest)? {
+                return greatest.map(total_cost).transpose();
+            }
             let (graph, ends) = self.whole_graph(question)?;
             return acyclic::longest(&graph.graph, graph.starts, &ends);
         }
@@ -195,7 +199,15 @@ impl Engine for Tuned<'_> {
     }
 
     fn ways(&self, question: Question<'_>, best: bool, modulus: Option<u64>) -> Found<BigUint> {
+        let by_levels = match question.bound {
+            Bound::None | Bound::Within(_) if best => self.is_uniform().then_some(Routes::Shortest),
+            Bound::None | Bound::Within(_) => Some(Routes::All),
+            Bound::Exactly(_) => None,
+        };
+        let counted =
+            by_levels.map(|routes| measure_levels(self.context, question, routes, &Counting(modulus))).transpose()?;
         let count = match (question.bound, best) {
+            _ if let Some(Some(count)) = counted => count,
             (Bound::None, _) | (_, true) if self.can_sweep(question) => {
                 let (graph, ends) = if best { self.tight_graph(question)? } else { self.whole_graph(question)? };
                 return acyclic::ways(&graph.graph, graph.starts, &ends, best, modulus);

@@ -14,16 +14,23 @@ use crate::puzzle::{Probe, Puzzle};
 const COMPILING: u64 = 2_000;
 /// The same for testing a condition on this many states.
 const COMPILING_CONDITION: u64 = 1_000;
-/// Once code has been compiled, later cases will probably share it, and lowering alone takes this much less.
-const SHARING_GAIN: u64 = 16;
-/// The evaluator takes this many states before it looks again at whether to compile.
-const STATES_AT_A_TIME: usize = 8;
+/// Cases that have this many states on average are compiled from their start, since most will share their code.
+const WORTH_SHARING: u64 = 40;
+/// An average counts once this many states have been expanded.
+const SAMPLE: u64 = 500;
 
-/// What the cases of one input have in common.
+/// What the cases of one input have needed so far.
 #[derive(Default)]
 pub(super) struct Warmth {
-    /// The moves that the evaluator has tried, over all of them.
-    tried: AtomicU64,
+    cases: AtomicU64,
+    states: AtomicU64,
+}
+
+impl Warmth {
+    fn is_warm(&self) -> bool {
+        let (cases, states) = (self.cases.load(Relaxed), self.states.load(Relaxed));
+        cases > 1 && states > SAMPLE.max(WORTH_SHARING * cases)
+    }
 }
 
 /// Code that is compiled once the evaluator has worked enough.
@@ -36,11 +43,20 @@ struct Pending {
 pub(super) struct Tier {
     warmth: Arc<Warmth>,
     moves: Pending,
+    states: AtomicU64,
 }
 
 impl Tier {
     pub fn new(warmth: Arc<Warmth>) -> Self {
-        Self { warmth, moves: Pending::default() }
+        Self { warmth, moves: Pending::default(), states: 0.into() }
+    }
+}
+
+impl Drop for Tier {
+    fn drop(&mut self) {
+        self.warmth.cases.fetch_add(1, Relaxed);
+        // One large case says little about the rest.
+        self.warmth.states.fetch_add(SAMPLE.min(*self.states.get_mut()), Relaxed);
     }
 }
 
@@ -55,11 +71,10 @@ impl Pending {
         if let Some(Ok(kernel)) = self.kernel.get() {
             return Ok(Some(kernel));
         }
-        let is_warm = case.tier.warmth.tried.load(Relaxed) > SHARING_GAIN * COMPILING;
+
         let engine = case.settings.engine;
         if engine == EngineChoice::Reference
-            || (engine == EngineChoice::Auto
-                && self.work.load(Relaxed) < if is_warm { cost / SHARING_GAIN } else { cost })
+            || (engine == EngineChoice::Auto && self.work.load(Relaxed) < cost && !case.tier.warmth.is_warm())
         {
             return Ok(None);
         }
@@ -98,21 +113,22 @@ impl Space for Moves<'_> {
 
     fn expand(&self, mut states: &[u64], batch: &mut Batch) -> Result<()> {
         let (words, tier) = (self.puzzle.layout.words, &self.case.tier);
+        if tier.states.load(Relaxed) < SAMPLE {
+            tier.states.fetch_add((states.len() / words) as u64, Relaxed);
+        }
         while !states.is_empty() {
-            let mut count = STATES_AT_A_TIME;
             if let Some(kernel) = self.kernel()? {
                 states = &states[kernel.expand(states, batch)? * words..];
                 if states.is_empty() {
                     break;
                 }
                 self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
-                count = 1;
             }
-            let (now, later) = states.split_at(states.len().min(count * words));
+            let (now, later) = states.split_at(words);
             let mut tried = 1;
             self.puzzle.interpret(now, batch, &mut tried)?;
             tier.moves.work.fetch_add(tried, Relaxed);
-            tier.warmth.tried.fetch_add(tried, Relaxed);
+
             states = later;
         }
         Ok(())

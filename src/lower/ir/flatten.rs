@@ -207,7 +207,9 @@ impl Flattener {
     fn instruction(&mut self, instruction: Instruction, path: usize) -> Operand {
         let instruction = match instruction {
             Instruction::Word(index) => Instruction::Word(self.index(index, path)),
-            Instruction::Load(table, index) => Instruction::Load(table, self.index(index, path)),
+            Instruction::Load { table, index, guarded } => {
+                Instruction::Load { table, index: self.index(index, if guarded { path } else { 0 }), guarded: false }
+            }
             Instruction::Unary(op, a) => Instruction::Unary(op, self.operand(a)),
             Instruction::Binary(op, a, b) => Instruction::Binary(op, self.operand(a), self.operand(b)),
             Instruction::Select(condition, yes, no) => {

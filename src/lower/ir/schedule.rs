@@ -17,7 +17,12 @@ pub(crate) enum Instruction {
     Unary(Unary, Operand),
     Binary(Binary, Operand, Operand),
     Select(Operand, Operand, Operand),
-    Load(usize, Operand),
+    /// `guarded` if the index is in range only because of the branches that lead here.
+    Load {
+        table: usize,
+        index: Operand,
+        guarded: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -234,7 +239,13 @@ impl Writer<'_> {
             }
             Node::Load(table, index) => {
                 self.tables.extend((!self.tables.contains(&table)).then_some(table));
-                Instruction::Load(self.tables.iter().position(|used| *used == table).unwrap_or(0), self.operand(index))
+                let source = self.builder.entry(index);
+                let guarded = source.earliest != 0 && !matches!(source.node, Node::Load(..));
+                Instruction::Load {
+                    table: self.tables.iter().position(|used| *used == table).unwrap_or(0),
+                    index: self.operand(index),
+                    guarded,
+                }
             }
             Node::Constant(_) | Node::Phi | Node::Known(..) => unreachable!("these are not placed"),
         }

@@ -135,12 +135,13 @@ impl Builder {
             let value = self.add(scaled, base.wrapping_sub(slope.wrapping_mul(start)));
             return if range.0 >= 0 && range.1 <= 1 { self.and(value, 1) } else { value };
         }
+        let mut ones = known().filter(|(_, value)| *value == 1);
+        if let ((0, 1), Some((only, _)), None) = (range, ones.next(), ones.next()) {
+            return self.equal(index, only);
+        }
         let (padding, index) =
             if (0..256).contains(&first) { (first as usize, index) } else { (0, self.subtract(index, first)) };
         let all = std::iter::repeat_n(base, padding).chain(values.iter().map(|value| value.unwrap_or(base)));
-        if range == (0, 1) && padding + values.len() <= 64 {
-            return self.field(all.enumerate().fold(0, |bits, (position, bit)| bits | bit << position), index, 1);
-        }
         let table = if range.0 >= 0 && range.1 < 256 {
             Table::Bytes(all.map(|value| value as u8).collect())
         } else {
