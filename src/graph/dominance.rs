@@ -55,6 +55,8 @@ impl<A: Amount> Best<A> {
 }
 
 impl<A: Amount> Seen for Best<A> {
+    const IS_DIRECT: bool = true;
+
     fn words(&self) -> usize {
         1
     }
@@ -75,7 +77,7 @@ impl<A: Amount> Seen for Best<A> {
     }
 
     fn is_large(&self) -> bool {
-        size_of_val(&self.most[..]) > 4 * CACHED_BYTES
+        size_of_val(&self.most[..]) > 32 * CACHED_BYTES
     }
 
     #[inline]

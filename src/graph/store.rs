@@ -39,6 +39,9 @@ pub(crate) fn new_store(shape: Shape, budgets: &[u64]) -> Box<dyn Store> {
 
 /// What one kind of store does with one state.
 pub(super) trait Seen: Send + Sync {
+    /// Whether a lookup is one load. It then pays to look at all states before writing any.
+    const IS_DIRECT: bool = false;
+
     fn words(&self) -> usize;
 
     /// Whether the state, or one that dominates it, is stored.
@@ -86,48 +89,47 @@ impl<S: Seen> Store for S {
     fn admit(&mut self, candidates: &[u64], admitted: &mut Vec<u64>, meter: &Meter) -> Result<()> {
         let words = self.words();
         meter.grow(admitted, candidates.len())?;
-        let mut is_new = [false; BLOCK];
         for block in candidates.chunks(BLOCK * words) {
             self.make_room(meter)?;
             self.prefetch_all(block);
-            block.chunks_exact(words).zip(&mut is_new).for_each(|(state, is_new)| *is_new = self.insert(state));
-            let end = admitted.len();
+            let start = admitted.len();
             admitted.extend_from_slice(block);
-            let kept = compact(&mut admitted[end..], 0, 0, words, &is_new[..block.len() / words]);
-            admitted.truncate(end + kept);
+            let mut states = &mut admitted[start..];
+            if S::IS_DIRECT {
+                let unseen = retain(states, words, |state| !self.covers(state));
+                states = &mut states[..unseen];
+            }
+            let kept = retain(states, words, |state| self.insert(state));
+            admitted.truncate(start + kept);
         }
         Ok(())
     }
 
     fn drop_covered(&self, batch: &mut Batch) {
         let (words, Batch { targets, costs, .. }) = (self.words(), batch);
-        let (mut is_new, mut kept) = ([false; BLOCK], 0);
-        for first in (0..targets.len()).step_by(BLOCK * words) {
-            let block = &targets[first..targets.len().min(first + BLOCK * words)];
-            let is_new = &mut is_new[..block.len() / words];
-            self.prefetch_all(block);
-            block.chunks_exact(words).zip(&mut *is_new).for_each(|(state, is_new)| *is_new = !self.covers(state));
-            if !costs.is_empty() {
-                compact(costs, first / words, kept / words, 1, is_new);
+        let (count, mut kept) = (targets.len() / words, 0);
+        let (all, all_costs) = (&mut targets[..], &mut costs[..]);
+        for first in (0..count).step_by(BLOCK) {
+            let end = count.min(first + BLOCK);
+            self.prefetch_all(&all[first * words..end * words]);
+            for edge in first..end {
+                let is_new = !self.covers(&all[edge * words..][..words]);
+                (0..words).for_each(|word| all[kept * words + word] = all[edge * words + word]);
+                if let Some(cost) = all_costs.get(edge) {
+                    all_costs[kept] = *cost;
+                }
+                kept += usize::from(is_new);
             }
-            kept = compact(targets, first, kept, words, is_new);
         }
-        targets.truncate(kept);
-        costs.truncate(kept / words);
+        targets.truncate(kept * words);
+        costs.truncate(kept);
     }
 
     fn drop_evicted(&mut self, states: &mut Vec<u64>) {
-        if !self.take_evictions() {
-            return;
+        if self.take_evictions() {
+            let kept = retain(states, self.words(), |state| !self.is_evicted(state));
+            states.truncate(kept);
         }
-        let (words, mut stays, mut kept) = (self.words(), [false; BLOCK], 0);
-        for first in (0..states.len()).step_by(BLOCK * words) {
-            let block = &states[first..states.len().min(first + BLOCK * words)];
-            let stays = &mut stays[..block.len() / words];
-            block.chunks_exact(words).zip(&mut *stays).for_each(|(state, stays)| *stays = !self.is_evicted(state));
-            kept = compact(states, first, kept, words, stays);
-        }
-        states.truncate(kept);
     }
 
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>> {
@@ -135,13 +137,15 @@ impl<S: Seen> Store for S {
     }
 }
 
-/// Moves the items from `first` on whose flag is set to `kept` on, and says where they end. Each item is `width` long.
-/// Which are kept cannot be predicted, so there is no branch on that, and no lookup has to wait for it.
+/// Moves the states that `keeps` accepts to the front, and says where they end. Which those are cannot be predicted, so
+/// there is no branch on it.
 #[inline(always)]
-fn compact<T: Copy>(items: &mut [T], first: usize, mut kept: usize, width: usize, flags: &[bool]) -> usize {
-    for (position, flag) in flags.iter().enumerate() {
-        (0..width).for_each(|part| items[kept + part] = items[first + position * width + part]);
-        kept += width * usize::from(*flag);
+fn retain(states: &mut [u64], words: usize, mut keeps: impl FnMut(&[u64]) -> bool) -> usize {
+    let mut kept = 0;
+    for position in 0..states.len() / words {
+        let stays = keeps(&states[position * words..][..words]);
+        (0..words).for_each(|word| states[kept + word] = states[position * words + word]);
+        kept += words * usize::from(stays);
     }
     kept
 }

@@ -21,6 +21,8 @@ impl Bits {
 }
 
 impl Seen for Bits {
+    const IS_DIRECT: bool = true;
+
     fn words(&self) -> usize {
         1
     }

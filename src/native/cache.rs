@@ -54,19 +54,6 @@ impl Cache {
                 (kept.collect(), known.versions + 1)
             }
         };
-        if std::env::var("IR").is_ok() {
-            let mut n = 0;
-            for (i, b) in key.0.blocks.iter().enumerate() {
-                eprintln!("B{i} phis {}", b.phis);
-                n += b.phis;
-                for x in &b.body {
-                    eprintln!(" v{n} = {x:?}");
-                    n += 1;
-                }
-                eprintln!(" {:?}", b.end);
-            }
-            eprintln!("CONST {constants:?}");
-        } // DEBUG
         let function = Arc::new(Function::compile(&key.0, purpose, &fixed)?);
         *entry = Some(Entry { function: function.clone(), fixed, versions });
         Ok(function)

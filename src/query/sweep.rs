@@ -1,7 +1,5 @@
 //! The one search that stores no edges. It meets states in order of rank, in O(edges) time for small costs.
 
-use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator, ParallelSlice};
-
 use super::buckets::Buckets;
 use super::{Context, Found};
 use crate::diagnostic::Problem;
@@ -213,15 +211,14 @@ impl Sweep {
         self.done += round.len();
         self.expanded += (round.len() / words) as u64;
         let mut sources = round.chunks(PIECE * words);
-        let outcome = match (round.len() >= PARALLEL_STATES * words).then(|| context.workers.pool()).flatten() {
-            Some(pool) => {
-                pieces.resize_with(pieces.len().max(sources.len()), Piece::default);
-                let store = &*self.store;
-                let work = pieces.par_iter_mut().zip(round.par_chunks(PIECE * words));
-                pool.install(|| work.for_each(|(piece, sources)| piece.fill(context.space, sources, Some(store))));
-                pieces[..sources.len()].iter_mut().try_for_each(|piece| self.absorb(context, piece))
-            }
-            None => sources.try_for_each(|sources| {
+        let is_shared = round.len() >= PARALLEL_STATES * words && {
+            pieces.resize_with(pieces.len().max(sources.len()), Piece::default);
+            let work = pieces.iter_mut().zip(sources.clone());
+            context.workers.share(work, |(piece, sources)| piece.fill(context.space, sources, Some(&*self.store)))
+        };
+        let outcome = match is_shared {
+            true => pieces[..sources.len()].iter_mut().try_for_each(|piece| self.absorb(context, piece)),
+            false => sources.try_for_each(|sources| {
                 pieces[0].fill(context.space, sources, (self.order != Order::Moves).then_some(&*self.store));
                 self.absorb(context, &mut pieces[0])
             }),
