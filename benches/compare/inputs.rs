@@ -77,7 +77,7 @@ fn fire(random: &mut ChaCha8Rng) -> String {
 fn robots(random: &mut ChaCha8Rng) -> String {
     let line = |number: usize| match number {
         0 | 32 => "+---".repeat(16) + "+",
-        _ if number % 2 == 0 => "+   ".repeat(16) + "+",
+        _ if number.is_multiple_of(2) => "+   ".repeat(16) + "+",
         _ => format!("|{}|", " ".repeat(63)),
     };
     let mut drawing: Vec<String> = (0..33).map(line).collect();

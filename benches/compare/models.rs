@@ -64,7 +64,7 @@ impl Grid {
             0 => cell.checked_sub(self.cols),
             1 => Some(cell + 1).filter(|next| next % self.cols > 0),
             2 => Some(cell + self.cols).filter(|next| *next <= self.last()),
-            _ => (cell % self.cols > 0).then(|| cell - 1),
+            _ => (!cell.is_multiple_of(self.cols)).then(|| cell - 1),
         }
     }
 }

@@ -108,6 +108,11 @@ impl<'a> Evaluator<'a> {
         self.locals[slot] = value;
     }
 
+    /// The loop rounds since the count was last started.
+    pub fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
     /// Starts a new count of loop rounds.
     pub fn reset_rounds(&mut self) {
         self.rounds = 0;

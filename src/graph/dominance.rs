@@ -127,21 +127,26 @@ impl Fronts {
     }
 
     #[inline]
-    fn rest(&self, state: &[u64]) -> SmallVec<[u64; 4]> {
-        let mut rest = SmallVec::new();
-        rest.push((state[0] & !self.mask) >> self.low_bits);
-        state[1..].iter().for_each(|word| rest.push(*word));
-        rest
-    }
-
     fn front(&self, state: &[u64]) -> &[u64] {
-        self.rests.find(&self.rest(state)).map_or(&[], |number| &self.fronts[number as usize])
+        with_rest(state, self.mask, self.low_bits, |rest| self.rests.find(rest))
+            .map_or(&[], |number| &self.fronts[number as usize])
+    }
+}
+
+/// `work` on a state without the budgets of `mask`.
+#[inline]
+fn with_rest<T>(state: &[u64], mask: u64, low_bits: u32, work: impl FnOnce(&[u64]) -> T) -> T {
+    let first = (state[0] & !mask) >> low_bits;
+    if state.len() == 1 {
+        work(&[first])
+    } else {
+        work(&[first].iter().chain(&state[1..]).copied().collect::<SmallVec<[u64; 8]>>())
     }
 }
 
 #[inline]
 fn dominates(budgets: &[u64], richer: u64, poorer: u64) -> bool {
-    budgets.iter().all(|budget| richer & budget >= poorer & budget)
+    budgets.iter().fold(true, |all, budget| all & (richer & budget >= poorer & budget))
 }
 
 /// Where `amounts` belongs in `front`, unless it is dominated.
@@ -158,19 +163,23 @@ impl Seen for Fronts {
         self.words
     }
 
+    #[inline]
     fn covers(&self, state: &[u64]) -> bool {
         place(&self.budgets, self.front(state), state[0] & self.mask).is_none()
     }
 
     fn insert(&mut self, state: &[u64]) -> bool {
-        let (number, is_new) = self.rests.insert(&self.rest(state));
+        let (number, is_new) = with_rest(state, self.mask, self.low_bits, |rest| self.rests.insert(rest));
         self.fronts.extend(is_new.then(SmallVec::new));
         let (front, amounts) = (&mut self.fronts[number as usize], state[0] & self.mask);
         let Some(place) = place(&self.budgets, front, amounts) else { return false };
-        let length = front.len();
+        let is_beaten = |other: &u64| *other < amounts && dominates(&self.budgets, amounts, *other);
+        let rivals = if self.budgets.len() <= 2 { place.saturating_sub(1) } else { 0 };
         front.insert(place, amounts);
-        front.retain(|other| *other >= amounts || !dominates(&self.budgets, amounts, *other));
-        self.evicted |= front.len() <= length;
+        if front[rivals..place].iter().any(is_beaten) {
+            front.retain(|other| !is_beaten(other));
+            self.evicted = true;
+        }
         true
     }
 

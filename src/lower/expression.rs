@@ -8,7 +8,7 @@ use crate::eval::Value;
 use crate::puzzle::VarSlot;
 
 /// Code beyond this many nodes would take longer to compile than it is likely to save.
-const MOST_NODES: usize = 400_000;
+const MOST_NODES: usize = 150_000;
 
 impl Lowering<'_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Flow<Id> {

@@ -31,7 +31,8 @@ impl Lowering<'_> {
         let [list @ Expr { kind: ExprKind::Gather(Gathering::List, clauses, element), .. }] = arguments else {
             return None;
         };
-        if op != Op::Len && !(matches!(op, Op::Sum | Op::Min | Op::Max) && element.ty == Type::Int) {
+        if op != Op::Len && !(matches!(op, Op::Sum | Op::Min | Op::Max) && matches!(element.ty, Type::Int | Type::Cell))
+        {
             return None;
         }
         Some(match self.stateless(list) {
@@ -106,6 +107,9 @@ impl Lowering<'_> {
         let (no, int) = (Symbol::Constant(Value::Bool(false)), |int: i64| Symbol::Constant(Value::Int(int)));
         self.now.totals.extend(match op {
             Op::All | Op::Any => vec![no],
+            Op::Min | Op::Max if element.ty == Type::Cell => {
+                vec![Symbol::Constant(Value::Cell(self.frame.point(0))), no]
+            }
             Op::Min => vec![int(i64::MAX), no],
             Op::Max => vec![int(i64::MIN), no],
             _ => vec![int(0)],
@@ -138,6 +142,15 @@ impl Lowering<'_> {
                     this.bind(*slot, item);
                     this.add_to_total(op, first, rest, element)
                 })
+            }
+            None if element.ty == Type::Cell && op != Op::Len => {
+                let (cell, best, is_seen) =
+                    (self.value(element)?, self.now.totals[first].clone(), self.now.totals[first + 1].clone());
+                let (is_seen, seen) = (self.need_scalar(&is_seen)?, Symbol::Bool(TRUE));
+                let better = self.better(&(is_seen, best), &(TRUE, cell), op == Op::Max);
+                self.now.totals[first] = self.needed(better)?.1;
+                self.now.totals[first + 1] = seen;
+                Ok(())
             }
             None => {
                 let value = self.value(element)?;

@@ -291,22 +291,20 @@ impl Lowering<'_> {
 
     /// The least item, or the greatest.
     pub(super) fn extreme(&mut self, items: &[Item], greatest: bool) -> Option<Flow<Symbol>> {
-        let mut best: Option<Item> = None;
-        for (present, item) in items {
-            best = Some(match best {
-                None => (*present, item.clone()),
-                Some((TRUE, best)) if *present == TRUE && item.sort() == Sort::Int => {
-                    let (a, b) = (self.scalar(&best)?, self.scalar(item)?);
-                    (TRUE, Symbol::Int(self.ir.binary(if greatest { Binary::Max } else { Binary::Min }, a, b)))
-                }
-                Some((any, best)) => {
-                    let is_better = if greatest { self.less(&best, item)? } else { self.less(item, &best)? };
-                    let wins = self.ir.select(any, is_better, TRUE);
-                    let wins = self.ir.and(*present, wins);
-                    (self.ir.or(any, *present), self.selected(wins, item, &best)?)
-                }
-            });
+        let Some((first, rest)) = items.split_first() else { return Some(self.first_or_missing(&[])) };
+        let best = rest.iter().try_fold(first.clone(), |best, item| self.better(&best, item, greatest))?;
+        Some(self.first_or_missing(&[best]))
+    }
+
+    /// The lesser of two items, or the greater, of those that are there.
+    pub(super) fn better(&mut self, (any, best): &Item, (present, item): &Item, greatest: bool) -> Option<Item> {
+        if (*any, *present, item.sort()) == (TRUE, TRUE, Sort::Int) {
+            let (a, b) = (self.scalar(best)?, self.scalar(item)?);
+            return Some((TRUE, Symbol::Int(self.ir.binary(if greatest { Binary::Max } else { Binary::Min }, a, b))));
         }
-        Some(self.first_or_missing(best.as_slice()))
+        let is_better = if greatest { self.less(best, item)? } else { self.less(item, best)? };
+        let wins = self.ir.select(*any, is_better, TRUE);
+        let wins = self.ir.and(*present, wins);
+        Some((self.ir.or(*any, *present), self.selected(wins, item, best)?))
     }
 }

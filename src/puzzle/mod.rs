@@ -102,15 +102,14 @@ impl Puzzle {
         (mask.iter().map(|word| word.count_ones()).sum::<u32>() < layout.bits).then_some(mask)
     }
 
-    /// Expands `states` with the reference evaluator, and says how many moves it tried.
-    pub fn interpret(&self, states: &[u64], batch: &mut Batch, tried: &mut u64) -> Result<()> {
+    /// Expands `states` with the reference evaluator, and adds to `work` about how many moves and loop rounds that took.
+    pub fn interpret(&self, states: &[u64], batch: &mut Batch, work: &mut u64) -> Result<()> {
         let (mut evaluator, mut state) = (self.evaluator(), State::default());
         let Shape { words, uniform, .. } = self.shape();
         for packed in states.chunks(words) {
             self.unpack_into(packed, &mut state);
             let before = (batch.targets.len(), batch.costs.len());
             let outcome = evaluator.attempts(&state, &mut |attempt| {
-                *tried += 1;
                 if let Ok(moved) = attempt.outcome {
                     self.pack(moved.state, &mut batch.targets);
                     batch.costs.extend((!uniform).then_some(moved.cost));
@@ -120,6 +119,7 @@ impl Puzzle {
             // A state may have thousands of wide successors, and the next is likely to have as many.
             let added = batch.targets.len() - before.0;
             let outcome = outcome.and_then(|()| self.world.meter.grow(&mut batch.targets, added));
+            *work += evaluator.rounds() + self.world.program.moves.len() as u64;
             if outcome.is_err() {
                 batch.targets.truncate(before.0);
                 batch.costs.truncate(before.1);

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Problem, Result};
 use crate::graph::{Batch, Shape, Space, Target};
 use crate::puzzle::{Probe, Puzzle};
 
-/// Trying this many moves in the evaluator takes about as long as compiling a small spec.
+/// This many moves or loop rounds in the evaluator take about as long as compiling a small spec.
 const COMPILING: u64 = 2_000;
 /// The same for testing a condition on this many states.
 const COMPILING_CONDITION: u64 = 1_000;
@@ -125,9 +125,9 @@ impl Space for Moves<'_> {
                 self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
             }
             let (now, later) = states.split_at(words);
-            let mut tried = 1;
-            self.puzzle.interpret(now, batch, &mut tried)?;
-            tier.moves.work.fetch_add(tried, Relaxed);
+            let mut work = 1;
+            self.puzzle.interpret(now, batch, &mut work)?;
+            tier.moves.work.fetch_add(work, Relaxed);
 
             states = later;
         }

@@ -22,11 +22,14 @@ const SHORT_ARMS: usize = 72;
 
 impl Builder {
     fn block(&mut self, dominator: BlockId) -> BlockId {
-        let depth = self.blocks[dominator].depth + 1;
+        let (depth, near) = (self.blocks[dominator].depth + 1, &self.blocks[self.blocks[dominator].shortcut]);
+        let is_even = depth - 1 - near.depth == near.depth - self.blocks[near.shortcut].depth;
+        let shortcut = if is_even { near.shortcut } else { dominator };
         self.blocks.push(Block {
             phis: Vec::new(),
             exit: Exit::Bail,
             dominator,
+            shortcut,
             depth,
             loops: self.loops,
             first_node: self.entries.len(),

@@ -109,6 +109,8 @@ struct Block {
     phis: Vec<Id>,
     exit: Exit,
     dominator: BlockId,
+    /// A dominator further up, chosen so that any other is reached in O(log depth) steps.
+    shortcut: BlockId,
     depth: usize,
     /// How many loops it is in.
     loops: usize,
@@ -130,7 +132,8 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn new() -> Self {
-        let first = Block { phis: Vec::new(), exit: Exit::Bail, dominator: 0, depth: 0, loops: 0, first_node: 0 };
+        let first =
+            Block { phis: Vec::new(), exit: Exit::Bail, dominator: 0, shortcut: 0, depth: 0, loops: 0, first_node: 0 };
         let (entries, shared) = (Vec::with_capacity(1024), HashMap::with_capacity_and_hasher(1024, Default::default()));
         let mut builder = Self {
             entries,
@@ -178,20 +181,24 @@ impl Builder {
         id
     }
 
-    fn dominates(&self, above: BlockId, mut below: BlockId) -> bool {
-        while self.blocks[below].depth > self.blocks[above].depth {
-            below = self.blocks[below].dominator;
+    /// The block's dominator at `depth`, or itself if it is no deeper.
+    fn above(&self, mut block: BlockId, depth: usize) -> BlockId {
+        while self.blocks[block].depth > depth {
+            let Block { shortcut, dominator, .. } = self.blocks[block];
+            block = if self.blocks[shortcut].depth >= depth { shortcut } else { dominator };
         }
-        above == below
+        block
     }
 
-    fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+    fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.above(below, self.blocks[above].depth) == above
+    }
+
+    fn common_dominator(&self, a: BlockId, b: BlockId) -> BlockId {
+        let (mut a, mut b) = (self.above(a, self.blocks[b].depth), self.above(b, self.blocks[a].depth));
         while a != b {
-            if self.blocks[a].depth > self.blocks[b].depth {
-                a = self.blocks[a].dominator
-            } else {
-                b = self.blocks[b].dominator
-            }
+            let (x, y) = (&self.blocks[a], &self.blocks[b]);
+            (a, b) = if x.shortcut == y.shortcut { (x.dominator, y.dominator) } else { (x.shortcut, y.shortcut) };
         }
         a
     }

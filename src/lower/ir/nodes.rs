@@ -2,6 +2,8 @@
 
 use super::{ANY, Binary, Builder, FALSE, Id, Node, Range, TRUE, Unary, ZERO};
 
+const RECENT_FACTS: usize = 16;
+
 macro_rules! binaries {
     ($($name:ident $op:ident)*) => {
         $(pub fn $name(&mut self, a: impl Operand, b: impl Operand) -> Id {
@@ -55,8 +57,9 @@ impl Builder {
     pub fn range(&self, id: Id) -> Range {
         let entry = self.entry(id);
         let inner = if let Node::Known(inner, ..) = entry.node { self.range(inner) } else { ANY };
-        let facts = entry.facts.iter().filter(|fact| self.dominates(fact.0, self.at)).map(|fact| fact.1);
-        facts.chain([inner]).fold(entry.range, intersection)
+        // Each fact includes those above it. Old ones are seldom in force, and looking at all would take quadratic time.
+        let fact = entry.facts.iter().rev().take(RECENT_FACTS).find(|fact| self.dominates(fact.0, self.at));
+        intersection(fact.map_or(entry.range, |fact| fact.1), inner)
     }
 
     /// Whether no branch has narrowed the node's range.

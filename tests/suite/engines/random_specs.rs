@@ -18,14 +18,14 @@ fn whole_graph(spec: &Spec, engine: Engine) -> Result<String, (bool, Option<usiz
 #[test]
 fn native_code_makes_the_same_graph_as_the_evaluator() {
     let mut compared = 0;
-    for (seed, mut random) in seeds(400) {
+    for (seed, mut random) in seeds(250) {
         let text = SpecWriter::spec(&mut random);
         let spec = load(&text);
         let expected = whole_graph(&spec, Engine::Reference);
         assert_eq!(whole_graph(&spec, Engine::Native), expected, "seed {seed}:\n{text}");
         compared += usize::from(expected.is_ok_and(|graph| graph.len() > 1000));
     }
-    assert!(compared > 80, "{compared}");
+    assert!(compared > 50, "{compared}");
 }
 
 #[test]

@@ -28,7 +28,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "(tiles() == drawn)", "((<bool>) == (<bool>))", "any([<bool>, <bool>])", "(<dir> in orthogonal)",
     ]),
     ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
-        "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)",
+        "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)", "(max(c for c in <cells> if <bool>) otherwise me)",
         "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]",
     ]),
     ("dir", &["up", "down", "left", "right", "facing", "facing", "dir(1, 1)"], &[
@@ -131,7 +131,8 @@ impl SpecWriter<'_> {
                 tiles[next] = tiles[cell];
             }
         }
-        let (origin, wrap) = (self.random.random_range(0..2), if self.random.random_bool(0.2) { "wrap" } else { "" });
+        let (origin, wrap) =
+            (self.random.random_range(0..2), if self.random.random_bool(0.25) && cols < 9 { "wrap" } else { "" });
         let mut drawing = String::new();
         let fenced = self.random.random_bool(0.25);
         let mut fence = |mark: char| if self.random.random_bool(0.2) { mark } else { ' ' };
