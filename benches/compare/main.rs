@@ -10,6 +10,7 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use measure::{Measured, measure};
 
@@ -30,14 +31,23 @@ const FULL_SIZE: [(&str, &str); 5] = [
 const SCALING: [(&str, &str, &str); 2] =
     [("arrow_states", "arrow_states", "arrow_states_large"), ("crucible", "crucible", "crucible_large")];
 const RUNS: usize = 7;
+/// A library is stopped at this many times the C++ time, or it would take minutes and many gigabytes.
+const PATIENCE: f64 = 20.0;
+const GAVE_UP: &str = "gave up";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
         // These run as processes of their own, so that their memory is measured alone.
         ["--input", name] => print!("{}", inputs::input(name)),
-        ["--library", library, workload] => {
-            models::solve(library, workload, &std::io::read_to_string(std::io::stdin())?)
+        ["--library", library, workload, seconds] => {
+            let patience = Duration::from_secs_f64(seconds.parse()?);
+            std::thread::spawn(move || {
+                std::thread::sleep(patience);
+                print!("{GAVE_UP}");
+                std::process::exit(0);
+            });
+            models::solve(library, workload, &std::io::read_to_string(std::io::stdin())?);
         }
         ref names => {
             let is_wanted = |name: &str| names.is_empty() || names.contains(&name);
@@ -86,15 +96,15 @@ fn compare(workloads: &[&str]) -> Result<()> {
             (input(workload)?, project(&format!("benches/workloads/{workload}.maze")), baseline(workload)?);
         let mut all =
             measure(&[&[&baseline], &[MAZE, "run", &spec], &[MAZE, "run", &spec, "--threads", "1"]], &input, RUNS)?;
-        all.extend(measure(
-            &[&[&this, "--library", "pathfinding", workload], &[&this, "--library", "petgraph", workload]],
-            &input,
-            1,
-        )?);
-        if let Some(wrong) = all.iter().find(|other| other.output != all[0].output) {
+        let patience = (PATIENCE * all[0].seconds).to_string();
+        for library in ["pathfinding", "petgraph"] {
+            all.extend(measure(&[&[&this, "--library", library, workload, &patience]], &input, 1)?);
+        }
+        if let Some(wrong) = all.iter().find(|other| other.output != all[0].output && !other.output.ends_with(GAVE_UP))
+        {
             return Err(format!("{workload}: the answers differ:\n{}\n{}", all[0].output, wrong.output).into());
         }
-        let ratios: [f64; 4] = std::array::from_fn(|other| all[other + 1].seconds / all[0].seconds);
+        let ratios: [f64; 4] = std::array::from_fn(|other| PATIENCE.min(all[other + 1].seconds / all[0].seconds));
         logs.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.max(0.5).ln());
         println!(
             "| {workload} | {:.0} ms | {} | {:.0} MB | {:.0} MB |",
@@ -109,7 +119,7 @@ fn compare(workloads: &[&str]) -> Result<()> {
 }
 
 fn row(ratios: [f64; 4]) -> String {
-    ratios.map(|ratio| if ratio < 10.0 { format!("{ratio:.2}") } else { format!("{ratio:.0}") }).join(" | ")
+    ratios.map(|ratio| if ratio < PATIENCE { format!("{ratio:.2}") } else { format!("over {PATIENCE}") }).join(" | ")
 }
 
 fn maze(spec: &str, name: &str) -> Result<Measured> {

@@ -70,6 +70,7 @@ impl StateGraph {
                     Ok((batch, position)) => {
                         if position == 0 {
                             self.reserve(batch.targets.len() / words, meter)?;
+                            self.states.prefetch(&batch.targets);
                         }
                         for (target, cost) in batch.moves(position, words) {
                             let Some(number) = link(&mut self.states, node, target, cost) else { continue };

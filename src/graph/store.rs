@@ -169,4 +169,8 @@ impl Seen for Wide {
     fn make_room(&mut self, meter: &Meter) -> Result<()> {
         self.0.reserve(BLOCK, meter)
     }
+
+    fn prefetch_all(&self, states: &[u64]) {
+        self.0.prefetch(states);
+    }
 }

@@ -7,9 +7,6 @@ use crate::check::{Expr, ExprKind, Op, Type};
 use crate::eval::Value;
 use crate::puzzle::VarSlot;
 
-/// Code beyond this many nodes would take longer to compile than it is likely to save.
-const MOST_NODES: usize = 150_000;
-
 impl Lowering<'_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Flow<Id> {
         let value = self.value(expr)?;
@@ -17,7 +14,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Symbol> {
-        if self.ir.size() > MOST_NODES {
+        if self.ir.size() > self.most_nodes {
             return self.ir.bail();
         }
         Ok(match &expr.kind {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::Lowering;
 use super::ir::{ANY, BlockId, Id, Join, Range, ZERO};
 use super::symbol::{Collection, Item, Pick, Sort, Symbol};
-use crate::eval::{Domain, Value};
+use crate::check::Type;
+use crate::eval::{Domain, Point, Value};
 
 #[derive(Clone)]
 pub(super) enum Form {
@@ -107,24 +108,41 @@ impl Lowering<'_> {
         })
     }
 
-    /// A form for whatever a loop is likely to assign to a local that starts as `first`.
-    pub(super) fn widest_form(&mut self, first: &Symbol) -> Option<Form> {
+    /// A form for whatever a loop is likely to assign to a local that starts as `first`. Anything else bails out.
+    pub(super) fn widest_form(&mut self, first: &Symbol, ty: &Type) -> Option<Form> {
+        let element = ty.element().unwrap_or(Type::Unknown);
         Some(match (first.sort(), first) {
             (Sort::Int, _) => Form::Int,
             (Sort::Bool, _) => Form::Bool,
             (Sort::Cell, _) => Form::Cell,
             (Sort::Direction, _) => Form::Direction,
             (_, Symbol::Mask(_, domain)) => Form::Mask(domain.clone()),
-            (Sort::Set, _) if self.frame.cells() <= MASK_CELLS => Form::Mask(Domain::Cells(self.frame).into()),
+            (Sort::Set, _) => Form::Mask(Rc::new(match element {
+                Type::Int => Domain::Ints(-64, 191),
+                Type::Direction => Domain::Values(
+                    (0..25).map(|code| Value::Direction(Point::new(code / 5 - 2, code % 5 - 2))).collect(),
+                ),
+                Type::Text => Domain::Values(self.tile_values()?),
+                _ => Some(Domain::Cells(self.frame)).filter(|_| self.frame.cells() <= MASK_CELLS)?,
+            })),
             (Sort::List, _) => {
                 let items = self.whole_items(first)?;
                 Form::Items(
                     Collection::List,
-                    items.iter().map(|item| Some((false, self.widest_form(item)?))).collect::<Option<_>>()?,
+                    items.iter().map(|item| Some((false, self.widest_form(item, &element)?))).collect::<Option<_>>()?,
                 )
+            }
+            _ if first.is_tabled() && *ty == Type::Text => {
+                let own: Vec<Value> = self.enumerated(first)?.values().cloned().collect();
+                Form::Options(Value::set([own, self.tile_values()?].concat()).items().collect())
             }
             _ => return None,
         })
+    }
+
+    fn tile_values(&self) -> Option<Vec<Value>> {
+        let board = self.world.board().ok().filter(|board| !board.numbers && board.allowed.len() <= 256)?;
+        Some(board.allowed.codes().map(|code| board.tile_value(code)).collect())
     }
 
     /// The range of each part.

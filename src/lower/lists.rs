@@ -54,7 +54,7 @@ impl Lowering<'_> {
                     .range(*high)
                     .1
                     .checked_sub(self.ir.range(*low).0)
-                    .filter(|gap| *gap < 64 && self.ir.range(*low).1 < i64::MAX - 64)?
+                    .filter(|gap| *gap < 256 && self.ir.range(*low).1 < i64::MAX - 256)?
                     + 1;
                 let item = |offset: i64| {
                     let int = self.ir.add(*low, offset);

@@ -211,7 +211,7 @@ impl<'a> Lowering<'a> {
         let (mut locals, mut fields, mut cost) = (Vec::new(), Vec::<(usize, Option<Id>)>::new(), false);
         for outer in body.statements {
             outer.walk(&mut |statement| match &statement.kind {
-                StatementKind::Assign(Place::Local(slot), _) => locals.push(*slot),
+                StatementKind::Assign(Place::Local(slot), value) => locals.push((*slot, &value.ty)),
                 StatementKind::Assign(Place::Cost, _) => cost = true,
                 StatementKind::Assign(Place::Var(var), _) => {
                     fields.extend(
@@ -230,20 +230,23 @@ impl<'a> Lowering<'a> {
                 _ => {}
             });
         }
-        locals.retain(|slot| *slot < self.now.locals.len());
-        locals.sort_unstable();
-        locals.dedup();
+        locals.retain(|local| local.0 < self.now.locals.len());
+        locals.sort_by_key(|local| local.0);
+        locals.dedup_by_key(|local| local.0);
         fields.sort_unstable();
         fields.dedup();
         let mut carried: Vec<Carried> = cost.then_some(Carried::Cost).into_iter().collect();
-        for slot in locals {
-            match self.widest_form(&self.now.locals[slot].clone()) {
+        for (slot, ty) in locals {
+            match self.widest_form(&self.now.locals[slot].clone(), ty) {
                 Some(form) => carried.push(Carried::Local(slot, form)),
                 None => self.now.locals[slot] = Symbol::Opaque,
             }
         }
         for total in body.totals.unwrap_or(self.now.totals.len())..self.now.totals.len() {
-            carried.extend(self.widest_form(&self.now.totals[total].clone()).map(|form| Carried::Total(total, form)));
+            carried.extend(
+                self.widest_form(&self.now.totals[total].clone(), &Type::Unknown)
+                    .map(|form| Carried::Total(total, form)),
+            );
         }
         for same_bank in fields.chunk_by(|a, b| a.0 == b.0) {
             let (slot, stored) = (same_bank[0].0, self.now.stored[same_bank[0].0].clone());

@@ -35,18 +35,21 @@ use ir::{BlockId, Builder, Id, Scheduled};
 use stored::{Slots, Stored};
 use symbol::Symbol;
 
-/// Code that adds the successors of a state.
-pub(crate) fn lower_moves(puzzle: &Puzzle) -> Scheduled {
-    let mut lowering = Lowering::new(puzzle);
+/// What would pass this many nodes is left to the evaluator, since it would take seconds to compile.
+const MOST_NODES: usize = 60_000;
+
+/// Code that adds the successors of a state. `None` if it has more than `worth` nodes.
+pub(crate) fn lower_moves(puzzle: &Puzzle, worth: usize) -> Option<Scheduled> {
+    let mut lowering = Lowering::new(puzzle, worth);
     if lowering.moves().is_ok() {
         lowering.ir.finish(ir::FALSE);
     }
-    lowering.schedule().flattened()
+    lowering.schedule().map(Scheduled::flattened)
 }
 
-/// Code that says whether a state meets a condition.
-pub(crate) fn lower_condition(probe: Probe<'_>) -> Scheduled {
-    let mut lowering = Lowering::new(probe.puzzle);
+/// Code that says whether a state meets a condition. `None` if it has more than `worth` nodes.
+pub(crate) fn lower_condition(probe: Probe<'_>, worth: usize) -> Option<Scheduled> {
+    let mut lowering = Lowering::new(probe.puzzle, worth);
     lowering.now.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
     if let Ok(is_met) = lowering.condition(probe.expr) {
         lowering.ir.finish(is_met);
@@ -72,6 +75,7 @@ struct Lowering<'a> {
     /// If there is no board, one that no code looks at.
     frame: Frame,
     ir: Builder,
+    most_nodes: usize,
     now: Moment,
     slots: Slots,
     domains: Vec<Rc<Domain>>,
@@ -91,7 +95,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(puzzle: &'a Puzzle) -> Self {
+    fn new(puzzle: &'a Puzzle, worth: usize) -> Self {
         let world = &*puzzle.world;
         let (slots, stored) = Slots::new(puzzle);
         Self {
@@ -100,6 +104,7 @@ impl<'a> Lowering<'a> {
             evaluator: Evaluator::new(world),
             frame: world.board().map_or(Frame { wrap: false, ..world.frame(1, 1) }, |board| board.frame),
             ir: Builder::new(),
+            most_nodes: worth.min(MOST_NODES),
             now: Moment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
             slots,
             domains: puzzle.layout.domains.iter().cloned().map(Rc::new).collect(),
@@ -113,8 +118,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn schedule(self) -> Scheduled {
-        self.ir.schedule(self.puzzle.layout.words, self.world)
+    fn schedule(self) -> Option<Scheduled> {
+        let is_final = self.ir.size() <= self.most_nodes || self.most_nodes == MOST_NODES;
+        is_final.then(|| self.ir.schedule(self.puzzle.layout.words, self.world))
     }
 
     fn bind(&mut self, slot: usize, value: Symbol) {

@@ -47,7 +47,7 @@ impl Lowering<'_> {
             }
             Symbol::Items(collection, items) if items.len() <= 16 => {
                 let parts: Vec<Symbol> =
-                    items.iter().flat_map(|(present, item)| [Symbol::Bool(*present), item.clone()]).collect();
+                    items.iter().flat_map(|(present, item)| [Symbol::Bool(*present), filled_in(item)]).collect();
                 self.combined(&parts, |values| {
                     let items = values
                         .chunks(2)
@@ -150,4 +150,11 @@ impl Lowering<'_> {
             Err(Fault::Error(_)) => self.ir.bail(),
         }
     }
+}
+
+/// Where an item is absent it may have no option, which would read as a combination that never occurs.
+fn filled_in(item: &Symbol) -> Symbol {
+    let Symbol::Pick(pick) = item else { return item.clone() };
+    let options = pick.options.iter().map(|option| option.as_ref().or_else(|| pick.values().next()).cloned());
+    Symbol::Pick(Pick { options: options.collect(), ..*pick })
 }

@@ -56,18 +56,8 @@ impl Function {
             })?;
         // SAFETY: the function was declared with this signature and the host's calling convention, and returns a `Status`.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(defined)) };
-        let costs = || {
-            code.blocks
-                .iter()
-                .filter_map(|block| if let Terminator::Emit { cost, .. } = block.end { Some(cost) } else { None })
-        };
-        Ok(Self {
-            entry,
-            purpose,
-            slack: costs().count() + 1,
-            has_costs: costs().any(|cost| cost.is_some()),
-            module: Mutex::new(Some(module)),
-        })
+        let edges = code.blocks.iter().filter(|block| matches!(block.end, Terminator::Emit { .. })).count();
+        Ok(Self { entry, purpose, slack: edges + 1, has_costs: code.has_costs, module: Mutex::new(Some(module)) })
     }
 
     /// # Safety

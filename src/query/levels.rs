@@ -51,6 +51,9 @@ pub(super) fn measure_levels<M: Measure>(
                         .and(room)
                         .map_err(|problem| Stop::from(problem.after_storing(stored)))?;
                 }
+                if position == 0 {
+                    states.prefetch(&batch.targets);
+                }
                 for (target, cost) in batch.moves(position, words) {
                     let (number, is_new) = states.insert(target);
                     next.extend(is_new.then_some(None));

@@ -1,4 +1,4 @@
-//! Native code, where this build has it.
+//! Native code, where this build has it. There is none yet if it would have more than `worth` nodes.
 
 pub(super) use available::{Kernel, of_condition, of_moves};
 
@@ -14,12 +14,12 @@ mod available {
     /// For the whole process, since a tool may run one spec on many inputs.
     static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
-    pub(in crate::run) fn of_moves(puzzle: &Puzzle) -> Result<Kernel, String> {
-        Kernel::new(lower_moves(puzzle), Purpose::Moves, puzzle.world.clone(), &CACHE)
+    pub(in crate::run) fn of_moves(puzzle: &Puzzle, worth: usize) -> Option<Result<Kernel, String>> {
+        Some(Kernel::new(lower_moves(puzzle, worth)?, Purpose::Moves, puzzle.world.clone(), &CACHE))
     }
 
-    pub(in crate::run) fn of_condition(probe: Probe<'_>) -> Result<Kernel, String> {
-        Kernel::new(lower_condition(probe), Purpose::Condition, probe.puzzle.world.clone(), &CACHE)
+    pub(in crate::run) fn of_condition(probe: Probe<'_>, worth: usize) -> Option<Result<Kernel, String>> {
+        Some(Kernel::new(lower_condition(probe, worth)?, Purpose::Condition, probe.puzzle.world.clone(), &CACHE))
     }
 }
 
@@ -43,11 +43,11 @@ mod available {
 
     const ABSENT: &str = "it was built without the `native` feature";
 
-    pub(in crate::run) fn of_moves(_: &Puzzle) -> Result<Kernel, String> {
-        Err(ABSENT.to_owned())
+    pub(in crate::run) fn of_moves(_: &Puzzle, _: usize) -> Option<Result<Kernel, String>> {
+        Some(Err(ABSENT.to_owned()))
     }
 
-    pub(in crate::run) fn of_condition(_: Probe<'_>) -> Result<Kernel, String> {
-        Err(ABSENT.to_owned())
+    pub(in crate::run) fn of_condition(_: Probe<'_>, _: usize) -> Option<Result<Kernel, String>> {
+        Some(Err(ABSENT.to_owned()))
     }
 }

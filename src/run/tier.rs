@@ -14,6 +14,9 @@ use crate::puzzle::{Probe, Puzzle};
 const COMPILING: u64 = 2_000;
 /// The same for testing a condition on this many states.
 const COMPILING_CONDITION: u64 = 1_000;
+/// Code of more nodes than this waits until the evaluator has done `WORK_PER_NODE` for each.
+const SMALL_CODE: usize = 12_000;
+const WORK_PER_NODE: u64 = 2;
 /// Cases that have this many states on average are compiled from their start, since most will share their code.
 const WORTH_SHARING: u64 = 40;
 /// An average counts once this many states have been expanded.
@@ -37,6 +40,8 @@ impl Warmth {
 #[derive(Default)]
 struct Pending {
     work: AtomicU64,
+    /// If the code was found too large for the work done, the work at which to try again.
+    next_try: AtomicU64,
     kernel: OnceLock<Result<Kernel, String>>,
 }
 
@@ -61,31 +66,36 @@ impl Drop for Tier {
 }
 
 impl Pending {
-    /// `None` while the evaluator is to be used.
+    /// `None` while the evaluator is to be used. `compile` is told how many nodes the work so far would pay for.
     fn kernel(
         &self,
         case: &Case,
         cost: u64,
-        compile: impl FnOnce() -> Result<Kernel, String>,
+        compile: impl FnOnce(usize) -> Option<Result<Kernel, String>>,
     ) -> Result<Option<&Kernel>> {
-        if let Some(Ok(kernel)) = self.kernel.get() {
-            return Ok(Some(kernel));
-        }
-
         let engine = case.settings.engine;
-        if engine == EngineChoice::Reference
-            || (engine == EngineChoice::Auto && self.work.load(Relaxed) < cost && !case.tier.warmth.is_warm())
-        {
-            return Ok(None);
+        if self.kernel.get().is_none() {
+            let (work, first_try) = (self.work.load(Relaxed), if case.tier.warmth.is_warm() { 0 } else { cost });
+            let worth = match engine {
+                EngineChoice::Native => usize::MAX,
+                EngineChoice::Auto if work >= first_try.max(self.next_try.load(Relaxed)) => {
+                    SMALL_CODE.max((work / WORK_PER_NODE) as usize)
+                }
+                _ => return Ok(None),
+            };
+            match case.settings.stats.timed("compile", || compile(worth)) {
+                Some(compiled) => {
+                    _ = case.settings.stats.native.fetch_or(self.kernel.get_or_init(|| compiled).is_ok(), Relaxed)
+                }
+                None => self.next_try.store(4 * worth as u64 * WORK_PER_NODE, Relaxed),
+            }
         }
-        let compiled = self.kernel.get_or_init(|| case.settings.stats.timed("compile", compile));
-        case.settings.stats.native.fetch_or(compiled.is_ok(), Relaxed);
-        match compiled {
-            Err(reason) if engine == EngineChoice::Native => {
+        match self.kernel.get() {
+            Some(Err(reason)) if engine == EngineChoice::Native => {
                 Err(Problem::new(Code::Usage, format!("there is no native code here: {reason}"))
                     .help("leave out `--engine native`"))
             }
-            _ => Ok(compiled.as_ref().ok()),
+            compiled => Ok(compiled.and_then(|compiled| compiled.as_ref().ok())),
         }
     }
 }
@@ -98,7 +108,7 @@ pub(crate) struct Moves<'a> {
 
 impl Moves<'_> {
     pub(super) fn kernel(&self) -> Result<Option<&Kernel>> {
-        self.case.tier.moves.kernel(self.case, COMPILING, || kernel::of_moves(self.puzzle))
+        self.case.tier.moves.kernel(self.case, COMPILING, |worth| kernel::of_moves(self.puzzle, worth))
     }
 }
 
@@ -150,7 +160,7 @@ impl<'a> Condition<'a> {
     }
 
     fn kernel(&self) -> Result<Option<&Kernel>> {
-        self.code.kernel(self.case, COMPILING_CONDITION, || kernel::of_condition(self.probe))
+        self.code.kernel(self.case, COMPILING_CONDITION, |worth| kernel::of_condition(self.probe, worth))
     }
 }
 

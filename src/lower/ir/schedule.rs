@@ -55,6 +55,8 @@ pub(crate) struct Code {
     pub tables: Vec<Width>,
     /// Of a state.
     pub words: usize,
+    /// Whether an edge comes with a cost.
+    pub has_costs: bool,
 }
 
 pub(crate) struct Scheduled {
@@ -127,7 +129,12 @@ impl Builder {
         let tables: Vec<Table> =
             tables.into_iter().map(|table| std::mem::replace(&mut self.tables[table], Table::Tiles)).collect();
         Scheduled {
-            code: Code { blocks, tables: tables.iter().map(|table| table.elements(world).width()).collect(), words },
+            code: Code {
+                blocks,
+                tables: tables.iter().map(|table| table.elements(world).width()).collect(),
+                words,
+                has_costs: world.program.effects.sets_cost,
+            },
             constants,
             tables,
         }

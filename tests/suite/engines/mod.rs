@@ -2,6 +2,7 @@
 
 mod enumeration;
 mod founding;
+mod packing;
 mod random_specs;
 mod scale;
 mod spec_writer;

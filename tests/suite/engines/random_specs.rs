@@ -50,3 +50,9 @@ fn every_engine_gives_the_same_answers() {
     }
     assert!(compared > 60, "{compared}");
 }
+
+#[test]
+fn a_table_of_lists_of_several_lengths_has_every_entry() {
+    let spec = load("var x: 0..9999 = 12\nmove flip { x = number(join(reversed(\"{x}\"))) }\nprint seen(x)");
+    assert_eq!(spec.run("", &on(Engine::Native)).unwrap(), ["12 21"]);
+}

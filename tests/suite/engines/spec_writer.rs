@@ -16,7 +16,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "(if <bool> then <int> else <int>)", "(far[<cell>] otherwise <int>)", "[4, 0, 7][<int> % 3]", "dials[<int> % 3]", "len(<cells>)", "len(<ints>)",
         "sum(<ints>)", "(max(<ints>) otherwise 0)", "(index(<ints>, <int>) otherwise -1)", "code(<tile>)", "sum(c.row for c in <cells>)",
         "(min(c.col * i for c in <cells> for i in <ints> if <bool>) otherwise 9)", "len([i for i in <ints> if i > <int>])", "width(<piece>)", "height(<piece>)",
-        "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")",
+        "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")", "len(join(<ints>))", "number(join(reversed(\"{abs(<int>) * 7}\")))",
     ]),
     ("divisor", &["2", "3", "4", "-2", "7"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
     ("bool", &["true", "lamp", "present(me)", "me on \"a\"", "fuel > 1", "me in boxes", "me in trail"], &[
@@ -52,6 +52,8 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "if me on \"ab\" { keys += board[me] }", "keys -= <tile>", "mood = if <bool> then \"a\" else \"v\"", "if me on \"ab\" { board[me] = \"ab.\"[<int> % 3] }",
         "if <bool> { let c = <cell>; if c on \"#\" { board[c] = \".\" } }", "if top_left on \".a\" { board[top_left] = \"a\" }", "for i in <ints> { if <bool> { break }; <do> }",
         "for b in boxes { if <bool> and can_step(b, left) { b += left } }", "if me + down in boxes { remove(boxes[me + down]) }", "if <bool> { remove(other) }", "other = <cell>",
+        "if true { let t = <tile>; let s = {}; let ds = {}; for i in 1..<int> % 12 { t = <tile>; s += <int>; ds += <way> }; require t != \"a\" or len(s) != len(ds) }",
+        "if true { let t = \"\"; for i in 1..<int> % 12 { t += \"x\" }; cost = len(t) }",
         "if true { let n = <int> % 4; let c = me; while n > 0 and <bool> { n -= 1; c += <way>; <do> }; require open(c) }",
         "if true { let xs = [0, 1]; let s = {}; for c in <cells> { xs[c.col % 2] += 1; s += c }; level = (xs[0] + len(s)) % 3 }",
     ]),
