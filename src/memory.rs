@@ -26,10 +26,7 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Vec<T> {
 /// The same, for zeros, whose pages the system makes only when they are touched.
 pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
     let vector = vec![T::default(); len];
-    // A search that touches little of a large table would pay for all of it.
-    if size_of_val(&vector[..]) <= 16 * HUGE_PAGE {
-        prefer_huge_pages(&vector);
-    }
+    prefer_huge_pages(&vector);
     vector
 }
 

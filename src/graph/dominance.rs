@@ -42,7 +42,8 @@ impl<A: Amount> Best<A> {
         let rests =
             1usize.checked_shl(shape.bits - budget_bits).filter(|rests| *rests <= MOST_BYTES / size_of::<A>())?;
         (budget & 1 == 1 && (budget_bits as usize) < 8 * size_of::<A>()).then(|| Self {
-            most: zeroed(rests),
+            // With huge pages, a search that touches little of a large table would pay for all of it.
+            most: if rests * size_of::<A>() <= 32 * CACHED_BYTES { zeroed(rests) } else { vec![A::default(); rests] },
             budget_bits,
             evicted: false,
         })
