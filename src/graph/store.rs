@@ -17,6 +17,9 @@ pub(crate) trait Store: Send + Sync {
     /// Drops the stored states that later ones have come to dominate.
     fn drop_evicted(&mut self, states: &mut Vec<u64>);
 
+    /// Whether it is large, and keeps states that have the same high bits near one another.
+    fn rewards_order(&self) -> bool;
+
     /// Another store of the same states, if one has become the better choice.
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>>;
 }
@@ -130,6 +133,10 @@ impl<S: Seen> Store for S {
             let kept = retain(states, self.words(), |state| !self.is_evicted(state));
             states.truncate(kept);
         }
+    }
+
+    fn rewards_order(&self) -> bool {
+        S::IS_DIRECT && self.is_large()
     }
 
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>> {

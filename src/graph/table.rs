@@ -39,7 +39,7 @@ impl Seen for Bits {
     }
 
     fn is_large(&self) -> bool {
-        self.0.len() * 8 > 32 * CACHED_BYTES
+        self.0.len() * 8 > 8 * CACHED_BYTES
     }
 
     #[inline]

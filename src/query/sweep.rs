@@ -8,7 +8,7 @@ use crate::graph::{Batch, PIECE, Space, Stop, Store, new_store};
 /// What a state's rank is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
-    /// The number of moves: breadth-first. States of one rank come in the order of their first routes.
+    /// The number of moves: breadth-first. Unless it `evicts`, states of one rank come in the order of their first routes.
     Moves,
     Cost,
     /// The cost in the high half, and the number of free moves in the low half.
@@ -149,6 +149,10 @@ impl Sweep {
             (self.done, self.rank) = (0, self.rank + 1);
             if self.evicts {
                 self.store.drop_evicted(&mut self.level);
+                if self.level.len() > 4 * GROUPS && self.store.rewards_order() {
+                    context.meter.grow(&mut self.following, self.level.len())?;
+                    group_by_high_bits(&mut self.level, &mut self.following, context.space.shape().bits);
+                }
             }
         }
         let start = self.following.len();
@@ -250,6 +254,22 @@ impl Sweep {
         }
         Ok(())
     }
+}
+
+const GROUPS: usize = 1 << 12;
+
+/// One pass of a counting sort on states of one word, so that their lookups fall near one another. Leaves `spare` empty.
+fn group_by_high_bits(states: &mut Vec<u64>, spare: &mut Vec<u64>, bits: u32) {
+    let group = |state: u64| (state >> bits.saturating_sub(GROUPS.ilog2())) as usize % GROUPS;
+    let (mut places, mut total) = (vec![0; GROUPS], 0);
+    states.iter().for_each(|state| places[group(*state)] += 1);
+    places.iter_mut().for_each(|place| (*place, total) = (total, total + *place));
+    spare.resize(states.len(), 0);
+    for state in states.drain(..) {
+        spare[places[group(state)]] = state;
+        places[group(state)] += 1;
+    }
+    std::mem::swap(states, spare);
 }
 
 /// How far the budgets are below the most that their fields can hold.

@@ -66,3 +66,15 @@ fn the_gallery_and_the_libraries_need_no_help_from_the_evaluator() {
     let stats: serde_json::Value = serde_json::from_str(ran.stderr.lines().last().unwrap()).unwrap();
     assert_eq!((ran.status, &stats["callbacks"]), (0, &0.into()), "{}", ran.stdout);
 }
+
+#[test]
+fn grouping_a_wide_level_of_a_large_bit_set_loses_no_state() {
+    let spec = load(
+        "var a: 0..511 = 0\nvar b: 0..511 = 0\nvar c: 0..511 = 0
+        move on_a { require a < 159; a += 1 }
+        move on_b { require b < 159; b += 1 }
+        move on_c { require c < 159; c += 1 }
+        print shortest(to: a + b + c == 400), states()",
+    );
+    assert_eq!(spec.run("", &on(Engine::Native)).unwrap(), [format!("400 {}", 160 * 160 * 160)]);
+}
