@@ -29,40 +29,17 @@
 // Some of the core serves only the command or the compiler. The full build still finds what serves nothing.
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
-mod analyze;
 mod api;
-mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod diagnostic;
-mod eval;
-#[cfg(feature = "cli")]
-mod format;
-#[cfg(feature = "cli")]
-mod generate;
-mod graph;
-mod input;
+mod engine;
+mod language;
 mod limits;
-mod lint;
-#[cfg(feature = "native")]
-mod lower;
-#[cfg(feature = "cli")]
-mod lsp;
-mod memory;
 mod meter;
-#[cfg(feature = "native")]
-mod native;
+mod platform;
 #[cfg(feature = "cli")]
-mod play;
-mod puzzle;
-mod query;
-#[cfg(feature = "cli")]
-mod render;
-mod run;
-#[cfg(feature = "cli")]
-mod stress;
-mod syntax;
+mod tools;
 
 pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};
 pub use diagnostic::{Error, Report};

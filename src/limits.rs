@@ -28,9 +28,3 @@ pub(crate) const START_STATES: usize = 1 << 24;
 pub(crate) const CASES: usize = 1_000_000;
 /// Layers that a search with `exactly:` or `within:` works through one by one.
 pub(crate) const LAYERS: u64 = 50_000_000;
-
-/// Runs `work`, on a fresh stack segment if little is left, so that deep specs overflow no stack.
-#[inline]
-pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
-}

@@ -1,5 +1,6 @@
 //! The `maze` command.
 
+#[path = "cli/allocator.rs"]
 mod allocator;
 
 #[global_allocator]

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::diagnostic::{Code, Problem, Result};
+use crate::platform::{MemoryUsage, Stopwatch, memory_allowance, memory_usage};
 
 /// Told, now and then, how many states the running search has stored.
 pub(crate) type Progress = Arc<dyn Fn(u64) + Send + Sync>;
@@ -22,7 +23,7 @@ pub(crate) struct Limits {
 /// Limits whose clock is running.
 pub(crate) struct Meter {
     limits: Limits,
-    started: Instant,
+    started: Stopwatch,
     /// In microseconds since the start.
     next_poll: AtomicU64,
     cancelled: AtomicBool,
@@ -35,7 +36,12 @@ const LARGE_ALLOCATION: usize = 1 << 20;
 
 impl Meter {
     pub fn start(limits: Limits) -> Arc<Self> {
-        Arc::new(Self { limits, started: Instant::now(), next_poll: POLL_MICROSECONDS.into(), cancelled: false.into() })
+        Arc::new(Self {
+            limits,
+            started: Stopwatch::start(),
+            next_poll: POLL_MICROSECONDS.into(),
+            cancelled: false.into(),
+        })
     }
 
     /// The same limits and clock, with at most `states` states a search.
@@ -96,9 +102,8 @@ impl Meter {
     }
 
     fn check_memory(&self, more: u64) -> Result<()> {
-        let allowance = system::allowance();
-        let usage = memory_stats::memory_stats();
-        let (resident, mapped) = usage.map_or((0, 0), |usage| (usage.physical_mem as u64, usage.virtual_mem as u64));
+        let allowance = memory_allowance();
+        let MemoryUsage { resident, mapped } = memory_usage();
         let memory = self.limits.memory.unwrap_or(allowance.memory / 4 * 3);
         let addresses = allowance.addresses / 8 * 7;
         let most = match () {
@@ -107,51 +112,5 @@ impl Meter {
             () => return Ok(()),
         };
         Err(Problem::new(Code::MemoryLimit, format!("the memory limit of {} MB was reached", most >> 20)))
-    }
-}
-
-mod system {
-    use std::fs::read_to_string;
-    use std::sync::OnceLock;
-
-    /// What the process may use, in bytes.
-    #[derive(Clone, Copy)]
-    pub struct Allowance {
-        pub memory: u64,
-        pub addresses: u64,
-    }
-
-    /// Assumed where the system does not say.
-    const USUAL_MEMORY: u64 = 8 << 30;
-
-    pub fn allowance() -> Allowance {
-        static ALLOWANCE: OnceLock<Allowance> = OnceLock::new();
-        *ALLOWANCE.get_or_init(|| {
-            let installed = number("/proc/meminfo", "MemTotal:").map_or(USUAL_MEMORY, |kilobytes| kilobytes << 10);
-            let limits = ["Max address space", "Max data size"].map(|name| number("/proc/self/limits", name));
-            let addresses = limits.into_iter().flatten().fold(u64::MAX, u64::min);
-            Allowance { memory: group_limits().into_iter().fold(installed.min(addresses), u64::min), addresses }
-        })
-    }
-
-    /// The limits of the process's control group and of those above it.
-    fn group_limits() -> Vec<u64> {
-        let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let own = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-        let files =
-            std::path::Path::new(own).ancestors().map(|group| format!("/sys/fs/cgroup{}/memory.max", group.display()));
-        let first_version = "/sys/fs/cgroup/memory/memory.limit_in_bytes".to_owned();
-        files.chain([first_version]).filter_map(|file| number(&file, "")).collect()
-    }
-
-    fn number(file: &str, label: &str) -> Option<u64> {
-        read_to_string(file)
-            .ok()?
-            .lines()
-            .find_map(|line| line.strip_prefix(label))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
     }
 }

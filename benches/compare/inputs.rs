@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use pathfinding::prelude::bfs_reach;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::models::{robot_moves, rush_hour};

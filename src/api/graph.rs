@@ -7,9 +7,9 @@ use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::{Move, State};
 use crate::diagnostic::Result;
-use crate::graph::{self, Stop, Target};
-use crate::puzzle::Probe;
-use crate::run::{Case, Condition};
+use crate::engine::graph::{self, Stop, Target};
+use crate::engine::puzzle::Probe;
+use crate::engine::run::{Case, Condition};
 
 /// Every state of a puzzle that can be reached, and every move between them.
 ///
@@ -42,7 +42,7 @@ pub struct StateGraph {
 
 impl StateGraph {
     pub(super) fn explore(case: &Arc<Case>) -> Result<Self> {
-        let meter = &case.world.meter;
+        let meter = &case.instance.meter;
         let found =
             graph::StateGraph::explore(&case.space()?, None, false, meter).map_err(|stop| case.explain(stop))?;
         let (nodes, edges) = (found.graph.node_count(), found.graph.edge_count());
@@ -68,7 +68,7 @@ impl StateGraph {
 }
 
 fn goals(case: &Case, found: &graph::StateGraph) -> Result<Vec<NodeIndex>> {
-    let Some(expr) = &case.world.program.goal else { return Ok(Vec::new()) };
+    let Some(expr) = &case.instance.program.goal else { return Ok(Vec::new()) };
     let mut hits = Vec::new();
     Condition::new(case, Probe { puzzle: case.puzzle()?, expr, locals: &[], queries: Some(case) })?
         .select(found.states.states(), &mut hits)

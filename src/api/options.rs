@@ -4,8 +4,8 @@ use std::fmt::{self, Debug};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::graph::Workers;
-use crate::run::{EngineChoice, Settings};
+use crate::engine::run::{EngineChoice, Settings};
+use crate::platform::Workers;
 
 /// Which engine answers. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

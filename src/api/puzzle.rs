@@ -4,11 +4,11 @@ use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use super::{Route, Spec, StateGraph, Value};
-use crate::check::{Query, QueryKind};
 use crate::diagnostic::{Error, Report, Result};
-use crate::eval::Fault;
-use crate::query::Bound;
-use crate::run::Case;
+use crate::engine::query::Bound;
+use crate::engine::run::Case;
+use crate::language::check::{Query, QueryKind};
+use crate::language::eval::Fault;
 
 /// A spec bound to one case of its input, made by [`Spec::puzzle`].
 ///
@@ -72,9 +72,9 @@ impl Puzzle {
     /// The value of any expression that could stand in a `let` at the end of the spec, or `None` if it is missing.
     pub fn ask(&self, expression: &str) -> Result<Option<Value>, Error> {
         search(self.bound.afresh(self.spec.asking(expression)?.into()), |case| {
-            let question = &case.world.program.extras[0];
+            let question = &case.instance.program.extras[0];
             match case.value(question) {
-                Ok(value) => Value::new(&value, &case.world.meter).map(Some).map_err(|big| big.or_at(question.span)),
+                Ok(value) => Value::new(&value, &case.instance.meter).map(Some).map_err(|big| big.or_at(question.span)),
                 Err(Fault::Missing(_)) => Ok(None),
                 Err(Fault::Error(problem)) => Err(problem),
             }
@@ -88,7 +88,7 @@ impl Puzzle {
     }
 
     fn afresh(&self) -> Case {
-        self.bound.afresh(self.bound.world.program.clone())
+        self.bound.afresh(self.bound.instance.program.clone())
     }
 }
 
@@ -99,6 +99,6 @@ fn search<T>(case: Case, work: impl FnOnce(&Arc<Case>) -> Result<T>) -> Result<T
 
 impl Debug for Puzzle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Puzzle").field("spec", &self.spec).field("case", &self.bound.world.case).finish()
+        formatter.debug_struct("Puzzle").field("spec", &self.spec).field("case", &self.bound.instance.case).finish()
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::rule::Rules;
 use super::{Options, Puzzle};
-use crate::check::{LoadOptions, Parsed, Program, read_file};
 use crate::diagnostic::{Code, Error, Problem, Report, Source, count};
+use crate::engine::run::{self, Input};
+use crate::language::check::{LoadOptions, Parsed, Program, read_file};
 use crate::limits;
-use crate::run::{self, Input};
 
 /// Loads specs in a way of the host's choosing.
 ///

@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 
 use super::{Cell, Value};
 use crate::diagnostic::Result;
-use crate::query::Path;
-use crate::run::Case;
-use crate::{eval, puzzle};
+use crate::engine::puzzle;
+use crate::engine::query::Path;
+use crate::engine::run::Case;
+use crate::language::eval;
 
 /// One state of a puzzle: its pieces, budgets, `var`s and board. It is displayed as a small drawing.
 ///
@@ -30,10 +31,10 @@ impl State {
     /// The piece, group, budget or `var` of that name, as a spec would read it: a piece is its cell, a group the list of
     /// its pieces' cells, and a budget the amount left. `None` if there is no such name, or the piece has been removed.
     pub fn get(&self, name: &str) -> Option<Value> {
-        let (evaluator, world) = (self.puzzle().evaluator_at(&self.words), &self.case.world);
-        let program = &world.program;
+        let (evaluator, instance) = (self.puzzle().evaluator_at(&self.words), &self.case.instance);
+        let program = &instance.program;
         if let Some(group) = program.groups.iter().position(|group| group.name.text == name) {
-            let frame = world.board().ok()?.frame;
+            let frame = instance.board().ok()?.frame;
             let pieces = evaluator.members(&eval::Value::Group(group));
             let mut cells =
                 pieces.iter().map(|piece| Value::Cell(Cell::at(frame.point(evaluator.state.pieces[*piece] as usize))));
@@ -43,15 +44,15 @@ impl State {
             return Some(Value::Int(evaluator.state.budgets[budget]));
         }
         let var = program.vars.iter().position(|var| var.name.text == name)?;
-        Value::new(&evaluator.state.vars[var], &world.meter).ok()
+        Value::new(&evaluator.state.vars[var], &instance.meter).ok()
     }
 
     /// The tile that a cell shows in this state: a text of one character, or an int on a number board. `None` off the
     /// board.
     pub fn tile(&self, cell: Cell) -> Option<Value> {
-        let board = self.case.world.board().ok()?;
+        let board = self.case.instance.board().ok()?;
         let code = self.puzzle().evaluator_at(&self.words).tile(board, board.frame.index(cell.point())?);
-        Value::new(&board.tile_value(code), &self.case.world.meter).ok()
+        Value::new(&board.tile_value(code), &self.case.instance.meter).ok()
     }
 
     fn puzzle(&self) -> &puzzle::Puzzle {
@@ -98,7 +99,7 @@ impl Display for State {
 
 impl Debug for State {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let program = &self.case.world.program;
+        let program = &self.case.instance.program;
         let names = (program.groups.iter().map(|group| &group.name))
             .chain(program.budgets.iter().map(|budget| &budget.name))
             .chain(program.vars.iter().map(|var| &var.name));
@@ -160,7 +161,7 @@ impl Route {
         let states: Vec<State> =
             path.states.chunks(case.puzzle()?.layout.words).map(|words| State::new(case, words)).collect();
         let taken = |(state, position): (&State, &u32)| {
-            case.world.meter.poll(None)?;
+            case.instance.meter.poll(None)?;
             Ok(state.moves(|label| label.into())?.swap_remove(*position as usize))
         };
         let moves = states.iter().zip(&path.moves).map(taken).collect::<Result<_>>()?;

@@ -1,9 +1,9 @@
 //! The language's values, as a host sees them.
 
 use crate::diagnostic::Result;
-use crate::eval::{self, Fault, Point};
-use crate::limits::with_stack;
+use crate::language::eval::{self, Fault, Point};
 use crate::meter::Meter;
+use crate::platform::with_stack;
 
 /// A cell, numbered as in the spec: from `(1, 1)` unless it says `origin 0`. It may lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::cases::{Answer, Chosen, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
-use crate::analyze::{Census, report};
-use crate::render::{Journey, Look, Scene};
-use crate::run::Case;
+use crate::engine::run::Case;
+use crate::tools::analyze::{Census, report};
+use crate::tools::render::{Journey, Look, Scene};
 
 /// Report on the whole state graph, for a puzzle's designer
 #[derive(Args)]
@@ -50,7 +50,7 @@ fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
     let bars =
         census.histogram.iter().map(|bar| json!({"from": cost(bar.from), "to": cost(bar.to), "states": bar.states}));
     json!({
-        "case": scene.puzzle.world.case,
+        "case": scene.puzzle.instance.case,
         "states": census.states,
         "edges": census.edges,
         "goal_states": census.goal_states,

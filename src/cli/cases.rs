@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::options::{Search, Subject, load};
 use super::{Console, Failure, Outcome, Verdict};
-use crate::check::Expr;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
-use crate::render::{Ink, Line, Look};
-use crate::run::{Case, Settings, for_each_case};
+use crate::engine::run::{Case, Settings, for_each_case};
+use crate::language::check::Expr;
+use crate::tools::render::{Ink, Line, Look};
 
 #[derive(Args)]
 pub(super) struct Chosen {
@@ -38,7 +38,7 @@ impl Chosen {
 }
 
 pub(super) fn goal(case: &Case) -> Result<&Expr> {
-    case.world.program.goal.as_ref().ok_or_else(|| {
+    case.instance.program.goal.as_ref().ok_or_else(|| {
         Problem::at(Code::NoGoal, Span::new(FileId::MAIN, 0, 0), "this spec has no goal")
             .help("add a line such as `goal me on \"G\"`; `maze analyze`, `graph` and `play` need none")
     })
@@ -61,7 +61,7 @@ pub(super) fn answer_each<T: Send>(
     mut settle: impl FnMut(T) -> Outcome,
 ) -> Outcome {
     let (look, headed, mut verdict) = (console.look(), cases.len() > 1, Verdict::Answered);
-    let work = |case: &Case| (case.world.case, work(case, look).map_err(|problem| case.error(problem)));
+    let work = |case: &Case| (case.instance.case, work(case, look).map_err(|problem| case.error(problem)));
     let mut show = |number: usize, (answer, rest): (Answer, T)| {
         match answer {
             Answer::Lines(lines) => {

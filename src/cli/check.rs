@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::options::{Search, Subject, load};
 use super::{Console, Outcome, Verdict};
-use crate::run::Input;
+use crate::engine::run::Input;
 
 /// Report errors and warnings, in the input too if one is given, and search nothing
 #[derive(Args)]

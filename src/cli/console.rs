@@ -11,7 +11,7 @@ use indicatif::{HumanCount, ProgressBar};
 use super::{Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Report, printable};
 use crate::meter::Progress;
-use crate::render::Look;
+use crate::tools::render::Look;
 
 /// Why a command stopped early.
 pub(super) enum Failure {

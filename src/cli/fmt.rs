@@ -13,8 +13,8 @@ use super::files::write_whole;
 use super::test::find_specs;
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, read_limited};
-use crate::format::{SavedAs, format};
 use crate::limits;
+use crate::tools::format::{SavedAs, format};
 
 /// Lay specs out in the standard way, keeping their comments, boards and meaning
 #[derive(Args)]

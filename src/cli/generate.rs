@@ -13,11 +13,11 @@ use serde_json::json;
 use super::files::write_whole;
 use super::options::{Search, assignment, load, seconds};
 use super::{Console, Failure, Outcome, Verdict};
-use crate::check::{Expr, LoadOptions};
 use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
-use crate::eval::Value;
-use crate::generate::{self, Format, Generator, Sample, Size, share_of_time};
-use crate::run::{Settings, Spec};
+use crate::engine::run::{Settings, Spec};
+use crate::language::check::{Expr, LoadOptions};
+use crate::language::eval::Value;
+use crate::tools::generate::{self, Format, Generator, Sample, Size, share_of_time};
 
 /// Make random inputs from a spec's input block, or search for puzzles to order
 #[derive(Args)]

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::cases::{Answer, Chosen, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
-use crate::analyze::explore;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::render::{Scene, dot};
-use crate::run::Case;
+use crate::engine::run::Case;
+use crate::tools::analyze::explore;
+use crate::tools::render::{Scene, dot};
 
 /// Graphviz takes minutes over a graph much denser than this.
 const EDGES_A_NODE: u64 = 8;
@@ -38,7 +38,7 @@ impl Graph {
                 let dot = self.draw(case)?;
                 Ok((
                     if json {
-                        Answer::Json(json!({"case": case.world.case, "dot": dot}))
+                        Answer::Json(json!({"case": case.instance.case, "dot": dot}))
                     } else {
                         Answer::Document(dot)
                     },
@@ -55,7 +55,7 @@ impl Graph {
                 .help("draw the part near the start with `--depth N`, raise `--max-nodes`, or read `maze analyze` instead")
         };
         let own_limit_is_lower = case.settings.limits.states.is_some_and(|most| most < self.max_nodes);
-        let (graph, goals) = match explore(case, self.depth, &case.world.meter.with_state_limit(self.max_nodes)) {
+        let (graph, goals) = match explore(case, self.depth, &case.instance.meter.with_state_limit(self.max_nodes)) {
             Err(problem) if problem.code == Code::StateLimit && !own_limit_is_lower => {
                 Err(too_big(self.max_nodes, "states"))
             }

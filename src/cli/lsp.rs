@@ -21,7 +21,7 @@ impl Lsp {
         if stdin().is_terminal() {
             console.remark("Waiting for an editor, which should start this command itself. Press Ctrl-C to leave.");
         }
-        match crate::lsp::serve(base_load_options()) {
+        match crate::tools::lsp::serve(base_load_options()) {
             Ok(true) => Ok(Verdict::Answered),
             // The protocol asks for status 1 when the server ends without having been shut down.
             Ok(false) => Ok(Verdict::CheckFailed),

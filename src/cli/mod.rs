@@ -25,7 +25,7 @@ use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
 
-use crate::check::LoadOptions;
+use crate::language::check::LoadOptions;
 use crate::rule::{Rules, panics};
 use console::{Console, Failure};
 

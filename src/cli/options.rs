@@ -8,12 +8,12 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::{Console, Failure, stats};
-use crate::check::LoadOptions;
 use crate::diagnostic::{Code, Problem, count, read_limited};
-use crate::graph::Workers;
+use crate::engine::run::{EngineChoice, Input, Settings, Spec};
+use crate::language::check::LoadOptions;
 use crate::limits;
 use crate::meter::Limits;
-use crate::run::{EngineChoice, Input, Settings, Spec};
+use crate::platform::Workers;
 
 /// A spec, and where its input comes from.
 #[derive(Args)]

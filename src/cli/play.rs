@@ -10,10 +10,10 @@ use super::console::wants_colour;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, count};
+use crate::engine::run::Settings;
 use crate::meter::Limits;
-use crate::play::play;
-use crate::render::{Line, MOVES_HEADING, SOLVED, move_list};
-use crate::run::Settings;
+use crate::tools::play::play;
+use crate::tools::render::{Line, MOVES_HEADING, SOLVED, move_list};
 
 /// Play a puzzle in the terminal
 #[derive(Args)]

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::options::{Search, Subject, load};
 use super::{Console, Failure, Outcome, Verdict};
-use crate::check::LoadOptions;
-use crate::run::{Case, for_each_case};
+use crate::engine::run::{Case, for_each_case};
+use crate::language::check::LoadOptions;
 
 /// Write exactly what a spec prints
 #[derive(Args)]
@@ -36,7 +36,7 @@ impl Run {
             }
             let flow = for_each_case(
                 cases,
-                |case| (case.world.case, case.output()),
+                |case| (case.instance.case, case.output()),
                 |(case, (printed, outcome))| {
                     let written = match (console.json, &outcome) {
                         (true, Ok(())) => console.line(json!({"case": case, "output": printed.iter().flat_map(|text| text.split('\n')).collect::<Vec<&str>>()})),

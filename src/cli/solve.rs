@@ -9,10 +9,10 @@ use super::cases::{Answer, Chosen, answer_each, goal};
 use super::files::write_whole;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
-use crate::analyze::Unsolved;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::render::{Ink, Journey, Line, Look, Scene, solution, solution_svg, steps, unsolved_svg, wrapped};
-use crate::run::Case;
+use crate::engine::run::Case;
+use crate::tools::analyze::Unsolved;
+use crate::tools::render::{Ink, Journey, Line, Look, Scene, solution, solution_svg, steps, unsolved_svg, wrapped};
 
 /// Draw a least-cost solution, or say why there is none
 #[derive(Args)]
@@ -37,7 +37,7 @@ impl Solve {
             let (json, numbered) = (console.json, cases.len() > 1);
             let work = |case: &Case, look: Look| {
                 let (answer, svg) = self.solve(case, look, json)?;
-                Ok((answer, (case.world.case, svg)))
+                Ok((answer, (case.instance.case, svg)))
             };
             answer_each(console, cases, work, |(case, svg)| {
                 if let Some((path, svg)) = self.svg.as_deref().zip(svg) {
@@ -49,7 +49,7 @@ impl Solve {
     }
 
     fn solve(&self, case: &Case, look: Look, json: bool) -> Result<(Answer, Option<String>)> {
-        let (goal, number) = (goal(case)?, case.world.case);
+        let (goal, number) = (goal(case)?, case.instance.case);
         let route = case.settings.stats.timed("search", || case.best_route())?;
         let scene = Scene::new(case.puzzle()?)?;
         let Some(route) = route else {
@@ -87,7 +87,7 @@ impl Solve {
 
 /// Warns that the route may not be the one that the spec's own question is about.
 fn caveat(case: &Case, look: Look) -> Vec<Line> {
-    let queries = case.world.program.queries();
+    let queries = case.instance.program.queries();
     let bounded = queries.iter().any(|query| query.exactly.is_some() || query.within.is_some());
     let text = "This is the cheapest route of any length. The spec's own queries bound the number of moves.";
     let lines = wrapped(text, look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));

@@ -12,9 +12,9 @@ use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
 use super::options::{Search, load, seconds};
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Source, count, shorten};
+use crate::engine::run::{Input, Settings, Spec};
 use crate::meter::Limits;
-use crate::run::{Input, Settings, Spec};
-use crate::stress::{self, Fault, Finding, Progress, Referee};
+use crate::tools::stress::{self, Fault, Finding, Progress, Referee};
 
 /// Find a smallest input on which a program disagrees with the spec
 #[derive(Args)]
@@ -167,7 +167,7 @@ fn show_routes(console: &Console, spec: &Spec, settings: &Settings, input: &str)
     let cases = spec.cases(&Input::new(Source::new("fail.in", input)), &Settings { limits, ..settings.clone() })?;
     for case in cases.iter().take(SHOWN_ROUTES) {
         if let Ok(Some(route)) = stress::right_route(case, console.look()) {
-            let of_case = if cases.len() > 1 { format!(" of case {}", case.world.case) } else { String::new() };
+            let of_case = if cases.len() > 1 { format!(" of case {}", case.instance.case) } else { String::new() };
             console.write(&format!("\nThe right route{of_case}:\n{route}"))?;
         }
     }

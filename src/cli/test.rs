@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::options::Search;
 use super::{Console, Failure, Outcome, Verdict};
-use crate::check::read_file;
 use crate::diagnostic::{Code, Error, Problem, shorten};
+use crate::engine::run::{Input, Settings, Spec};
+use crate::language::check::read_file;
 use crate::limits;
-use crate::run::{Input, Settings, Spec};
 
 /// Run each spec's examples, and for foo.maze each NAME.in and NAME.out in the folder foo beside it
 #[derive(Args)]

@@ -8,13 +8,13 @@ use serde_json::json;
 use super::cases::{Answer, Chosen, answer_each, goal};
 use super::options::Search;
 use super::{Console, Failure, Outcome, Verdict};
-use crate::analyze::{Claim, Refusal, Replayed, claims, describe_block, replay};
-use crate::check::{Query, QueryKind, read_file};
 use crate::diagnostic::{Code, Problem, Result, Source, count, listing, read_limited};
+use crate::engine::query::Bound;
+use crate::engine::run::Case;
+use crate::language::check::{Query, QueryKind, read_file};
 use crate::limits;
-use crate::query::Bound;
-use crate::render::{Ink, Line, Look, Picture, Scene, move_list};
-use crate::run::Case;
+use crate::tools::analyze::{Claim, Refusal, Replayed, claims, describe_block, replay};
+use crate::tools::render::{Ink, Line, Look, Picture, Scene, move_list};
 
 const MOVES_OFFERED: usize = 80;
 
@@ -49,9 +49,9 @@ impl Verify {
             let cases = self.chosen.cases(console, &self.search, settings)?;
             let (file, json) = (self.read_route(&cases)?, console.json);
             let claims = claims(&file, cases.len(), self.chosen.case)?;
-            let first = cases.first().map_or(0, |case| case.world.case);
+            let first = cases.first().map_or(0, |case| case.instance.case);
             let work = |case: &Case, look: Look| {
-                let finding = Finding::new(case, &claims[case.world.case - first], &file.name)?;
+                let finding = Finding::new(case, &claims[case.instance.case - first], &file.name)?;
                 let answer = if json { finding.json(case) } else { finding.text(case, look)? };
                 let verdict = if finding.fault.is_some() { Verdict::CheckFailed } else { Verdict::Answered };
                 Ok((answer, finding.unsettled.map_or(Ok(verdict), |problem| Err(case.error(problem)))))
@@ -67,7 +67,7 @@ impl Verify {
         let subject = &self.chosen.subject;
         let input_is_named =
             subject.example.is_some() || subject.input.as_ref().is_some_and(|path| *path != self.route);
-        if !input_is_named && cases.iter().any(|case| case.world.program.input.is_some()) {
+        if !input_is_named && cases.iter().any(|case| case.instance.program.input.is_some()) {
             let problem = Problem::new(Code::Usage, "the input and the route cannot both come from standard input");
             return Err(problem.help("name a file for one of them").into());
         }
@@ -98,7 +98,8 @@ impl Finding {
                     let (line, column) = Source::new("", &labels[..*offset]).line_and_column(*offset);
                     format!(" ({file}:{}:{column})", first + line - 1)
                 });
-                let blocks = Vec::from_iter(blocks.iter().map(|blocked| describe_block(&case.world.program, *blocked)));
+                let blocks =
+                    Vec::from_iter(blocks.iter().map(|blocked| describe_block(&case.instance.program, *blocked)));
                 let cause = match blocks.is_empty() {
                     true => "is the label of no move there".to_owned(),
                     false => format!("is stopped by {}", listing(&blocks, "or by")),
@@ -121,7 +122,7 @@ impl Finding {
         let valid = self.replayed.as_ref().filter(|_| self.fault.is_none());
         let refused = self.replayed.as_ref().filter(|replayed| replayed.refusal.is_some());
         Answer::Json(json!({
-            "case": case.world.case,
+            "case": case.instance.case,
             "valid": self.fault.is_none(),
             "cost": valid.map(|replayed| replayed.cost),
             "optimal": valid.zip(self.shortest).map(|(replayed, shortest)| replayed.cost == shortest),

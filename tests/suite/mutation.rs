@@ -6,7 +6,7 @@ use std::time::Duration;
 use mazelang::miette::{Diagnostic, GraphicalReportHandler};
 use mazelang::{Engine, Error, Options, Spec};
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::common::project;

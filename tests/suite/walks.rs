@@ -1,7 +1,7 @@
 //! Small walking puzzles, and a model of them that shares nothing with the interpreter.
 
 use pathfinding::prelude::{bfs, bfs_reach};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 

@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use super::Data;
-use crate::check::host::Passed;
-use crate::check::{Expr, ExprKind};
 use crate::diagnostic::Result;
-use crate::eval::{Evaluator, Fault, Value};
+use crate::language::check::host::Passed;
+use crate::language::check::{Expr, ExprKind};
+use crate::language::eval::{Evaluator, Fault, Value};
 
 /// A piece that the rule may move. Like the other handles, it is good for one call only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

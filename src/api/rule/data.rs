@@ -1,9 +1,9 @@
 //! The Rust types that stand for the language's values.
 
 use crate::api::{Cell, Direction};
-use crate::check::Type;
 use crate::diagnostic::{Code, Problem, Result, shorten};
-use crate::eval::{Point, Text, Value};
+use crate::language::check::Type;
+use crate::language::eval::{Point, Text, Value};
 
 /// A Rust type that stands for one of the language's. It cannot be implemented elsewhere.
 ///

@@ -44,8 +44,8 @@ pub use data::Data;
 pub use stop::Stop;
 pub use world::World;
 
-use crate::check::host::HostRule;
-use crate::eval::HostCode;
+use crate::language::check::host::HostRule;
+use crate::language::eval::HostCode;
 
 /// A movement rule written in Rust.
 ///

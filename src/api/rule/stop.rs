@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::diagnostic::{Code, Problem};
-use crate::eval::Obstacle;
+use crate::language::eval::Obstacle;
 
 /// Why a rule ends early: the move is not available, or something is wrong. Pass it on with `?`.
 #[derive(Debug)]

@@ -6,10 +6,10 @@ use super::argument::Unpack;
 use super::data::Convert;
 use super::{Budget, Data, Effect, Group, Piece, Rule, Stop, Var, panics};
 use crate::api::{Cell, Direction};
-use crate::check::host::HostCall;
-use crate::check::{Expr, ExprKind, Op, Place, StatementKind, Type};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::eval::{Evaluator, Fault, Obstacle, Value};
+use crate::language::check::host::HostCall;
+use crate::language::check::{Expr, ExprKind, Op, Place, StatementKind, Type};
+use crate::language::eval::{Evaluator, Fault, Obstacle, Value};
 
 /// The board and the state, in the middle of a move.
 ///
@@ -155,7 +155,7 @@ impl World<'_, '_> {
     /// `var = new`. A value outside its domain is an error.
     pub fn set<T: Data>(&mut self, var: Var<T>, new: T) -> Result<(), Stop> {
         let var = self.own_var(var)?;
-        let new = new.into_value(&self.evaluator.world.program.vars[var].ty);
+        let new = new.into_value(&self.evaluator.instance.program.vars[var].ty);
         self.perform([new], |[new]| StatementKind::Assign(Place::Var(var), new))
     }
 

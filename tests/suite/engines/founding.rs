@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use mazelang::{Engine, Spec};
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 

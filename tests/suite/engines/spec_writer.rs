@@ -2,7 +2,7 @@
 //!
 //! In a template, `<name>` stands for a random expansion of that name's templates.
 
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 

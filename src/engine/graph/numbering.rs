@@ -1,0 +1,143 @@
+//! Numbers states in the order that they are first met.
+
+use super::Shape;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::meter::Meter;
+use crate::platform::{filled, prefetch};
+
+pub(crate) struct Numbering {
+    words: usize,
+    len: usize,
+    states: Vec<u64>,
+    index: Index,
+}
+
+enum Index {
+    /// For each possible state, one more than its number, or 0.
+    Direct(Vec<u32>),
+    /// Probed linearly. A slot has the top half of a state's hash above one more than its number, or 0. So a lookup can
+    /// be prefetched, and growing reads no state.
+    Hashed(Vec<u64>),
+}
+
+/// Up to here a direct index takes at most 16 MB, of which only the pages touched are real.
+const DIRECT_BITS: u32 = 22;
+const FIRST_SLOTS: usize = 64;
+const NUMBER: u64 = u32::MAX as u64;
+
+#[inline]
+fn tag(state: &[u64]) -> u64 {
+    state.iter().fold(0, |hash: u64, word| {
+        let product = u128::from(hash ^ word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
+        (product >> 64) as u64 ^ product as u64
+    }) & !NUMBER
+}
+
+/// The slots at which to look for `tag`, in order.
+#[inline]
+fn probes(slots: usize, tag: u64) -> impl Iterator<Item = usize> {
+    ((tag >> (64 - slots.ilog2())) as usize..).map(move |slot| slot & (slots - 1))
+}
+
+impl Numbering {
+    pub fn new(shape: Shape) -> Self {
+        let index = if shape.bits <= DIRECT_BITS {
+            Index::Direct(vec![0; 1 << shape.bits])
+        } else {
+            Index::Hashed(vec![0; FIRST_SLOTS])
+        };
+        Self { words: shape.words, len: 0, states: Vec::new(), index }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn states(&self) -> &[u64] {
+        &self.states
+    }
+
+    pub fn state(&self, number: usize) -> &[u64] {
+        &self.states[number * self.words..][..self.words]
+    }
+
+    /// Asks for the memory that looking up each of `states` will read.
+    pub fn prefetch(&self, states: &[u64]) {
+        if let Index::Hashed(slots) = &self.index {
+            states
+                .chunks_exact(self.words)
+                .flat_map(|state| probes(slots.len(), tag(state)).take(1))
+                .for_each(|slot| prefetch(&slots[slot]));
+        }
+    }
+
+    /// The state's number, or else the slot where it belongs.
+    #[inline]
+    fn locate(&self, state: &[u64]) -> Result<u32, usize> {
+        let slots = match &self.index {
+            Index::Direct(numbers) => return numbers[state[0] as usize].checked_sub(1).ok_or(state[0] as usize),
+            Index::Hashed(slots) => slots,
+        };
+        let tag = tag(state);
+        let ends_search = |slot: &usize| match slots[*slot] {
+            0 => true,
+            entry => entry & !NUMBER == tag && self.state((entry & NUMBER) as usize - 1).iter().eq(state),
+        };
+        let slot = probes(slots.len(), tag).find(ends_search).expect("the table is never full");
+        (slots[slot] as u32).checked_sub(1).ok_or(slot)
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        self.locate(state).ok()
+    }
+
+    /// Makes room for `more` states, within the limits.
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        if self.len + more >= u32::MAX as usize / 2 {
+            return Err(Problem::new(Code::StateLimit, "the search reached the most states that can be numbered"));
+        }
+        if let Index::Hashed(slots) = &self.index
+            && is_crowded(self.len + more, slots)
+        {
+            meter.reserve(2 * size_of_val(&slots[..]))?;
+        }
+        meter.grow(&mut self.states, more * self.words)
+    }
+
+    /// The state's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: &[u64]) -> (u32, bool) {
+        let slot = match self.locate(state) {
+            Ok(number) => return (number, false),
+            Err(slot) => slot,
+        };
+        self.len += 1;
+        state.iter().for_each(|word| self.states.push(*word));
+        match &mut self.index {
+            Index::Direct(numbers) => numbers[slot] = self.len as u32,
+            Index::Hashed(slots) => {
+                slots[slot] = tag(state) | self.len as u64;
+                if is_crowded(self.len, slots) {
+                    *slots = doubled(slots);
+                }
+            }
+        }
+        (self.len as u32 - 1, true)
+    }
+}
+
+fn is_crowded(len: usize, slots: &[u64]) -> bool {
+    len * 3 > slots.len() * 2
+}
+
+#[cold]
+fn doubled(old: &[u64]) -> Vec<u64> {
+    let mut slots = filled(0, 2 * old.len());
+    for entry in old.iter().filter(|entry| **entry != 0) {
+        let slot =
+            probes(slots.len(), entry & !NUMBER).find(|slot| slots[*slot] == 0).expect("the table is never full");
+        slots[slot] = *entry;
+    }
+    slots
+}

@@ -1,0 +1,141 @@
+//! Specialises moves and conditions to one input, into a small integer IR and tables.
+//!
+//! The checked code is run with symbols in place of the state. What is known folds away, through the reference evaluator.
+//! What has few possible values becomes a table, which it also fills. A path that meets an error, or anything that is
+//! not compiled, bails out: the evaluator then takes that state, so no meaning is defined here alone.
+
+mod board;
+mod branches;
+mod cells;
+mod compare;
+mod expression;
+mod forms;
+mod gather;
+pub(crate) mod ir;
+mod lists;
+mod loops;
+mod moves;
+mod numbers;
+mod occupancy;
+mod operation;
+mod pieces;
+mod sets;
+mod statement;
+mod stored;
+mod symbol;
+mod tabulate;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::engine::puzzle::{Layout, Probe, Puzzle};
+use crate::language::eval::{Domain, Evaluator, Frame, Instance};
+use ir::{BlockId, Builder, Id, Scheduled};
+use stored::{Slots, Stored};
+use symbol::Symbol;
+
+/// What would pass this many nodes is left to the evaluator, since it would take seconds to compile.
+const MOST_NODES: usize = 60_000;
+
+/// Code that adds the successors of a state. `None` if it has more than `worth` nodes.
+pub(crate) fn lower_moves(puzzle: &Puzzle, layout: &Layout, worth: usize) -> Option<Scheduled> {
+    let mut lowering = Lowering::new(puzzle, layout, worth);
+    if lowering.moves().is_ok() {
+        lowering.ir.finish(ir::FALSE);
+    }
+    lowering.schedule().map(Scheduled::flattened)
+}
+
+/// Code that says whether a state meets a condition. `None` if it has more than `worth` nodes.
+pub(crate) fn lower_condition(probe: Probe<'_>, layout: &Layout, worth: usize) -> Option<Scheduled> {
+    let mut lowering = Lowering::new(probe.puzzle, layout, worth);
+    lowering.now.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
+    if let Ok(is_met) = lowering.condition(probe.expr) {
+        lowering.ir.finish(is_met);
+    }
+    lowering.schedule()
+}
+
+/// Everything that statements change.
+#[derive(Clone)]
+struct Moment {
+    /// Exactly those in scope.
+    locals: Vec<Symbol>,
+    /// The running results of the `sum`s, `any`s and the like that are being worked out.
+    totals: Vec<Symbol>,
+    stored: Vec<Stored>,
+    cost: Id,
+}
+
+struct Lowering<'a> {
+    puzzle: &'a Puzzle,
+    layout: &'a Layout,
+    instance: &'a Instance,
+    evaluator: Evaluator<'a>,
+    /// If there is no board, one that no code looks at.
+    frame: Frame,
+    ir: Builder,
+    most_nodes: usize,
+    now: Moment,
+    slots: Slots,
+    domains: Vec<Rc<Domain>>,
+    /// The paths on which the move is not available.
+    blocked: Vec<BlockId>,
+    /// The paths on which a value is missing, if an `otherwise` is there to catch them.
+    missing: Option<Vec<BlockId>>,
+    breaks: Vec<(BlockId, Moment)>,
+    /// How many times the code being lowered is repeated by unrolling.
+    copies: usize,
+    /// For a piece, a row and a column, conditions under which all of it is on the board there.
+    placements: HashMap<(usize, Id, [Id; 2]), Vec<Id>>,
+    /// The tables of the cells that each shape covers, where it stands and after a step, and of where each piece starts in them.
+    shape_tables: [Option<(usize, usize)>; 2],
+    /// The cells that pieces cover before the move, once and twice.
+    first_occupancy: Option<(Id, Id)>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(puzzle: &'a Puzzle, layout: &'a Layout, worth: usize) -> Self {
+        let instance = &*puzzle.instance;
+        let (slots, stored) = Slots::new(puzzle, layout);
+        Self {
+            puzzle,
+            layout,
+            instance,
+            evaluator: Evaluator::new(instance),
+            frame: instance.board().map_or(Frame { wrap: false, ..instance.frame(1, 1) }, |board| board.frame),
+            ir: Builder::new(),
+            most_nodes: worth.min(MOST_NODES),
+            now: Moment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
+            slots,
+            domains: layout.domains.iter().cloned().map(Rc::new).collect(),
+            blocked: Vec::new(),
+            missing: None,
+            breaks: Vec::new(),
+            copies: 1,
+            placements: HashMap::default(),
+            shape_tables: [None; 2],
+            first_occupancy: None,
+        }
+    }
+
+    fn schedule(self) -> Option<Scheduled> {
+        let is_final = self.ir.size() <= self.most_nodes || self.most_nodes == MOST_NODES;
+        is_final.then(|| self.ir.schedule(self.layout.words, self.instance))
+    }
+
+    fn bind(&mut self, slot: usize, value: Symbol) {
+        self.now.locals.resize(slot, Symbol::Opaque);
+        self.now.locals.push(value);
+    }
+
+    /// Forgets the locals that `work` declares, however it ends.
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (locals, totals) = (self.now.locals.len(), self.now.totals.len());
+        let result = crate::platform::with_stack(|| work(self));
+        self.now.locals.truncate(locals);
+        self.now.totals.truncate(totals);
+        result
+    }
+}

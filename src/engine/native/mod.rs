@@ -1,0 +1,146 @@
+//! Turns the IR into machine code with Cranelift, and runs it. This is the only unsafe code, prefetching aside.
+#![allow(unsafe_code)]
+
+mod cache;
+mod function;
+mod translate;
+
+use std::sync::Arc;
+
+pub(crate) use cache::Cache;
+
+use crate::diagnostic::Result;
+use crate::engine::graph::Batch;
+use crate::engine::lower::ir::{Elements, Scheduled, Table};
+use crate::language::eval::Instance;
+use function::Function;
+
+/// What compiled code is given, and where it says how far it got.
+#[repr(C)]
+struct Frame {
+    states: *const u64,
+    /// The position of the next state, and the number of states.
+    position: u64,
+    count: u64,
+    /// For moves, where each state's edges end. For a condition, the positions of the states that meet it.
+    marks: *mut u32,
+    targets: *mut u64,
+    costs: *mut i64,
+    /// The edges, or the hits, of the states before `position`.
+    found: u64,
+    /// The code stops when it finds that it has more edges than this.
+    limit: u64,
+    tables: *const usize,
+    constants: *const i64,
+}
+
+/// Why compiled code returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u64)]
+enum Status {
+    Done,
+    Bailed,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Moves,
+    Condition,
+}
+
+/// Machine code with the tables and constants of one case.
+pub(crate) struct Kernel {
+    function: Arc<Function>,
+    words: usize,
+    constants: Vec<i64>,
+    /// Of the elements of `_tables`, which those and `instance` own and never change.
+    addresses: Vec<usize>,
+    _tables: Vec<Table>,
+    instance: Arc<Instance>,
+}
+
+impl Kernel {
+    /// Fails on a host that Cranelift does not support.
+    pub fn new(scheduled: Scheduled, purpose: Purpose, instance: Arc<Instance>, cache: &Cache) -> Result<Self, String> {
+        let Scheduled { code, constants, tables } = scheduled;
+        let address = |table: &Table| match table.elements(&instance) {
+            Elements::U8(all) => all.as_ptr().expose_provenance(),
+            Elements::U32(all) => all.as_ptr().expose_provenance(),
+            Elements::I64(all) => all.as_ptr().expose_provenance(),
+        };
+        let (addresses, words) = (tables.iter().map(address).collect(), code.words);
+        Ok(Self {
+            function: cache.function(code, purpose, &constants)?,
+            words,
+            constants,
+            addresses,
+            _tables: tables,
+            instance,
+        })
+    }
+
+    fn frame(&self, states: &[u64], marks: &mut Vec<u32>) -> Frame {
+        let count = states.len() / self.words;
+        marks.reserve(count + 1);
+        Frame {
+            states: states.as_ptr(),
+            position: 0,
+            count: count as u64,
+            marks: marks.spare_capacity_mut().as_mut_ptr().cast(),
+            targets: std::ptr::null_mut(),
+            costs: std::ptr::null_mut(),
+            found: 0,
+            limit: 0,
+            tables: self.addresses.as_ptr(),
+            constants: self.constants.as_ptr(),
+        }
+    }
+
+    /// Adds the moves of `states` to `batch`, up to the first state that the evaluator must take. Says how many it did.
+    /// The states must be this case's own.
+    pub fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<usize> {
+        assert!(self.function.purpose == Purpose::Moves);
+        let (words, Function { slack, has_costs, .. }) = (self.words, &*self.function);
+        let mut frame = self.frame(states, &mut batch.ends);
+        frame.found = (batch.targets.len() / words) as u64;
+        assert!(!has_costs || batch.costs.len() as u64 == frame.found);
+        let mut room = slack + 64;
+        loop {
+            self.instance.meter.grow(&mut batch.targets, room * words)?;
+            self.instance.meter.grow(&mut batch.costs, if *has_costs { room } else { 0 })?;
+            let capacity =
+                (batch.targets.capacity() / words).min(if *has_costs { batch.costs.capacity() } else { usize::MAX });
+            (frame.targets, frame.costs, frame.limit) =
+                (batch.targets.as_mut_ptr(), batch.costs.as_mut_ptr(), (capacity - slack) as u64);
+            // SAFETY: there is a mark for each state, and room for `slack` edges past the limit, which the code tests at
+            // each state and at each edge in a loop. It has written the first `found` edges.
+            let status = unsafe {
+                let status = self.function.call(&mut frame);
+                batch.targets.set_len(frame.found as usize * words);
+                batch.costs.set_len(if *has_costs { frame.found as usize } else { 0 });
+                status
+            };
+            if status != Status::Full {
+                // SAFETY: it has written a mark for each state before `position`.
+                unsafe { batch.ends.set_len(batch.ends.len() + frame.position as usize) };
+                return Ok(frame.position as usize);
+            }
+            room = capacity + 1;
+        }
+    }
+
+    /// Adds the positions of the states that meet the condition, up to the first that the evaluator must take. Says how
+    /// many it did. The states must be this case's own.
+    pub fn select(&self, states: &[u64], first: usize, hits: &mut Vec<u32>) -> usize {
+        assert!(self.function.purpose == Purpose::Condition);
+        let mut frame = self.frame(states, hits);
+        frame.position = first as u64;
+        // SAFETY: there is room for a mark for each state, and the code has written the first `found` of them.
+        unsafe {
+            self.function.call(&mut frame);
+            hits.set_len(hits.len() + frame.found as usize);
+        }
+        frame.position as usize
+    }
+}

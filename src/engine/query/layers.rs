@@ -1,0 +1,116 @@
+//! Works through a stored graph one move at a time: layer `n` measures the routes of exactly `n` moves to each node.
+//! A layer costs O(its edges), and layers that repeat are not worked out again.
+
+use petgraph::Direction::Incoming;
+use petgraph::visit::EdgeRef;
+
+use super::Found;
+use super::measure::Measure;
+use crate::diagnostic::{Code, Problem};
+use crate::engine::graph::StateGraph;
+use crate::limits;
+use crate::meter::Meter;
+
+/// Ascending by node.
+pub(super) type Layer<T> = Vec<(u32, T)>;
+
+pub(super) struct Stepper<'a, M: Measure> {
+    graph: &'a StateGraph,
+    measure: &'a M,
+    meter: &'a Meter,
+    /// If given, the only nodes that are entered.
+    pub useful: Option<Vec<bool>>,
+    /// All `None` between steps.
+    scratch: Vec<Option<M::Of>>,
+    touched: Vec<u32>,
+    work: u64,
+    most_work: u64,
+}
+
+/// How long a bound that is too large to work through may look for layers that end or repeat.
+const HOPEFUL_WORK: u64 = 50_000_000;
+
+impl<'a, M: Measure> Stepper<'a, M> {
+    pub fn new(graph: &'a StateGraph, measure: &'a M, layers: u64, meter: &'a Meter) -> Self {
+        let most_work =
+            if layers > limits::LAYERS { HOPEFUL_WORK + 64 * graph.graph.edge_count() as u64 } else { u64::MAX };
+        Self {
+            graph,
+            measure,
+            meter,
+            useful: None,
+            scratch: vec![None; graph.states.len()],
+            touched: Vec::new(),
+            work: 0,
+            most_work,
+        }
+    }
+
+    pub fn layer_of(&self, nodes: impl IntoIterator<Item = u32>) -> Layer<M::Of> {
+        nodes.into_iter().map(|node| (node, self.measure.start())).collect()
+    }
+
+    pub fn forward(&mut self, layer: &Layer<M::Of>) -> Found<Layer<M::Of>> {
+        let graph = self.graph;
+        self.step(layer, |node| graph.edges(node).iter().map(|edge| (edge.target().index(), edge.weight)))
+    }
+
+    pub fn backward(&mut self, layer: &Layer<M::Of>) -> Found<Layer<M::Of>> {
+        let graph = &self.graph.graph;
+        self.step(layer, |node| {
+            graph.edges_directed(node.into(), Incoming).map(|edge| (edge.source().index(), *edge.weight()))
+        })
+    }
+
+    fn step<I: Iterator<Item = (usize, i64)>>(
+        &mut self,
+        layer: &Layer<M::Of>,
+        edges: impl Fn(u32) -> I,
+    ) -> Found<Layer<M::Of>> {
+        self.count_work(layer.len() as u64 + 8)?;
+        let dense = layer.len() >= self.scratch.len() / 16;
+        for (node, before) in layer {
+            for (next, cost) in edges(*node) {
+                if !dense && self.scratch[next].is_none() {
+                    self.touched.push(next as u32);
+                }
+                self.measure.extend(&mut self.scratch[next], before, cost);
+            }
+        }
+        self.touched.sort_unstable();
+        let nodes = self.touched.drain(..).chain(0..if dense { self.scratch.len() as u32 } else { 0 });
+        let mut next = Vec::with_capacity(layer.len() + 4);
+        nodes.for_each(|node| next.extend(self.scratch[node as usize].take().map(|measured| (node, measured))));
+        self.useful.as_ref().inspect(|useful| next.retain(|entry| useful[entry.0 as usize]));
+        Ok(next)
+    }
+
+    fn count_work(&mut self, work: u64) -> Found<()> {
+        let before = self.work;
+        self.work += work;
+        if self.work > self.most_work {
+            let problem =
+                Problem::new(Code::TooLarge, format!("this bound is over the layer limit of {} moves", limits::LAYERS));
+            return Err(problem
+                .help("a larger bound works only where the routes come to an end, or the answer repeats")
+                .into());
+        }
+        if before >> 12 == self.work >> 12 { Ok(()) } else { Ok(self.meter.poll(Some(self.scratch.len() as u64))?) }
+    }
+
+    /// The layer `moves` after `first`. Brent's method finds a repeat without keeping the layers.
+    pub fn last(&mut self, first: Layer<M::Of>, mut moves: u64) -> Found<Layer<M::Of>> {
+        let (mut landmark, mut layer) = (first.clone(), first);
+        let (mut since, mut stretch) = (0, 1);
+        while moves > 0 {
+            layer = self.forward(&layer)?;
+            (moves, since) = (moves - 1, since + 1);
+            if layer == landmark {
+                moves %= since;
+            } else if since == stretch {
+                (landmark, since, stretch) = (layer.clone(), 0, stretch * 2);
+            }
+        }
+        Ok(layer)
+    }
+}

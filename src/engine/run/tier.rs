@@ -1,0 +1,187 @@
+//! Starts on the reference evaluator, and switches to native code when that pays.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use super::kernel::{self, Kernel};
+use super::{Case, EngineChoice};
+use crate::diagnostic::{Code, Problem, Result};
+use crate::engine::graph::{Batch, Shape, Space, Target};
+use crate::engine::puzzle::{Probe, Puzzle};
+
+/// This many moves or loop rounds in the evaluator take about as long as compiling a small spec.
+const COMPILING: u64 = 2_000;
+/// The same for testing a condition on this many states.
+const COMPILING_CONDITION: u64 = 1_000;
+/// Code of more nodes than this waits until the evaluator has done `WORK_PER_NODE` for each.
+const SMALL_CODE: usize = 12_000;
+const WORK_PER_NODE: u64 = 2;
+/// Cases that have this many states on average are compiled from their start, since most will share their code.
+const WORTH_SHARING: u64 = 40;
+/// An average counts once this many states have been expanded.
+const SAMPLE: u64 = 500;
+
+/// What the cases of one input have needed so far.
+#[derive(Default)]
+pub(super) struct Warmth {
+    cases: AtomicU64,
+    states: AtomicU64,
+}
+
+impl Warmth {
+    fn is_warm(&self) -> bool {
+        let (cases, states) = (self.cases.load(Relaxed), self.states.load(Relaxed));
+        cases > 1 && states > SAMPLE.max(WORTH_SHARING * cases)
+    }
+}
+
+/// Code that is compiled once the evaluator has worked enough.
+#[derive(Default)]
+struct Pending {
+    work: AtomicU64,
+    /// If the code was found too large for the work done, the work at which to try again.
+    next_try: AtomicU64,
+    kernel: OnceLock<Result<Kernel, String>>,
+}
+
+pub(super) struct Tier {
+    warmth: Arc<Warmth>,
+    moves: Pending,
+    states: AtomicU64,
+}
+
+impl Tier {
+    pub fn new(warmth: Arc<Warmth>) -> Self {
+        Self { warmth, moves: Pending::default(), states: 0.into() }
+    }
+}
+
+impl Drop for Tier {
+    fn drop(&mut self) {
+        self.warmth.cases.fetch_add(1, Relaxed);
+        // One large case says little about the rest.
+        self.warmth.states.fetch_add(SAMPLE.min(*self.states.get_mut()), Relaxed);
+    }
+}
+
+impl Pending {
+    /// `None` while the evaluator is to be used. `compile` is told how many nodes the work so far would pay for.
+    fn kernel(
+        &self,
+        case: &Case,
+        cost: u64,
+        compile: impl FnOnce(usize) -> Option<Result<Kernel, String>>,
+    ) -> Result<Option<&Kernel>> {
+        let engine = case.settings.engine;
+        if self.kernel.get().is_none() {
+            let (work, first_try) = (self.work.load(Relaxed), if case.tier.warmth.is_warm() { 0 } else { cost });
+            let worth = match engine {
+                EngineChoice::Native => usize::MAX,
+                EngineChoice::Auto if work >= first_try.max(self.next_try.load(Relaxed)) => {
+                    SMALL_CODE.max((work / WORK_PER_NODE) as usize)
+                }
+                _ => return Ok(None),
+            };
+            match case.settings.stats.timed("compile", || compile(worth)) {
+                Some(compiled) => {
+                    _ = case.settings.stats.native.fetch_or(self.kernel.get_or_init(|| compiled).is_ok(), Relaxed)
+                }
+                None => self.next_try.store(4 * worth as u64 * WORK_PER_NODE, Relaxed),
+            }
+        }
+        match self.kernel.get() {
+            Some(Err(reason)) if engine == EngineChoice::Native => {
+                Err(Problem::new(Code::Usage, format!("there is no native code here: {reason}"))
+                    .help("leave out `--engine native`"))
+            }
+            compiled => Ok(compiled.and_then(|compiled| compiled.as_ref().ok())),
+        }
+    }
+}
+
+/// A puzzle's state space, on the engine that the settings choose.
+pub(crate) struct Moves<'a> {
+    pub(super) case: &'a Case,
+    pub puzzle: &'a Puzzle,
+}
+
+impl Moves<'_> {
+    pub(super) fn kernel(&self) -> Result<Option<&Kernel>> {
+        self.case.tier.moves.kernel(self.case, COMPILING, |worth| kernel::of_moves(self.puzzle, worth))
+    }
+}
+
+impl Space for Moves<'_> {
+    fn shape(&self) -> Shape {
+        self.puzzle.shape()
+    }
+
+    fn starts(&self) -> &[u64] {
+        self.puzzle.starts()
+    }
+
+    fn expand(&self, mut states: &[u64], batch: &mut Batch) -> Result<()> {
+        let (words, tier) = (self.puzzle.layout.words, &self.case.tier);
+        if tier.states.load(Relaxed) < SAMPLE {
+            tier.states.fetch_add((states.len() / words) as u64, Relaxed);
+        }
+        while !states.is_empty() {
+            if let Some(kernel) = self.kernel()? {
+                states = &states[kernel.expand(states, batch)? * words..];
+                if states.is_empty() {
+                    break;
+                }
+                self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
+            }
+            let (now, later) = states.split_at(words);
+            let mut work = 1;
+            self.puzzle.interpret(now, batch, &mut work)?;
+            tier.moves.work.fetch_add(work, Relaxed);
+
+            states = later;
+        }
+        Ok(())
+    }
+}
+
+/// A condition on states, on the engine that the settings choose.
+pub(crate) struct Condition<'a> {
+    case: &'a Case,
+    probe: Probe<'a>,
+    code: Pending,
+}
+
+impl<'a> Condition<'a> {
+    pub fn new(case: &'a Case, probe: Probe<'a>) -> Result<Self> {
+        let condition = Self { case, probe, code: Pending::default() };
+        condition.kernel()?;
+        Ok(condition)
+    }
+
+    fn kernel(&self) -> Result<Option<&Kernel>> {
+        self.code.kernel(self.case, COMPILING_CONDITION, |worth| kernel::of_condition(self.probe, worth))
+    }
+}
+
+impl Target for Condition<'_> {
+    fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
+        let (words, mut position) = (self.probe.puzzle.layout.words, 0);
+        if self.code.kernel.get().is_none() {
+            self.code.work.fetch_add((states.len() / words) as u64, Relaxed);
+        }
+        let Some(kernel) = self.kernel().map_err(|problem| (0, problem))? else {
+            return self.probe.select(states, hits);
+        };
+        loop {
+            position = kernel.select(states, position, hits);
+            let Some(state) = states.get(position * words..(position + 1) * words) else { return Ok(()) };
+            self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
+            let known = hits.len();
+            let polled = self.case.instance.meter.poll(None).map_err(|problem| (0, problem));
+            polled.and_then(|()| self.probe.select(state, hits)).map_err(|(_, problem)| (position, problem))?;
+            hits[known..].fill(position as u32);
+            position += 1;
+        }
+    }
+}

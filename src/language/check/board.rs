@@ -1,0 +1,139 @@
+//! The declaration of the board, and the clauses that say which tiles it shows.
+
+use super::expectation::mismatch;
+use super::load::Loaded;
+use super::program::{Board, BoardSource, TileRules};
+use super::{Checker, Context, Expr, Type};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::language::syntax::ast::{self, Binary, BoardClause, BoardFormat, ExprKind, InputKind, ItemKind};
+
+/// The type of the tiles, from the text alone, so that code above the board can be checked.
+pub(super) fn expected_tile(items: &[Loaded]) -> Option<Type> {
+    let numbers = items.iter().find_map(|loaded| match &loaded.item.kind {
+        ItemKind::Board { source, .. } => Some(matches!(source, ast::BoardSource::Drawn(BoardFormat::Numbers, _))),
+        ItemKind::Input(lines) => lines.iter().flatten().find_map(|entry| match &entry.kind {
+            InputKind::Grid { name: None, clauses, .. } => Some(clauses.first().is_some_and(|clause| match clause {
+                BoardClause::OfInt(_) => true,
+                BoardClause::Of(tiles) | BoardClause::Once(tiles) | BoardClause::Count(tiles, _) => {
+                    !looks_like_text(tiles, items, 8)
+                }
+                BoardClause::Border(tiles) | BoardClause::Pad(tiles) => !looks_like_text(tiles, items, 8),
+            })),
+            _ => None,
+        }),
+        _ => None,
+    })?;
+    Some(if numbers { Type::Int } else { Type::Text })
+}
+
+fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
+    match &expr.kind {
+        _ if depth == 0 => true,
+        ExprKind::Text(_) | ExprKind::Interpolation(_) => true,
+        ExprKind::Call(name, _) if matches!(name.text.as_str(), "join" | "lower" | "upper") => true,
+        ExprKind::Binary(Binary::Add, first, _) | ExprKind::If(_, first, _) => looks_like_text(first, items, depth - 1),
+        ExprKind::Name(name) | ExprKind::Call(ast::Name { text: name, .. }, _) => {
+            items.iter().any(|loaded| match &loaded.item.kind {
+                ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(own, value), .. })
+                | ItemKind::Fn { name: own, body: value, .. } => {
+                    own.text == *name && looks_like_text(value, items, depth - 1)
+                }
+                ItemKind::Input(lines) => lines
+                    .iter()
+                    .flatten()
+                    .any(|entry| matches!(&entry.kind, InputKind::Text { name: own, .. } if own.text == *name)),
+                _ => false,
+            })
+        }
+        _ => false,
+    }
+}
+
+impl Checker {
+    pub(super) fn origin(&mut self, origin: &ast::Expr, span: Span) {
+        self.only_once("`origin`", span);
+        if let Some(earlier) = self.once.get("board").or(self.once.get("`input` block")).copied() {
+            let problem = Problem::at(Code::Misplaced, span, "`origin` must stand before `input` and `board`");
+            self.report(problem.label(earlier, "this comes first").help("move it to the top of the spec"));
+        }
+        match origin.kind {
+            ExprKind::Int(origin @ (0 | 1)) => self.program.origin = origin,
+            _ => self.report(
+                Problem::at(Code::Syntax, origin.span, "the origin is 0 or 1")
+                    .help("write `origin 0`; the default is 1"),
+            ),
+        }
+    }
+
+    pub(super) fn board(&mut self, source: &ast::BoardSource, clauses: &[BoardClause], span: Span) {
+        self.context = Context::fixed("the board");
+        let (source, tile) = match source {
+            ast::BoardSource::Drawn(format, text) => (
+                BoardSource::Drawn(*format, text.clone()),
+                if *format == BoardFormat::Numbers { Type::Int } else { Type::Text },
+            ),
+            ast::BoardSource::Blank(rows, cols) => {
+                let [rows, cols] = [rows, cols].map(|side| self.typed(side, &Type::Int, "a board's size"));
+                (BoardSource::Blank(rows, cols), Type::Text)
+            }
+        };
+        let tiles = self.tile_rules(clauses, Some(tile));
+        if self.only_once("board", span) {
+            self.program.board = Some(Board { source, tiles, span });
+        }
+    }
+
+    /// Unless `tile` is given, the first clause says whether tiles are ints.
+    pub(super) fn tile_rules(&mut self, clauses: &[BoardClause], mut tile: Option<Type>) -> TileRules {
+        let mut rules = TileRules::default();
+        for clause in clauses {
+            let mut tiles = |checker: &mut Self, source: &ast::Expr, what: &str| {
+                let expr = checker.value(source);
+                let numbers = expr.ty == Type::Int || (expr.ty != Type::Unknown && expr.ty.holds(&Type::Int));
+                let tile = tile.get_or_insert(if numbers { Type::Int } else { Type::Text });
+                checker.expect_tiles(expr, tile, what)
+            };
+            let (what, option, value) = match clause {
+                BoardClause::Of(source) => ("of", &mut rules.of, tiles(self, source, "`of`")),
+                BoardClause::Border(source) => ("border", &mut rules.border, tiles(self, source, "`border`")),
+                BoardClause::Pad(source) => ("pad", &mut rules.pad, tiles(self, source, "`pad`")),
+                BoardClause::Once(source) => {
+                    rules.once.push(tiles(self, source, "`once`"));
+                    continue;
+                }
+                BoardClause::Count(source, amount) => {
+                    rules.counts.push((tiles(self, source, "`count`"), self.amount(amount, "`count`")));
+                    continue;
+                }
+                BoardClause::OfInt(span) => {
+                    rules.any_int = true;
+                    if tile.replace(Type::Int) == Some(Type::Text) {
+                        self.report(
+                            Problem::at(Code::Type, *span, "the tiles of this board are texts")
+                                .help("list them in a text, as in `of \".#\"`"),
+                        );
+                    }
+                    continue;
+                }
+            };
+            let span = value.span;
+            if option.replace(value).is_some() {
+                self.report(
+                    Problem::at(Code::Duplicate, span, format!("a board has at most one `{what}`"))
+                        .help("merge the two"),
+                );
+            }
+        }
+        rules.numbers = tile == Some(Type::Int);
+        rules
+    }
+
+    /// An int, or a range of them.
+    pub(super) fn amount(&mut self, source: &ast::Expr, what: &str) -> Expr {
+        let expr = self.value(source);
+        if expr.ty == Type::Int || expr.ty.holds(&Type::Int) {
+            return expr;
+        }
+        self.invalid(mismatch(&expr, what, "an int or a range").help("write `3`, or `1..9`"))
+    }
+}

@@ -1,0 +1,264 @@
+//! Calls in expressions, matched against the table of built-ins.
+
+use super::builtins::{self, Builtin, Gives, Kind, Takes};
+use super::expectation::{conversion_hint, decay, is_places, is_tiles, mismatch, not_tiles};
+use super::inline::Body;
+use super::scope::Entity;
+use super::{Checker, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
+use crate::diagnostic::{Code, Problem, Span, listing};
+use crate::language::syntax::ast::{self, Argument, Collection, Name};
+
+impl Checker {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
+        let problem = match self.resolve(&name.text, self.inlining.blame(name.span)) {
+            Entity::Definition(definition) => match &definition.body {
+                Body::Fn(body) => return self.call_fn(&definition, body, arguments, span),
+                Body::Rule(_) | Body::Host(_) => Some(gives_nothing(name, span)),
+            },
+            Entity::Builtin(row) => match row.kind {
+                Kind::Function(..) => return self.function(row, arguments, span),
+                Kind::Query(kind, options) => return self.query(row, kind, options, arguments, span),
+                Kind::Spent => return self.spent(row, arguments, span),
+                Kind::Spend | Kind::Refill | Kind::Remove => Some(gives_nothing(name, span)),
+                _ => Some(not_callable(name, span).help(format!("write `{}`", row.signature))),
+            },
+            Entity::Unknown => None,
+            _ => Some(not_callable(name, span)),
+        };
+        self.skip(arguments);
+        problem.map_or(unknown(span), |problem| self.invalid(problem))
+    }
+
+    /// Finds the mistakes in the arguments of a call that is itself wrong.
+    pub(super) fn skip(&mut self, arguments: &[Argument]) {
+        let context = super::Context { state: true, ..self.context };
+        self.within(context, |checker| arguments.iter().for_each(|argument| drop(checker.expression(&argument.value))));
+    }
+
+    fn spent(&mut self, row: &Builtin, arguments: &[Argument], span: Span) -> Expr {
+        let budget = self
+            .check_arity(row.signature, 1..=1, arguments, span)
+            .then(|| self.budget(&arguments[0].value, "`spent`"));
+        Expr { kind: budget.flatten().map_or(ExprKind::Invalid, ExprKind::Spent), ty: Type::Int, span }
+    }
+
+    pub(super) fn budget(&mut self, source: &ast::Expr, what: &str) -> Option<usize> {
+        let expr = self.expression(source);
+        match expr.kind {
+            ExprKind::Budget(budget) => return Some(budget),
+            ExprKind::Invalid => {}
+            _ => self.report(
+                mismatch(&expr, what, "a budget").help("declare one with `budget fuel = 5`; a `var` changes with `-=`"),
+            ),
+        }
+        None
+    }
+
+    fn function(&mut self, first: &'static Builtin, arguments: &[Argument], span: Span) -> Expr {
+        let name = first.name();
+        let rows: Vec<&Builtin> = builtins::rows(name).collect();
+        let signatures = rows.iter().map(|row| row.signature.to_owned()).collect::<indexmap::IndexSet<_>>();
+        let signatures = signatures.into_iter().collect::<Vec<_>>().join("` or `");
+        let several = matches!(name, "min" | "max") && arguments.len() > 1;
+        let through = name == "distances" && arguments.len() == 2;
+        let counts = rows.iter().map(|row| takes(row).len());
+        let arity =
+            counts.clone().min().unwrap_or(0)..=if several { arguments.len() } else { counts.max().unwrap_or(0) };
+        if through && arguments[1].name.as_ref().is_none_or(|label| label.text != "through") {
+            let problem = Problem::at(Code::Arguments, span, "the second argument of `distances` is called `through:`");
+            return self.invalid(problem.help(format!("it is called as `{signatures}`")));
+        }
+        if !self.check_arity(&signatures, arity, if through { &arguments[..1] } else { arguments }, span) {
+            self.skip(arguments);
+            return unknown(span);
+        }
+        let sources = arguments.iter().map(|argument| &argument.value);
+        let values: Vec<Expr> = if several {
+            vec![self.collection(Collection::List, sources, span)]
+        } else {
+            sources.map(|source| self.expression(source)).collect()
+        };
+        let candidates: Vec<&Builtin> = rows.into_iter().filter(|row| takes(row).len() == values.len()).collect();
+        let row = candidates.iter().find(|row| self.first_misfit(row, &values).is_ok());
+        let Some(row) = row else { return self.misfit(&candidates, &values, &signatures) };
+        let (Kind::Function(op, wanted, gives), Ok(element)) = (row.kind, self.first_misfit(row, &values)) else {
+            return unknown(span);
+        };
+
+        let bare = matches!(
+            arguments,
+            [Argument { value: ast::Expr { kind: ast::ExprKind::Comprehension(Collection::Bare, ..), .. }, .. }]
+        );
+        let mut values: Vec<Expr> = wanted.iter().zip(values).map(|(takes, value)| convert(*takes, value)).collect();
+        if let (true, Op::All | Op::Any, Some(Expr { kind: ExprKind::Gather(gathering, ..), ty, .. })) =
+            (bare, op, values.first_mut())
+        {
+            (*gathering, *ty) = (if op == Op::All { Gathering::All } else { Gathering::Any }, Type::Bool);
+            return values.remove(0);
+        }
+        self.builtin_result(row, op, values, (gives, element), span)
+    }
+
+    /// The position of the first argument that does not fit, or else the element type.
+    fn first_misfit(&self, row: &Builtin, values: &[Expr]) -> Result<Type, usize> {
+        let tile = self.tile.clone().unwrap_or(Type::Unknown);
+        let mut element = Type::Unknown;
+        for (position, (takes, value)) in takes(row).iter().zip(values).enumerate() {
+            let plain = plain_type(&value.ty);
+            let own = value.ty.element().map(|ty| plain_type(&ty));
+            let fits = match takes {
+                _ if value.ty == Type::Unknown => true,
+                Takes::Int => plain == Type::Int,
+                Takes::Text => plain == Type::Text,
+                Takes::Cell => plain == Type::Cell,
+                Takes::Direction => plain == Type::Direction,
+                Takes::Tiles => is_tiles(&plain, &tile),
+                Takes::Places => is_places(&plain, &tile),
+                Takes::Piece => matches!(value.ty, Type::Piece(_)),
+                Takes::Group => matches!(value.ty, Type::Piece(_) | Type::Group(_)),
+                Takes::Map => matches!(value.ty, Type::Map(..)),
+                Takes::Items => own.is_some(),
+                Takes::Ints => plain.holds(&Type::Int),
+                Takes::Bools => plain.holds(&Type::Bool),
+                Takes::OrderedItems => own.as_ref().is_some_and(Type::is_ordered),
+                Takes::PrintableItems => own.as_ref().is_some_and(Type::is_printable),
+                Takes::Element => plain.fits(&element),
+            };
+            if !fits {
+                return Err(position);
+            }
+            match (takes, &value.ty) {
+                (Takes::Map, Type::Map(_, values)) => element = Type::clone(values),
+                _ if position == 0 => element = own.unwrap_or(Type::Unknown),
+                _ => {}
+            }
+        }
+        Ok(element)
+    }
+
+    fn misfit(&mut self, candidates: &[&Builtin], values: &[Expr], signatures: &str) -> Expr {
+        let position = self.first_misfit(candidates[0], values).err().unwrap_or(0);
+        let (value, wanted) = (&values[position], takes(candidates[0])[position]);
+        let options: Vec<String> = candidates.iter().map(|row| describe(takes(row)[position]).to_owned()).collect();
+        let (what, options) = (format!("`{}`", candidates[0].name()), listing(&options, "or"));
+        let hint = match wanted {
+            Takes::Tiles | Takes::Places => {
+                return self.invalid(not_tiles(value, &self.tile.clone().unwrap_or(Type::Text), &what, &options));
+            }
+            Takes::Piece if value.ty == Type::Cell => {
+                Some("a `let` or a list copies a piece's cell: pass the piece itself, or `group[c]`")
+            }
+            Takes::Piece if matches!(value.ty, Type::Group(_)) => {
+                Some("pick one piece, as in `move shift(p in group) { … }`")
+            }
+            Takes::Int => conversion_hint(&value.ty, &Type::Int),
+            Takes::Cell => conversion_hint(&value.ty, &Type::Cell),
+            Takes::Direction => conversion_hint(&value.ty, &Type::Direction),
+            Takes::Text => conversion_hint(&plain_type(&value.ty), &Type::Text),
+            _ => None,
+        };
+        self.invalid(
+            mismatch(value, &what, &options)
+                .help(hint.map_or(format!("it is called as `{signatures}`"), str::to_owned)),
+        )
+    }
+
+    pub(super) fn builtin_result(
+        &mut self,
+        row: &Builtin,
+        op: Op,
+        values: Vec<Expr>,
+        (gives, element): (Gives, Type),
+        span: Span,
+    ) -> Expr {
+        let tile = if op.needs_board() {
+            self.tile_type(&format!("`{}`", row.name()), span)
+        } else {
+            self.tile.clone().unwrap_or(Type::Unknown)
+        };
+        if op == Op::Free {
+            self.check_state(row.signature, span);
+        }
+        if let (Op::Name, [Expr { ty: Type::Piece(group), .. }]) = (op, &values[..])
+            && !self.program.groups[*group].named
+        {
+            let group = self.program.groups[*group].name.clone();
+            let problem = Problem::at(Code::Type, span, format!("the pieces of `{}` have no names", group.text));
+            self.report(problem.label(group.span, "declared here").help("end its declaration with `named`"));
+        }
+        let ty = match gives {
+            Gives::Int => Type::Int,
+            Gives::Bool => Type::Bool,
+            Gives::Text => Type::Text,
+            Gives::Cell => Type::Cell,
+            Gives::Direction => Type::Direction,
+            Gives::Cells => Type::Cell.set(),
+            Gives::Distances => Type::Map(Type::Cell.into(), Type::Int.into()),
+            Gives::Tile => tile,
+            Gives::Tiles => tile.list(),
+            Gives::Element => element,
+            Gives::List => element.list(),
+            Gives::Set => element.set(),
+        };
+        apply(op, values, ty, span)
+    }
+}
+
+fn takes(row: &Builtin) -> &'static [Takes] {
+    match row.kind {
+        Kind::Function(_, takes, _) => takes,
+        _ => &[],
+    }
+}
+
+fn plain_type(ty: &Type) -> Type {
+    match ty {
+        Type::Piece(_) => Type::Cell,
+        Type::Group(_) => Type::Cell.list(),
+        other => other.clone(),
+    }
+}
+
+fn convert(takes: Takes, value: Expr) -> Expr {
+    match takes {
+        Takes::Piece | Takes::Group => value,
+        Takes::Items | Takes::OrderedItems | Takes::PrintableItems if matches!(value.ty, Type::Piece(_)) => {
+            let span = value.span;
+            apply(Op::CellsOf, vec![value], Type::Cell.list(), span)
+        }
+        _ => decay(value),
+    }
+}
+
+fn describe(takes: Takes) -> &'static str {
+    match takes {
+        Takes::Int => "an int",
+        Takes::Text => "a text",
+        Takes::Cell => "a cell",
+        Takes::Direction => "a direction",
+        Takes::Tiles => "tiles",
+        Takes::Places => "tiles or cells",
+        Takes::Piece => "a piece",
+        Takes::Group => "a group",
+        Takes::Map => "a map",
+        Takes::Items => "a collection",
+        Takes::Ints => "a collection of ints",
+        Takes::Bools => "a collection of bools",
+        Takes::OrderedItems => "a collection of values that have an order",
+        Takes::PrintableItems => "a collection of values that can be printed",
+        Takes::Element => "a value of the collection's type",
+    }
+}
+
+fn gives_nothing(name: &Name, span: Span) -> Problem {
+    Problem::at(Code::Misplaced, span, format!("`{}` changes the state, and gives no value", name.text))
+        .help("call it on a line of its own in a move; `can_step` and `fits` only ask")
+}
+
+pub(super) fn not_callable(name: &Name, span: Span) -> Problem {
+    let help = match builtins::rows(&name.text).next() {
+        Some(_) => format!("your `{}` hides the built-in one: rename it", name.text),
+        None => "a list is indexed with `[…]`".to_owned(),
+    };
+    Problem::at(Code::Type, span, format!("`{}` is a value, so it cannot be called", name.text)).help(help)
+}

@@ -1,0 +1,260 @@
+//! Names, literals, collections, indexing and fields.
+
+use super::builtins::Kind;
+use super::expectation::{decay, mismatch};
+use super::scope::Entity;
+use super::{Checker, Clause, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::language::syntax::ast::{self, Collection, Name};
+use crate::limits;
+
+impl Checker {
+    /// Pieces and groups stay what they are; `value` makes them cells.
+    pub(super) fn expression(&mut self, source: &ast::Expr) -> Expr {
+        let span = self.inlining.blame(source.span);
+        let expr = self.counted(span, |checker| checker.expression_at(source, span)).unwrap_or_else(|| unknown(span));
+        self.record_expression(source, &expr.ty);
+        if expr.ty.depth() > limits::NESTING {
+            let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
+            return self.invalid(Problem::at(Code::TooLarge, span, message));
+        }
+        expr
+    }
+
+    fn expression_at(&mut self, source: &ast::Expr, span: Span) -> Expr {
+        use ast::ExprKind as A;
+        match &source.kind {
+            A::Int(value) => Expr { kind: ExprKind::Int(*value), ty: Type::Int, span },
+            A::Bool(value) => Expr { kind: ExprKind::Bool(*value), ty: Type::Bool, span },
+            A::Text(text) => {
+                self.inlining.count_text(text);
+                Expr { kind: ExprKind::Text(text.chars().collect()), ty: Type::Text, span }
+            }
+            A::Interpolation(parts) => {
+                apply(Op::Concat, parts.iter().map(|part| self.printable(part)).collect(), Type::Text, span)
+            }
+            A::Name(name) => self.name(name, span),
+            A::Cell(row, col) => {
+                let parts = [row, col].map(|part| self.typed(part, &Type::Int, "a cell's `(row, col)`"));
+                apply(Op::Cell, parts.into(), Type::Cell, span)
+            }
+            A::Collection(collection, elements) => self.collection(*collection, elements.iter(), span),
+            A::Comprehension(collection, element, clauses) => self.comprehension(*collection, element, clauses, span),
+            A::Negate(operand) => self.negation(operand, span),
+            A::Not(operand) => apply(Op::Not, vec![self.typed(operand, &Type::Bool, "`not`")], Type::Bool, span),
+            A::Binary(operator, left, right) => {
+                let (left, right) = (self.expression(left), self.expression(right));
+                self.binary(*operator, left, right, span)
+            }
+            A::If(condition, yes, no) => {
+                let condition = self.typed(condition, &Type::Bool, "`if`");
+                let (yes, no) = (self.value(yes), self.value(no));
+                let (yes, no, ty) = self.alternatives(yes, no, "`then` and `else`");
+                Expr { kind: ExprKind::If(condition.into(), yes.into(), no.into()), ty, span }
+            }
+            A::Call(name, arguments) => self.call(name, arguments, span),
+            A::Index(base, index) => self.index(base, index, span),
+            A::Field(base, field) => self.field(base, field, span),
+        }
+    }
+
+    fn name(&mut self, name: &str, span: Span) -> Expr {
+        let entity = self.resolve(name, span);
+        if matches!(entity, Entity::Pieces(_) | Entity::Budget(_) | Entity::Var(_)) {
+            self.check_state(name, span);
+        }
+        let program = &self.program;
+        let (kind, ty) = match entity {
+            Entity::Constant(index) => (ExprKind::Constant(index), program.constants[index].value.ty.clone()),
+            Entity::Input(index) => (ExprKind::Input(index), program.inputs[index].1.clone()),
+            Entity::Pieces(group) if program.groups[group].single => (ExprKind::Pieces(group), Type::Piece(group)),
+            Entity::Pieces(group) => (ExprKind::Pieces(group), Type::Group(group)),
+            Entity::Budget(index) => (ExprKind::Budget(index), Type::Int),
+            Entity::Var(index) => (ExprKind::Var(index), program.vars[index].ty.clone()),
+            Entity::Local { slot, ty, .. } => (ExprKind::Local(slot), ty),
+            Entity::Unknown => return unknown(span),
+            Entity::Definition(definition) => return self.not_a_value(name, &definition.signature(), span),
+            Entity::Builtin(row) => match row.kind {
+                Kind::Value(op, gives) => {
+                    return self.builtin_result(row, op, Vec::new(), (gives, Type::Unknown), span);
+                }
+                Kind::Cost if self.context.in_move => (ExprKind::Cost, Type::Int),
+                Kind::Cost => {
+                    let problem = Problem::at(Code::Misplaced, span, "only a move has a `cost`");
+                    return self.invalid(problem.help("`shortest()` gives the least cost of a route"));
+                }
+                Kind::Label => {
+                    let problem = Problem::at(Code::Misplaced, span, "`label` can be set with `=`, but not read");
+                    return self.invalid(problem.help("build the text in a local, and assign that"));
+                }
+                _ => return self.not_a_value(name, row.signature, span),
+            },
+        };
+        Expr { kind, ty, span }
+    }
+
+    fn not_a_value(&mut self, name: &str, signature: &str, span: Span) -> Expr {
+        let usage = if signature.contains("(to:") { format!("{name}()") } else { signature.to_owned() };
+        self.invalid(
+            Problem::at(Code::Type, span, format!("`{name}` is not a value on its own"))
+                .help(format!("write `{usage}`")),
+        )
+    }
+
+    pub(super) fn check_state(&mut self, name: &str, span: Span) {
+        if !self.context.state {
+            let message = format!("`{name}` reads the state, and there is none in {}", self.context.what);
+            let help = self
+                .context
+                .queries
+                .then(|| format!("ask a query, such as `seen({name})` for every value that it can take"));
+            self.report(Problem::at(Code::NoState, span, message).maybe_help(help));
+        }
+    }
+
+    fn negation(&mut self, operand: &ast::Expr, span: Span) -> Expr {
+        let operand = self.value(operand);
+        match operand.ty.clone() {
+            ty @ (Type::Int | Type::Direction | Type::Unknown) => apply(Op::Negate, vec![operand], ty, span),
+            _ => self.invalid(
+                mismatch(&operand, "`-`", "an int or a direction").help("a condition is turned around with `not`"),
+            ),
+        }
+    }
+
+    pub(super) fn collection<'a>(
+        &mut self,
+        collection: Collection,
+        sources: impl Iterator<Item = &'a ast::Expr>,
+        span: Span,
+    ) -> Expr {
+        let mut element = Type::Unknown;
+        let mut elements: Vec<Expr> = Vec::new();
+        for source in sources {
+            let expr = self.value(source);
+            match element.unify(&expr.ty) {
+                Some(both) => element = both,
+                None => {
+                    let problem = mismatch(&expr, "like those before it, this element", &element.described());
+                    self.report(problem.help("all elements have one type"));
+                }
+            }
+            elements.push(expr);
+        }
+        if collection == Collection::Set {
+            self.check_set_element(&element, span);
+            return apply(Op::Set, elements, element.set(), span);
+        }
+        apply(Op::List, elements, element.list(), span)
+    }
+
+    fn comprehension(
+        &mut self,
+        collection: Collection,
+        element: &ast::Expr,
+        sources: &[ast::Clause],
+        span: Span,
+    ) -> Expr {
+        if sources.len() > limits::NESTING {
+            return self.invalid(Problem::at(
+                Code::TooLarge,
+                span,
+                format!("this is over the nesting limit of {} clauses", limits::NESTING),
+            ));
+        }
+        let (clauses, element) = self.scoped(|checker| {
+            let clause = |source: &ast::Clause| match source {
+                ast::Clause::For(name, values) => {
+                    let (values, ty) = checker.iterable(values, "`for`");
+                    Clause::For(checker.bind(name, ty, false), values)
+                }
+                ast::Clause::If(condition) => Clause::If(checker.typed(condition, &Type::Bool, "`if`")),
+            };
+            (sources.iter().map(clause).collect(), checker.value(element))
+        });
+        let (gathering, ty) = if collection == Collection::Set {
+            self.check_set_element(&element.ty, element.span);
+            (Gathering::Set, element.ty.clone().set())
+        } else {
+            (Gathering::List, element.ty.clone().list())
+        };
+        Expr { kind: ExprKind::Gather(gathering, clauses, element.into()), ty, span }
+    }
+
+    /// Whether this is the built-in `board`, not a name that hides it.
+    pub(super) fn is_board(&mut self, source: &ast::Expr) -> bool {
+        matches!(&source.kind, ast::ExprKind::Name(name) if name == "board" && self.scopes.find(name).is_none())
+    }
+
+    fn index(&mut self, base: &ast::Expr, index: &ast::Expr, span: Span) -> Expr {
+        if self.is_board(base) {
+            let cell = self.value(index);
+            if cell.ty == Type::Int {
+                return self.invalid(mismatch(&cell, "`board[…]`", "a cell").help("write `board[(row, col)]`"));
+            }
+            let cell = self.expect(cell, &Type::Cell, "`board[…]`");
+            return apply(Op::TileAt, vec![cell], self.tile_type("`board[…]`", span), span);
+        }
+        let (base, index) = (self.expression(base), self.value(index));
+        let (key, ty) = match &base.ty {
+            Type::Piece(group) | Type::Group(group) => return self.member(*group, base, index, span),
+            Type::List(element) => (Type::Int, Type::clone(element)),
+            Type::Text => (Type::Int, Type::Text),
+            Type::Map(key, value) => (Type::clone(key), Type::clone(value)),
+            Type::Unknown => return unknown(span),
+            other => {
+                let help = match other {
+                    Type::Set(_) => "a set has no positions: index `list(xs)`, or test with `in`",
+                    Type::Cell | Type::Direction => "write `.row` or `.col`",
+                    _ => "only a list, text, map or group can be indexed",
+                };
+                return self.invalid(mismatch(&base, "`[…]`", "a list, text, map or group").help(help));
+            }
+        };
+        let index = self.expect(index, &key, "this index");
+        apply(Op::Index, vec![base, index], ty, span)
+    }
+
+    /// A piece of a group, by cell or by name. By position, the group is the list of its cells.
+    fn member(&mut self, group: usize, pieces: Expr, key: Expr, span: Span) -> Expr {
+        let named = self.program.groups[group].named;
+        match key.ty {
+            Type::Unknown => unknown(span),
+            Type::Cell => apply(Op::PieceAt, vec![pieces, key], Type::Piece(group), span),
+            _ if named && self.tile.as_ref() == Some(&key.ty) => {
+                apply(Op::PieceNamed, vec![pieces, key], Type::Piece(group), span)
+            }
+            Type::Int => {
+                apply(Op::Index, vec![apply(Op::CellsOf, vec![pieces], Type::Cell.list(), span), key], Type::Cell, span)
+            }
+            _ => self.invalid(
+                mismatch(&key, "this group", "a cell").help("only a group declared `named` can be indexed by name"),
+            ),
+        }
+    }
+
+    fn field(&mut self, base: &ast::Expr, field: &Name, span: Span) -> Expr {
+        let base = decay(self.expression(base));
+        let op = match field.text.as_str() {
+            "row" => Op::Row,
+            "col" => Op::Col,
+            other => {
+                let help = match other {
+                    "x" | "c" | "column" | "cols" => "did you mean `.col`?".to_owned(),
+                    "y" | "r" | "rows" => "did you mean `.row`?".to_owned(),
+                    "length" | "size" | "len" => "write `len(xs)`".to_owned(),
+                    _ => "cells and directions have `.row` and `.col`; everything else is a call, as in `name(p)`"
+                        .to_owned(),
+                };
+                let span = self.inlining.blame(field.span);
+                return self
+                    .invalid(Problem::at(Code::UnknownName, span, format!("there is no field `.{other}`")).help(help));
+            }
+        };
+        if !matches!(base.ty, Type::Cell | Type::Direction | Type::Unknown) {
+            let what = format!("`.{}`", field.text);
+            return self.invalid(mismatch(&base, &what, "a cell or a direction").help("pick one cell or piece first"));
+        }
+        apply(op, vec![base], Type::Int, span)
+    }
+}

@@ -1,0 +1,144 @@
+//! The `input` block.
+
+use super::expectation::mismatch;
+use super::program::{Board, BoardSource, Cases, InputBlock, InputItem, InputKind, TileRules};
+use super::scope::Entity;
+use super::{Checker, Context, Type};
+use crate::diagnostic::{Code, Problem, Span};
+use crate::language::syntax::ast::{self, InputEntry, InputLine, Name};
+
+impl Checker {
+    pub(super) fn input_block(&mut self, lines: &[InputLine], span: Span) {
+        self.only_once("`input` block", span.part(0, "input".len()));
+        self.context = Context::fixed("the `input` block");
+        let mut block = InputBlock { cases: None, ignore: Vec::new(), lines: Vec::new(), span };
+        block.lines = self.input_lines(lines, &mut block);
+        self.program.input = Some(block);
+    }
+
+    fn input_lines(&mut self, lines: &[InputLine], block: &mut InputBlock) -> Vec<Vec<InputItem>> {
+        let line = |line: &InputLine| -> Vec<InputItem> {
+            line.iter()
+                .filter_map(|entry| Some(InputItem { kind: self.input_entry(entry, block)?, span: entry.span }))
+                .collect()
+        };
+        lines.iter().map(line).filter(|line| !line.is_empty()).collect()
+    }
+
+    fn declare_input(&mut self, name: &Name, ty: Type) -> usize {
+        self.program.inputs.push((name.clone(), ty));
+        self.declare(name, Entity::Input(self.program.inputs.len() - 1), false);
+        self.program.inputs.len() - 1
+    }
+
+    /// `None` for an entry that is about the whole block.
+    fn input_entry(&mut self, entry: &InputEntry, block: &mut InputBlock) -> Option<InputKind> {
+        use ast::InputKind as A;
+        Some(match &entry.kind {
+            A::Int(name) => InputKind::Int { input: self.declare_input(name, Type::Int), allowed: None },
+            A::Among(name, source) => self.among(name, source),
+            A::Text { name, length, characters } => InputKind::Text {
+                length: length.as_ref().map(|length| self.amount(length, "a text's length")),
+                characters: characters.as_ref().map(|characters| self.typed(characters, &Type::Text, "`of`")),
+                input: self.declare_input(name, Type::Text),
+            },
+            A::Cell(name, tiles) => {
+                self.tile_type("`cell`", entry.span);
+                InputKind::Cell {
+                    tiles: tiles.as_ref().map(|tiles| self.tiles(tiles, "`on`")),
+                    input: self.declare_input(name, Type::Cell),
+                }
+            }
+            A::Grid { name, fenced, size, clauses } => {
+                let size = size
+                    .as_ref()
+                    .map(|(rows, cols)| Box::new((self.amount(rows, "a size"), self.amount(cols, "a size"))));
+                let tiles = self.tile_rules(clauses, fenced.then_some(Type::Text));
+                let input = self.declare_grid(name.as_ref(), &tiles, entry.span);
+                InputKind::Grid { input, fenced: *fenced, size, tiles: tiles.into() }
+            }
+            A::Repeat(count, lines) => self.repeat(count.as_ref(), lines, block),
+            A::Require(condition) => InputKind::Require(self.typed(condition, &Type::Bool, "`require`")),
+            A::Ignore(prefix) if prefix.text.is_empty() => {
+                self.report(
+                    Problem::at(Code::Misplaced, prefix.span, "this would ignore every line")
+                        .help("give the text that comments begin with"),
+                );
+                return None;
+            }
+            A::Ignore(prefix) => {
+                block.ignore.push(prefix.text.clone());
+                return None;
+            }
+            A::CasesCounted(range) => {
+                let cases = Cases::Counted(range.as_ref().map(|range| self.amount(range, "`cases counted`")));
+                return self.cases(cases, entry.span, block);
+            }
+            A::CasesUntil(words) => {
+                let words = words.as_ref().filter(|words| !words.text.trim().is_empty());
+                return self.cases(
+                    words.map_or(Cases::UntilEnd, |words| Cases::UntilWords(words.text.clone())),
+                    entry.span,
+                    block,
+                );
+            }
+        })
+    }
+
+    fn cases(&mut self, cases: Cases, span: Span, block: &mut InputBlock) -> Option<InputKind> {
+        let reads_first = !self.program.inputs.is_empty() || !self.scopes.locals.is_empty();
+        let board_first = self.program.board.as_ref().is_some_and(|board| matches!(board.source, BoardSource::Input));
+        if self.only_once("`cases`", span) && (reads_first || board_first) {
+            self.report(
+                Problem::at(Code::Misplaced, span, "`cases` must be first in the `input` block").help("move it up"),
+            );
+        }
+        block.cases = Some((cases, span));
+        None
+    }
+
+    fn among(&mut self, name: &Name, source: &ast::Expr) -> InputKind {
+        let mut allowed = self.value(source);
+        if allowed.ty.holds(&Type::Text) && !allowed.ty.holds(&Type::Int) {
+            return InputKind::Word { input: self.declare_input(name, Type::Text), allowed };
+        }
+        if !allowed.ty.holds(&Type::Int) {
+            let help = "write `1..9`, `int`, `text`, `text of \"ab\"`, `[\"N\", \"S\"]`, `cell` or `grid`";
+            allowed = self.invalid(mismatch(&allowed, "an input", "a range, or a list of ints or words").help(help));
+        }
+        let ty = if allowed.ty == Type::Unknown { Type::Unknown } else { Type::Int };
+        InputKind::Int { input: self.declare_input(name, ty), allowed: Some(allowed) }
+    }
+
+    fn declare_grid(&mut self, name: Option<&Name>, tiles: &TileRules, span: Span) -> Option<usize> {
+        let tile = if tiles.numbers { Type::Int } else { Type::Text };
+        if let Some(name) = name {
+            return Some(self.declare_input(name, Type::Map(Type::Cell.into(), tile.into())));
+        }
+        if !self.scopes.locals.is_empty() {
+            let problem = Problem::at(Code::Misplaced, span, "the board cannot be read inside `repeat`");
+            self.report(problem.help("`cases` runs the spec on several boards, and `NAME: grid` reads another grid"));
+        }
+        if self.only_once("board", span) {
+            self.program.board = Some(Board { source: BoardSource::Input, tiles: TileRules::default(), span });
+            self.tile = Some(tile);
+        }
+        None
+    }
+
+    fn repeat(&mut self, count: Option<&ast::Expr>, lines: &[InputLine], block: &mut InputBlock) -> InputKind {
+        let count = count.map(|count| self.typed(count, &Type::Int, "`repeat`"));
+        let (lines, inner) = self.scoped(|checker| {
+            let lines = crate::platform::with_stack(|| checker.input_lines(lines, block));
+            let declared = checker.scopes.locals.last().into_iter().flatten();
+            let inner = declared
+                .filter_map(|binding| if let Entity::Input(input) = binding.entity { Some(input) } else { None });
+            (lines, inner.collect::<Vec<usize>>())
+        });
+        let collect = |input: usize| {
+            let (name, ty) = self.program.inputs[input].clone();
+            (input, self.declare_input(&name, ty.list()))
+        };
+        InputKind::Repeat { count, lines, collected: inner.into_iter().map(collect).collect() }
+    }
+}

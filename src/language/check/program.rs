@@ -1,0 +1,262 @@
+//! A checked spec.
+
+use super::{Expr, Place, Query, Slot, Statement, StatementKind, Type};
+use crate::diagnostic::{Sources, Span};
+use crate::language::check::ExprKind;
+use crate::language::syntax::ast::{BoardFormat, DomainKind, Literal, Name};
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub sources: Sources,
+    pub origin: i64,
+    pub wrap: bool,
+    pub board: Option<Board>,
+    /// Whether tiles are ints rather than characters.
+    pub number_board: bool,
+    pub walls: Vec<Expr>,
+    pub input: Option<InputBlock>,
+    /// What `ExprKind::Input` refers to. A name read inside `repeat` has another entry for its list.
+    pub inputs: Vec<(Name, Type)>,
+    pub constants: Vec<Constant>,
+    pub groups: Vec<Group>,
+    pub budgets: Vec<Budget>,
+    pub vars: Vec<Var>,
+    /// The order in which groups, budgets and vars were declared.
+    pub state: Vec<StateItem>,
+    pub moves: Vec<Move>,
+    pub after: Vec<Statement>,
+    pub goal: Option<Expr>,
+    /// The top-level statements. Empty only if there is nothing to print and no goal.
+    pub script: Vec<Statement>,
+    /// `LoadOptions::extras`, checked.
+    pub extras: Vec<Expr>,
+    pub examples: Vec<Example>,
+    /// The most locals that any piece of code needs.
+    pub frame_size: usize,
+    pub effects: Effects,
+}
+
+/// What the moves can do.
+#[derive(Debug, Default)]
+pub(crate) struct Effects {
+    pub writes_board: bool,
+    /// If not, every move costs 1.
+    pub sets_cost: bool,
+    pub refills: bool,
+    /// For each group.
+    pub moved: Vec<bool>,
+    pub removed: Vec<bool>,
+    /// For each budget.
+    pub spent: Vec<bool>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Board {
+    pub source: BoardSource,
+    pub tiles: TileRules,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum BoardSource {
+    Drawn(BoardFormat, Literal),
+    Blank(Expr, Expr),
+    Input,
+}
+
+/// The clauses that follow a board or a grid.
+#[derive(Debug, Default)]
+pub(crate) struct TileRules {
+    pub numbers: bool,
+    /// `None` allows any tile.
+    pub of: Option<Expr>,
+    /// Whether the clause was `of int`.
+    pub any_int: bool,
+    pub once: Vec<Expr>,
+    pub counts: Vec<(Expr, Expr)>,
+    pub border: Option<Expr>,
+    pub pad: Option<Expr>,
+}
+
+impl TileRules {
+    /// The clauses other than `of` that name tiles.
+    pub fn named(&self) -> impl Iterator<Item = &Expr> {
+        self.once.iter().chain(self.counts.iter().map(|count| &count.0)).chain(&self.border).chain(&self.pad)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Constant {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StateItem {
+    Group(usize),
+    Budget(usize),
+    Var(usize),
+}
+
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub name: Name,
+    pub single: bool,
+    pub any_of: bool,
+    pub shaped: bool,
+    pub named: bool,
+    pub places: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    pub name: Name,
+    pub amount: Expr,
+    pub cap: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Var {
+    pub name: Name,
+    pub ty: Type,
+    pub kind: DomainKind,
+    /// Left out for bools and for the cells of the board.
+    pub values: Option<Expr>,
+    pub any_of: bool,
+    pub start: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Move {
+    pub name: Name,
+    /// The opening `require`s that read no parameter.
+    pub guards: Vec<Statement>,
+    pub parameters: Vec<Parameter>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub slot: Slot,
+    pub values: Expr,
+    /// The opening `require`s that can be tested once this parameter is known.
+    pub guards: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Example {
+    pub input: Option<Literal>,
+    pub output: Literal,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct InputBlock {
+    pub cases: Option<(Cases, Span)>,
+    pub ignore: Vec<String>,
+    pub lines: Vec<Vec<InputItem>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Cases {
+    Counted(Option<Expr>),
+    UntilWords(String),
+    UntilEnd,
+}
+
+#[derive(Debug)]
+pub(crate) struct InputItem {
+    pub kind: InputKind,
+    pub span: Span,
+}
+
+/// `input` indexes `Program::inputs`.
+#[derive(Debug)]
+pub(crate) enum InputKind {
+    Int {
+        input: usize,
+        allowed: Option<Expr>,
+    },
+    Word {
+        input: usize,
+        allowed: Expr,
+    },
+    Text {
+        input: usize,
+        length: Option<Expr>,
+        characters: Option<Expr>,
+    },
+    Cell {
+        input: usize,
+        tiles: Option<Expr>,
+    },
+    /// The board, if there is no `input`. Each side of `size` is an int or a range.
+    Grid {
+        input: Option<usize>,
+        fenced: bool,
+        size: Option<Box<(Expr, Expr)>>,
+        tiles: Box<TileRules>,
+    },
+    /// `collected` pairs each input of the block with the list that it is added to.
+    Repeat {
+        count: Option<Expr>,
+        lines: Vec<Vec<InputItem>>,
+        collected: Vec<(usize, usize)>,
+    },
+    Require(Expr),
+}
+
+impl Program {
+    /// The outermost statements of every move and of `after`.
+    pub fn move_statements(&self) -> impl Iterator<Item = &Statement> {
+        let moves = self.moves.iter().flat_map(|m| {
+            m.guards.iter().chain(m.parameters.iter().flat_map(|parameter| &parameter.guards)).chain(&m.body)
+        });
+        moves.chain(&self.after)
+    }
+
+    /// Visits every expression that a move may work out.
+    pub fn walk_moves<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.moves.iter().flat_map(|m| &m.parameters).for_each(|parameter| parameter.values.walk(visit));
+        self.move_statements().for_each(|statement| statement.walk_expressions(visit));
+    }
+
+    /// Every query that running the spec may ask.
+    pub fn queries(&self) -> Vec<&Query> {
+        let mut queries = Vec::new();
+        let mut visit = |expr| {
+            if let &Expr { kind: ExprKind::Query(ref query), .. } = expr {
+                queries.push(&**query);
+            }
+        };
+        self.script.iter().for_each(|statement| statement.walk_expressions(&mut visit));
+        self.constants
+            .iter()
+            .map(|constant| &constant.value)
+            .chain(&self.extras)
+            .for_each(|expr| expr.walk(&mut visit));
+        queries
+    }
+
+    pub(super) fn find_effects(&self) -> Effects {
+        let groups = vec![false; self.groups.len()];
+        let spent = vec![false; self.budgets.len()];
+        let mut effects = Effects { moved: groups.clone(), removed: groups, spent, ..Effects::default() };
+        for outer in self.move_statements() {
+            outer.walk(&mut |statement| match &statement.kind {
+                StatementKind::Assign(Place::Tile(_), _) => effects.writes_board = true,
+                StatementKind::Assign(Place::Cost, _) => effects.sets_cost = true,
+                StatementKind::Assign(Place::Piece(Expr { ty: Type::Piece(group), .. }), _) => {
+                    effects.moved[*group] = true
+                }
+                StatementKind::Remove(Expr { ty: Type::Piece(group), .. }) => effects.removed[*group] = true,
+                StatementKind::Spend(budget, _) => effects.spent[*budget] = true,
+                StatementKind::Refill(..) => effects.refills = true,
+                StatementKind::Host(call) => call.add_effects(&mut effects),
+                _ => {}
+            });
+        }
+        effects
+    }
+}

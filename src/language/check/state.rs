@@ -1,0 +1,118 @@
+//! Declarations of pieces, budgets and vars.
+
+use super::expectation::mismatch;
+use super::program::{Budget, Group, StateItem, Var};
+use super::scope::Entity;
+use super::{Checker, Context, Expr, Op, Type, apply};
+use crate::diagnostic::{Code, Problem};
+use crate::language::syntax::ast::{self, DomainKind, Name, Start};
+
+const START: Context = Context::reading("a start value");
+
+impl Checker {
+    pub(super) fn pieces(&mut self, name: &Name, single: bool, start: &Start, (shaped, named): (bool, bool)) {
+        let places =
+            self.within(START, |checker| checker.places(&start.value, if single { "`piece`" } else { "`pieces`" }));
+        if start.any_of && (!single || shaped || named) {
+            let problem = Problem::at(Code::Placement, name.span, "`any of` places one plain piece on one cell");
+            self.report(problem.help("write `piece NAME at any of PLACES`, or leave out `any of`"));
+        }
+        let group = self.program.groups.len();
+        self.program.groups.push(Group { name: name.clone(), single, any_of: start.any_of, shaped, named, places });
+        self.program.state.push(StateItem::Group(group));
+        // A piece that nothing names is still in the way of the others.
+        self.declare(name, Entity::Pieces(group), false);
+    }
+
+    pub(super) fn declare_budget(&mut self, name: &Name, amount: &ast::Expr, cap: Option<&ast::Expr>) {
+        let capping = Context::fixed("a budget's cap, which is its amount unless `of CAP` follows");
+        let mut int = |source: &ast::Expr, context: Context| {
+            self.within(context, |checker| checker.typed(source, &Type::Int, "a budget"))
+        };
+        let amount = int(amount, if cap.is_some() { START } else { capping });
+        let cap = cap.map(|cap| int(cap, Context::fixed("a budget's cap")));
+        let budget = self.program.budgets.len();
+        self.program.budgets.push(Budget { name: name.clone(), amount, cap });
+        self.program.state.push(StateItem::Budget(budget));
+        self.declare(name, Entity::Budget(budget), false);
+    }
+
+    pub(super) fn var(&mut self, name: &Name, domain: Option<&(DomainKind, ast::Expr)>, start: &Start) {
+        let domain = domain.map(|(kind, values)| {
+            (*kind, self.within(Context::fixed("a domain"), |checker| checker.choices(values, "a domain")))
+        });
+        let (value, start_type) = self.within(START, |checker| match start.any_of {
+            true => checker.choices(&start.value, "`any of`"),
+            false => {
+                let value = checker.value(&start.value);
+                let ty = value.ty.clone();
+                (value, ty)
+            }
+        });
+        let (kind, values, ty) = match domain {
+            Some((kind, (values, element))) => {
+                self.check_set_element(&element, values.span);
+                let ty = match kind {
+                    DomainKind::One => element,
+                    DomainKind::Set => element.set(),
+                    DomainKind::List => element.list(),
+                };
+                if !ty.fits(&start_type) {
+                    let problem = mismatch(
+                        &Expr { ty: start_type, ..value.clone() },
+                        &format!("`{}`", name.text),
+                        &ty.described(),
+                    );
+                    self.report(
+                        problem
+                            .label(values.span, "its domain")
+                            .help("a domain is `VALUES`, `set of VALUES` or `list of VALUES`"),
+                    );
+                }
+                (kind, Some(values), ty)
+            }
+            None => self.implied_domain(name, start_type),
+        };
+        let var = self.program.vars.len();
+        self.program.vars.push(Var { name: name.clone(), ty, kind, values, any_of: start.any_of, start: value });
+        self.program.state.push(StateItem::Var(var));
+        self.declare(name, Entity::Var(var), true);
+    }
+
+    /// A collection of plain values, and their type.
+    fn choices(&mut self, source: &ast::Expr, what: &str) -> (Expr, Type) {
+        match self.iterable(source, what) {
+            (pieces, Type::Piece(_)) => {
+                let span = pieces.span;
+                (apply(Op::CellsOf, vec![pieces], Type::Cell.list(), span), Type::Cell)
+            }
+            plain => plain,
+        }
+    }
+
+    fn implied_domain(&mut self, name: &Name, ty: Type) -> (DomainKind, Option<Expr>, Type) {
+        let example = match &ty {
+            Type::Bool | Type::Unknown => return (DomainKind::One, None, ty),
+            Type::Cell => {
+                self.tile_type("a cell `var` with no domain", name.span);
+                return (DomainKind::One, None, ty);
+            }
+            Type::Set(element) if **element == Type::Cell || (**element == Type::Unknown && self.tile.is_some()) => {
+                self.tile_type("a set of cells with no domain", name.span);
+                return (DomainKind::Set, None, Type::Cell.set());
+            }
+            Type::Int => "0..9",
+            Type::Direction => "orthogonal",
+            Type::Text => "\"abc\"",
+            Type::Set(_) => "set of 1..9",
+            _ => "list of 0..9",
+        };
+        let problem = Problem::at(
+            Code::NoDomain,
+            name.span,
+            format!("`{}` is {}, so it needs a domain", name.text, ty.described()),
+        );
+        self.report(problem.help(format!("say which values it may take, as in `var {}: {example} = …`", name.text)));
+        (DomainKind::One, None, ty)
+    }
+}

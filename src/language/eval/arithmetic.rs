@@ -1,0 +1,84 @@
+//! `+ - * / %` on every type that has them.
+
+use std::sync::Arc;
+
+use super::{Evaluator, Fault, Outcome, Point, Value};
+use crate::diagnostic::{Code, Problem};
+use crate::language::check::Op;
+
+pub(super) fn overflow() -> Fault {
+    Problem::new(Code::Arithmetic, "this overflows 64 bits").into()
+}
+
+pub(super) fn checked<T>(result: Option<T>) -> Outcome<T> {
+    result.ok_or_else(overflow)
+}
+
+fn ints(op: Op, a: i64, b: i64) -> Outcome<i64> {
+    if b == 0 && matches!(op, Op::Divide | Op::Remainder) {
+        return Err(Problem::new(Code::Arithmetic, "this divides by zero").help("test the divisor first").into());
+    }
+    let inexact_and_negative = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    checked(match op {
+        Op::Add => a.checked_add(b),
+        Op::Subtract => a.checked_sub(b),
+        Op::Multiply => a.checked_mul(b),
+        Op::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(inexact_and_negative())),
+        _ => Some(a.wrapping_rem(b) + if inexact_and_negative() { b } else { 0 }),
+    })
+}
+
+pub(super) fn gcd(a: i64, b: i64) -> u64 {
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+pub(super) fn lcm(a: i64, b: i64) -> Option<u64> {
+    (a.unsigned_abs() / gcd(a, b).max(1)).checked_mul(b.unsigned_abs())
+}
+
+impl Evaluator<'_> {
+    pub(super) fn arithmetic(&self, op: Op, left: &Value, right: &Value) -> Outcome<Value> {
+        let offset = |a: &Point, b: &Point| {
+            checked(a.combine(*b, if op == Op::Add { i64::checked_add } else { i64::checked_sub }))
+        };
+        Ok(match (left, right) {
+            (Value::Int(a), Value::Int(b)) => Value::Int(ints(op, *a, *b)?),
+            (Value::Cell(a), Value::Direction(b)) if self.instance.program.wrap => {
+                Value::Cell(self.instance.board()?.frame.wrapped(offset(a, b)?))
+            }
+            (Value::Cell(a), Value::Direction(b)) => Value::Cell(offset(a, b)?),
+            (Value::Cell(a), Value::Cell(b)) | (Value::Direction(a), Value::Direction(b)) => {
+                Value::Direction(offset(a, b)?)
+            }
+            (Value::Direction(d), n) | (n, Value::Direction(d)) if op == Op::Multiply => {
+                Value::Direction(checked(d.combine(Point::new(n.int()?, n.int()?), i64::checked_mul))?)
+            }
+            (Value::Set(own), _) => {
+                self.instance.meter.reserve((own.len() + right.stored_len()) * size_of::<Value>())?;
+                change_set(op, own, right).within_limits()?
+            }
+            (Value::Text(a), Value::Text(b)) => {
+                self.instance.make_room::<char>(a.len() + b.len())?;
+                Value::Text(a.iter().chain(&b[..]).copied().collect())
+            }
+            (Value::List(_), Value::List(_)) => {
+                self.instance.make_room::<Value>(left.len().saturating_add(right.len()))?;
+                Value::list(left.items().chain(right.items()).collect()).within_limits()?
+            }
+            (Value::Big(_), _) | (_, Value::Big(_)) => return Err(overflow()),
+            _ => return Err(Fault::wrong_type()),
+        })
+    }
+}
+
+fn change_set(op: Op, own: &Arc<Vec<Value>>, other: &Value) -> Value {
+    let others = if let Value::Set(others) = other { &others[..] } else { std::slice::from_ref(other) };
+    if op == Op::Subtract {
+        return Value::Set(Arc::new(own.iter().filter(|item| others.binary_search(item).is_err()).cloned().collect()));
+    }
+    Value::set([&own[..], others].concat())
+}

@@ -1,0 +1,143 @@
+//! Values, the board, and the reference evaluator, which defines what a spec means.
+
+mod arithmetic;
+mod board;
+mod collection;
+mod distances;
+mod drawn;
+mod expression;
+mod fault;
+mod fenced;
+mod geometry;
+mod host;
+mod instance;
+mod moves;
+mod operation;
+mod rows;
+mod spatial;
+mod starts;
+mod state;
+mod statement;
+mod tile_rules;
+mod tiles;
+mod value;
+
+pub(crate) use board::{Board, Walls};
+pub(crate) use collection::{List, Map, Text};
+pub(crate) use fault::{Fault, Outcome};
+pub(crate) use fenced::read_fenced;
+pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
+pub(crate) use host::HostCode;
+pub(crate) use instance::Instance;
+pub(crate) use moves::Attempt;
+pub(crate) use rows::{Line, Rows, Spacing, is_separator};
+pub(crate) use spatial::extent_hint;
+pub(crate) use starts::start_states;
+pub(crate) use state::{ABSENT, Domain, PieceKind, Schema, State, VarDomain};
+pub(crate) use statement::{Blocked, Obstacle};
+pub(crate) use tile_rules::TileRules;
+pub(crate) use tiles::{TileSet, Tiles};
+pub(crate) use value::Value;
+
+use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::language::check::Query;
+use crate::limits;
+
+/// How the evaluator reaches the searches.
+pub(crate) trait Queries: Sync {
+    /// Answers `query`, whose arguments may read the locals of `asker`.
+    fn answer(&self, query: &Query, span: Span, asker: &mut Evaluator<'_>) -> Outcome<Value>;
+}
+
+/// Takes printed lines, and says whether more are wanted.
+pub(crate) type Sink<'a> = &'a (dyn Fn(Vec<String>) -> bool + Sync);
+
+pub(crate) struct Evaluator<'a> {
+    pub instance: &'a Instance,
+    pub schema: &'a Schema,
+    pub queries: Option<&'a dyn Queries>,
+    /// Empty where there is no state to read.
+    pub state: State,
+    pub locals: Vec<Value>,
+    /// What top-level statements have printed.
+    pub printed: Vec<String>,
+    /// Takes over `printed` now and then.
+    pub sink: Option<Sink<'a>>,
+    /// Whether moves work out their labels. Searches need none.
+    pub labelled: bool,
+    /// If only one label is shown, its position among the available moves. No other label can then be an error.
+    pub shown_move: Option<u32>,
+    /// Whether moves keep their trails, which only drawings need.
+    pub traced: bool,
+    trail: Vec<(u32, u32)>,
+    cost: i64,
+    /// Where the cost was last set.
+    cost_span: Option<Span>,
+    label: Option<Outcome<Value>>,
+    rounds: u64,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator for code that reads no state.
+    pub fn new(instance: &'a Instance) -> Self {
+        Self::with_schema(instance, &state::NO_STATE)
+    }
+
+    pub fn with_schema(instance: &'a Instance, schema: &'a Schema) -> Self {
+        Self {
+            instance,
+            schema,
+            queries: None,
+            state: State::default(),
+            locals: Vec::new(),
+            printed: Vec::new(),
+            sink: None,
+            labelled: false,
+            shown_move: None,
+            traced: false,
+            trail: Vec::new(),
+            cost: 1,
+            cost_span: None,
+            label: None,
+            rounds: 0,
+        }
+    }
+
+    pub fn bind(&mut self, slot: usize, value: Value) {
+        if slot >= self.locals.len() {
+            self.locals.resize(slot + 1, Value::Bool(false));
+        }
+        self.locals[slot] = value;
+    }
+
+    /// The loop rounds since the count was last started.
+    pub fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
+    /// Starts a new count of loop rounds.
+    pub fn reset_rounds(&mut self) {
+        self.rounds = 0;
+    }
+
+    /// Counts work towards the limit on loops, so that no spec hangs.
+    #[inline]
+    pub fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
+        let before = self.rounds;
+        self.rounds = before.saturating_add(rounds);
+        if before >> 14 == self.rounds >> 14 { Ok(()) } else { self.check_rounds(span) }
+    }
+
+    #[cold]
+    fn check_rounds(&self, span: Span) -> Result<()> {
+        if self.rounds > self.instance.most_rounds {
+            return Err(too_many_rounds(span));
+        }
+        self.instance.meter.poll(None).map_err(|problem| problem.or_at(span))
+    }
+}
+
+fn too_many_rounds(span: Span) -> Problem {
+    Problem::at(Code::TooLarge, span, format!("this is over the loop limit of {} rounds", limits::LOOP_ROUNDS))
+        .help("work it out once in a top-level `let`, or loop over less")
+}

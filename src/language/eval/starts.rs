@@ -1,0 +1,248 @@
+//! Works out the start states, and with them the pieces, caps and domains that every state shares.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexSet;
+
+use super::{
+    ABSENT, Board, Domain, Evaluator, Frame, Instance, ORTHOGONAL, PieceKind, Point, Schema, State, Value, VarDomain,
+};
+use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::language::check::program::{Budget, Group, StateItem, Var};
+use crate::language::check::{Expr, Type};
+use crate::language::syntax::ast::DomainKind;
+use crate::limits;
+
+/// In order, perhaps with repeats.
+pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
+    let mut builder = Builder { instance, schema: Schema::default(), states: vec![State::default()] };
+    for item in &instance.program.state {
+        match *item {
+            StateItem::Group(group) => builder.group(group, &instance.program.groups[group])?,
+            StateItem::Budget(budget) => builder.budget(&instance.program.budgets[budget])?,
+            StateItem::Var(var) => builder.var(&instance.program.vars[var])?,
+        }
+    }
+    Ok((builder.schema, builder.states))
+}
+
+struct Builder<'a> {
+    instance: &'a Instance,
+    schema: Schema,
+    states: Vec<State>,
+}
+
+/// For each kind of piece, where those of that kind stand.
+type Placement = BTreeMap<PieceKind, Vec<u32>>;
+
+impl Builder<'_> {
+    /// Pairs each state so far with each of the choices that the value of `expr` gives there.
+    fn choices<T>(
+        &mut self,
+        expr: &Expr,
+        choose: impl Fn(&Evaluator<'_>, Value) -> Result<Vec<T>>,
+    ) -> Result<Vec<(State, T)>> {
+        let (mut evaluator, mut all) = (Evaluator::with_schema(self.instance, &self.schema), Vec::new());
+        for state in std::mem::take(&mut self.states) {
+            evaluator.state = state;
+            let value = evaluator.value(expr)?;
+            let choices = choose(&evaluator, value).map_err(|problem| problem.or_at(expr.span))?;
+            if all.len() + choices.len() > limits::START_STATES {
+                return Err(too_many_starts(expr.span));
+            }
+            self.instance.meter.grow(&mut all, choices.len())?;
+            all.extend(choices.into_iter().map(|choice| (evaluator.state.clone(), choice)));
+        }
+        Ok(all)
+    }
+
+    fn group(&mut self, index: usize, group: &Group) -> Result<()> {
+        let board = self.instance.board()?;
+        let first = self.schema.pieces.len();
+        if group.any_of {
+            let chosen = self.choices(&group.places, |evaluator, places| evaluator.places(board, &places))?;
+            self.schema.pieces.push(PieceKind { group: index, name: None, shape: vec![Point::default()] });
+            self.states.extend(chosen.into_iter().map(|(mut state, cell)| {
+                state.pieces.push(cell as u32);
+                state
+            }));
+        } else {
+            let placed = self.choices(&group.places, |evaluator, places| {
+                Ok(vec![place(board, index, group, &places, evaluator.places(board, &places)?)?])
+            })?;
+            self.add_pieces(group, placed)?;
+        }
+        self.schema.groups.push(first..self.schema.pieces.len());
+        Ok(())
+    }
+
+    /// Where starts differ in their pieces, each has room for those of all.
+    fn add_pieces(&mut self, group: &Group, placed: Vec<(State, Placement)>) -> Result<()> {
+        let mut most: BTreeMap<PieceKind, usize> = BTreeMap::new();
+        for (piece, cells) in placed.iter().flat_map(|(_, placement)| placement) {
+            let count = most.entry(piece.clone()).or_default();
+            *count = cells.len().max(*count);
+        }
+        if group.single && most.len() > 1 {
+            return Err(Problem::at(
+                Code::Placement,
+                group.places.span,
+                format!("`{}` is not the same piece in every start", group.name.text),
+            ));
+        }
+        self.schema.pieces.extend(most.iter().flat_map(|(piece, count)| std::iter::repeat_n(piece.clone(), *count)));
+        if group.single && most.is_empty() {
+            self.schema.pieces.push(PieceKind {
+                group: self.schema.groups.len(),
+                name: None,
+                shape: vec![Point::default()],
+            });
+        }
+        for (mut state, placement) in placed {
+            for (piece, count) in &most {
+                state.pieces.extend(
+                    placement.get(piece).into_iter().flatten().copied().chain(std::iter::repeat(ABSENT)).take(*count),
+                );
+            }
+            self.states.push(state);
+        }
+        Ok(())
+    }
+
+    fn budget(&mut self, budget: &Budget) -> Result<()> {
+        let (name, source) = (&budget.name.text, budget.cap.as_ref().unwrap_or(&budget.amount));
+        let cap = Evaluator::new(self.instance).int(source)?;
+        if cap < 0 {
+            return Err(Problem::at(Code::Negative, source.span, format!("the budget `{name}` cannot be {cap}")));
+        }
+        let granted = self.instance.granted.iter().find(|grant| grant.0 == self.schema.caps.len()).map(|grant| grant.1);
+        let cap = cap.max(granted.unwrap_or(0));
+        let amounts = self.choices(&budget.amount, |_, amount| match granted.unwrap_or(amount.int()?) {
+            amount @ ..0 => Err(Problem::new(Code::Negative, format!("the budget `{name}` cannot be {amount}"))),
+            amount if amount > cap => Err(Problem::new(
+                Code::Domain,
+                format!("the budget `{name}` starts at {amount}, over its cap of {cap}"),
+            )
+            .help("write `budget NAME = AMOUNT of CAP`")),
+            amount => Ok(vec![amount]),
+        })?;
+        self.schema.caps.push(cap);
+        self.states.extend(amounts.into_iter().map(|(mut state, amount)| {
+            state.budgets.push(amount);
+            state
+        }));
+        Ok(())
+    }
+
+    fn var(&mut self, var: &Var) -> Result<()> {
+        let elements = match &var.values {
+            Some(values) => Domain::of(&Evaluator::new(self.instance).value(values)?),
+            None if var.ty == Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
+            None => Domain::Cells(self.instance.board()?.frame),
+        };
+        let values = self.choices(&var.start, |_, value| match var.any_of {
+            true if value.len() > limits::START_STATES => Err(too_many_starts(var.start.span)),
+            true => Ok(value.items().collect()),
+            false => Ok(vec![value]),
+        })?;
+        let length = values.first().filter(|_| var.kind == DomainKind::List).map_or(0, |(_, value)| value.len());
+        if length > limits::COLLECTION {
+            return Err(Problem::at(
+                Code::TooLarge,
+                var.start.span,
+                format!("this is over the collection size limit of {} elements", limits::COLLECTION),
+            ));
+        }
+        let domain = VarDomain { kind: var.kind, elements, length };
+        for (mut state, value) in values {
+            if let Some(objection) = domain.objection(&value) {
+                let problem = Problem::at(
+                    Code::Domain,
+                    var.start.span,
+                    format!("`{}` cannot start with this value: {objection}", var.name.text),
+                );
+                return Err(problem.help("widen the domain, or start inside it"));
+            }
+            state.vars.push(value);
+            self.states.push(state);
+        }
+        self.schema.vars.push(domain);
+        Ok(())
+    }
+}
+
+fn too_many_starts(span: Span) -> Problem {
+    Problem::at(Code::TooLarge, span, format!("this is over the start state limit of {} states", limits::START_STATES))
+}
+
+fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: Vec<usize>) -> Result<Placement> {
+    cells.sort_unstable();
+    cells.dedup();
+    let patches = if group.shaped { patches(board, &cells) } else { cells.iter().map(|cell| vec![*cell]).collect() };
+    let cell = |index: usize| Value::Cell(board.frame.point(index)).quoted();
+    if group.single && patches.len() != 1 {
+        let found = match &patches[..] {
+            [first, second, rest @ ..] => format!(
+                "{}: at {}, {}{}",
+                patches.len(),
+                cell(first[0]),
+                cell(second[0]),
+                if rest.is_empty() { "" } else { ", …" }
+            ),
+            _ => "none".to_owned(),
+        };
+        let problem = Problem::new(
+            Code::Placement,
+            format!("`{}` needs exactly one place, and {} gives {found}", group.name.text, places.quoted()),
+        );
+        let shown = || {
+            let shown = board.tiles.distinct();
+            let is_miscased =
+                places.tile_code().is_some_and(|tile| !board.numbers && shown.in_other_case(tile).is_some());
+            let case = if is_miscased { "upper and lower case differ: " } else { "" };
+            format!("{case}the board shows {}", shown.quoted(board.numbers))
+        };
+        return Err(problem.maybe_help(patches.is_empty().then(shown)));
+    }
+    let (mut placement, mut names) = (Placement::new(), BTreeMap::new());
+    for patch in patches {
+        let (first, name) = (board.frame.point(patch[0]), group.named.then(|| board.tiles.get(patch[0])));
+        if let Some((name, other)) = name.and_then(|name| Some((name, names.insert(name, patch[0])?))) {
+            let message = format!(
+                "two pieces of `{}` are named {}: at {} and {}",
+                group.name.text,
+                board.tile_value(name).quoted(),
+                cell(other),
+                cell(patch[0])
+            );
+            return Err(Problem::new(Code::Placement, message)
+                .help("draw each piece with a tile of its own; `shaped` joins neighbouring cells into one piece"));
+        }
+        let offsets = patch
+            .iter()
+            .map(|cell| board.frame.point(*cell))
+            .map(|cell| Point::new(cell.row - first.row, cell.col - first.col));
+        placement.entry(PieceKind { group: index, name, shape: offsets.collect() }).or_default().push(patch[0] as u32);
+    }
+    Ok(placement)
+}
+
+/// The connected patches of one tile among the ascending `cells`, each ascending.
+fn patches(board: &Board, cells: &[usize]) -> Vec<Vec<usize>> {
+    let (frame, mut taken, mut patches) = (Frame { wrap: false, ..board.frame }, IndexSet::new(), Vec::new());
+    for seed in cells {
+        let (first, mut next) = (taken.len(), taken.len());
+        taken.insert(*seed);
+        while let Some(cell) = taken.get_index(next).copied() {
+            let beside = ORTHOGONAL.into_iter().filter_map(|side| frame.shifted(frame.point(cell), side));
+            taken.extend(beside.filter(|other| {
+                board.tiles.get(*other) == board.tiles.get(cell) && cells.binary_search(other).is_ok()
+            }));
+            next += 1;
+        }
+        let mut patch: Vec<usize> = taken[first..].iter().copied().collect();
+        patch.sort_unstable();
+        patches.extend((!patch.is_empty()).then_some(patch));
+    }
+    patches
+}

@@ -1,0 +1,172 @@
+//! A place in the input, from which words and lines are taken.
+
+use crate::diagnostic::{FileId, Span};
+use crate::language::eval::{Line, is_separator};
+
+#[derive(Clone)]
+pub(super) struct Cursor<'a> {
+    /// Cut short while a bracketed list is read.
+    text: &'a str,
+    at: usize,
+    /// Brackets and commas that the spec reads as tiles or in words.
+    symbols: &'a str,
+}
+
+pub(super) fn is_blank(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, symbols: &'a str) -> Self {
+        // The end-of-file mark that DOS tools leave.
+        Self { text: text.strip_suffix('\x1a').unwrap_or(text), at: 0, symbols }
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub fn between(&self, start: usize, end: usize) -> Line<'a> {
+        Line { text: &self.text[start..end], span: Span::new(FileId::INPUT, start, end) }
+    }
+
+    pub fn seek(&mut self, position: usize) {
+        self.at = position;
+    }
+
+    /// Where the last thing in the input ends.
+    pub fn end_span(&self) -> Span {
+        let end = self.text.trim_end().len();
+        Span::new(FileId::INPUT, end, end)
+    }
+
+    pub fn skip(&mut self, skipped: impl Fn(char) -> bool) {
+        self.at = self.text.len() - self.rest().trim_start_matches(skipped).len();
+    }
+
+    /// Skips a `name =`, if one is next.
+    pub fn skip_name(&mut self) -> bool {
+        let rest = self.rest();
+        if !rest.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            return false;
+        }
+        let after = rest
+            .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+            .trim_start_matches([' ', '\t'])
+            .strip_prefix('=');
+        after.inspect(|after| self.at = self.text.len() - after.len()).is_some()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.rest().chars().all(|c| is_separator(c) && !self.symbols.contains(c))
+    }
+
+    /// The first word that has not been read.
+    pub fn left_over(&mut self) -> Option<Line<'a>> {
+        let symbols = self.symbols;
+        self.word(|c| symbols.contains(c) || c == '=')
+    }
+
+    /// The next int or word, without its quotes. Characters that are `wanted` separate nothing.
+    #[inline]
+    pub fn word(&mut self, wanted: impl Fn(char) -> bool) -> Option<Line<'a>> {
+        let separates = |c: char| is_separator(c) && (c.is_whitespace() || !wanted(c));
+        // A comma that ends the value before begins no word.
+        if self.rest().starts_with(',') && !self.is_at_line_start() {
+            self.at += 1;
+        }
+        self.skip(separates);
+        if !wanted('=') && self.skip_name() {
+            self.skip(separates);
+        }
+        let (start, rest) = (self.at, self.rest());
+        let first = rest.chars().next()?;
+        if matches!(first, '"' | '\'')
+            && !wanted(first)
+            && let Some(length) = rest[1..].find([first, '\n']).filter(|length| rest[1 + length..].starts_with(first))
+        {
+            self.at += length + 2;
+            return Some(self.between(start + 1, start + 1 + length));
+        }
+        self.at += rest.find(separates).unwrap_or(rest.len());
+        Some(self.between(start, self.at))
+    }
+
+    /// Takes a small int that has one space before it and a space or line end after it. Big boards are mostly those.
+    #[inline]
+    pub fn plain_int(&mut self) -> Option<i64> {
+        let [b' ', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
+        let digits = rest.iter().take(18).take_while(|byte| byte.is_ascii_digit()).count();
+        rest.get(digits).filter(|after| digits > 0 && matches!(after, b' ' | b'\n'))?;
+        self.at += 1 + digits;
+        Some(rest[..digits].iter().fold(0, |int, digit| 10 * int + i64::from(digit - b'0')))
+    }
+
+    /// The rest of the line, without its end.
+    pub fn line(&mut self) -> Option<Line<'a>> {
+        let (start, rest) = (self.at, self.rest());
+        let length = rest.find('\n').unwrap_or(rest.len());
+        self.at = self.text.len().min(start + length + 1);
+        (!rest.is_empty()).then(|| self.between(start, start + length))
+    }
+
+    pub fn is_at_line_start(&self) -> bool {
+        self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n'
+    }
+
+    /// Moves to the next line if only separators are left of a line that has been begun.
+    pub fn finish_line(&mut self) {
+        let left = self.rest().trim_start_matches(|c: char| c != '\n' && is_separator(c));
+        if !self.is_at_line_start() && (left.is_empty() || left.starts_with('\n')) {
+            self.line();
+        }
+    }
+
+    /// Takes the next line, if it is one that `test` accepts.
+    pub fn line_if(&mut self, test: impl Fn(&str) -> bool) -> Option<Line<'a>> {
+        let mut ahead = self.clone();
+        ahead.line().filter(|line| test(line.text)).inspect(|_| *self = ahead)
+    }
+
+    /// Takes a blank line, if one is next.
+    pub fn take_blank_line(&mut self) -> bool {
+        self.finish_line();
+        self.is_at_line_start() && self.rest().starts_with([' ', '\t', '\n']) && self.line_if(is_blank).is_some()
+    }
+
+    /// A cursor at the opening bracket, if a bracketed list is next.
+    pub fn at_list(&self) -> Option<Self> {
+        let mut ahead = self.clone();
+        ahead.skip(|c| is_separator(c) && !matches!(c, '[' | '{'));
+        if ahead.skip_name() {
+            ahead.skip(char::is_whitespace);
+        }
+        ahead.rest().starts_with(['[', '{']).then_some(ahead)
+    }
+
+    /// At an opening bracket: takes the whole list, and gives a cursor over what is inside it.
+    pub fn take_list(&mut self) -> Option<Self> {
+        let (mut depth, mut quote, mut previous) = (0usize, None, ' ');
+        for (offset, c) in self.rest().char_indices() {
+            match (c, quote) {
+                (_, Some(open)) if c == open || c == '\n' => quote = None,
+                (_, Some(_)) => {}
+                ('"' | '\'', None) if is_separator(previous) => quote = Some(c),
+                ('[' | '{', None) => depth += 1,
+                (']' | '}', None) if depth > 1 => depth -= 1,
+                (']' | '}', None) => {
+                    let inside = Self { text: &self.text[..self.at + offset], at: self.at + 1, symbols: "" };
+                    self.at += offset + 1;
+                    return Some(inside);
+                }
+                _ => {}
+            }
+            previous = c;
+        }
+        None
+    }
+}

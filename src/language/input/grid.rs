@@ -1,0 +1,241 @@
+//! Reads a board or a grid that is written as lines.
+
+use super::cursor::is_blank;
+use super::item::Reader;
+use super::listed::read_listed;
+use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
+use crate::language::check::{Expr, program};
+use crate::language::eval::{Board, Frame, Line, Rows, Spacing, TileRules, TileSet, Value, read_fenced};
+
+/// Rows, then columns.
+type Size = (usize, usize);
+
+impl<'a> Reader<'_, 'a> {
+    /// The board, and where it is in the input.
+    pub fn grid(
+        &mut self,
+        fenced: bool,
+        sides: Option<&(Expr, Expr)>,
+        clauses: &program::TileRules,
+    ) -> Result<(Board, Span)> {
+        let mut rules = TileRules::new(&self.instance, clauses)?;
+        let widened = self.unchecked && rules.numbers && !rules.only_digits();
+        let listed_tiles = if widened { rules.allowed.take() } else { None };
+        let limits =
+            sides.map(|(rows, cols)| self.value(rows).and_then(|rows| Ok((rows, self.value(cols)?)))).transpose()?;
+        let size = match (&limits, sides) {
+            (Some((Value::Int(rows), Value::Int(cols))), Some(sides)) => {
+                Some(Frame::check_size(*rows, *cols, sides.0.span.to(sides.1.span))?)
+            }
+            _ => None,
+        };
+        let (mut board, whole) = if fenced { self.fenced(&rules)? } else { self.plain(&rules, size)? };
+        board.allowed = board.allowed.union(&listed_tiles.unwrap_or_else(TileSet::default));
+        if let Some((rows, cols)) = limits {
+            self.check_range("the number of rows", board.frame.rows as i64, &rows, whole)?;
+            self.check_range("the number of columns", board.frame.cols as i64, &cols, whole)?;
+        }
+        Ok((board, whole))
+    }
+
+    fn span_from(&self, start: usize) -> Span {
+        let taken = self.cursor.between(start, self.cursor.position());
+        taken.slice(taken.text.trim()).span
+    }
+
+    /// Where a space is a tile, `width` of them are a row, and not a blank line.
+    fn skip_to_first_row(&mut self, width: Option<usize>) -> Result<usize> {
+        self.cursor.finish_line();
+        let is_row = |text: &str| Some(text.len()) == width && !text.contains('\t');
+        while self.cursor.line_if(|text| is_blank(text) && !is_row(text)).is_some() {}
+        if !self.cursor.is_at_line_start() {
+            self.cursor.skip(|c| matches!(c, ' ' | '\t' | ','));
+        }
+        if self.cursor.rest().is_empty() { Err(self.ends_before("the board")) } else { Ok(self.cursor.position()) }
+    }
+
+    fn fenced(&mut self, rules: &TileRules) -> Result<(Board, Span)> {
+        let start = self.skip_to_first_row(None)?;
+        let mut lines: Vec<Line<'a>> = Vec::new();
+        // A line of cells with no fence and no tile holds only spaces.
+        while let Some(line) = self.cursor.line_if(|text| {
+            !is_blank(text)
+                || (lines.len() % 2 == 1 && text.len() + 1 >= lines[0].text.trim_end().len() && !text.is_empty())
+        }) {
+            lines.push(line);
+        }
+        lines.pop_if(|line| is_blank(line.text));
+        let whole = self.span_from(start);
+        self.cursor.take_blank_line();
+        Ok((read_fenced(&self.instance, &lines, rules, whole)?, whole))
+    }
+
+    fn plain(&mut self, rules: &TileRules, size: Option<Size>) -> Result<(Board, Span)> {
+        let mut rows = Rows::new(rules);
+        let whole = match read_listed(self.cursor, &mut rows)? {
+            Some(whole) => whole,
+            None => {
+                let start = self.skip_to_first_row(size.filter(|_| rules.names(' ')).map(|size| size.1))?;
+                match size {
+                    None => self.open_rows(&mut rows)?,
+                    Some(size) if rules.numbers && rules.pad.is_none() => self.sized_numbers(&mut rows, size)?,
+                    Some(size) => self.sized_rows(&mut rows, size)?,
+                }
+                self.span_from(start)
+            }
+        };
+        match size {
+            Some(size) if size.0 != size.1 && (rows.widest(), rows.len()) == size => Err(swapped(whole, size)),
+            Some((height, _)) if rows.len() != height => Err(Problem::at(
+                Code::Input,
+                whole,
+                format!("this board has {}, not {height}", count(rows.len(), "row")),
+            )),
+            _ => Ok((rows.finish(&self.instance, size.map(|size| size.1), whole)?, whole)),
+        }
+    }
+
+    fn open_rows<'b>(&mut self, rows: &mut Rows<'b>) -> Result<()>
+    where
+        'a: 'b,
+    {
+        if rows.rules.numbers {
+            self.cursor.skip_name();
+        }
+        while let Some(line) = self.cursor.line().filter(|line| !is_blank(line.text)) {
+            rows.make_room(&self.instance, line)?;
+            if rows.rules.numbers { rows.push_numbers(line)? } else { rows.push_characters(trimmed(line, rows.rules))? }
+        }
+        Ok(())
+    }
+
+    fn sized_rows<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Size) -> Result<()>
+    where
+        'a: 'b,
+    {
+        let rules = rows.rules;
+        while rows.len() < height {
+            let Some(whole_line) = self.cursor.line() else {
+                return Err(self.ends_before(&format!("row {} of {height}", rows.len() + 1)));
+            };
+            rows.make_room(&self.instance, whole_line)?;
+            let line = trimmed(whole_line, rules);
+            let length = line.text.chars().count();
+            let tiles = || line.text.chars().filter(|c| !matches!(c, ' ' | '\t'));
+            let first_word = || line.slice(line.text.split_ascii_whitespace().next().unwrap_or(line.text));
+            let spaced =
+                !rules.names(' ') && (length != width || rules.allowed.is_some()) && line.text.contains([' ', '\t']);
+            if rules.numbers {
+                rows.push_numbers(line)?;
+            } else if spaced && tiles().count() == width {
+                tiles().for_each(|tile| rows.tiles.push(tile as i64));
+                rows.end_row(line, if line.words().count() == width { Spacing::Words } else { Spacing::Unknown })?;
+            } else if length == width {
+                rows.push_characters(line)?;
+            } else if is_blank(line.text) && rules.pad.is_none() {
+                continue;
+            } else if rows.len() == 0 && first_word().text.chars().count() == height * width {
+                self.cursor.seek(first_word().span.end as usize);
+                split_rows(first_word(), width).try_for_each(|row| rows.push_characters(row))?;
+            } else if rules.pad.is_some() && length < width {
+                rows.push_characters(line)?;
+            } else if length > width && line.text.chars().skip(width).all(|c| c == ' ') {
+                split_rows(line, width).take(1).try_for_each(|row| rows.push_characters(row))?;
+            } else {
+                let found = if spaced && line.words().all(|word| word.text.chars().count() == 1) {
+                    tiles().count()
+                } else {
+                    length
+                };
+                return Err(wrong_width(line, found, rows.len(), (height, width)));
+            }
+        }
+        Ok(())
+    }
+
+    fn sized_numbers<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Size) -> Result<()>
+    where
+        'a: 'b,
+    {
+        let (start, digits) = (self.cursor.position(), rows.rules.only_digits());
+        let (mut row_start, mut col) = (start, 0);
+        while rows.len() < height {
+            while let Some(tile) = (col > 0 && col + 1 < width).then(|| self.cursor.plain_int()).flatten() {
+                rows.tiles.push(tile);
+                col += 1;
+            }
+            let Some(word) = self.cursor.word(|_| false) else {
+                return Err(self.ends_before(&format!("tile {} of row {}", col + 1, rows.len() + 1)));
+            };
+            if col == 0 && digits && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+                if word.text.len() == width || (rows.len() == 0 && word.text.len() == height * width) {
+                    split_rows(word, width).try_for_each(|row| rows.push_numbers(row))?;
+                    continue;
+                }
+                if !self.cursor.rest().trim_start_matches([' ', '\t', ',']).starts_with(|c: char| c.is_ascii_digit()) {
+                    return Err(wrong_width(word, word.text.len(), rows.len(), (height, width)));
+                }
+            }
+            rows.tiles.push(word.int()?);
+            row_start = if col == 0 { word.span.start as usize } else { row_start };
+            col = (col + 1) % width;
+            if col == 0 {
+                rows.end_row(self.cursor.between(row_start, self.cursor.position()), Spacing::Words)?;
+            }
+        }
+        let taken = self.cursor.between(start, self.cursor.position());
+        let lines = || taken.text.lines().filter(|line| !is_blank(line));
+        let tiles_on = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty()).count();
+        if height != width && lines().count() == width && lines().all(|line| tiles_on(line) == height) {
+            return Err(swapped(Span::new(FileId::INPUT, start, self.cursor.position()), (height, width)));
+        }
+        Ok(())
+    }
+}
+
+/// Without trailing spaces, and without quotes around it, where those are not tiles.
+fn trimmed<'a>(line: Line<'a>, rules: &TileRules) -> Line<'a> {
+    let text = line.text.trim_end_matches(|c| matches!(c, ' ' | '\t') && !rules.names(c));
+    let unquoted = |quote: char| {
+        text.trim_start()
+            .strip_prefix(quote)?
+            .trim_end_matches(',')
+            .strip_suffix(quote)
+            .filter(|_| rules.allowed.is_some() && !rules.names(quote))
+    };
+    line.slice(unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text))
+}
+
+fn split_rows(word: Line<'_>, width: usize) -> impl Iterator<Item = Line<'_>> {
+    let mut rest = word.text;
+    std::iter::from_fn(move || {
+        let row;
+        (row, rest) = rest.split_at(rest.char_indices().nth(width).map_or(rest.len(), |(end, _)| end));
+        (!row.is_empty()).then(|| word.slice(row))
+    })
+}
+
+const SWAPPED: &str = "are width and height swapped? A board's size is ROWS by COLS, so the height comes first";
+
+fn swapped(whole: Span, (height, width): Size) -> Problem {
+    let message = format!(
+        "this board has {} of {}, not {height} of {width}: its width and height look swapped",
+        count(width, "row"),
+        count(height, "tile")
+    );
+    Problem::at(Code::Input, whole, message).help(SWAPPED)
+}
+
+fn wrong_width(line: Line<'_>, found: usize, row: usize, (height, width): Size) -> Problem {
+    let problem =
+        Problem::at(Code::Input, line.span, format!("row {} has {}, not {width}", row + 1, count(found, "tile")));
+    let help = match () {
+        () if line.text.contains([',', ';']) && found + 1 == 2 * width => {
+            Some("only spaces may stand between these tiles")
+        }
+        () if row == 0 && found == height => Some(SWAPPED),
+        () if found < width => Some("if spaces are tiles, `pad \" \"` after the board fills its short rows with them"),
+        () => None,
+    };
+    line.odd_character().unwrap_or_else(|| problem.maybe_help(help))
+}

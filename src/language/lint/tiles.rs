@@ -1,0 +1,99 @@
+//! A tile that the spec looks for, and the board never shows.
+
+use super::{goal, plain_value};
+use crate::diagnostic::{Code, FileId, Problem, Span};
+use crate::language::check::{Expr, ExprKind, Op, Type};
+use crate::language::eval::{Instance, TileSet};
+use crate::platform::with_stack;
+
+/// The places where a spec names tiles.
+pub(super) struct TileUses {
+    uses: Vec<TileUse>,
+    numbers: bool,
+}
+
+struct TileUse {
+    tiles: TileSet,
+    span: Span,
+    /// Whether the goal is never met without one of them.
+    needed: bool,
+}
+
+impl TileUses {
+    pub fn new(instance: &Instance) -> Self {
+        let program = &*instance.program;
+        let mut found: Vec<&Expr> =
+            program.walls.iter().chain(program.groups.iter().map(|group| &group.places)).collect();
+        let mut roots: Vec<&Expr> = program.goal.iter().chain(program.vars.iter().map(|var| &var.start)).collect();
+        roots.extend(program.queries().into_iter().flat_map(|query| &query.to));
+        roots.extend(program.moves.iter().flat_map(|m| &m.parameters).map(|parameter| &parameter.values));
+        roots.extend(program.constants.iter().map(|constant| &constant.value));
+        for statement in program.move_statements() {
+            statement.walk(&mut |inner| roots.extend(inner.expressions()));
+        }
+        roots.into_iter().for_each(|root| search(root, &mut found));
+        // A used file or a library serves other boards too. Library code carries the span of its call.
+        found.retain(|expr| expr.span.file == FileId::MAIN && !program.sources.text(expr.span).contains('('));
+        found.retain(|expr| expr.ty != Type::Cell && !expr.ty.holds(&Type::Cell));
+        found.sort_by_key(|expr| expr.span);
+        found.dedup_by_key(|expr| expr.span);
+
+        let needed: Vec<Span> =
+            goal::tests(program, false).into_iter().flat_map(sought).map(|expr| expr.span).collect();
+        let tile_use = |expr: &Expr| {
+            let tiles = TileSet::of(&plain_value(instance, expr, false)?);
+            (tiles.len() > 0).then(|| TileUse { tiles, span: expr.span, needed: needed.contains(&expr.span) })
+        };
+        Self { uses: found.into_iter().filter_map(tile_use).collect(), numbers: program.number_board }
+    }
+
+    /// `allowed` is every tile that the board may show.
+    pub fn never_shown(&self, allowed: &TileSet) -> Vec<Problem> {
+        let absent = self.uses.iter().filter(|own| !own.tiles.meets(allowed));
+        absent.map(|own| self.warning(own, "the board can never show", allowed)).collect()
+    }
+
+    /// Any input may lack a tile. It is worth a warning if the goal needs it, or if it is there in the other case.
+    pub fn not_in_input(&self, shown: &TileSet) -> Vec<Problem> {
+        let is_named = |tile: i64| self.uses.iter().any(|other| other.tiles.contains(tile));
+        let absent = self.uses.iter().filter(|own| !own.tiles.meets(shown));
+        let suspect =
+            absent.filter(|own| own.needed || self.other_case(own, shown).is_some_and(|tile| !is_named(tile)));
+        suspect.map(|own| self.warning(own, "the board in the input does not show", shown)).collect()
+    }
+
+    fn other_case(&self, own: &TileUse, shown: &TileSet) -> Option<i64> {
+        own.tiles.codes().take_while(|_| !self.numbers).find_map(|tile| shown.in_other_case(tile))
+    }
+
+    fn warning(&self, own: &TileUse, verdict: &str, shown: &TileSet) -> Problem {
+        let any = if own.tiles.len() > 1 { "any of " } else { "" };
+        let help = match self.other_case(own, shown) {
+            Some(tile) => format!("upper and lower case differ: it shows {}", TileSet::from_iter([tile]).quoted(false)),
+            None => format!("its tiles are {}; list any others after the board's `of`", shown.quoted(self.numbers)),
+        };
+        Problem::at(Code::AbsentTile, own.span, format!("{verdict} {any}{}", own.tiles.quoted(self.numbers))).help(help)
+    }
+}
+
+fn search<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
+    found.extend(sought(expr));
+    match &expr.kind {
+        // Its author expects that something is not there.
+        ExprKind::Otherwise(..) => {}
+        _ => with_stack(|| expr.for_each_child(|child| search(child, found))),
+    }
+}
+
+/// The operands of `expr` that say which tiles it looks for.
+fn sought(expr: &Expr) -> &[Expr] {
+    let ExprKind::Apply(op, operands) = &expr.kind else { return &[] };
+    let is_tile = |side: usize| matches!(operands[side].kind, ExprKind::Apply(Op::TileAt, _));
+    match op {
+        Op::CellsShowing | Op::CellShowing | Op::Distances => operands,
+        Op::On => &operands[1..],
+        Op::Equal | Op::In if is_tile(0) => &operands[1..],
+        Op::Equal if is_tile(1) => &operands[..1],
+        _ => &[],
+    }
+}

@@ -1,0 +1,213 @@
+//! Expressions, and the precedence of their operators.
+
+use super::ast::{Argument, Binary, Clause, Collection, Expr, ExprKind};
+use super::tree::{Children, Node};
+use super::{Rule, literal};
+use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::limits;
+use crate::platform::with_stack;
+
+// How tightly each level binds.
+const CONDITIONAL: u8 = 2;
+const NOT: u8 = 5;
+const COMPARISON: u8 = 6;
+const RANGE: u8 = 7;
+const NEGATION: u8 = 10;
+
+fn operator(text: &str) -> (Binary, u8) {
+    match text {
+        "otherwise" => (Binary::Otherwise, 1),
+        "or" => (Binary::Or, 3),
+        "and" => (Binary::And, 4),
+        "==" => (Binary::Equal, COMPARISON),
+        "!=" => (Binary::NotEqual, COMPARISON),
+        "<" => (Binary::Less, COMPARISON),
+        "<=" => (Binary::LessEqual, COMPARISON),
+        ">" => (Binary::Greater, COMPARISON),
+        ">=" => (Binary::GreaterEqual, COMPARISON),
+        "in" => (Binary::In, COMPARISON),
+        "on" => (Binary::On, COMPARISON),
+        ".." => (Binary::Range, RANGE),
+        "+" => (Binary::Add, 8),
+        "-" => (Binary::Subtract, 8),
+        "*" => (Binary::Multiply, 9),
+        "/" => (Binary::Divide, 9),
+        "%" => (Binary::Remainder, 9),
+        _ if text.ends_with("in") => (Binary::NotIn, COMPARISON),
+        _ => (Binary::NotOn, COMPARISON),
+    }
+}
+
+pub(super) fn expression(node: Node<'_>) -> Result<Expr> {
+    let mut climber = Climber { parts: node.children(), depth: 0 };
+    let expr = climber.climb(0)?;
+    // Chains inside the brackets of other chains add up.
+    if climber.depth > 0 && height(&expr) > limits::EXPRESSION_DEPTH { Err(too_deep(expr.span)) } else { Ok(expr) }
+}
+
+fn height(expr: &Expr) -> usize {
+    use ExprKind as E;
+    with_stack(|| match &expr.kind {
+        E::Int(_) | E::Bool(_) | E::Text(_) | E::Name(_) => 0,
+        E::Negate(a) | E::Not(a) | E::Field(a, _) => 1 + height(a),
+        E::Cell(a, b) | E::Binary(_, a, b) | E::Index(a, b) => 1 + height(a).max(height(b)),
+        E::If(a, b, c) => 1 + height(a).max(height(b)).max(height(c)),
+        E::Interpolation(parts) | E::Collection(_, parts) => 1 + parts.iter().map(height).fold(0, usize::max),
+        E::Call(_, arguments) => 1 + arguments.iter().map(|argument| height(&argument.value)).fold(0, usize::max),
+        E::Comprehension(_, element, clauses) => {
+            let clauses = clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| height(part));
+            1 + clauses.fold(height(element), usize::max)
+        }
+    })
+}
+
+fn too_deep(span: Span) -> Problem {
+    let message = format!("this is over the expression depth limit of {} operators", limits::EXPRESSION_DEPTH);
+    Problem::at(Code::TooLarge, span, message).help("split it up with `let`, or use a list")
+}
+
+struct Climber<'a> {
+    parts: Children<'a>,
+    /// An upper bound on the depth of the tree built so far.
+    depth: usize,
+}
+
+impl Climber<'_> {
+    fn deepen(&mut self, node: &Node<'_>) -> Result<()> {
+        self.depth += 1;
+        if self.depth > limits::EXPRESSION_DEPTH { Err(too_deep(node.span())) } else { Ok(()) }
+    }
+
+    fn climb(&mut self, tightness: u8) -> Result<Expr> {
+        let mut left = with_stack(|| self.operand())?;
+        let mut previous = 0;
+        while let Some((binary, level)) = self.parts.peek().map(|node| operator(node.text())) {
+            if level < tightness {
+                break;
+            }
+            let node = self.parts.node();
+            self.deepen(&node)?;
+            if level == previous && level == COMPARISON {
+                return Err(Problem::at(Code::ChainedComparison, node.span(), "comparisons do not chain")
+                    .saying("a second comparison"));
+            }
+            if level == previous && level == RANGE {
+                return Err(
+                    Problem::at(Code::Syntax, node.span(), "a range has only two ends").help("write `LOW..HIGH`")
+                );
+            }
+            let right = self.climb(level + 1)?;
+            let span = left.span.to(right.span);
+            left = Expr { kind: ExprKind::Binary(binary, left.into(), right.into()), span };
+            previous = level;
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Result<Expr> {
+        let node = self.parts.node();
+        // The least int has no positive counterpart to negate.
+        let is_least = |next: &Node<'_>| next.text().replace('_', "").parse() == Ok(i64::MIN.unsigned_abs());
+        if node.rule() == Rule::minus
+            && self.parts.peek().is_some_and(|next| next.rule() == Rule::int && is_least(next))
+        {
+            return self.least_int(&node);
+        }
+        let tightness = match node.rule() {
+            Rule::minus => NEGATION,
+            Rule::kw_not => NOT,
+            Rule::conditional => CONDITIONAL,
+            _ => return self.postfixes(primary(node)?),
+        };
+        self.deepen(&node)?;
+        let last = self.climb(tightness)?;
+        let span = node.span().to(last.span);
+        let kind = match node.rule() {
+            Rule::minus => ExprKind::Negate(last.into()),
+            Rule::kw_not => ExprKind::Not(last.into()),
+            _ => {
+                let mut parts = node.children().after_keyword();
+                ExprKind::If(parts.expression()?.into(), parts.expression()?.into(), last.into())
+            }
+        };
+        Ok(Expr { kind, span })
+    }
+
+    fn least_int(&mut self, minus: &Node<'_>) -> Result<Expr> {
+        let span = minus.span().to(self.parts.node().span());
+        self.postfixes(Expr { kind: ExprKind::Int(i64::MIN), span })
+    }
+
+    fn postfixes(&mut self, mut base: Expr) -> Result<Expr> {
+        while let Some(node) = self.parts.optional(Rule::index).or_else(|| self.parts.optional(Rule::field)) {
+            self.deepen(&node)?;
+            let span = base.span.to(node.span());
+            let kind = match node.rule() {
+                Rule::index => ExprKind::Index(base.into(), node.children().expression()?.into()),
+                _ => ExprKind::Field(base.into(), node.children().name()),
+            };
+            base = Expr { kind, span };
+        }
+        Ok(base)
+    }
+}
+
+fn primary(node: Node<'_>) -> Result<Expr> {
+    let span = node.span();
+    let mut parts = node.children();
+    let kind = match node.rule() {
+        Rule::int => ExprKind::Int(literal::int(&node)?),
+        Rule::kw_true => ExprKind::Bool(true),
+        Rule::kw_false => ExprKind::Bool(false),
+        Rule::raw_block => ExprKind::Text(literal::literal(node)?.text),
+        Rule::text => literal::text(&node)?,
+        Rule::reference => match (parts.name(), parts.next()) {
+            (name, Some(list)) => ExprKind::Call(name, arguments(&list)?),
+            (name, None) => ExprKind::Name(name.text),
+        },
+        Rule::parenthesised => match (parts.expression()?, parts.optional_expression()?) {
+            (row, Some(col)) => ExprKind::Cell(row.into(), col.into()),
+            (inner, None) => inner.kind,
+        },
+        rule => {
+            let collection = if rule == Rule::list { Collection::List } else { Collection::Set };
+            let mut elements = Vec::new();
+            while let Some(element) = parts.optional_expression()? {
+                elements.push(element);
+            }
+            match parts.next() {
+                Some(node) => return comprehension(collection, elements.remove(0), &node, span),
+                None => ExprKind::Collection(collection, elements),
+            }
+        }
+    };
+    Ok(Expr { kind, span })
+}
+
+fn arguments(node: &Node<'_>) -> Result<Vec<Argument>> {
+    let mut arguments: Vec<Argument> = Vec::new();
+    for child in node.children() {
+        let argument = if child.rule() == Rule::clauses {
+            let Argument { name, value } = arguments.remove(0);
+            let span = value.span.to(child.span());
+            Argument { name, value: comprehension(Collection::Bare, value, &child, span)? }
+        } else {
+            let mut parts = child.children();
+            Argument { name: parts.optional(Rule::name).map(|name| name.name()), value: parts.expression()? }
+        };
+        arguments.push(argument);
+    }
+    Ok(arguments)
+}
+
+fn comprehension(collection: Collection, element: Expr, node: &Node<'_>, span: Span) -> Result<Expr> {
+    let clause = |node: Node<'_>| {
+        let mut parts = node.children().after_keyword();
+        Ok(match node.rule() {
+            Rule::for_clause => Clause::For(parts.name(), parts.expression()?),
+            _ => Clause::If(parts.expression()?),
+        })
+    };
+    let clauses = node.children().map(clause).collect::<Result<_>>()?;
+    Ok(Expr { kind: ExprKind::Comprehension(collection, element.into(), clauses), span })
+}

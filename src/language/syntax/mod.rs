@@ -1,0 +1,92 @@
+//! From text to an AST. No pest type leaves this module.
+
+pub(crate) mod ast;
+mod expression;
+mod habits;
+mod input;
+mod item;
+mod literal;
+mod mistake;
+mod scan;
+mod statement;
+#[cfg(feature = "cli")]
+pub(crate) mod token;
+mod tree;
+
+use pest::Parser;
+
+use crate::diagnostic::{Code, FileId, Problem, Result};
+use crate::platform::with_stack_of;
+use tree::Node;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/maze.pest"]
+struct Grammar;
+
+pub(crate) const RESERVED: [&str; 16] = [
+    "and",
+    "or",
+    "not",
+    "in",
+    "on",
+    "if",
+    "then",
+    "else",
+    "for",
+    "while",
+    "let",
+    "true",
+    "false",
+    "otherwise",
+    "require",
+    "print",
+];
+
+/// The words that begin a top-level statement.
+pub(crate) const STATEMENT_WORDS: [&str; 21] = [
+    "use", "origin", "wrap", "wall", "board", "input", "piece", "pieces", "budget", "var", "fn", "rule", "move",
+    "after", "goal", "example", "let", "print", "require", "if", "for",
+];
+
+pub(crate) fn parse_file(file: FileId, text: &str) -> Result<Vec<ast::Item>> {
+    parse(Rule::file, file, text, |node| node.children().map(item::item).collect())
+}
+
+/// The syntax errors of a file, from its `first`: after each, reading starts again at the next declaration.
+pub(crate) fn every_mistake(text: &str, first: Problem) -> Vec<Problem> {
+    const MOST: usize = 10;
+    const DECLARATIONS: [&str; 11] =
+        ["piece ", "pieces ", "budget ", "var ", "fn ", "rule ", "move ", "after ", "goal ", "wall ", "print "];
+    let mut mistakes = vec![first];
+    while let [.., last] = &mistakes[..]
+        && let Some(span) = last.labels.iter().map(|label| label.0).max()
+        && mistakes.len() < MOST
+        // After these, nothing says where the next declaration begins.
+        && !matches!(last.code, Code::TooLarge | Code::Indentation)
+        && !text[span.range()].starts_with("\"\"\"")
+    {
+        let mut starts = text[span.end as usize..].match_indices('\n').map(|(at, _)| span.end as usize + at + 1);
+        let next = (text[span.range()].ends_with('\n').then_some(span.end as usize).into_iter())
+            .chain(&mut starts)
+            .find(|start| DECLARATIONS.iter().any(|word| text[*start..].starts_with(word)));
+        let Some((start, Err(problem))) = next.map(|start| (start, parse_file(span.file, &text[start..]))) else {
+            break;
+        };
+        mistakes.push(problem.map_spans(|span| span.part(start, span.range().len())));
+    }
+    mistakes
+}
+
+pub(crate) fn parse_expression(file: FileId, text: &str) -> Result<ast::Expr> {
+    parse(Rule::lone_expression, file, text, |node| node.children().expression())
+}
+
+fn parse<T>(rule: Rule, file: FileId, text: &str, build: impl FnOnce(Node<'_>) -> Result<T>) -> Result<T> {
+    let scanned = scan::scan(file, text)?;
+    // The parser takes a few dozen stack frames for each level of nesting.
+    let stack = (256 << 10) + scanned.depth * (96 << 10);
+    with_stack_of(stack, || match Grammar::parse(rule, text) {
+        Ok(mut pairs) => build(Node::new(file, pairs.next().expect("a parse has a root"))),
+        Err(error) => Err(mistake::explain(file, text, &error, &scanned)),
+    })
+}

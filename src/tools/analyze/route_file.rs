@@ -1,0 +1,92 @@
+//! Finds the route of each case in a file: bare labels, or what `maze solve` wrote, as text or as JSON.
+
+use serde_json::Value;
+
+use super::why::NO_SOLUTION;
+use crate::diagnostic::{Code, Problem, Result, Source, count, printable};
+use crate::tools::render::{CUT_MARK, MOVES_HEADING, SOLVED};
+
+/// What a file says of one case.
+pub(crate) enum Claim {
+    /// Labels, and the line of the file on which they start, if they stand there as they are.
+    Route {
+        labels: String,
+        line: Option<usize>,
+    },
+    NoSolution,
+}
+
+/// One for each of `cases` cases. If the only one was `picked` by its number, the file may answer the others too.
+pub(crate) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Result<Vec<Claim>> {
+    let lines: Vec<(usize, &str)> = (1..).zip(file.text.lines()).collect();
+    let mut claims = match from_json(&file.text) {
+        Some(claims) => claims,
+        None if lines.iter().take(3).any(|line| is_verdict(line.1)) => from_report(file, &lines)?,
+        None if cases == 1 => vec![route(&lines)],
+        None => {
+            let paragraphs: Vec<Claim> = lines.split(is_blank).filter(|lines| !lines.is_empty()).map(route).collect();
+            let fills_lines = lines.len() >= cases && lines[cases..].iter().all(is_blank);
+            if fills_lines && paragraphs.len() != cases {
+                lines[..cases].chunks(1).map(route).collect()
+            } else {
+                paragraphs
+            }
+        }
+    };
+    if let Some(number) = picked.filter(|number| *number <= claims.len()) {
+        claims = vec![claims.swap_remove(number - 1)];
+    }
+    if claims.len() == cases {
+        return Ok(claims);
+    }
+    let (routes, cases) = (count(claims.len(), "route"), count(cases, "case"));
+    Err(Problem::new(Code::Route, format!("`{}` holds {routes}, for {cases}", file.name))
+        .help("give each case's route a line, or a blank line after it; --case picks one case"))
+}
+
+fn is_blank(line: &(usize, &str)) -> bool {
+    line.1.trim().is_empty()
+}
+
+fn is_verdict(line: &str) -> bool {
+    line.trim_end() == NO_SOLUTION || line.strip_prefix(SOLVED).is_some_and(|rest| rest.starts_with(" in "))
+}
+
+fn route(lines: &[(usize, &str)]) -> Claim {
+    let labels = lines.iter().map(|line| printable(line.1)).collect::<Vec<String>>().join("\n");
+    Claim::Route { labels, line: lines.first().map(|line| line.0) }
+}
+
+fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
+    let reports = lines.chunk_by(|_, next| !is_verdict(next.1)).filter(|report| is_verdict(report[0].1));
+    let claim = |report: &[(usize, &str)]| {
+        if report[0].1.trim_end() == NO_SOLUTION {
+            return Ok(Claim::NoSolution);
+        }
+        let after_heading = report.split(|line| line.1.trim_end() == MOVES_HEADING).nth(1).unwrap_or_default();
+        let moves = after_heading.split(is_blank).next().unwrap_or_default();
+        match moves.iter().find(|line| line.1.trim_start().starts_with(CUT_MARK)) {
+            Some((line, _)) => {
+                Err(Problem::new(Code::Route, format!("the moves are cut to fit at {}:{line}", file.name))
+                    .help("`maze solve --json` writes them all"))
+            }
+            None => Ok(route(moves)),
+        }
+    };
+    reports.map(claim).collect()
+}
+
+/// Objects of `solve --json` or `run --json`, or arrays of labels.
+fn from_json(text: &str) -> Option<Vec<Claim>> {
+    let claim = |value: serde_json::Result<Value>| {
+        let value = value.ok()?;
+        if value.get("solved") == Some(&Value::Bool(false)) {
+            return Some(Claim::NoSolution);
+        }
+        let labels = value.get("moves").or(value.get("output")).unwrap_or(&value).as_array()?;
+        let labels: Option<Vec<String>> = labels.iter().map(|label| label.as_str().map(printable)).collect();
+        Some(Claim::Route { labels: labels?.join("\n"), line: None })
+    };
+    let claims: Vec<Claim> = serde_json::Deserializer::from_str(text).into_iter().map(claim).collect::<Option<_>>()?;
+    Some(claims).filter(|claims| !claims.is_empty())
+}

@@ -1,0 +1,174 @@
+//! Why a puzzle has no solution. Every reason is a fact about the states that the search met.
+
+use std::collections::VecDeque;
+
+use super::budgets::remedies;
+use super::survey::{Footprints, Survey};
+use super::{describe_block, quote};
+use crate::diagnostic::{Result, count, listing};
+use crate::engine::run::Case;
+use crate::language::check::Expr;
+use crate::language::eval::{Frame, ORTHOGONAL, TileSet, Value};
+use crate::tools::render::{Destination, Ink, Line, Look, Picture, Scene, flow, wrapped};
+
+const REACHED: (char, Ink) = ('+', Ink::Hue(0));
+const NEAREST: (char, Ink) = ('!', Ink::Bad);
+
+pub(crate) struct Unsolved {
+    /// The most useful first.
+    pub reasons: Vec<String>,
+    /// A mover's name, and for each cell whether it can end a move there.
+    region: Option<(String, Vec<bool>)>,
+    /// A cell of the region that is nearest to the goal, and the cell of the goal that it is near.
+    nearest: Option<[usize; 2]>,
+}
+
+impl Unsolved {
+    /// Call it only once a search has found no route to `goal`.
+    pub fn explain(case: &Case, scene: &Scene<'_>, goal: &Expr) -> Self {
+        let mut unsolved = Self { reasons: Vec::new(), region: None, nearest: None };
+        // The answer stands even if looking for its reasons runs into a limit.
+        if let Err(problem) = unsolved.investigate(case, scene, goal) {
+            unsolved.reasons.push(format!(
+                "no state that can be reached meets the goal; while looking for why, {}",
+                problem.message
+            ));
+        }
+        unsolved
+    }
+
+    fn investigate(&mut self, case: &Case, scene: &Scene<'_>, goal: &Expr) -> Result<()> {
+        let (program, survey) = (&case.instance.program, Survey::new(case, scene, goal)?);
+        if survey.states == 0 {
+            self.reasons.push("there is no start state: an `any of` has nothing to choose from".to_owned());
+            return Ok(());
+        }
+        self.reasons.extend(remedies(case, scene.puzzle, survey.states));
+        scene.destinations.iter().for_each(|place| self.examine(scene, &survey, place));
+        let unmet = survey.unmet.iter().map(|part| quote(program, part.span));
+        self.reasons.extend(unmet.map(|part| format!("this part of the goal is never true: {part}")));
+        for (definition, blocks) in program.moves.iter().zip(&survey.blocks) {
+            let Some(blocks) = blocks else { continue };
+            let blocks: Vec<String> = blocks.iter().map(|blocked| describe_block(program, *blocked)).collect();
+            let cause = match blocks.is_empty() {
+                true => "a parameter has no values".to_owned(),
+                false => format!("it is stopped by {}", listing(&blocks, "or by")),
+            };
+            self.reasons.push(format!("the move `{}` is never available: {cause}", definition.name.text));
+        }
+        self.reasons.extend(program.moves.is_empty().then(|| "the spec has no moves".to_owned()));
+        if self.reasons.is_empty() {
+            // Where budgets are pruned, the number of states met depends on the engine.
+            let states = match program.budgets.is_empty() {
+                true => format!("the {} that can be reached", count(survey.states as usize, "state")),
+                false => "every state that can be reached".to_owned(),
+            };
+            self.reasons.push(format!("{} is false in {states}", quote(program, goal.span)));
+        }
+        if let Some(Footprints { mover, covered, .. }) = survey.footprints.into_iter().next() {
+            let cells = count(covered.iter().filter(|cell| **cell).count(), "cell");
+            self.reasons.push(format!("`{}` can rest on {cells} of {}", mover.name, covered.len()));
+            self.region = Some((mover.name.clone(), covered));
+        }
+        let mut said = indexmap::IndexSet::new();
+        self.reasons.retain(|reason| said.insert(reason.clone()));
+        Ok(())
+    }
+
+    fn examine(&mut self, scene: &Scene<'_>, survey: &Survey<'_>, place: &Destination) {
+        let Some(ground) = &scene.ground else { return };
+        let (board, program) = (ground.board, &scene.puzzle.instance.program);
+        let is_written = |tiles: &TileSet| survey.written.codes().any(|tile| tiles.contains(tile));
+        match &place.tiles {
+            Some(tiles) if place.cells.is_empty() && !is_written(tiles) => {
+                let shown = board.tiles.distinct().quoted(board.numbers);
+                let wanted = tiles.quoted(board.numbers);
+                return self
+                    .reasons
+                    .push(format!("the goal asks for {wanted}, which is not on the board: its tiles are {shown}"));
+            }
+            // The cells that show them are not the same in every state.
+            Some(_) if program.effects.writes_board => return,
+            None if place.cells.is_empty() => {
+                let [first, last] = [0, board.frame.cells() - 1].map(|cell| scene.cell_name(cell));
+                let wanted = Value::Cell(place.first).quoted();
+                return self.reasons.push(format!(
+                    "the goal asks for {wanted}, which is off the board: its cells run from {first} to {last}"
+                ));
+            }
+            _ => {}
+        }
+        let Some(position) = survey.footprints.iter().position(|own| Some(own.mover.subject) == place.subject) else {
+            return;
+        };
+        let own = &survey.footprints[position];
+        if place.cells.iter().any(|cell| own.stood[*cell]) {
+            return;
+        }
+        let (name, state) = (&own.mover.name, scene.first_start());
+        if let Some((cell, by)) = own.crossed.iter().find(|crossing| place.cells.binary_search(&crossing.0).is_ok()) {
+            let (cell, by) = (scene.cell_name(*cell), &program.moves[*by].name.text);
+            self.reasons.push(format!("`{name}` crosses the goal cell {cell} during `{by}`, but never stops on it"));
+        } else if !program.effects.writes_board && place.cells.iter().all(|cell| scene.tile(ground, &state, *cell).wall)
+        {
+            self.reasons.push(format!("the goal cell {} is a wall", scene.cell_name(place.cells[0])));
+        }
+        if let Some((cells, distance)) = nearest(board.frame, &place.cells, &own.stood) {
+            let ([near, goal], distance) = (cells.map(|cell| scene.cell_name(cell)), count(distance, "cell"));
+            self.reasons.push(format!("the nearest miss: `{name}` gets to {near}, {distance} from the goal at {goal}"));
+            self.nearest = self.nearest.or(Some(cells).filter(|_| position == 0));
+        }
+    }
+
+    pub fn shade(&self, cell: usize) -> Option<(char, Ink)> {
+        match &self.region {
+            _ if self.nearest.is_some_and(|cells| cells[0] == cell) => Some(NEAREST),
+            Some((_, region)) if region[cell] => Some(REACHED),
+            _ => None,
+        }
+    }
+
+    pub fn focus(&self) -> Vec<usize> {
+        self.nearest.into_iter().flatten().collect()
+    }
+
+    pub fn lines(&self, scene: &Scene<'_>, look: Look) -> Vec<Line> {
+        let mut body = Vec::new();
+        for reason in &self.reasons {
+            let lines = wrapped(reason, look.indented().indented().width).into_iter().enumerate();
+            body.extend(lines.map(|(number, line)| Line::plain(if number == 0 { "- " } else { "  " }).then(line)));
+        }
+        if let Some((name, _)) = &self.region {
+            let (start, shading) = (scene.first_start(), |cell: usize| self.shade(cell));
+            let picture = Picture { shading: Some(&shading), focus: self.focus(), ..Picture::new(scene, &start) };
+            let key = |(mark, ink): (char, Ink), text: &str| Line::new(mark.to_string(), ink).with(text, Ink::Plain);
+            let mut legend = scene.legend();
+            legend.push(key(REACHED, &format!(" where {name} can rest")));
+            legend.extend(self.nearest.map(|_| key(NEAREST, " the nearest miss")));
+            let parts = [picture.board(look.indented()), flow(legend, "   ", look.indented().width)];
+            parts.into_iter().for_each(|part| body.extend([Line::default()].into_iter().chain(part)));
+        }
+        [Line::new(NO_SOLUTION, Ink::Bad), Line::default()]
+            .into_iter()
+            .chain(body.into_iter().map(Line::indented))
+            .collect()
+    }
+}
+
+pub(super) const NO_SOLUTION: &str = "No solution.";
+
+/// A cell of `reached` and one of `goals` with the fewest rows and columns between them, walls or not, and how many.
+fn nearest(frame: Frame, goals: &[usize], reached: &[bool]) -> Option<([usize; 2], usize)> {
+    let mut met = vec![false; frame.cells()];
+    goals.iter().for_each(|goal| met[*goal] = true);
+    let mut waiting: VecDeque<([usize; 2], usize)> = goals.iter().map(|goal| ([*goal; 2], 0)).collect();
+    while let Some(([cell, goal], distance)) = waiting.pop_front() {
+        if reached[cell] {
+            return Some(([cell, goal], distance));
+        }
+        let beside = ORTHOGONAL.into_iter().filter_map(|side| frame.shifted(frame.point(cell), side));
+        let unmet = beside.filter(|next| !std::mem::replace(&mut met[*next], true));
+        waiting.extend(unmet.map(|next| ([next, goal], distance + 1)));
+    }
+    None
+}

@@ -1,0 +1,120 @@
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::KeyCode::{self, Char, Down, Enter, Left, Right, Tab, Up};
+
+use super::adviser::{advise, hint_meter};
+use super::game::{Game, Wish};
+use super::view;
+use crate::diagnostic::Source;
+use crate::engine::run::{Case, Input, Settings, Spec};
+use crate::language::check::LoadOptions;
+use crate::meter::Limits;
+
+const SOKOBAN: &str = r#"board """
+@.$G.
+"""
+piece keeper at "@"
+pieces boxes at "$"
+move walk(d in orthogonal) { push(keeper, d, boxes) }
+goal all(box on "G" for box in boxes)"#;
+
+fn case(spec: &str) -> Case {
+    let spec = Spec::new(Source::new("level.maze", spec), None, &LoadOptions::default()).unwrap();
+    spec.cases(&Input::none(), &Settings::default()).unwrap().remove(0)
+}
+
+fn draw(game: &Game<'_>, width: u16, height: u16) -> Vec<String> {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| view::draw(frame, game, true)).unwrap();
+    let rows = terminal.backend().buffer().content.chunks(width.into());
+    let rows = rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim().to_owned());
+    rows.filter(|row| !row.is_empty()).collect()
+}
+
+/// The lines of the screen that are not blank, once the keys are pressed and each search has ended.
+fn after_with(spec: &str, keys: &[KeyCode], hints: &Limits) -> Vec<String> {
+    let case = case(spec);
+    let mut game = Game::new(&case, 1).unwrap();
+    for key in [KeyCode::Null].iter().chain(keys) {
+        assert_eq!(game.press((*key).into()).unwrap(), None);
+        if game.needs_advice() {
+            game.learn(advise(&case, &game.packed(), &hint_meter(hints)));
+        }
+    }
+    draw(&game, 80, 24)
+}
+
+fn after(spec: &str, keys: &[KeyCode]) -> Vec<String> {
+    after_with(spec, keys, &Limits::default())
+}
+
+#[track_caller]
+fn assert_shows(screen: &[String], text: &str) {
+    assert!(screen.iter().any(|line| line.contains(text)), "no {text:?} in {screen:#?}");
+}
+
+#[test]
+fn arrows_move_and_the_goal_is_announced() {
+    let expected = [
+        "level.maze   2 moves, cost 2",
+        "@ . ● ■ .           > 1 walk(left)",
+        "2 walk(right)",
+        "● keeper   ■ boxes",
+        "Solved in 2 moves, at a cost of 2!",
+        "←↑↓→ move  j/k pick  Enter play  u undo  r restart  h hint  q quit",
+    ];
+    assert_eq!(after(SOKOBAN, &[Right, Right]), expected);
+}
+
+#[test]
+fn a_blocked_arrow_says_what_stops_it() {
+    assert_shows(&after(SOKOBAN, &[Up]), "Going up is stopped by `push(keeper, d, boxes)` (level.maze:6).");
+}
+
+#[test]
+fn a_lost_game_is_announced_until_it_is_undone_or_restarted() {
+    assert_shows(&after(SOKOBAN, &[Right, Right, Right]), "This can no longer be won");
+    assert_shows(&after(SOKOBAN, &[Right, Right, Right, Left]), "This can no longer be won");
+    assert_eq!(after(SOKOBAN, &[Right, Right, Right, Char('u'), Char('u')]), after(SOKOBAN, &[Right]));
+    assert_eq!(after(SOKOBAN, &[Right, Right, Right, Char('r'), Char('u')]), after(SOKOBAN, &[]));
+    assert_shows(&after(&SOKOBAN.replace("@.$G.", "G@.$."), &[]), "cannot be won from its start");
+}
+
+#[test]
+fn a_search_that_is_cut_short_is_not_a_loss() {
+    let screen = after_with(SOKOBAN, &[Char('h')], &Limits { states: Some(1), ..Limits::default() });
+    assert_shows(&screen, "No hint: the search reached its limit");
+}
+
+const BARS: &str = "board \"\"\"\nA..\nB..\n\"\"\"\npieces bars at \"AB\" shaped\n\
+                    move shift(bar in bars, d in orthogonal) { step(bar, d) }\ngoal (1, 1) in bars and (2, 3) in bars";
+
+#[test]
+fn tab_picks_the_piece_that_the_arrows_move() {
+    let screen = after(BARS, &[Down, Right, Tab, Up, Down]);
+    assert!(screen[1].starts_with("◎ A .") && screen[2].starts_with("B<. ◎"), "{screen:#?}");
+}
+
+#[test]
+fn following_hints_wins_in_the_fewest_moves() {
+    assert_shows(&after(BARS, &[Char('h')]), "Hint: shift(2 1, right), with 2 moves to go.");
+    assert_shows(&after(BARS, &[Char('h'), Enter, Char('h'), Enter]), "Solved in 2 moves");
+}
+
+#[test]
+fn moves_without_a_direction_are_picked_from_the_list() {
+    let spec = "var x: 0..99 = any of [0, 50]\nmove add(n in 1..3) { x = (x + n) % 100 }\ngoal x == 99";
+    assert_shows(&after(spec, &[Down, Enter, Char('3'), Up, Enter]), "x = 8");
+    assert_shows(&after(spec, &[Char('s'), Enter]), "x = 51");
+}
+
+#[test]
+fn a_large_board_follows_the_piece_and_no_screen_is_too_small() {
+    let case = case("board 500 by 500\npiece me at (300, 300)\nmove up { step(me, up) }\ngoal me == top_left");
+    let mut game = Game::new(&case, 2).unwrap();
+    game.press(Up.into()).unwrap();
+    assert_shows(&draw(&game, 120, 24), ". ● .");
+    assert_shows(&draw(&game, 120, 24), "1 move, cost 1");
+    assert!((1..12).all(|size| draw(&game, size, size).len() <= size.into()));
+    assert_eq!(game.press(Char('n').into()).unwrap(), Some(Wish::NextCase));
+}

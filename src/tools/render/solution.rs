@@ -1,0 +1,141 @@
+//! A route as text: all of it on one board, or state by state.
+
+use super::trail::Trail;
+use super::{Ink, Journey, Line, Look, Picture, Scene, flow, side_by_side};
+use crate::diagnostic::{count, shorten};
+use crate::language::eval::State;
+
+// By these, `maze verify` knows a saved solution, finds its moves, and sees that some are left out.
+pub(crate) const SOLVED: &str = "Solved";
+pub(crate) const MOVES_HEADING: &str = "Moves:";
+pub(crate) const CUT_MARK: &str = "… cut to fit:";
+/// A longer list of moves is cut down to its two ends.
+const MOVES_LISTED: usize = 1_000;
+const MOVES_AT_EACH_END: usize = 40;
+/// The most states that a puzzle with no board lists, unless every step is asked for.
+const STATES_LISTED: usize = 30;
+/// In all the drawings of the steps of one route.
+const CELLS_DRAWN: usize = 200_000;
+
+/// The cost, the route on the board, the moves, and what is left of each budget.
+pub(crate) fn solution(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
+    let drawing = match scene.ground {
+        Some(_) => overview(scene, journey, look.indented()),
+        None => table(scene, journey, STATES_LISTED),
+    };
+    report(scene, journey, drawing, look)
+}
+
+/// The same, with every state drawn.
+pub(crate) fn steps(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
+    let drawing = match scene.ground {
+        Some(_) => storyboard(scene, journey, look.indented()),
+        None => table(scene, journey, usize::MAX),
+    };
+    report(scene, journey, drawing, look)
+}
+
+fn report(scene: &Scene<'_>, journey: &Journey, drawing: Vec<Line>, look: Look) -> Vec<Line> {
+    let summary = format!(" in {}, at a cost of {}.", count(journey.steps.len(), "move"), journey.cost);
+    let mut lines = vec![Line::new(SOLVED, Ink::Good).with(summary, Ink::Plain), Line::default()];
+    lines.extend(drawing.into_iter().map(Line::indented));
+    if !journey.steps.is_empty() {
+        lines.extend([Line::default(), Line::new(MOVES_HEADING, Ink::Strong)]);
+        lines.extend(move_list(&journey.labels(), MOVES_LISTED, look.indented()).into_iter().map(Line::indented));
+    }
+    let budgets = scene.budgets(&journey.end);
+    if !budgets.is_empty() {
+        lines.extend([Line::default(), Line::new("Left: ", Ink::Strong).with(budgets.join(", "), Ink::Plain)]);
+    }
+    lines
+}
+
+/// Of more than `most` labels, only the first and last few.
+pub(crate) fn move_list(labels: &[impl AsRef<str>], most: usize, look: Look) -> Vec<Line> {
+    let separator = if labels.iter().take(most).any(|label| label.as_ref().contains(' ')) { "  " } else { " " };
+    let list = |range: std::ops::Range<usize>| flow(labels[range].iter().map(Line::plain), separator, look.width);
+    if labels.len() <= most.max(2 * MOVES_AT_EACH_END) {
+        return list(0..labels.len());
+    }
+    let left_out = format!("{CUT_MARK} {} more, which --json lists …", labels.len() - 2 * MOVES_AT_EACH_END);
+    let last = list(labels.len() - MOVES_AT_EACH_END..labels.len());
+    [list(0..MOVES_AT_EACH_END), vec![Line::new(left_out, Ink::Faint)], last].concat()
+}
+
+fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
+    let trail = Trail::new(scene, &journey.steps);
+    let shown = Some(&trail).filter(|trail| trail.is_legible(scene));
+    let picture = |state, trail: Option<_>, focus| Picture { trail, focus, ..Picture::new(scene, state) }.board(look);
+    let mut lines = picture(&journey.end, shown, trail.focus.clone());
+    if scene.is_busy() && !journey.steps.is_empty() {
+        let titled = |title: &str, lines: Vec<Line>| [vec![Line::new(title, Ink::Faint)], lines].concat();
+        let start = titled("start", picture(&journey.states[0], None, trail.focus.clone()));
+        lines =
+            side_by_side(vec![start, titled(if shown.is_some() { "route and end" } else { "end" }, lines)], look.width);
+    }
+    let hint = match shown {
+        Some(trail) if !trail.stops.is_empty() => Some("a number is the first move to end there"),
+        Some(_) => None,
+        None => Some("--steps draws every move").filter(|_| journey.steps.len() > 1),
+    };
+    with_legend(scene, lines, hint, look)
+}
+
+fn with_legend(scene: &Scene<'_>, mut lines: Vec<Line>, hint: Option<&str>, look: Look) -> Vec<Line> {
+    let legend =
+        flow(scene.legend().into_iter().chain(hint.map(|hint| Line::new(hint, Ink::Faint))), "   ", look.width);
+    lines.extend((!legend.is_empty()).then(Line::default));
+    lines.extend(legend);
+    lines
+}
+
+fn storyboard(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
+    // Many drawings follow one another, so each gets less room than a single one would.
+    let room = Look { height: look.height.min(35), ..look };
+    let panel = |(number, state): (usize, &State)| {
+        let trail = Trail::new(scene, &journey.steps[number.saturating_sub(1)..number]);
+        let focus = trail.travellers.iter().min().and_then(|token| scene.position(state, *token));
+        let (focus, trail) = (focus.into_iter().collect(), Some(&trail));
+        let mut lines = vec![caption(scene, journey, number)];
+        lines.extend(Picture { trail, focus, compact: true, ..Picture::new(scene, state) }.with_readings(room));
+        lines
+    };
+    let cells = scene.frame().map_or(1, |frame| frame.rows.min(room.height) * frame.cols.min(room.width / 2)).max(1);
+    let shown = journey.states.len().min(CELLS_DRAWN / cells + 1);
+    let mut lines = side_by_side(journey.states[..shown].iter().enumerate().map(panel).collect(), look.width);
+    if let Some(note) = cut_note(journey, shown) {
+        lines.extend([Line::default(), note, Line::default(), Line::new("end", Ink::Strong)]);
+        lines.extend(Picture::new(scene, &journey.end).with_readings(room));
+    }
+    with_legend(scene, lines, None, look)
+}
+
+/// Says which move led to the state after `number` moves.
+pub(super) fn caption(scene: &Scene<'_>, journey: &Journey, number: usize) -> Line {
+    let Some(step) = number.checked_sub(1).map(|last| &journey.steps[last]) else {
+        return Line::new("start", Ink::Strong);
+    };
+    let cost =
+        scene.puzzle.instance.program.effects.sets_cost.then(|| format!(" (cost {})", journey.cost_after(number)));
+    Line::new(format!("{number}. {}", shorten(&step.label, 60)), Ink::Strong).with(cost.unwrap_or_default(), Ink::Faint)
+}
+
+fn cut_note(journey: &Journey, states_shown: usize) -> Option<Line> {
+    let left_out = journey.steps.len().checked_sub(states_shown)?;
+    Some(Line::new(format!("({} left out to fit)", count(left_out, "state")), Ink::Faint))
+}
+
+/// A line for each of the first `most` states, and for the last.
+pub(super) fn table(scene: &Scene<'_>, journey: &Journey, most: usize) -> Vec<Line> {
+    let shown = if journey.steps.len() <= most { journey.states.len() } else { most.min(journey.states.len()) };
+    let mut rows: Vec<(usize, &State)> = journey.states[..shown].iter().enumerate().collect();
+    let note = cut_note(journey, shown);
+    rows.extend(note.as_ref().map(|_| (journey.steps.len(), &journey.end)));
+    let width = rows.iter().map(|row| caption(scene, journey, row.0).width()).max().unwrap_or(0) + 3;
+    let line = |(number, state): (usize, &State)| {
+        caption(scene, journey, number).padded(width).with(scene.readings(state).join("  "), Ink::Plain)
+    };
+    let mut lines: Vec<Line> = rows.into_iter().map(line).collect();
+    lines.splice(shown..shown, note);
+    lines
+}
