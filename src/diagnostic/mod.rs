@@ -12,10 +12,8 @@ pub(crate) use encoding::read_limited;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::utf16;
 pub use report::{Error, Report};
-#[cfg(feature = "cli")]
-pub(crate) use source::Mark;
-pub(crate) use source::{FileId, Source, Sources, Span};
-pub(crate) use wording::{closest, count, describe_char, listing, printable, shorten};
+pub(crate) use source::{FileId, Mark, Source, Sources, Span};
+pub(crate) use wording::{closest, count, describe_char, listing, printable, quoted_elements, quoted_text, shorten};
 
 /// An error or warning whose spans are not yet tied to their files.
 #[derive(Clone, Debug)]
@@ -106,7 +104,9 @@ impl Problem {
     }
 
     pub fn map_spans(mut self, moved: impl Fn(Span) -> Span) -> Self {
-        self.0.labels.iter_mut().for_each(|label| label.0 = moved(label.0));
+        for (span, _) in &mut self.0.labels {
+            *span = moved(*span);
+        }
         self
     }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use miette::{Diagnostic, LabeledSpan, Severity, SourceCode};
 
 use super::excerpt::{Excerpt, visible};
-use super::{Code, Problem, Sources, printable};
+use super::{Code, Mark, Problem, Sources, printable};
 
 /// One error or warning, with its place and a hint.
 #[derive(Clone, Debug)]
@@ -16,8 +16,7 @@ pub struct Report {
     place: Option<(String, usize, usize)>,
     excerpt: Excerpt,
     /// The problem's labels, for editors, which show them in the whole file.
-    #[cfg(feature = "cli")]
-    pub(crate) marks: Vec<super::source::Mark>,
+    pub(crate) marks: Vec<Mark>,
 }
 
 impl Report {
@@ -38,7 +37,6 @@ impl Report {
             help: printable(&help),
             place,
             excerpt,
-            #[cfg(feature = "cli")]
             marks: sources.marks(&problem.labels),
         }
     }

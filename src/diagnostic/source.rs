@@ -94,7 +94,6 @@ impl Sources {
 }
 
 /// A label, tied to its file.
-#[cfg(feature = "cli")]
 #[derive(Clone, Debug)]
 pub(crate) struct Mark {
     pub source: Arc<Source>,
@@ -102,7 +101,6 @@ pub(crate) struct Mark {
     pub text: String,
 }
 
-#[cfg(feature = "cli")]
 impl Sources {
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.files.iter()

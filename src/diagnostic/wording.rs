@@ -1,5 +1,10 @@
 //! Small helpers for the wording of messages.
 
+/// About how many characters of a value a message shows.
+const QUOTED_LENGTH: usize = 120;
+/// How many elements of a collection a message shows.
+const QUOTED_ELEMENTS: usize = 12;
+
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let length = word.chars().count();
@@ -31,6 +36,28 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.to_owned(),
     }
+}
+
+/// A text as it would be written in a spec, cut short if it is long.
+pub(crate) fn quoted_text(text: &str) -> String {
+    let text = shorten(text, QUOTED_LENGTH).replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", text.replace('\n', "\\n").replace('\t', "\\t"))
+}
+
+/// The first few elements with commas between, and `…` for any others.
+pub(crate) fn quoted_elements<T>(elements: impl Iterator<Item = T>, quote: impl Fn(T) -> String) -> String {
+    let mut shown = Vec::new();
+    let mut length = 0;
+    for element in elements {
+        if shown.len() == QUOTED_ELEMENTS || length >= QUOTED_LENGTH {
+            shown.push("…".to_owned());
+            break;
+        }
+        let quoted = quote(element);
+        length += quoted.len();
+        shown.push(quoted);
+    }
+    shown.join(", ")
 }
 
 /// A user's text with nothing in it that a terminal would obey.

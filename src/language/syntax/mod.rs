@@ -1,52 +1,32 @@
 //! From text to an AST. No pest type leaves this module.
 
 pub(crate) mod ast;
+mod brackets;
 mod expression;
 mod habits;
 mod input;
 mod item;
 mod literal;
 mod mistake;
+mod nesting;
 mod scan;
 mod statement;
-#[cfg(feature = "cli")]
 pub(crate) mod token;
 mod tree;
+mod words;
 
 use pest::Parser;
 
 use crate::diagnostic::{Code, FileId, Problem, Result};
 use crate::platform::with_stack_of;
+pub(crate) use brackets::OpenBracket;
+pub(crate) use nesting::Nesting;
 use tree::Node;
+pub(crate) use words::{RESERVED, STATEMENT_WORDS, first_word, is_name_character, last_word};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/maze.pest"]
 struct Grammar;
-
-pub(crate) const RESERVED: [&str; 16] = [
-    "and",
-    "or",
-    "not",
-    "in",
-    "on",
-    "if",
-    "then",
-    "else",
-    "for",
-    "while",
-    "let",
-    "true",
-    "false",
-    "otherwise",
-    "require",
-    "print",
-];
-
-/// The words that begin a top-level statement.
-pub(crate) const STATEMENT_WORDS: [&str; 21] = [
-    "use", "origin", "wrap", "wall", "board", "input", "piece", "pieces", "budget", "var", "fn", "rule", "move",
-    "after", "goal", "example", "let", "print", "require", "if", "for",
-];
 
 pub(crate) fn parse_file(file: FileId, text: &str) -> Result<Vec<ast::Item>> {
     parse(Rule::file, file, text, |node| node.children().map(item::item).collect())

@@ -1,6 +1,7 @@
 //! A quick pass before the parser. It bounds the nesting, and finds what is left open, which a parser can only report
 //! far from the cause.
 
+use super::brackets::{Lexeme, RAW_QUOTES, Scanner};
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::limits;
 
@@ -13,131 +14,89 @@ pub(super) struct Scanned {
 }
 
 pub(super) fn scan(file: FileId, text: &str) -> Result<Scanned> {
-    let mut scanner = Scanner { file, text, at: 0, open: Vec::new(), conditions: 0, wants_operand: false };
+    let mut scanner = Scanner::new(text);
+    let mut conditionals = Conditionals::default();
     let mut scanned = Scanned { depth: 0, unclosed: None, bad_text: None };
-    while scanner.at < text.len() {
-        let start = scanner.at;
-        if let Err(problem) = scanner.advance(&mut scanned.unclosed) {
-            scanned.bad_text = Some(problem);
+    while let Some((lexeme, range)) = scanner.next() {
+        let span = Span::new(file, range.start, range.end);
+        match lexeme {
+            Lexeme::LineEnd => scanned.bad_text = unclosed_text(&scanner, file, &text[..range.start]),
+            Lexeme::Escape => scanned.bad_text = bad_escape(text, span),
+            Lexeme::RawBlock { closed } => scanned.bad_text = bad_raw_block(text, span, closed),
+            Lexeme::Mismatch(open) => scanned.unclosed = scanned.unclosed.or(Some(open.offset)),
+            Lexeme::Comment | Lexeme::Word | Lexeme::Character => {}
+        }
+        if scanned.bad_text.is_some() {
             return Ok(scanned);
         }
-        scanned.depth = scanned.depth.max(scanner.open.len() + scanner.conditions);
+        conditionals.note(lexeme, &text[range]);
+        scanned.depth = scanned.depth.max(scanner.open.len() + conditionals.open);
         if scanned.depth > limits::NESTING {
             let message = format!("this is over the nesting limit of {} levels", limits::NESTING);
-            let problem = Problem::at(Code::TooLarge, Span::new(file, start, scanner.at), message);
-            return Err(problem.help("name the inner parts with `let` or `fn`"));
+            return Err(Problem::at(Code::TooLarge, span, message).help("name the inner parts with `let` or `fn`"));
         }
     }
-    scanned.bad_text = scanner.unclosed_text();
-    scanned.unclosed = scanned.unclosed.or(scanner.open.last().map(|open| open.1));
+    scanned.bad_text = unclosed_text(&scanner, file, text);
+    scanned.unclosed = scanned.unclosed.or(scanner.open.last().map(|open| open.offset));
     Ok(scanned)
 }
 
-struct Scanner<'a> {
-    file: FileId,
-    text: &'a str,
-    at: usize,
-    /// Open brackets and quotes, and where they are.
-    open: Vec<(u8, usize)>,
-    /// How many `if`s inside expressions still wait for their `else`: those nest without brackets.
-    conditions: usize,
+/// Counts the `if`s inside expressions, which nest without brackets.
+#[derive(Default)]
+struct Conditionals {
+    /// How many still wait for their `else`.
+    open: usize,
     /// Whether the last token was an operator, or a keyword that an operand follows.
     wants_operand: bool,
 }
 
-impl Scanner<'_> {
-    fn span(&self, start: usize, end: usize) -> Span {
-        Span::new(self.file, start, end)
-    }
-
-    fn line_end(&self) -> usize {
-        self.text[self.at..].find('\n').map_or(self.text.len(), |length| self.at + length)
-    }
-
-    fn advance(&mut self, unclosed: &mut Option<usize>) -> Result<()> {
-        let rest = &self.text[self.at..];
-        let in_text = self.open.last().is_some_and(|open| open.0 == b'"');
-        let mut length = rest.chars().next().map_or(1, char::len_utf8);
-        match rest.as_bytes()[0] {
-            b'\n' => self.unclosed_text().map_or(Ok(()), Err)?,
-            b'"' if in_text => drop(self.open.pop()),
-            b'\\' if in_text => length = self.escape(rest)?,
-            b'{' if in_text => self.open.push((b'{', self.at)),
-            _ if in_text => {}
-            b'/' if rest.starts_with("//") => length = self.line_end() - self.at,
-            b'"' if rest.starts_with("\"\"\"") => length = self.raw_block(rest)?,
-            byte @ (b'"' | b'(' | b'[' | b'{') => self.open.push((byte, self.at)),
-            byte @ (b')' | b']' | b'}') => {
-                let opener = if byte == b')' { b'(' } else { byte - 2 };
-                if let Some((_, start)) = self.open.pop().filter(|open| open.0 != opener) {
-                    unclosed.get_or_insert(start);
-                }
-            }
-            byte if byte.is_ascii_alphabetic() => {
-                length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-                self.word(&rest[..length]);
-            }
+impl Conditionals {
+    fn note(&mut self, lexeme: Lexeme, token: &str) {
+        match (lexeme, token) {
+            (Lexeme::LineEnd | Lexeme::Comment, _) | (_, " " | "\t") => return,
+            (Lexeme::Word, "if") if self.wants_operand => self.open += 1,
+            (Lexeme::Word, "else") => self.open = self.open.saturating_sub(1),
             _ => {}
         }
-        if !rest.starts_with([' ', '\t', '\n']) && !rest.starts_with("//") {
-            let token = &rest[..length];
-            self.wants_operand = "+-*/%<>=.".contains(token)
-                || matches!(token, "if" | "then" | "not" | "and" | "or" | "in" | "on" | "otherwise");
-        }
-        self.at += length;
-        Ok(())
+        self.wants_operand = "+-*/%<>=.".contains(token)
+            || matches!(token, "if" | "then" | "not" | "and" | "or" | "in" | "on" | "otherwise");
     }
+}
 
-    fn word(&mut self, word: &str) {
-        match word {
-            "if" if self.wants_operand => self.conditions += 1,
-            "else" => self.conditions = self.conditions.saturating_sub(1),
-            _ => {}
-        }
-    }
+/// `before` is all that stands before the end of a line.
+fn unclosed_text(scanner: &Scanner<'_>, file: FileId, before: &str) -> Option<Problem> {
+    let position = scanner.open_text()?;
+    let start = scanner.open[position].offset;
+    let help = if before[start..].contains(['“', '”']) {
+        "a curly quote does not close it: retype that as a plain `\"`"
+    } else if position + 1 < scanner.open.len() {
+        "a `{` in a text starts an expression; write `\\{` for the character"
+    } else {
+        "add the closing `\"` on the same line; several lines go between `\"\"\"`"
+    };
+    Some(Problem::at(Code::Unclosed, Span::new(file, start, before.len()), "this text is never closed").help(help))
+}
 
-    fn unclosed_text(&self) -> Option<Problem> {
-        let position = self.open.iter().position(|open| open.0 == b'"')?;
-        let start = self.open[position].1;
-        let help = if self.text[start..self.at].contains(['“', '”']) {
-            "a curly quote does not close it: retype that as a plain `\"`"
-        } else if position + 1 < self.open.len() {
-            "a `{` in a text starts an expression; write `\\{` for the character"
-        } else {
-            "add the closing `\"` on the same line; several lines go between `\"\"\"`"
-        };
-        Some(Problem::at(Code::Unclosed, self.span(start, self.at), "this text is never closed").help(help))
+fn bad_escape(text: &str, escape: Span) -> Option<Problem> {
+    let escaped = text[escape.start as usize + 1..].chars().next();
+    if matches!(escaped, Some('"' | '\\' | 'n' | 't' | '{' | '}')) {
+        return None;
     }
+    let span = escape.part(0, 1 + escaped.map_or(0, char::len_utf8));
+    let problem = Problem::at(Code::Syntax, span, "this is not an escape");
+    Some(problem.help(r#"write `\\` for a backslash; the escapes are \" \\ \n \t \{ \}"#))
+}
 
-    fn escape(&self, rest: &str) -> Result<usize> {
-        match rest[1..].chars().next() {
-            Some('"' | '\\' | 'n' | 't' | '{' | '}') => Ok(2),
-            other => {
-                let span = self.span(self.at, self.at + 1 + other.map_or(0, char::len_utf8));
-                Err(Problem::at(Code::Syntax, span, "this is not an escape")
-                    .help(r#"write `\\` for a backslash; the escapes are \" \\ \n \t \{ \}"#))
-            }
-        }
+fn bad_raw_block(text: &str, block: Span, closed: bool) -> Option<Problem> {
+    let opening = block.part(0, RAW_QUOTES.len());
+    let trailing = text[opening.end as usize..].lines().next().unwrap_or_default().trim();
+    if !trailing.is_empty() && !trailing.starts_with("//") {
+        let problem = Problem::at(Code::Syntax, opening, "a raw block starts on the line after its `\"\"\"`");
+        return Some(problem.help("put the first line, and later the closing `\"\"\"`, on lines of their own"));
     }
-
-    fn raw_block(&self, rest: &str) -> Result<usize> {
-        let opening = self.span(self.at, self.at + 3);
-        let mut lines = rest.split_inclusive('\n');
-        let first = lines.next().unwrap_or_default();
-        let trailing = first[3..].trim();
-        if !trailing.is_empty() && !trailing.starts_with("//") {
-            let problem = Problem::at(Code::Syntax, opening, "a raw block starts on the line after its `\"\"\"`");
-            return Err(problem.help("put the first line, and later the closing `\"\"\"`, on lines of their own"));
-        }
-        let mut length = first.len();
-        for line in lines {
-            let content = line.trim_start_matches([' ', '\t']);
-            if content.starts_with("\"\"\"") {
-                return Ok(length + line.len() - content.len() + 3);
-            }
-            length += line.len();
-        }
-        Err(Problem::at(Code::Unclosed, opening, "this raw block is never closed")
-            .help("end it with `\"\"\"`, first on a line of its own"))
+    if !closed {
+        let problem = Problem::at(Code::Unclosed, opening, "this raw block is never closed");
+        return Some(problem.help("end it with `\"\"\"`, first on a line of its own"));
     }
+    None
 }

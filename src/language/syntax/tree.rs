@@ -20,7 +20,6 @@ impl<'a> Node<'a> {
     }
 
     /// With the punctuation.
-    #[cfg(feature = "cli")]
     pub fn pair(&self) -> Pair<'a, Rule> {
         self.pair.clone()
     }
