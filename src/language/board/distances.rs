@@ -1,43 +1,58 @@
-//! `distances(…)`: a breadth-first search over the cells of the board as drawn.
+//! A breadth-first search over the cells of a board.
 
-use super::{Frame, Map, ORTHOGONAL};
+use super::{Frame, Side, Sides};
 
-/// `exits` is from `Board::exits`.
-pub(super) fn distances(frame: Frame, exits: &[u8], sources: &[usize]) -> Map {
-    let cols = frame.cols;
-    if frame.wrap {
-        spread(frame, exits, sources, |cell, side| frame.shifted(frame.point(cell), ORTHOGONAL[side]).unwrap_or(cell))
-    } else {
-        spread(frame, exits, sources, |cell, side| cell.wrapping_add([cols, usize::MAX, 1, cols.wrapping_neg()][side]))
-    }
+pub(crate) struct Distances {
+    /// For each cell, the steps from the nearest source, or `UNREACHED`.
+    pub steps: Vec<u32>,
+    /// How many cells were reached.
+    pub reached: usize,
 }
 
-fn spread(frame: Frame, exits: &[u8], sources: &[usize], beside: impl Fn(usize, usize) -> usize) -> Map {
-    let mut steps = crate::platform::filled(Map::UNREACHED, frame.cells());
-    let mut layer: Vec<u32> = sources
-        .iter()
-        .filter(|source| std::mem::replace(&mut steps[**source], 0) != 0)
-        .map(|source| *source as u32)
-        .collect();
-    let (mut next, mut len, mut distance) = (Vec::new(), 0, 0);
+impl Distances {
+    pub const UNREACHED: u32 = u32::MAX;
+}
+
+/// `exits` is from `Board::exits`.
+pub(crate) fn distances(frame: Frame, exits: &[u8], sources: &[usize]) -> Distances {
+    if frame.wrap {
+        return search(exits, sources, |cell, side| frame.neighbour(cell, side).unwrap_or(cell));
+    }
+    let strides = Side::ALL.map(|side| (side.offset().row * frame.cols as i64 + side.offset().col) as isize);
+    search(exits, sources, |cell, side| cell.wrapping_add_signed(strides[side.index()]))
+}
+
+/// What `neighbour` gives for a side that is no exit is ignored.
+fn search(exits: &[u8], sources: &[usize], neighbour: impl Fn(usize, Side) -> usize) -> Distances {
+    let mut steps = crate::platform::filled(Distances::UNREACHED, exits.len());
+    let mut layer: Vec<u32> = Vec::new();
+    for source in sources {
+        if steps[*source] != 0 {
+            steps[*source] = 0;
+            layer.push(*source as u32);
+        }
+    }
+    let mut next = Vec::new();
+    let mut reached = 0;
+    let mut distance = 0;
     while !layer.is_empty() {
-        len += layer.len();
+        reached += layer.len();
         distance += 1;
-        next.resize(4 * layer.len() + 1, 0);
+        next.resize(Side::ALL.len() * layer.len() + 1, 0);
         let mut found = 0;
         for cell in layer.iter().map(|cell| *cell as usize) {
-            let exits = exits[cell];
+            let exits = Sides(exits[cell]);
             // Walls lie at random, so a branch on them would be mispredicted: a closed side looks at the cell itself.
-            for side in 0..4 {
-                let other = std::hint::select_unpredictable(exits >> side & 1 == 1, beside(cell, side), cell);
+            for side in &Side::ALL {
+                let other = std::hint::select_unpredictable(exits.contains(*side), neighbour(cell, *side), cell);
                 let known = steps[other];
                 steps[other] = known.min(distance);
                 next[found] = other as u32;
-                found += usize::from(known == Map::UNREACHED);
+                found += usize::from(known == Distances::UNREACHED);
             }
         }
         next.truncate(found);
         std::mem::swap(&mut layer, &mut next);
     }
-    Map::Steps { frame, steps, len }
+    Distances { steps, reached }
 }

@@ -1,54 +1,41 @@
-//! The boards that a spec itself declares.
+//! Reads a board that is drawn in the spec itself.
 
-use super::{Board, Evaluator, Frame, Instance, Line, Rows, TileRules, TileSet, Tiles, read_fenced};
+use super::{Board, Coordinates, Fragment, Rows, TileRules, read_fenced};
 use crate::diagnostic::Result;
-use crate::language::check::{Expr, program};
 use crate::language::syntax::ast::{BoardFormat, Literal};
+use crate::meter::Meter;
 
-pub(super) fn drawn_board(
-    instance: &Instance,
-    format: BoardFormat,
+pub(crate) fn read_drawing(
     drawing: &Literal,
-    clauses: &program::TileRules,
+    format: BoardFormat,
+    rules: &TileRules,
+    coordinates: Coordinates,
+    meter: &Meter,
 ) -> Result<Board> {
-    let rules = TileRules::new(instance, clauses)?;
-    let span = |number: usize| drawing.lines.get(number).copied().unwrap_or(drawing.span);
-    let mut lines: Vec<Line<'_>> =
-        drawing.text.split('\n').enumerate().map(|(number, text)| Line { text, span: span(number) }).collect();
-    if !rules.names(' ') {
-        lines.iter_mut().for_each(|line| *line = line.slice(line.text.trim_end_matches([' ', '\t'])));
+    let lines = lines(drawing, rules);
+    let push_row = match format {
+        BoardFormat::Fenced => return read_fenced(&lines, drawing.span, rules, coordinates, meter),
+        BoardFormat::Characters => Rows::push_characters,
+        BoardFormat::Numbers => Rows::push_numbers,
+    };
+    let mut rows = Rows::new(rules, coordinates);
+    for line in lines {
+        push_row(&mut rows, line)?;
+    }
+    rows.finish(None, drawing.span, meter)
+}
+
+/// Without the spaces and empty lines around the board, where those are not part of it.
+fn lines<'a>(drawing: &'a Literal, rules: &TileRules) -> Vec<Fragment<'a>> {
+    let mut lines = Vec::new();
+    for (number, text) in drawing.text.split('\n').enumerate() {
+        let line = Fragment { text, span: drawing.lines.get(number).copied().unwrap_or(drawing.span) };
+        lines.push(if rules.names(' ') { line } else { line.slice(text.trim_end_matches([' ', '\t'])) });
     }
     // With `pad`, an empty line is a row like any other.
     if rules.pad.is_none() {
         lines.truncate(lines.iter().rposition(|line| !line.text.is_empty()).map_or(0, |last| last + 1));
         lines.drain(..lines.iter().take_while(|line| line.text.is_empty()).count());
     }
-    let mut rows = Rows::new(&rules);
-    match format {
-        BoardFormat::Fenced => return read_fenced(instance, &lines, &rules, drawing.span),
-        BoardFormat::Characters => lines.into_iter().try_for_each(|line| rows.push_characters(line))?,
-        BoardFormat::Numbers => lines.into_iter().try_for_each(|line| rows.push_numbers(line))?,
-    }
-    rows.finish(instance, None, drawing.span)
-}
-
-pub(super) fn blank_board(
-    instance: &Instance,
-    rows: &Expr,
-    cols: &Expr,
-    clauses: &program::TileRules,
-) -> Result<Board> {
-    let rules = TileRules::new(instance, clauses)?;
-    let mut evaluator = Evaluator::new(instance);
-    let (rows, cols) = Frame::check_size(evaluator.int(rows)?, evaluator.int(cols)?, rows.span.to(cols.span))?;
-    // A board may have twice as many cells as a collection has elements.
-    instance.make_room::<[u8; 2]>(rows * cols / 2)?;
-    let allowed = rules.allowed.unwrap_or(rules.named).union(&TileSet::from_iter(['.' as i64]));
-    Ok(Board {
-        frame: instance.frame(rows, cols),
-        tiles: Tiles::Bytes(vec![b'.'; rows * cols]),
-        numbers: false,
-        fences: Vec::new(),
-        allowed,
-    })
+    lines
 }

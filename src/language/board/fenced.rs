@@ -2,27 +2,71 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Board, Instance, Line, Rows, Spacing, TileRules};
+use super::{Board, Coordinates, Fences, Fragment, Frame, RowFormat, Rows, Side, Sides, TileRules};
 use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::meter::Meter;
 
 const SHAPE: &str =
     "lines of posts such as `+--+  +` alternate with lines of cells such as `|S    |`, and come first and last";
-const DOWN: u8 = 1;
-const LEFT: u8 = 2;
-const RIGHT: u8 = 4;
-const UP: u8 = 8;
 
-pub(crate) fn read_fenced(instance: &Instance, lines: &[Line<'_>], rules: &TileRules, whole: Span) -> Result<Board> {
-    let misshapen = |span: Span, message: &str| Problem::at(Code::Board, span, message).help(SHAPE);
+/// `lines` are at `whole`.
+pub(crate) fn read_fenced(
+    lines: &[Fragment<'_>],
+    whole: Span,
+    rules: &TileRules,
+    coordinates: Coordinates,
+    meter: &Meter,
+) -> Result<Board> {
+    check_characters(lines)?;
+    let posts = post_columns(lines, whole)?;
+    let (height, width) = Frame::check_size(lines.len() as i64 / 2, posts.len() as i64 - 1, whole)?;
+    let frame = coordinates.frame(height, width);
+    let mut rows = Rows::new(rules, coordinates);
+    let mut fences = Fences::new(frame);
+    for (number, line) in lines.iter().enumerate() {
+        let row = number / 2;
+        if number % 2 == 0 {
+            // The last line of posts has no row below it.
+            let (row, side) = if row < height { (row, Side::Up) } else { (row - 1, Side::Down) };
+            for col in dashes(*line, &posts)? {
+                fences.set(frame, row * width + col, side, true);
+            }
+            continue;
+        }
+        // Wide tiles line up by their width on the screen, rather than by their number.
+        let cells = cells(*line, &posts, |_| 1)
+            .or_else(|problem| cells(*line, &posts, UnicodeWidthStr::width).map_err(|_| problem))?;
+        for (col, cell) in cells.into_iter().enumerate() {
+            rows.tiles.push(cell.tile.unwrap_or('.') as i64);
+            for side in [Side::Left, Side::Right] {
+                if cell.bars.contains(side) {
+                    fences.set(frame, row * width + col, side, true);
+                }
+            }
+        }
+        rows.end_row(*line, RowFormat::Unknown)?;
+    }
+    Ok(Board { fences, ..rows.finish(None, whole, meter)? })
+}
+
+fn misshapen(span: Span, message: &str) -> Problem {
+    Problem::at(Code::Board, span, message).help(SHAPE)
+}
+
+fn check_characters(lines: &[Fragment<'_>]) -> Result<()> {
     if let Some(odd) = lines.iter().find_map(|line| line.odd_character()) {
         return Err(odd);
     }
-    if let Some(tab) = lines.iter().find_map(|line| line.slice(line.text.trim()).characters().find(|c| c.text == "\t"))
-    {
-        return Err(
-            misshapen(tab.span, "a tab hides where the fences stand").help("line up a fenced board with spaces")
-        );
+    let mut inner = lines.iter().flat_map(|line| line.slice(line.text.trim()).characters());
+    if let Some(tab) = inner.find(|character| character.text == "\t") {
+        let problem = Problem::at(Code::Board, tab.span, "a tab hides where the fences stand");
+        return Err(problem.help("line up a fenced board with spaces"));
     }
+    Ok(())
+}
+
+/// Where the posts stand in each line, if the lines have the outline of a fenced board.
+fn post_columns(lines: &[Fragment<'_>], whole: Span) -> Result<Vec<usize>> {
     let first = lines.first().ok_or_else(|| misshapen(whole, "this fenced board is empty"))?;
     let posts: Vec<usize> =
         first.characters().enumerate().filter(|(_, c)| is_post(c)).map(|(column, _)| column).collect();
@@ -30,45 +74,18 @@ pub(crate) fn read_fenced(instance: &Instance, lines: &[Line<'_>], rules: &TileR
         return Err(misshapen(first.span, "the first line of a fenced board needs at least two posts, `+` or `o`"));
     }
     if lines.len() < 3 || lines.len().is_multiple_of(2) {
-        return Err(misshapen(
-            lines[lines.len() - 1].span,
-            "a fenced board must end with a line of posts, after its last line of cells",
-        ));
+        let message = "a fenced board must end with a line of posts, after its last line of cells";
+        return Err(misshapen(lines[lines.len() - 1].span, message));
     }
-    let (height, cols) = super::Frame::check_size(lines.len() as i64 / 2, posts.len() as i64 - 1, whole)?;
-    let (mut rows, mut fences) = (Rows::new(rules), vec![0; height * cols]);
-    for (number, line) in lines.iter().enumerate() {
-        let row = number / 2;
-        if number % 2 == 0 {
-            for col in dashes(*line, &posts)? {
-                let sides = [(row.wrapping_sub(1), DOWN), (row, UP)];
-                sides
-                    .into_iter()
-                    .filter(|(row, _)| *row < height)
-                    .for_each(|(row, side)| fences[row * cols + col] |= side);
-            }
-            continue;
-        }
-        // Wide tiles line up by their width on the screen, rather than by their number.
-        let cells = cells(*line, &posts, |_| 1)
-            .or_else(|problem| cells(*line, &posts, UnicodeWidthStr::width).map_err(|_| problem))?;
-        for (col, (tile, sides)) in cells.into_iter().enumerate() {
-            rows.tiles.push(tile.unwrap_or('.') as i64);
-            fences[row * cols + col] |= sides;
-        }
-        rows.end_row(*line, Spacing::Unknown)?;
-    }
-    let mut board = Board { fences, ..rows.finish(instance, None, whole)? };
-    board.join_wrapped_fences();
-    Ok(board)
+    Ok(posts)
 }
 
-fn is_post(character: &Line<'_>) -> bool {
+fn is_post(character: &Fragment<'_>) -> bool {
     matches!(character.text, "+" | "o")
 }
 
 /// The columns of the board that have a fence on this line of posts.
-fn dashes(line: Line<'_>, posts: &[usize]) -> Result<Vec<usize>> {
+fn dashes(line: Fragment<'_>, posts: &[usize]) -> Result<Vec<usize>> {
     let mut fenced = Vec::new();
     for (column, character) in line.characters().enumerate().filter(|(_, c)| !c.text.trim().is_empty()) {
         match posts.binary_search(&column) {
@@ -80,26 +97,35 @@ fn dashes(line: Line<'_>, posts: &[usize]) -> Result<Vec<usize>> {
                 } else {
                     "a line of posts is expected here"
                 };
-                return Err(Problem::at(Code::Board, character.span, message).help(SHAPE));
+                return Err(misshapen(character.span, message));
             }
         }
     }
     Ok(fenced)
 }
 
-/// Each cell's tile, and its fences to the left and right.
-fn cells(line: Line<'_>, posts: &[usize], width: fn(&str) -> usize) -> Result<Vec<(Option<char>, u8)>> {
-    let mut cells = vec![(None, 0); posts.len() - 1];
+#[derive(Clone, Copy, Default)]
+struct DrawnCell {
+    tile: Option<char>,
+    /// Its fences to the left and right.
+    bars: Sides,
+}
+
+fn cells(line: Fragment<'_>, posts: &[usize], width: fn(&str) -> usize) -> Result<Vec<DrawnCell>> {
+    let mut cells = vec![DrawnCell::default(); posts.len() - 1];
     let mut column = 0;
     for character in line.characters() {
         match posts.binary_search(&column) {
             _ if character.text.trim().is_empty() => {}
             Ok(post) if character.text == "|" => {
-                cells.get_mut(post.wrapping_sub(1)).into_iter().for_each(|cell| cell.1 |= RIGHT);
-                cells.get_mut(post).into_iter().for_each(|cell| cell.1 |= LEFT);
+                for (col, side) in [(post.wrapping_sub(1), Side::Right), (post, Side::Left)] {
+                    if let Some(cell) = cells.get_mut(col) {
+                        cell.bars = cell.bars.with(side, true);
+                    }
+                }
             }
             Err(next) if character.text != "|" && (1..posts.len()).contains(&next) => {
-                cells[next - 1].0 = cells[next - 1].0.or(character.text.chars().next());
+                cells[next - 1].tile = cells[next - 1].tile.or(character.text.chars().next());
             }
             _ => {
                 let message = if character.text == "|" {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Type;
+use super::{Op, Type};
 use crate::diagnostic::Span;
 use crate::platform::with_stack;
 
@@ -93,46 +93,6 @@ impl Query {
     }
 }
 
-/// An operation on values that are all worked out first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[rustfmt::skip]
-pub(crate) enum Op {
-    Negate, Not, Add, Subtract, Multiply, Divide, Remainder,
-    Equal, Less, LessEqual, Greater, GreaterEqual, In,
-    Range, List, Set, Index, /** A list with one element replaced. */ Replace, /** Printed forms, joined. */ Concat,
-    Cell, Direction, Row, Col, Turn, Arrow, Letter, Manhattan,
-    Abs, Sign, Gcd, Lcm, Min, Max, Len, Sum, All, Any,
-    ToList, ToSet, Sorted, Reversed, Position, Values, Join, Lower, Upper, CodePoint, Number,
-    // The board as drawn
-    Case, Rows, Cols, TopLeft, BottomRight, AllCells, Inside, Fence, Distances,
-    // The board of the moment
-    TileAt, On, CellsShowing, CellShowing, Tiles, Open,
-    // Pieces
-    /** A piece as a value. */ CellOf, /** A group as a value. */ CellsOf,
-    Covered, Covers, PieceAt, PieceNamed, Count, Present, Free, Fits, CanStep, Width, Height, Name,
-}
-
-impl Op {
-    pub fn reads_tiles(self) -> bool {
-        matches!(self, Self::TileAt | Self::On | Self::CellsShowing | Self::CellShowing | Self::Tiles)
-            || (self.reads_walls() && self != Self::Distances)
-    }
-
-    pub fn reads_walls(self) -> bool {
-        matches!(self, Self::Open | Self::Distances) || self.reads_every_piece()
-    }
-
-    pub fn reads_every_piece(self) -> bool {
-        matches!(self, Self::Free | Self::Fits | Self::CanStep)
-    }
-
-    pub fn needs_board(self) -> bool {
-        self.reads_tiles()
-            || matches!(self, Self::Rows | Self::Cols | Self::TopLeft | Self::BottomRight | Self::AllCells)
-            || matches!(self, Self::Inside | Self::Fence | Self::Distances)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub kind: StatementKind,
@@ -169,23 +129,44 @@ pub(crate) enum Place {
 }
 
 impl Expr {
+    /// Visits the expressions directly inside this one, in the order written.
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        use ExprKind as E;
         match &self.kind {
-            ExprKind::Apply(_, arguments) => arguments.iter().for_each(visit),
-            ExprKind::And(a, b) | ExprKind::Or(a, b) | ExprKind::Otherwise(a, b) => {
-                [&**a, b].into_iter().for_each(visit)
+            E::Int(_) | E::Bool(_) | E::Text(_) | E::Local(_) | E::Constant(_) | E::Input(_) | E::Invalid => {}
+            E::Var(_) | E::Budget(_) | E::Spent(_) | E::Pieces(_) | E::Cost => {}
+            E::Apply(_, arguments) => {
+                for argument in arguments {
+                    visit(argument);
+                }
             }
-            ExprKind::If(a, b, c) => [&**a, b, c].into_iter().for_each(visit),
-            ExprKind::Let(bindings, body) => bindings.iter().map(|binding| &binding.1).chain([&**body]).for_each(visit),
-            ExprKind::Gather(_, clauses, element) => {
-                clauses.iter().for_each(|(Clause::For(_, expr) | Clause::If(expr))| visit(expr));
+            E::And(a, b) | E::Or(a, b) | E::Otherwise(a, b) => {
+                visit(a);
+                visit(b);
+            }
+            E::If(condition, yes, no) => {
+                visit(condition);
+                visit(yes);
+                visit(no);
+            }
+            E::Let(bindings, body) => {
+                for (_, argument) in bindings {
+                    visit(argument);
+                }
+                visit(body);
+            }
+            E::Gather(_, clauses, element) => {
+                for Clause::For(_, expr) | Clause::If(expr) in clauses {
+                    visit(expr);
+                }
                 visit(element);
             }
-            ExprKind::Query(query) => {
-                let Query { subject, to, exactly, within, best, modulus, .. } = &**query;
-                [subject, to, exactly, within, best, modulus].into_iter().flatten().for_each(visit);
+            E::Query(query) => {
+                let Query { kind: _, subject, to, exactly, within, best, modulus } = &**query;
+                for argument in [subject, to, exactly, within, best, modulus].into_iter().flatten() {
+                    visit(argument);
+                }
             }
-            _ => {}
         }
     }
 
@@ -200,26 +181,6 @@ impl Expr {
         self.walk(&mut |expr| found |= test(expr));
         found
     }
-
-    /// The locals that this reads and does not bind itself. Slots are handed out like a stack, so what it binds lies
-    /// above all of those.
-    pub fn free_locals(&self) -> Vec<Slot> {
-        let (mut read, mut bound) = (Vec::new(), Slot::MAX);
-        self.walk(&mut |expr| match &expr.kind {
-            ExprKind::Local(slot) => read.push(*slot),
-            ExprKind::Let(bindings, _) => bindings.iter().for_each(|binding| bound = bound.min(binding.0)),
-            ExprKind::Gather(_, clauses, _) => {
-                if let Some(Clause::For(slot, _)) = clauses.first() {
-                    bound = bound.min(*slot);
-                }
-            }
-            _ => {}
-        });
-        read.retain(|slot| *slot < bound);
-        read.sort_unstable();
-        read.dedup();
-        read
-    }
 }
 
 impl Statement {
@@ -228,9 +189,8 @@ impl Statement {
         use StatementKind as S;
         match &self.kind {
             S::Assign(Place::Piece(place) | Place::Tile(place), value) => vec![place, value],
-            S::Require(expr) | S::Let(_, expr) | S::Assign(_, expr) | S::While(expr, _) | S::For(_, expr, _) => {
-                vec![expr]
-            }
+            S::Assign(Place::Local(_) | Place::Var(_) | Place::Cost | Place::Label, value) => vec![value],
+            S::Require(expr) | S::Let(_, expr) | S::While(expr, _) | S::For(_, expr, _) => vec![expr],
             S::Spend(_, expr) | S::Remove(expr) | S::Refill(_, Some(expr)) => vec![expr],
             S::If(branches, _) => branches.iter().map(|branch| &branch.0).collect(),
             S::Host(call) => call.arguments.iter().collect(),
@@ -241,19 +201,31 @@ impl Statement {
 
     /// Visits this statement and every statement inside it, in the order written.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        use StatementKind as S;
         visit(self);
-        let mut block = |block: &'a [Statement]| with_stack(|| block.iter().for_each(|inner| inner.walk(visit)));
-        match &self.kind {
-            StatementKind::If(branches, otherwise) => {
-                branches.iter().for_each(|branch| block(&branch.1));
-                block(otherwise);
+        let mut walk_block = |block: &'a [Statement]| {
+            for inner in block {
+                with_stack(|| inner.walk(visit));
             }
-            StatementKind::While(_, body) | StatementKind::For(_, _, body) | StatementKind::Block(body) => block(body),
-            _ => {}
+        };
+        match &self.kind {
+            S::If(branches, otherwise) => {
+                for (_, body) in branches {
+                    walk_block(body);
+                }
+                walk_block(otherwise);
+            }
+            S::While(_, body) | S::For(_, _, body) | S::Block(body) => walk_block(body),
+            S::Require(_) | S::Let(..) | S::Assign(..) | S::Break | S::Print(_) => {}
+            S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) => {}
         }
     }
 
     pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        self.walk(&mut |statement| statement.expressions().into_iter().for_each(|expr| expr.walk(visit)));
+        self.walk(&mut |statement| {
+            for expr in statement.expressions() {
+                expr.walk(visit);
+            }
+        });
     }
 }

@@ -4,7 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::program::BoardSource;
-use super::{Expr, ExprKind, Op, Program, Type};
+use super::{Expr, Program};
 use crate::diagnostic::{Code, Problem};
 
 // The nodes that come before the constants.
@@ -31,20 +31,12 @@ pub(super) fn find(program: &Program) -> Option<Problem> {
             Problem::at(Code::Cycle, name.span, format!("`{}` depends on itself, through {through}", name.text))
         }
         None if cycle.contains(&WALLS) => {
-            let wall = program.walls.iter().find(|wall| wall.contains(reads_walls))?;
+            let wall = program.walls.iter().find(|wall| wall.reads().walls)?;
             Problem::at(Code::Cycle, wall.span, "this `wall` depends on itself")
         }
         None => Problem::at(Code::Cycle, program.board.as_ref()?.span, "the board depends on itself"),
     };
     Some(problem.maybe_help(help))
-}
-
-fn reads_walls(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Apply(Op::Distances, arguments) => arguments.len() == 1,
-        ExprKind::Apply(op, _) => op.reads_walls(),
-        _ => false,
-    }
 }
 
 fn dependencies(program: &Program) -> DiGraph<(), ()> {
@@ -53,18 +45,28 @@ fn dependencies(program: &Program) -> DiGraph<(), ()> {
         graph.add_node(());
     }
     let mut depend = |node: usize, expr: &Expr| {
-        let mut on = |other: usize| _ = graph.add_edge(NodeIndex::new(node), NodeIndex::new(other), ());
-        match &expr.kind {
-            ExprKind::Constant(constant) => on(CONSTANTS + constant),
-            ExprKind::Query(query) if query.uses_goal() => [MOVES, GOAL].into_iter().for_each(on),
-            ExprKind::Query(_) => on(MOVES),
-            _ if reads_walls(expr) => [WALLS, BOARD].into_iter().for_each(on),
-            ExprKind::Apply(Op::Add | Op::Subtract, _) if program.wrap && expr.ty == Type::Cell => on(BOARD),
-            ExprKind::Apply(op, _) if op.needs_board() => on(BOARD),
-            _ => {}
+        for other in needed_by(program, expr) {
+            graph.add_edge(NodeIndex::new(node), NodeIndex::new(other), ());
         }
     };
     program.walk_moves(&mut |expr| depend(MOVES, expr));
+    for (node, root) in roots(program) {
+        root.walk(&mut |expr| depend(node, expr));
+    }
+    graph
+}
+
+/// The nodes that `expr` itself depends on, apart from its parts.
+fn needed_by(program: &Program, expr: &Expr) -> impl Iterator<Item = usize> {
+    let reads = expr.own_reads();
+    let needs_board = reads.board() || (reads.shifts_cell && program.wrap);
+    let fixed = [(MOVES, reads.queries), (GOAL, reads.goal), (WALLS, reads.walls), (BOARD, needs_board)];
+    let fixed = fixed.into_iter().filter(|(_, is_needed)| *is_needed).map(|(node, _)| node);
+    fixed.chain(reads.constants.into_iter().map(|constant| CONSTANTS + constant))
+}
+
+/// The expressions outside the moves, each with a node that needs it.
+fn roots(program: &Program) -> Vec<(usize, &Expr)> {
     let mut roots: Vec<(usize, &Expr)> =
         program.constants.iter().enumerate().map(|(index, constant)| (CONSTANTS + index, &constant.value)).collect();
     let starts = program.groups.iter().map(|group| &group.places);
@@ -78,8 +80,5 @@ fn dependencies(program: &Program) -> DiGraph<(), ()> {
         let size = if let BoardSource::Blank(rows, cols) = &board.source { vec![rows, cols] } else { Vec::new() };
         roots.extend(clauses.chain(size).flat_map(|expr| [(BOARD, expr), (MOVES, expr)]));
     }
-    for (node, root) in roots {
-        root.walk(&mut |expr| depend(node, expr));
-    }
-    graph
+    roots
 }

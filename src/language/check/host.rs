@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::expectation::mismatch;
 use super::inline::{Body, Definition};
-use super::program::Effects;
 use super::scope::{Entity, View};
 use super::{Checker, Expr, ExprKind, StatementKind, Type};
 use crate::diagnostic::{Code, Problem, Source, Span};
@@ -47,19 +46,6 @@ impl HostCall {
     pub fn references(&self) -> impl Iterator<Item = &Expr> {
         let passed = self.rule.parameters.iter().zip(&self.arguments);
         passed.filter(|(passed, _)| !matches!(passed, Passed::Value(_))).map(|(_, argument)| argument)
-    }
-
-    pub(super) fn add_effects(&self, effects: &mut Effects) {
-        effects.writes_board |= self.rule.writes_board;
-        effects.sets_cost |= self.rule.sets_cost;
-        for argument in self.references() {
-            if let Type::Piece(group) | Type::Group(group) = argument.ty {
-                effects.moved[group] = true;
-                effects.removed[group] |= self.rule.removes;
-            } else if let ExprKind::Budget(budget) = argument.kind {
-                (effects.spent[budget], effects.refills) = (true, true);
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::inline::Body;
 use super::load::Loaded;
-use super::program::{Constant, Example, Move, Parameter};
+use super::program::{Constant, Effects, Example, Move, Parameter};
 use super::scope::{Entity, declared_twice, unused};
 use super::{Checker, Context, Expr, ExprKind, Op, Query, QueryKind, Statement, StatementKind, Type, apply, cycles};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
@@ -134,7 +134,7 @@ impl Checker {
         self.choose_output(prints);
         self.program.extras = extras.iter().map(|extra| self.value(extra)).collect();
         self.program.number_board = self.tile == Some(Type::Int);
-        self.program.effects = self.program.find_effects();
+        self.program.effects = Effects::of(&self.program);
         self.check_overrides();
         self.check_examples();
         // A misplaced query would also be reported as a cycle.

@@ -1,5 +1,6 @@
 //! Names to indices, types, and which code may read or write state.
 
+mod access;
 mod board;
 pub(crate) mod builtins;
 mod call;
@@ -13,6 +14,7 @@ mod inline;
 mod input;
 mod item;
 mod load;
+mod op;
 mod operator;
 pub(crate) mod program;
 mod query;
@@ -26,10 +28,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Op, Place, Query, QueryKind, Slot, Statement, StatementKind};
-#[cfg(feature = "cli")]
-pub(crate) use load::LIBRARIES;
-pub(crate) use load::read_file;
+pub(crate) use access::{Access, Reads};
+pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Place, Query, QueryKind, Slot, Statement, StatementKind};
+pub(crate) use load::{LIBRARIES, read_file};
+pub(crate) use op::Op;
 pub(crate) use program::Program;
 pub(crate) use types::Type;
 

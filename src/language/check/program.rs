@@ -1,8 +1,7 @@
 //! A checked spec.
 
-use super::{Expr, Place, Query, Slot, Statement, StatementKind, Type};
+use super::{Expr, ExprKind, Query, Slot, Statement, Type};
 use crate::diagnostic::{Sources, Span};
-use crate::language::check::ExprKind;
 use crate::language::syntax::ast::{BoardFormat, DomainKind, Literal, Name};
 
 #[derive(Debug, Default)]
@@ -135,6 +134,13 @@ pub(crate) struct Move {
     pub body: Vec<Statement>,
 }
 
+impl Move {
+    /// Its outermost statements, guards included, in the order written.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.guards.iter().chain(self.parameters.iter().flat_map(|parameter| &parameter.guards)).chain(&self.body)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Parameter {
     pub slot: Slot,
@@ -210,16 +216,17 @@ pub(crate) enum InputKind {
 impl Program {
     /// The outermost statements of every move and of `after`.
     pub fn move_statements(&self) -> impl Iterator<Item = &Statement> {
-        let moves = self.moves.iter().flat_map(|m| {
-            m.guards.iter().chain(m.parameters.iter().flat_map(|parameter| &parameter.guards)).chain(&m.body)
-        });
-        moves.chain(&self.after)
+        self.moves.iter().flat_map(Move::statements).chain(&self.after)
     }
 
     /// Visits every expression that a move may work out.
     pub fn walk_moves<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        self.moves.iter().flat_map(|m| &m.parameters).for_each(|parameter| parameter.values.walk(visit));
-        self.move_statements().for_each(|statement| statement.walk_expressions(visit));
+        for parameter in self.moves.iter().flat_map(|m| &m.parameters) {
+            parameter.values.walk(visit);
+        }
+        for statement in self.move_statements() {
+            statement.walk_expressions(visit);
+        }
     }
 
     /// Every query that running the spec may ask.
@@ -230,33 +237,12 @@ impl Program {
                 queries.push(&**query);
             }
         };
-        self.script.iter().for_each(|statement| statement.walk_expressions(&mut visit));
-        self.constants
-            .iter()
-            .map(|constant| &constant.value)
-            .chain(&self.extras)
-            .for_each(|expr| expr.walk(&mut visit));
-        queries
-    }
-
-    pub(super) fn find_effects(&self) -> Effects {
-        let groups = vec![false; self.groups.len()];
-        let spent = vec![false; self.budgets.len()];
-        let mut effects = Effects { moved: groups.clone(), removed: groups, spent, ..Effects::default() };
-        for outer in self.move_statements() {
-            outer.walk(&mut |statement| match &statement.kind {
-                StatementKind::Assign(Place::Tile(_), _) => effects.writes_board = true,
-                StatementKind::Assign(Place::Cost, _) => effects.sets_cost = true,
-                StatementKind::Assign(Place::Piece(Expr { ty: Type::Piece(group), .. }), _) => {
-                    effects.moved[*group] = true
-                }
-                StatementKind::Remove(Expr { ty: Type::Piece(group), .. }) => effects.removed[*group] = true,
-                StatementKind::Spend(budget, _) => effects.spent[*budget] = true,
-                StatementKind::Refill(..) => effects.refills = true,
-                StatementKind::Host(call) => call.add_effects(&mut effects),
-                _ => {}
-            });
+        for statement in &self.script {
+            statement.walk_expressions(&mut visit);
         }
-        effects
+        for expr in self.constants.iter().map(|constant| &constant.value).chain(&self.extras) {
+            expr.walk(&mut visit);
+        }
+        queries
     }
 }

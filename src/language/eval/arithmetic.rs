@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, Fault, Outcome, Point, Value};
+use super::{Evaluator, Fault, Outcome, Value};
 use crate::diagnostic::{Code, Problem};
+use crate::language::board::Point;
 use crate::language::check::Op;
 
 pub(super) fn overflow() -> Fault {

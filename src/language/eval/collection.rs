@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Fault, Frame, Outcome, Tiles, Value};
+use super::{Fault, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::{Distances, Frame, Tiles};
 use crate::limits;
 
 /// A text of one character is always `One`.
@@ -63,7 +64,7 @@ pub(crate) enum Map {
 }
 
 impl Map {
-    pub const UNREACHED: u32 = u32::MAX;
+    pub const UNREACHED: u32 = Distances::UNREACHED;
 
     pub fn get(&self, key: &Value) -> Option<Value> {
         match (self, key) {

@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::collection::check_length;
-use super::{Board, Evaluator, Fault, Frame, Outcome, Queries, TileSet, Value, Walls, drawn};
+use super::{Evaluator, Fault, Outcome, Queries, Value};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::language::check::program::BoardSource;
-use crate::language::check::{Program, Type};
+use crate::language::board::{Board, Coordinates, Frame, Walls};
+use crate::language::check::Program;
 use crate::limits;
 use crate::meter::Meter;
 use crate::platform::with_stack;
@@ -29,29 +29,36 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn new(program: Arc<Program>, case: usize, meter: Arc<Meter>) -> Self {
-        let (inputs, constants) = (vec![None; program.inputs.len()], vec![OnceLock::new(); program.constants.len()]);
-        let most_rounds = limits::LOOP_ROUNDS;
         Self {
-            program,
             case,
             meter,
-            most_rounds,
-            inputs,
+            most_rounds: limits::LOOP_ROUNDS,
+            inputs: vec![None; program.inputs.len()],
             granted: Vec::new(),
-            constants,
+            constants: vec![OnceLock::new(); program.constants.len()],
             board: OnceLock::new(),
             walls: OnceLock::new(),
+            program,
         }
     }
 
     /// The same case, if some budgets started with other amounts.
     pub fn granting(&self, granted: Vec<(usize, i64)>, meter: Arc<Meter>) -> Self {
-        let (inputs, constants, board) = (self.inputs.clone(), self.constants.clone(), self.board.clone());
-        Self { inputs, granted, constants, board, ..Self::new(self.program.clone(), self.case, meter) }
+        Self {
+            inputs: self.inputs.clone(),
+            granted,
+            constants: self.constants.clone(),
+            board: self.board.clone(),
+            ..Self::new(self.program.clone(), self.case, meter)
+        }
+    }
+
+    pub fn coordinates(&self) -> Coordinates {
+        Coordinates { origin: self.program.origin, wrap: self.program.wrap }
     }
 
     pub fn frame(&self, rows: usize, cols: usize) -> Frame {
-        Frame { rows, cols, origin: self.program.origin, wrap: self.program.wrap }
+        self.coordinates().frame(rows, cols)
     }
 
     /// Refuses a collection of `length` `T`s that would pass a limit.
@@ -86,43 +93,24 @@ impl Instance {
 
     #[inline]
     pub fn board(&self) -> Result<&Board> {
-        self.board.get().map_or_else(|| self.build_board(), Ok)
-    }
-
-    #[cold]
-    fn build_board(&self) -> Result<&Board> {
-        let Some(declared) = &self.program.board else {
-            return Err(Problem::new(Code::NoBoard, "this spec has no board"));
-        };
-        let board = match &declared.source {
-            BoardSource::Drawn(format, text) => drawn::drawn_board(self, *format, text, &declared.tiles)?,
-            BoardSource::Blank(rows, cols) => drawn::blank_board(self, rows, cols, &declared.tiles)?,
-            BoardSource::Input => {
-                let problem = Problem::new(Code::Misplaced, "this needs the board, which has not been read yet");
-                return Err(problem.help("move it below the board in the `input` block"));
-            }
-        };
-        Ok(self.board.get_or_init(|| board))
+        get_or_build(&self.board, || self.build_board())
     }
 
     #[inline]
     pub fn walls(&self) -> Result<&Walls> {
-        self.walls.get().map_or_else(|| self.build_walls(), Ok)
+        get_or_build(&self.walls, || self.build_walls())
     }
+}
 
+#[inline]
+fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
     #[cold]
-    fn build_walls(&self) -> Result<&Walls> {
-        let board = self.board()?;
-        let (mut tiles, mut fixed) = (TileSet::default(), Vec::new());
-        for wall in &self.program.walls {
-            match Evaluator::new(self).value(wall)? {
-                Value::Cell(cell) => fixed.extend(board.frame.index(cell)),
-                cells if wall.ty.holds(&Type::Cell) => {
-                    fixed.extend(cells.items().filter_map(|cell| board.frame.index(cell.point().ok()?)))
-                }
-                shown => tiles = tiles.union(&TileSet::of(&shown)),
-            }
-        }
-        Ok(self.walls.get_or_init(|| Walls::new(board, tiles, fixed)))
+    fn fill<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+        let built = build()?;
+        Ok(cell.get_or_init(|| built))
+    }
+    match cell.get() {
+        Some(built) => Ok(built),
+        None => fill(cell, build),
     }
 }

@@ -1,42 +1,33 @@
-//! Values, the board, and the reference evaluator, which defines what a spec means.
+//! Values, and the reference evaluator, which defines what a spec means.
 
 mod arithmetic;
 mod board;
 mod collection;
-mod distances;
-mod drawn;
 mod expression;
 mod fault;
-mod fenced;
-mod geometry;
 mod host;
 mod instance;
 mod moves;
 mod operation;
-mod rows;
 mod spatial;
 mod starts;
 mod state;
 mod statement;
-mod tile_rules;
-mod tiles;
+// TRANSITIONAL
+mod transitional;
 mod value;
 
-pub(crate) use board::{Board, Walls};
 pub(crate) use collection::{List, Map, Text};
 pub(crate) use fault::{Fault, Outcome};
-pub(crate) use fenced::read_fenced;
-pub(crate) use geometry::{Frame, ORTHOGONAL, Point};
 pub(crate) use host::HostCode;
 pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
-pub(crate) use rows::{Line, Rows, Spacing, is_separator};
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
 pub(crate) use state::{ABSENT, Domain, PieceKind, Schema, State, VarDomain};
 pub(crate) use statement::{Blocked, Obstacle};
-pub(crate) use tile_rules::TileRules;
-pub(crate) use tiles::{TileSet, Tiles};
+// TRANSITIONAL
+pub(crate) use transitional::*;
 pub(crate) use value::Value;
 
 use crate::diagnostic::{Code, Problem, Result, Span};

@@ -2,8 +2,9 @@
 
 use super::arithmetic::{checked, gcd, lcm};
 use super::collection::{check_length, joined};
-use super::{Evaluator, Fault, List, ORTHOGONAL, Outcome, Point, Text, Value};
+use super::{Evaluator, Fault, List, Outcome, Text, Value};
 use crate::diagnostic::{Code, Problem, count};
+use crate::language::board::{Point, Side};
 use crate::language::check::Op;
 
 impl Evaluator<'_> {
@@ -35,8 +36,8 @@ impl Evaluator<'_> {
             (Op::Arrow, [tile]) => Value::Direction(
                 arrow(tile.chars()?).ok_or_else(|| Fault::missing_for("{} is not an arrow", tile.clone()))?,
             ),
-            (Op::Letter, [direction]) => match direction.point()?.side() {
-                Some(side) => Value::Text(Text::One(['d', 'l', 'r', 'u'][side])),
+            (Op::Letter, [direction]) => match Side::of(direction.point()?) {
+                Some(side) => Value::Text(Text::One(side.letter())),
                 None => return Err(Fault::missing_for("{} has no letter", direction.clone())),
             },
             (Op::Manhattan, [a, b]) => {
@@ -149,5 +150,11 @@ fn turn(direction: Point, turns: i64) -> Outcome<Point> {
 
 fn arrow(tile: &[char]) -> Option<Point> {
     let [tile] = tile else { return None };
-    ["DdvS↓", "Ll<W←", "Rr>E→", "Uu^N↑"].iter().position(|arrows| arrows.contains(*tile)).map(|side| ORTHOGONAL[side])
+    let arrows = |side: Side| match side {
+        Side::Down => "DdvS↓",
+        Side::Left => "Ll<W←",
+        Side::Right => "Rr>E→",
+        Side::Up => "Uu^N↑",
+    };
+    Side::ALL.into_iter().find(|side| arrows(*side).contains(*tile)).map(Side::offset)
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::arithmetic::checked;
-
-use super::distances::distances;
-use super::{ABSENT, Board, Evaluator, Fault, Outcome, Point, TileSet, Value};
+use super::{ABSENT, Evaluator, Fault, Map, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::{Board, Distances, IntervalSet, Point, distances};
 use crate::language::check::Op;
 
 impl Evaluator<'_> {
@@ -130,7 +129,7 @@ impl Evaluator<'_> {
     }
 
     fn showing(&self, board: &Board, tiles: &Value) -> Vec<usize> {
-        let wanted = TileSet::of(tiles);
+        let wanted = IntervalSet::of(tiles);
         if self.state.tiles.is_empty() {
             return board.tiles.find(&wanted);
         }
@@ -211,14 +210,14 @@ impl Evaluator<'_> {
     fn distances(&self, board: &Board, places: &Value, through: Option<&Value>) -> Outcome<Value> {
         let sources = Evaluator::new(self.instance).places(board, places)?;
         self.instance.meter.reserve(board.frame.cells() * size_of::<u32>())?;
-        Ok(Value::Map(Arc::new(match through.map(TileSet::of) {
-            Some(passable) => distances(
-                board.frame,
-                &board.exits(&board.tiles.map(|tile| u8::from(passable.contains(tile)))),
-                &sources,
-            ),
+        let Distances { steps, reached } = match through.map(IntervalSet::of) {
+            Some(tiles) => {
+                let passable = board.tiles.map(|tile| u8::from(tiles.contains(tile)));
+                distances(board.frame, &board.exits(&passable), &sources)
+            }
             None => distances(board.frame, self.instance.walls()?.exits(board), &sources),
-        })))
+        };
+        Ok(Value::Map(Arc::new(Map::Steps { frame: board.frame, steps, len: reached })))
     }
 }
 

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
-
-use super::{
-    ABSENT, Board, Domain, Evaluator, Frame, Instance, ORTHOGONAL, PieceKind, Point, Schema, State, Value, VarDomain,
-};
+use super::{ABSENT, Domain, Evaluator, Instance, PieceKind, Schema, State, Value, VarDomain};
 use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::language::board::{Board, Point, patches};
 use crate::language::check::program::{Budget, Group, StateItem, Var};
 use crate::language::check::{Expr, Type};
 use crate::language::syntax::ast::DomainKind;
@@ -225,24 +222,4 @@ fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: 
         placement.entry(PieceKind { group: index, name, shape: offsets.collect() }).or_default().push(patch[0] as u32);
     }
     Ok(placement)
-}
-
-/// The connected patches of one tile among the ascending `cells`, each ascending.
-fn patches(board: &Board, cells: &[usize]) -> Vec<Vec<usize>> {
-    let (frame, mut taken, mut patches) = (Frame { wrap: false, ..board.frame }, IndexSet::new(), Vec::new());
-    for seed in cells {
-        let (first, mut next) = (taken.len(), taken.len());
-        taken.insert(*seed);
-        while let Some(cell) = taken.get_index(next).copied() {
-            let beside = ORTHOGONAL.into_iter().filter_map(|side| frame.shifted(frame.point(cell), side));
-            taken.extend(beside.filter(|other| {
-                board.tiles.get(*other) == board.tiles.get(cell) && cells.binary_search(other).is_ok()
-            }));
-            next += 1;
-        }
-        let mut patch: Vec<usize> = taken[first..].iter().copied().collect();
-        patch.sort_unstable();
-        patches.extend((!patch.is_empty()).then_some(patch));
-    }
-    patches
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Frame, List, Point, Value};
+use super::{List, Value};
+use crate::language::board::{Frame, Point};
 use crate::language::syntax::ast::DomainKind;
 
 /// The position of a piece that is not on the board.

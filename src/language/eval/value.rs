@@ -7,11 +7,9 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Fault, List, Map, Outcome, Point, Text};
-use crate::diagnostic::shorten;
-
-/// About how many characters of a value a message shows.
-const QUOTED_LENGTH: usize = 120;
+use super::{Fault, List, Map, Outcome, Text};
+use crate::diagnostic::{quoted_elements, quoted_text};
+use crate::language::board::{Point, Side, tile_char};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -54,7 +52,7 @@ impl Value {
 
     /// The tile with this code: the int itself, or the character with that code point.
     pub fn tile(code: i64, numbers: bool) -> Self {
-        if numbers { Self::Int(code) } else { Self::Text(Text::One(char::from_u32(code as u32).unwrap_or('\u{fffd}'))) }
+        if numbers { Self::Int(code) } else { Self::Text(Text::One(tile_char(code))) }
     }
 
     pub fn tile_code(&self) -> Option<i64> {
@@ -87,24 +85,11 @@ impl Value {
 
     /// As it would be written in a spec, for messages.
     pub fn quoted(&self) -> String {
-        let elements = || {
-            let (mut shown, mut length) = (Vec::new(), 0);
-            for item in self.items().take(12) {
-                if length < QUOTED_LENGTH {
-                    shown.push(item.quoted());
-                    length += shown[shown.len() - 1].len();
-                }
-            }
-            shown.extend((self.len() > shown.len()).then(|| "…".to_owned()));
-            shown.join(", ")
-        };
+        let elements = || quoted_elements(self.items(), |item| item.quoted());
         match self {
-            Self::Text(_) => {
-                let text = shorten(&self.to_string(), QUOTED_LENGTH).replace('\\', "\\\\").replace('"', "\\\"");
-                format!("\"{}\"", text.replace('\n', "\\n").replace('\t', "\\t"))
-            }
+            Self::Text(_) => quoted_text(&self.to_string()),
             Self::Cell(cell) => format!("({}, {})", cell.row, cell.col),
-            Self::Direction(offset) if offset.side().is_none() => format!("dir({}, {})", offset.row, offset.col),
+            Self::Direction(offset) if Side::of(*offset).is_none() => format!("dir({}, {})", offset.row, offset.col),
             Self::List(List::Range(low, high)) => format!("{low}..{high}"),
             Self::List(_) => format!("[{}]", elements()),
             Self::Set(_) => format!("{{{}}}", elements()),
@@ -188,9 +173,7 @@ impl Display for Value {
             Self::Big(value) => value.fmt(formatter),
             Self::Bool(value) => value.fmt(formatter),
             Self::Text(text) => text.iter().try_for_each(|c| fmt::Write::write_char(formatter, *c)),
-            Self::Direction(offset) if let Some(side) = offset.side() => {
-                formatter.write_str(["down", "left", "right", "up"][side])
-            }
+            Self::Direction(offset) if let Some(side) = Side::of(*offset) => formatter.write_str(side.name()),
             Self::Cell(point) | Self::Direction(point) => write!(formatter, "{} {}", point.row, point.col),
             Self::List(_) | Self::Set(_) => self.items().enumerate().try_for_each(|(position, item)| {
                 formatter.write_str(if position == 0 { "" } else { " " })?;

@@ -1,7 +1,7 @@
 //! A place in the input, from which words and lines are taken.
 
 use crate::diagnostic::{FileId, Span};
-use crate::language::eval::{Line, is_separator};
+use crate::language::board::{Fragment, is_separator};
 
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
@@ -30,8 +30,8 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
-    pub fn between(&self, start: usize, end: usize) -> Line<'a> {
-        Line { text: &self.text[start..end], span: Span::new(FileId::INPUT, start, end) }
+    pub fn between(&self, start: usize, end: usize) -> Fragment<'a> {
+        Fragment { text: &self.text[start..end], span: Span::new(FileId::INPUT, start, end) }
     }
 
     pub fn seek(&mut self, position: usize) {
@@ -66,14 +66,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first word that has not been read.
-    pub fn left_over(&mut self) -> Option<Line<'a>> {
+    pub fn left_over(&mut self) -> Option<Fragment<'a>> {
         let symbols = self.symbols;
         self.word(|c| symbols.contains(c) || c == '=')
     }
 
     /// The next int or word, without its quotes. Characters that are `wanted` separate nothing.
     #[inline]
-    pub fn word(&mut self, wanted: impl Fn(char) -> bool) -> Option<Line<'a>> {
+    pub fn word(&mut self, wanted: impl Fn(char) -> bool) -> Option<Fragment<'a>> {
         let separates = |c: char| is_separator(c) && (c.is_whitespace() || !wanted(c));
         // A comma that ends the value before begins no word.
         if self.rest().starts_with(',') && !self.is_at_line_start() {
@@ -107,7 +107,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The rest of the line, without its end.
-    pub fn line(&mut self) -> Option<Line<'a>> {
+    pub fn line(&mut self) -> Option<Fragment<'a>> {
         let (start, rest) = (self.at, self.rest());
         let length = rest.find('\n').unwrap_or(rest.len());
         self.at = self.text.len().min(start + length + 1);
@@ -127,7 +127,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the next line, if it is one that `test` accepts.
-    pub fn line_if(&mut self, test: impl Fn(&str) -> bool) -> Option<Line<'a>> {
+    pub fn line_if(&mut self, test: impl Fn(&str) -> bool) -> Option<Fragment<'a>> {
         let mut ahead = self.clone();
         ahead.line().filter(|line| test(line.text)).inspect(|_| *self = ahead)
     }

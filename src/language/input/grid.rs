@@ -4,8 +4,9 @@ use super::cursor::is_blank;
 use super::item::Reader;
 use super::listed::read_listed;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
+use crate::language::board::{Board, Fragment, Frame, RowFormat, Rows, TileRules, read_fenced};
 use crate::language::check::{Expr, program};
-use crate::language::eval::{Board, Frame, Line, Rows, Spacing, TileRules, TileSet, Value, read_fenced};
+use crate::language::eval::Value;
 
 /// Rows, then columns.
 type Size = (usize, usize);
@@ -18,7 +19,7 @@ impl<'a> Reader<'_, 'a> {
         sides: Option<&(Expr, Expr)>,
         clauses: &program::TileRules,
     ) -> Result<(Board, Span)> {
-        let mut rules = TileRules::new(&self.instance, clauses)?;
+        let mut rules = self.instance.tile_rules(clauses)?;
         let widened = self.unchecked && rules.numbers && !rules.only_digits();
         let listed_tiles = if widened { rules.allowed.take() } else { None };
         let limits =
@@ -30,7 +31,9 @@ impl<'a> Reader<'_, 'a> {
             _ => None,
         };
         let (mut board, whole) = if fenced { self.fenced(&rules)? } else { self.plain(&rules, size)? };
-        board.allowed = board.allowed.union(&listed_tiles.unwrap_or_else(TileSet::default));
+        if let Some(listed) = listed_tiles {
+            board.allowed = board.allowed.union(&listed);
+        }
         if let Some((rows, cols)) = limits {
             self.check_range("the number of rows", board.frame.rows as i64, &rows, whole)?;
             self.check_range("the number of columns", board.frame.cols as i64, &cols, whole)?;
@@ -56,7 +59,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn fenced(&mut self, rules: &TileRules) -> Result<(Board, Span)> {
         let start = self.skip_to_first_row(None)?;
-        let mut lines: Vec<Line<'a>> = Vec::new();
+        let mut lines: Vec<Fragment<'a>> = Vec::new();
         // A line of cells with no fence and no tile holds only spaces.
         while let Some(line) = self.cursor.line_if(|text| {
             !is_blank(text)
@@ -67,11 +70,12 @@ impl<'a> Reader<'_, 'a> {
         lines.pop_if(|line| is_blank(line.text));
         let whole = self.span_from(start);
         self.cursor.take_blank_line();
-        Ok((read_fenced(&self.instance, &lines, rules, whole)?, whole))
+        let board = read_fenced(&lines, whole, rules, self.instance.coordinates(), &self.instance.meter)?;
+        Ok((board, whole))
     }
 
     fn plain(&mut self, rules: &TileRules, size: Option<Size>) -> Result<(Board, Span)> {
-        let mut rows = Rows::new(rules);
+        let mut rows = Rows::new(rules, self.instance.coordinates());
         let whole = match read_listed(self.cursor, &mut rows)? {
             Some(whole) => whole,
             None => {
@@ -91,7 +95,7 @@ impl<'a> Reader<'_, 'a> {
                 whole,
                 format!("this board has {}, not {height}", count(rows.len(), "row")),
             )),
-            _ => Ok((rows.finish(&self.instance, size.map(|size| size.1), whole)?, whole)),
+            _ => Ok((rows.finish(size.map(|size| size.1), whole, &self.instance.meter)?, whole)),
         }
     }
 
@@ -103,7 +107,7 @@ impl<'a> Reader<'_, 'a> {
             self.cursor.skip_name();
         }
         while let Some(line) = self.cursor.line().filter(|line| !is_blank(line.text)) {
-            rows.make_room(&self.instance, line)?;
+            rows.make_room(line, &self.instance.meter)?;
             if rows.rules.numbers { rows.push_numbers(line)? } else { rows.push_characters(trimmed(line, rows.rules))? }
         }
         Ok(())
@@ -118,7 +122,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(whole_line) = self.cursor.line() else {
                 return Err(self.ends_before(&format!("row {} of {height}", rows.len() + 1)));
             };
-            rows.make_room(&self.instance, whole_line)?;
+            rows.make_room(whole_line, &self.instance.meter)?;
             let line = trimmed(whole_line, rules);
             let length = line.text.chars().count();
             let tiles = || line.text.chars().filter(|c| !matches!(c, ' ' | '\t'));
@@ -129,7 +133,7 @@ impl<'a> Reader<'_, 'a> {
                 rows.push_numbers(line)?;
             } else if spaced && tiles().count() == width {
                 tiles().for_each(|tile| rows.tiles.push(tile as i64));
-                rows.end_row(line, if line.words().count() == width { Spacing::Words } else { Spacing::Unknown })?;
+                rows.end_row(line, if line.words().count() == width { RowFormat::Words } else { RowFormat::Unknown })?;
             } else if length == width {
                 rows.push_characters(line)?;
             } else if is_blank(line.text) && rules.pad.is_none() {
@@ -180,7 +184,7 @@ impl<'a> Reader<'_, 'a> {
             row_start = if col == 0 { word.span.start as usize } else { row_start };
             col = (col + 1) % width;
             if col == 0 {
-                rows.end_row(self.cursor.between(row_start, self.cursor.position()), Spacing::Words)?;
+                rows.end_row(self.cursor.between(row_start, self.cursor.position()), RowFormat::Words)?;
             }
         }
         let taken = self.cursor.between(start, self.cursor.position());
@@ -194,7 +198,7 @@ impl<'a> Reader<'_, 'a> {
 }
 
 /// Without trailing spaces, and without quotes around it, where those are not tiles.
-fn trimmed<'a>(line: Line<'a>, rules: &TileRules) -> Line<'a> {
+fn trimmed<'a>(line: Fragment<'a>, rules: &TileRules) -> Fragment<'a> {
     let text = line.text.trim_end_matches(|c| matches!(c, ' ' | '\t') && !rules.names(c));
     let unquoted = |quote: char| {
         text.trim_start()
@@ -206,7 +210,7 @@ fn trimmed<'a>(line: Line<'a>, rules: &TileRules) -> Line<'a> {
     line.slice(unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text))
 }
 
-fn split_rows(word: Line<'_>, width: usize) -> impl Iterator<Item = Line<'_>> {
+fn split_rows(word: Fragment<'_>, width: usize) -> impl Iterator<Item = Fragment<'_>> {
     let mut rest = word.text;
     std::iter::from_fn(move || {
         let row;
@@ -226,7 +230,7 @@ fn swapped(whole: Span, (height, width): Size) -> Problem {
     Problem::at(Code::Input, whole, message).help(SWAPPED)
 }
 
-fn wrong_width(line: Line<'_>, found: usize, row: usize, (height, width): Size) -> Problem {
+fn wrong_width(line: Fragment<'_>, found: usize, row: usize, (height, width): Size) -> Problem {
     let problem =
         Problem::at(Code::Input, line.span, format!("row {} has {}, not {width}", row + 1, count(found, "tile")));
     let help = match () {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::cursor::Cursor;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, shorten};
+use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, ExprKind, Op};
-use crate::language::eval::{Evaluator, Instance, Line, Map, Point, Value, is_separator};
+use crate::language::check::{Expr, Op};
+use crate::language::eval::{Evaluator, Instance, Map, Value};
 use crate::limits;
 use crate::platform::with_stack;
 
@@ -97,7 +98,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         Ok(())
     }
 
-    fn word(&mut self, name: &str, wanted: impl Fn(char) -> bool) -> Result<Line<'a>> {
+    fn word(&mut self, name: &str, wanted: impl Fn(char) -> bool) -> Result<Fragment<'a>> {
         self.cursor.word(wanted).ok_or_else(|| self.ends_before(&quoted_name(name)))
     }
 
@@ -245,11 +246,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         if Evaluator::new(&self.instance).condition(condition)? {
             return Ok(());
         }
-        let mut read = Vec::new();
-        condition
-            .walk(&mut |expr| read.extend(if let ExprKind::Input(input) = expr.kind { Some(input) } else { None }));
+        let mut read = condition.reads().inputs;
         read.sort_unstable();
-        read.dedup();
         let mut problem = Problem::new(Code::Refused, "the input fails a `require`");
         for (input, place) in read.into_iter().filter_map(|input| Some((input, self.places[input]?))) {
             problem = problem.label(place, format!("`{}`", self.instance.program.inputs[input].0.text));

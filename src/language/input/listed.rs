@@ -2,7 +2,8 @@
 
 use super::cursor::Cursor;
 use crate::diagnostic::{Code, Problem, Result, Span, shorten};
-use crate::language::eval::{Rows, Spacing, Value, is_separator};
+use crate::language::board::{RowFormat, Rows, is_separator};
+use crate::language::eval::Value;
 
 /// Where the list is, or `None` if the board is not written as one.
 pub(super) fn read_listed<'a: 'b, 'b>(cursor: &mut Cursor<'a>, rows: &mut Rows<'b>) -> Result<Option<Span>> {
@@ -44,7 +45,7 @@ pub(super) fn read_listed<'a: 'b, 'b>(cursor: &mut Cursor<'a>, rows: &mut Rows<'
             };
             rows.tiles.push(tile);
         }
-        rows.end_row(inside.between(row_start, inside.position()), Spacing::Words)?;
+        rows.end_row(inside.between(row_start, inside.position()), RowFormat::Words)?;
     }
     let whole = list.between(start, list.position());
     // In a board that allows any tile, curly quotes would be read as tiles.

@@ -9,9 +9,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::language::board::{Fragment, is_separator};
 use crate::language::check::program::{Cases, InputBlock, InputItem, InputKind};
 use crate::language::check::{ExprKind, Program, Type};
-use crate::language::eval::{Instance, Line, is_separator};
+use crate::language::eval::Instance;
 use crate::limits;
 use crate::meter::Meter;
 use cursor::{Cursor, is_blank};
@@ -85,7 +86,7 @@ fn has_another_case(cursor: &mut Cursor<'_>, block: &InputBlock) -> Result<bool>
         return Err(problem.label(*span, "expected by this").help(format!("end the input with a line `{closing}`")));
     }
     let mut ahead = cursor.clone();
-    let closes = Line { text: closing, span: *span }
+    let closes = Fragment { text: closing, span: *span }
         .words()
         .all(|word| ahead.word(|_| false).is_some_and(|found| found.text == word.text));
     if closes {
@@ -99,7 +100,7 @@ fn too_many_cases(block: &InputBlock) -> Problem {
     Problem::at(Code::TooLarge, span, format!("the input is over the case limit of {} cases", limits::CASES))
 }
 
-fn too_much(extra: Line<'_>, before: &str, block: &InputBlock) -> Problem {
+fn too_much(extra: Fragment<'_>, before: &str, block: &InputBlock) -> Problem {
     let last_item = block.lines.iter().flatten().last();
     let last: Span = last_item.map_or(block.span, |item| item.span);
     let is_open = last_item.is_some_and(|item| match &item.kind {

@@ -2,8 +2,9 @@
 
 use super::plain_value;
 use crate::diagnostic::{Code, Problem};
+use crate::language::board::Board;
 use crate::language::check::{Expr, ExprKind, Gathering, Op, Program};
-use crate::language::eval::{Board, Evaluator, Instance, Value, extent_hint};
+use crate::language::eval::{Evaluator, Instance, Value, extent_hint};
 
 /// The tests in the goal and in each `to:` that must all hold, and with `alternatives`, those joined by `or` too.
 pub(super) fn tests(program: &Program, alternatives: bool) -> Vec<&Expr> {

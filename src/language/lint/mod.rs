@@ -7,10 +7,10 @@ mod tiles;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::IntervalSet;
 use crate::language::check::program::{Board, BoardSource, InputKind};
-use crate::language::check::{Expr, ExprKind, MOST_REPORTS, Op, Program};
-use crate::language::eval::start_states;
-use crate::language::eval::{Evaluator, Instance, TileRules, TileSet, Value};
+use crate::language::check::{Expr, ExprKind, MOST_REPORTS, Program};
+use crate::language::eval::{Evaluator, Instance, Value, start_states};
 use crate::meter::{Limits, Meter};
 use tiles::TileUses;
 
@@ -74,32 +74,25 @@ fn certain<T>(outcome: Result<T>) -> Result<Option<T>> {
 }
 
 /// What the `of` of a board in the `input` block allows.
-fn tiles_of_any_input(instance: &Instance) -> Option<TileSet> {
+fn tiles_of_any_input(instance: &Instance) -> Option<IntervalSet> {
     let clauses = instance.program.input.as_ref()?.lines.iter().flatten().find_map(|item| match &item.kind {
         InputKind::Grid { input: None, tiles, .. } => Some(tiles),
         _ => None,
     })?;
-    TileRules::new(instance, clauses).ok()?.allowed
+    instance.tile_rules(clauses).ok()?.allowed
 }
 
 /// The value of an expression that reads no state and takes no time. Unless `inputs`, it reads no input either.
 fn plain_value(instance: &Instance, expr: &Expr, inputs: bool) -> Option<Value> {
-    use Op as O;
+    use ExprKind as E;
     let mut waiting = vec![expr];
     for _ in 0..MOST_PARTS {
         let Some(part) = waiting.pop() else { return Evaluator::new(instance).value(expr).ok() };
         match &part.kind {
-            ExprKind::Int(_) | ExprKind::Text(_) => {}
-            ExprKind::Input(_) if inputs => {}
-            ExprKind::Constant(constant) => waiting.push(&instance.program.constants[*constant].value),
-            ExprKind::Apply(O::Rows | O::Cols | O::TopLeft | O::BottomRight, _) if inputs => {}
-            ExprKind::Apply(
-                O::Negate | O::Add | O::Subtract | O::Multiply | O::Divide | O::Remainder | O::Range | O::List | O::Set,
-                operands,
-            )
-            | ExprKind::Apply(O::Cell | O::Direction | O::Row | O::Col | O::Index, operands) => {
-                waiting.extend(operands)
-            }
+            E::Int(_) | E::Text(_) => {}
+            E::Input(_) if inputs => {}
+            E::Constant(constant) => waiting.push(&instance.program.constants[*constant].value),
+            E::Apply(op, operands) if op.is_trivial() && (inputs || !op.needs_board()) => waiting.extend(operands),
             _ => return None,
         }
     }

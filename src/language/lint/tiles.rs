@@ -2,8 +2,9 @@
 
 use super::{goal, plain_value};
 use crate::diagnostic::{Code, FileId, Problem, Span};
+use crate::language::board::{IntervalSet, quoted_tile};
 use crate::language::check::{Expr, ExprKind, Op, Type};
-use crate::language::eval::{Instance, TileSet};
+use crate::language::eval::Instance;
 use crate::platform::with_stack;
 
 /// The places where a spec names tiles.
@@ -13,7 +14,7 @@ pub(super) struct TileUses {
 }
 
 struct TileUse {
-    tiles: TileSet,
+    tiles: IntervalSet,
     span: Span,
     /// Whether the goal is never met without one of them.
     needed: bool,
@@ -41,20 +42,20 @@ impl TileUses {
         let needed: Vec<Span> =
             goal::tests(program, false).into_iter().flat_map(sought).map(|expr| expr.span).collect();
         let tile_use = |expr: &Expr| {
-            let tiles = TileSet::of(&plain_value(instance, expr, false)?);
-            (tiles.len() > 0).then(|| TileUse { tiles, span: expr.span, needed: needed.contains(&expr.span) })
+            let tiles = IntervalSet::of(&plain_value(instance, expr, false)?);
+            (!tiles.is_empty()).then(|| TileUse { tiles, span: expr.span, needed: needed.contains(&expr.span) })
         };
         Self { uses: found.into_iter().filter_map(tile_use).collect(), numbers: program.number_board }
     }
 
     /// `allowed` is every tile that the board may show.
-    pub fn never_shown(&self, allowed: &TileSet) -> Vec<Problem> {
+    pub fn never_shown(&self, allowed: &IntervalSet) -> Vec<Problem> {
         let absent = self.uses.iter().filter(|own| !own.tiles.meets(allowed));
         absent.map(|own| self.warning(own, "the board can never show", allowed)).collect()
     }
 
     /// Any input may lack a tile. It is worth a warning if the goal needs it, or if it is there in the other case.
-    pub fn not_in_input(&self, shown: &TileSet) -> Vec<Problem> {
+    pub fn not_in_input(&self, shown: &IntervalSet) -> Vec<Problem> {
         let is_named = |tile: i64| self.uses.iter().any(|other| other.tiles.contains(tile));
         let absent = self.uses.iter().filter(|own| !own.tiles.meets(shown));
         let suspect =
@@ -62,14 +63,14 @@ impl TileUses {
         suspect.map(|own| self.warning(own, "the board in the input does not show", shown)).collect()
     }
 
-    fn other_case(&self, own: &TileUse, shown: &TileSet) -> Option<i64> {
-        own.tiles.codes().take_while(|_| !self.numbers).find_map(|tile| shown.in_other_case(tile))
+    fn other_case(&self, own: &TileUse, shown: &IntervalSet) -> Option<i64> {
+        own.tiles.iter().take_while(|_| !self.numbers).find_map(|tile| shown.in_other_case(tile))
     }
 
-    fn warning(&self, own: &TileUse, verdict: &str, shown: &TileSet) -> Problem {
+    fn warning(&self, own: &TileUse, verdict: &str, shown: &IntervalSet) -> Problem {
         let any = if own.tiles.len() > 1 { "any of " } else { "" };
         let help = match self.other_case(own, shown) {
-            Some(tile) => format!("upper and lower case differ: it shows {}", TileSet::from_iter([tile]).quoted(false)),
+            Some(tile) => format!("upper and lower case differ: it shows {}", quoted_tile(tile, false)),
             None => format!("its tiles are {}; list any others after the board's `of`", shown.quoted(self.numbers)),
         };
         Problem::at(Code::AbsentTile, own.span, format!("{verdict} {any}{}", own.tiles.quoted(self.numbers))).help(help)

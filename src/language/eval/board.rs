@@ -1,0 +1,108 @@
+//! Where values meet boards: tiles as values, and a board's clauses worked out.
+
+use super::{Evaluator, Instance, List, Value};
+use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::{Board, Frame, IntervalSet, TileCount, TileRules, Walls, read_drawing};
+use crate::language::check::program::{self, BoardSource};
+use crate::language::check::{Expr, Type};
+
+impl Board {
+    pub fn tile_value(&self, code: i64) -> Value {
+        Value::tile(code, self.numbers)
+    }
+}
+
+impl IntervalSet {
+    /// An int, a collection of ints, or the codes of a text's characters.
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Int(code) => Self::only(*code),
+            Value::List(List::Range(low, high)) => Self::range(*low, *high),
+            _ => value.items().filter_map(|item| item.tile_code()).collect(),
+        }
+    }
+}
+
+impl Instance {
+    pub fn tile_rules(&self, clauses: &program::TileRules) -> Result<TileRules> {
+        let mut named = IntervalSet::default();
+        for tiles in clauses.named() {
+            named = named.union(&self.tile_set(tiles)?);
+        }
+        let allowed = match &clauses.of {
+            _ if clauses.any_int => Some(IntervalSet::everything()),
+            Some(listed) => Some(self.tile_set(listed)?.union(&named)),
+            None => None,
+        };
+        let once = clauses.once.iter().map(|tiles| Ok((self.tile_set(tiles)?, tiles.span)));
+        let counts = clauses.counts.iter().map(|(tiles, amounts)| self.tile_count(tiles, amounts));
+        let border = |tile: &Expr| self.one_tile(tile).map(|code| (code, tile.span));
+        Ok(TileRules {
+            numbers: clauses.numbers,
+            allowed,
+            named,
+            once: once.collect::<Result<_>>()?,
+            counts: counts.collect::<Result<_>>()?,
+            border: clauses.border.as_ref().map(border).transpose()?,
+            pad: clauses.pad.as_ref().map(|tile| self.one_tile(tile)).transpose()?,
+        })
+    }
+
+    fn tile_set(&self, tiles: &Expr) -> Result<IntervalSet> {
+        Ok(IntervalSet::of(&Evaluator::new(self).value(tiles)?))
+    }
+
+    fn one_tile(&self, tile: &Expr) -> Result<i64> {
+        Evaluator::new(self).value(tile)?.tile_code().ok_or_else(|| {
+            Problem::at(Code::Tile, tile.span, "this must be exactly one tile").help("give one character, or one int")
+        })
+    }
+
+    fn tile_count(&self, tiles: &Expr, amounts: &Expr) -> Result<TileCount> {
+        let span = tiles.span.to(amounts.span);
+        let tiles = self.tile_set(tiles)?;
+        let amounts = Evaluator::new(self).value(amounts)?;
+        Ok(TileCount { tiles, amounts: IntervalSet::of(&amounts), quoted: amounts.quoted(), span })
+    }
+
+    /// The board that the spec itself declares.
+    pub(super) fn build_board(&self) -> Result<Board> {
+        let Some(declared) = &self.program.board else {
+            return Err(Problem::new(Code::NoBoard, "this spec has no board"));
+        };
+        match &declared.source {
+            BoardSource::Drawn(format, drawing) => {
+                read_drawing(drawing, *format, &self.tile_rules(&declared.tiles)?, self.coordinates(), &self.meter)
+            }
+            BoardSource::Blank(rows, cols) => self.blank_board(rows, cols, &self.tile_rules(&declared.tiles)?),
+            BoardSource::Input => {
+                let problem = Problem::new(Code::Misplaced, "this needs the board, which has not been read yet");
+                Err(problem.help("move it below the board in the `input` block"))
+            }
+        }
+    }
+
+    fn blank_board(&self, rows: &Expr, cols: &Expr, rules: &TileRules) -> Result<Board> {
+        let mut evaluator = Evaluator::new(self);
+        let (rows, cols) = Frame::check_size(evaluator.int(rows)?, evaluator.int(cols)?, rows.span.to(cols.span))?;
+        // A board may have twice as many cells as a collection has elements.
+        self.make_room::<[u8; 2]>(rows * cols / 2)?;
+        Ok(Board::blank(self.frame(rows, cols), rules))
+    }
+
+    pub(super) fn build_walls(&self) -> Result<Walls> {
+        let board = self.board()?;
+        let mut tiles = IntervalSet::default();
+        let mut fixed = Vec::new();
+        for wall in &self.program.walls {
+            match Evaluator::new(self).value(wall)? {
+                Value::Cell(cell) => fixed.extend(board.frame.index(cell)),
+                cells if wall.ty.holds(&Type::Cell) => {
+                    fixed.extend(cells.items().filter_map(|cell| board.frame.index(cell.point().ok()?)))
+                }
+                shown => tiles = tiles.union(&IntervalSet::of(&shown)),
+            }
+        }
+        Ok(Walls::new(board, tiles, fixed))
+    }
+}
