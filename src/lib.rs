@@ -38,7 +38,6 @@ mod language;
 mod limits;
 mod meter;
 mod platform;
-#[cfg(feature = "cli")]
 mod tools;
 
 pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};

@@ -1,45 +1,43 @@
-//! Errors and warnings as one types: those of `maze check`.
+//! Publishes the errors and warnings of the open specs.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use lsp_server::Notification;
 use lsp_types::notification::{Notification as _, PublishDiagnostics};
 use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, PublishDiagnosticsParams,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
 };
 use miette::Diagnostic as _;
 
-use super::workspace::{Document, Workspace, range};
-use crate::diagnostic::{Error, FileId, Mark, Report};
-use crate::engine::run::{Input, Settings, Spec};
-use crate::language::syntax::ast::ItemKind;
-use crate::language::syntax::parse_file;
-use crate::meter::Limits;
+use super::position::range;
+use super::workspace::{OpenFile, Workspace};
+use crate::diagnostic::{Mark, Report};
+use crate::tools::editor::{self, Document};
 
 /// Changes that come closer together than this are checked as one.
 const PAUSE: Duration = Duration::from_millis(15);
-/// What may go into building the board and the start states. A spec that needs more is not blamed for it.
-const SETUP_TIME: Duration = Duration::from_secs(1);
-const SETUP_MEMORY: u64 = 1 << 30;
 
 /// Checks every open spec after each change, since one may use another.
 pub(super) fn watch(changes: &Receiver<Workspace>, send: impl Fn(Notification)) {
     let publish = |uri, diagnostics, version| {
-        let news = PublishDiagnosticsParams::new(uri, diagnostics, version);
-        send(Notification::new(PublishDiagnostics::METHOD.to_owned(), news));
+        let params = PublishDiagnosticsParams::new(uri, diagnostics, version);
+        send(Notification::new(PublishDiagnostics::METHOD.to_owned(), params));
     };
     let mut published = BTreeSet::new();
     while let Some(workspace) = settled(changes) {
-        let open: BTreeSet<_> = workspace.documents.keys().cloned().collect();
-        published.difference(&open).cloned().for_each(|closed| publish(closed, Vec::new(), None));
+        let open: BTreeSet<_> = workspace.files.keys().cloned().collect();
+        for closed in published.difference(&open).cloned() {
+            publish(closed, Vec::new(), None);
+        }
         published = open;
-        for document in workspace.documents.values() {
+        for file in workspace.files.values() {
             // A fault that one text brings out must not end the checking of later ones.
-            if let Ok(found) = catch_unwind(AssertUnwindSafe(|| diagnostics(&workspace, document))) {
-                publish(document.uri.clone(), found, Some(document.version));
+            if let Ok(found) = catch_unwind(AssertUnwindSafe(|| diagnostics(&workspace, file))) {
+                publish(file.uri.clone(), found, Some(file.version));
             }
         }
     }
@@ -51,77 +49,57 @@ fn settled(changes: &Receiver<Workspace>) -> Option<Workspace> {
     loop {
         match changes.recv_timeout(PAUSE) {
             Ok(newer) => latest = newer,
-            Err(why) => return (why == RecvTimeoutError::Timeout).then_some(latest),
+            Err(RecvTimeoutError::Timeout) => return Some(latest),
+            Err(RecvTimeoutError::Disconnected) => return None,
         }
     }
 }
 
-fn diagnostics(workspace: &Workspace, document: &Document) -> Vec<Diagnostic> {
-    let reports = match workspace.load(document) {
-        Ok(spec) => [set_up(&spec), spec.warnings].concat(),
-        Err(error) => error.reports().to_vec(),
-    };
-    reports.iter().map(|report| diagnostic(workspace, document, report)).collect()
-}
-
-/// Finds the mistakes in the board and the start states of a spec that needs no input.
-fn set_up(spec: &Spec) -> Vec<Report> {
-    if spec.program.input.is_some() {
-        return Vec::new();
-    }
-    let limits = Limits { time: Some(SETUP_TIME), memory: Some(SETUP_MEMORY), ..Limits::default() };
-    let mut reports = Vec::new();
-    let outcome = spec.cases(&Input::none(), &Settings { limits, ..Settings::default() }).and_then(|cases| {
-        reports = spec.warnings_for(&cases);
-        cases.iter().try_for_each(|case| case.validate().map_err(|problem| case.error(problem)))
-    });
-    reports.extend(outcome.err().iter().filter(|error| !error.is_limit()).flat_map(Error::reports).cloned());
-    reports
+fn diagnostics(workspace: &Workspace, file: &OpenFile) -> Vec<Diagnostic> {
+    let document = workspace.document(file);
+    editor::reports(&document).iter().map(|report| diagnostic(workspace, file, &document, report)).collect()
 }
 
 /// A report that points into another file is shown at the call or the `use` that leads there.
-fn diagnostic(workspace: &Workspace, document: &Document, report: &Report) -> Diagnostic {
-    let is_here = |mark: &Mark| mark.source.name == document.uri.as_str();
+fn diagnostic(workspace: &Workspace, file: &OpenFile, document: &Document<'_>, report: &Report) -> Diagnostic {
+    let is_here = |mark: &Mark| mark.source.name == document.name;
     let shown = report.marks.iter().position(is_here);
     let elsewhere = report.marks.first().filter(|first| !is_here(first));
-    let place = shown.map(|index| report.marks[index].span.range());
-    let place = place.or_else(|| use_of(workspace, document, &elsewhere?.source.name)).unwrap_or(0..0);
+    let place = match shown {
+        Some(index) => report.marks[index].span.range(),
+        None => elsewhere.and_then(|mark| editor::use_leading_to(document, &mark.source.name)).unwrap_or(0..0),
+    };
 
-    let relate = |(_, mark): (usize, &Mark)| {
-        let location = match is_here(mark) {
-            true => Location::new(document.uri.clone(), range(&document.text, mark.span.range())),
-            false => workspace.location(&mark.source, mark.span.range())?,
-        };
+    let relate = |mark: &Mark| {
+        let part = mark.span.range();
+        let location = if is_here(mark) { file.location(part) } else { workspace.location(&mark.source, part)? };
         let message = if mark.text.is_empty() { report.to_string() } else { mark.text.clone() };
         Some(DiagnosticRelatedInformation { location, message })
     };
     let others = report.marks.iter().enumerate().filter(|(index, _)| Some(*index) != shown);
-    let related: Vec<_> = others.filter_map(relate).collect();
+    let related: Vec<_> = others.filter_map(|(_, mark)| relate(mark)).collect();
 
-    let origin = elsewhere.map_or(String::new(), |mark| {
-        let path = std::path::Path::new(&mark.source.name);
-        let file = path.strip_prefix(document.folder()).unwrap_or(path);
-        format!("{}:{}: ", file.display(), report.line().unwrap_or(1))
-    });
-    let help = report.help().map_or(String::new(), |help| format!("\nhelp: {help}"));
     Diagnostic {
-        range: range(&document.text, place),
+        range: range(document.text, place),
         severity: Some(if report.is_warning() { DiagnosticSeverity::WARNING } else { DiagnosticSeverity::ERROR }),
         code: report.code().map(|code| NumberOrString::String(code.to_string())),
         source: Some("maze".to_owned()),
-        message: format!("{origin}{report}{help}"),
+        message: message(document, report, elsewhere),
         related_information: (!related.is_empty()).then_some(related),
         ..Diagnostic::default()
     }
 }
 
-/// The first `use` that leads to `file`, however many files lie between.
-fn use_of(workspace: &Workspace, document: &Document, file: &str) -> Option<std::ops::Range<usize>> {
-    let items = parse_file(FileId::MAIN, &document.text).ok()?;
-    let mut uses = items.iter().filter(|item| matches!(item.kind, ItemKind::Use(_))).map(|item| item.span.range());
-    uses.find(|line| match workspace.names(document, &document.text[line.clone()]) {
-        Some(names) => names.sources.iter().any(|source| source.name == file),
-        // Loading stops at the first `use` that fails.
-        None => true,
-    })
+/// `elsewhere` is where the report starts, if that is in another file.
+fn message(document: &Document<'_>, report: &Report, elsewhere: Option<&Mark>) -> String {
+    let mut message = report.to_string();
+    if let Some(mark) = elsewhere {
+        let path = Path::new(&mark.source.name);
+        let path = path.strip_prefix(document.folder()).unwrap_or(path);
+        message = format!("{}:{}: {message}", path.display(), report.line().unwrap_or(1));
+    }
+    if let Some(help) = report.help() {
+        message = format!("{message}\nhelp: {help}");
+    }
+    message
 }

@@ -1,35 +1,26 @@
-//! The language server. All that it knows of a spec comes from the checker that `maze check` runs.
+//! The language server: a translation between the protocol and `editor`.
 
-mod completion;
-mod describe;
 mod diagnostics;
-mod keywords;
-mod lexer;
-mod mend;
-mod navigation;
+mod position;
+mod requests;
 mod workspace;
 
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self as told, Notification as _};
-use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{DocumentFormattingParams, Position, Range, TextEdit};
+use lsp_types::notification::{self, Notification as _};
+use lsp_types::request::{self, Request as _};
 use serde_json::json;
 
-use crate::diagnostic::Source;
 use crate::language::check::LoadOptions;
-use crate::tools::format::{SavedAs, format};
 use workspace::Workspace;
 
-type Failure = Box<dyn Error>;
-
 /// Serves one editor on standard input and output. Says whether it was asked to shut down before it had to end.
-pub(crate) fn serve(options: LoadOptions) -> Result<bool, Failure> {
+pub(crate) fn serve(options: LoadOptions) -> Result<bool, Box<dyn Error>> {
     let (connection, threads) = Connection::stdio();
-    let outcome = converse(&connection, Workspace::new(options));
+    let outcome = exchange_messages(&connection, Workspace::new(options));
     drop(connection);
     // After an error, the thread that reads may wait for ever.
     let was_shut_down = outcome?;
@@ -37,34 +28,38 @@ pub(crate) fn serve(options: LoadOptions) -> Result<bool, Failure> {
     Ok(was_shut_down)
 }
 
-fn converse(connection: &Connection, mut workspace: Workspace) -> Result<bool, Failure> {
+fn exchange_messages(connection: &Connection, mut workspace: Workspace) -> Result<bool, Box<dyn Error>> {
     let (id, _) = connection.initialize_start()?;
-    connection.sender.send(Response::new_ok(id, introduction()).into())?;
+    connection.sender.send(Response::new_ok(id, capabilities()).into())?;
 
     // Checking has a thread of its own, so that no request waits for it.
     let (changes, changed) = mpsc::channel();
     let sender = connection.sender.clone();
-    let checker = std::thread::Builder::new()
-        .stack_size(8 << 20)
-        .spawn(move || diagnostics::watch(&changed, |news| drop(sender.send(news.into()))))?;
+    let publish = move |notification: Notification| {
+        // This fails only once the editor has gone.
+        let _ = sender.send(notification.into());
+    };
+    let checker =
+        std::thread::Builder::new().stack_size(8 << 20).spawn(move || diagnostics::watch(&changed, publish))?;
 
     let mut is_shut_down = false;
     for message in &connection.receiver {
         match message {
             Message::Request(request) if is_shut_down => {
-                connection
-                    .sender
-                    .send(refusal(&request, ErrorCode::InvalidRequest, "the server is shut down").into())?;
+                let response = refusal(&request, ErrorCode::InvalidRequest, "the server is shut down");
+                connection.sender.send(response.into())?;
             }
             Message::Request(request) => {
-                is_shut_down = request.method == asked::Shutdown::METHOD;
+                is_shut_down = request.method == request::Shutdown::METHOD;
                 connection.sender.send(respond(&workspace, &request).into())?;
             }
-            // There is no way to answer a notification that is malformed.
-            Message::Notification(news) if take_note(&mut workspace, &news).unwrap_or(false) => {
-                changes.send(workspace.clone())?;
+            Message::Notification(notification) => {
+                // There is no way to answer a notification that is malformed.
+                if apply(&mut workspace, &notification).unwrap_or(false) {
+                    changes.send(workspace.clone())?;
+                }
             }
-            Message::Notification(_) | Message::Response(_) => {}
+            Message::Response(_) => {}
         }
     }
     drop(changes);
@@ -72,7 +67,7 @@ fn converse(connection: &Connection, mut workspace: Workspace) -> Result<bool, F
     Ok(is_shut_down)
 }
 
-fn introduction() -> serde_json::Value {
+fn capabilities() -> serde_json::Value {
     json!({
         "serverInfo": {"name": "maze", "version": env!("CARGO_PKG_VERSION")},
         "capabilities": {
@@ -88,24 +83,24 @@ fn introduction() -> serde_json::Value {
 }
 
 /// Whether the open specs need checking again.
-fn take_note(workspace: &mut Workspace, news: &Notification) -> serde_json::Result<bool> {
-    fn details<N: told::Notification>(news: &Notification) -> serde_json::Result<N::Params> {
-        serde_json::from_value(news.params.clone())
+fn apply(workspace: &mut Workspace, notification: &Notification) -> serde_json::Result<bool> {
+    fn params<N: notification::Notification>(notification: &Notification) -> serde_json::Result<N::Params> {
+        serde_json::from_value(notification.params.clone())
     }
-    match news.method.as_str() {
-        told::DidOpenTextDocument::METHOD => {
-            let opened = details::<told::DidOpenTextDocument>(news)?.text_document;
+    match notification.method.as_str() {
+        notification::DidOpenTextDocument::METHOD => {
+            let opened = params::<notification::DidOpenTextDocument>(notification)?.text_document;
             workspace.update(opened.uri, opened.version, opened.text);
         }
-        told::DidChangeTextDocument::METHOD => {
-            let mut change = details::<told::DidChangeTextDocument>(news)?;
+        notification::DidChangeTextDocument::METHOD => {
+            let mut change = params::<notification::DidChangeTextDocument>(notification)?;
             let Some(latest) = change.content_changes.pop() else { return Ok(false) };
             workspace.update(change.text_document.uri, change.text_document.version, latest.text);
         }
-        told::DidCloseTextDocument::METHOD => {
-            workspace.documents.remove(&details::<told::DidCloseTextDocument>(news)?.text_document.uri);
+        notification::DidCloseTextDocument::METHOD => {
+            workspace.files.remove(&params::<notification::DidCloseTextDocument>(notification)?.text_document.uri);
         }
-        told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {}
+        notification::DidSaveTextDocument::METHOD | notification::DidChangeWatchedFiles::METHOD => {}
         _ => return Ok(false),
     }
     Ok(true)
@@ -113,43 +108,34 @@ fn take_note(workspace: &mut Workspace, news: &Notification) -> serde_json::Resu
 
 fn respond(workspace: &Workspace, request: &Request) -> Response {
     match request.method.as_str() {
-        asked::HoverRequest::METHOD => answer::<asked::HoverRequest>(request, |question| {
-            navigation::hover(&workspace.cursor(&question.text_document_position_params)?)
-        }),
-        asked::GotoDefinition::METHOD => answer::<asked::GotoDefinition>(request, |question| {
-            navigation::definition(&workspace.cursor(&question.text_document_position_params)?).map(Into::into)
-        }),
-        asked::SignatureHelpRequest::METHOD => answer::<asked::SignatureHelpRequest>(request, |question| {
-            navigation::signature(&workspace.cursor(&question.text_document_position_params)?)
-        }),
-        asked::Completion::METHOD => answer::<asked::Completion>(request, |question| {
-            let was_triggered = question.context.is_some_and(|context| context.trigger_character.is_some());
-            Some(completion::offers(&workspace.cursor(&question.text_document_position)?, was_triggered).into())
-        }),
-        asked::Formatting::METHOD => answer::<asked::Formatting>(request, |question| edits(workspace, &question)),
-        asked::Shutdown::METHOD => Response::new_ok(request.id.clone(), ()),
+        request::HoverRequest::METHOD => answer::<request::HoverRequest>(workspace, request, requests::hover),
+        request::GotoDefinition::METHOD => answer::<request::GotoDefinition>(workspace, request, requests::definition),
+        request::SignatureHelpRequest::METHOD => {
+            answer::<request::SignatureHelpRequest>(workspace, request, requests::signature_help)
+        }
+        request::Completion::METHOD => answer::<request::Completion>(workspace, request, requests::completion),
+        request::Formatting::METHOD => answer::<request::Formatting>(workspace, request, requests::formatting),
+        request::Shutdown::METHOD => Response::new_ok(request.id.clone(), ()),
         other => refusal(request, ErrorCode::MethodNotFound, &format!("`{other}` is not supported")),
     }
 }
 
-fn answer<R: asked::Request>(request: &Request, work: impl FnOnce(R::Params) -> R::Result) -> Response {
-    // A fault in one answer must not end the editor's session.
-    match serde_json::from_value(request.params.clone()).map(|it| catch_unwind(AssertUnwindSafe(|| work(it)))) {
-        Ok(Ok(result)) => Response::new_ok(request.id.clone(), result),
-        Ok(Err(_)) => refusal(request, ErrorCode::InternalError, "this is a fault in maze, so please report it"),
-        Err(error) => refusal(request, ErrorCode::InvalidParams, &error.to_string()),
+fn answer<R: request::Request>(
+    workspace: &Workspace,
+    request: &Request,
+    handler: fn(&Workspace, &R::Params) -> R::Result,
+) -> Response {
+    let params = match serde_json::from_value(request.params.clone()) {
+        Ok(params) => params,
+        Err(error) => return refusal(request, ErrorCode::InvalidParams, &error.to_string()),
+    };
+    // A fault in one answer must not stop the server.
+    match catch_unwind(AssertUnwindSafe(|| handler(workspace, &params))) {
+        Ok(result) => Response::new_ok(request.id.clone(), result),
+        Err(_) => refusal(request, ErrorCode::InternalError, "this is a fault in maze, so please report it"),
     }
 }
 
 fn refusal(request: &Request, code: ErrorCode, why: &str) -> Response {
     Response::new_err(request.id.clone(), code as i32, why.to_owned())
-}
-
-/// `None` for a spec that does not parse, whose error is already on show.
-fn edits(workspace: &Workspace, question: &DocumentFormattingParams) -> Option<Vec<TextEdit>> {
-    let document = workspace.documents.get(&question.text_document.uri)?;
-    let formatted = format(&Arc::new(Source::new("", &*document.as_sent))).ok()?;
-    let new = SavedAs::of_text(&document.as_sent).restore(&formatted);
-    let whole = Range::new(Position::new(0, 0), workspace::position(&document.text, document.text.len()));
-    Some((new != document.as_sent).then(|| TextEdit::new(whole, new)).into_iter().collect())
 }

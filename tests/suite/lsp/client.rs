@@ -15,7 +15,7 @@ pub struct Editor {
     server: Child,
     output: BufReader<ChildStdout>,
     /// Notifications that came while an answer was awaited.
-    news: Vec<Value>,
+    notifications: Vec<Value>,
     opened: Vec<String>,
     counter: i64,
 }
@@ -28,7 +28,7 @@ impl Editor {
     pub fn inside(folder: Folder) -> Self {
         let mut server = Command::new(MAZE).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { folder, server, output, news: Vec::new(), opened: Vec::new(), counter: 0 };
+        let mut editor = Self { folder, server, output, notifications: Vec::new(), opened: Vec::new(), counter: 0 };
         let introduction = editor.request("initialize", json!({"capabilities": {}}));
         assert_eq!(introduction["result"]["capabilities"]["positionEncoding"], "utf-16");
         editor.notify("initialized", json!({}));
@@ -71,7 +71,7 @@ impl Editor {
         loop {
             match self.receive() {
                 response if response["id"] == self.counter => return response,
-                news => self.news.push(news),
+                notification => self.notifications.push(notification),
             }
         }
     }
@@ -95,9 +95,9 @@ impl Editor {
     pub fn published(&mut self, name: &str, version: impl Into<Value>) -> Vec<Value> {
         let (uri, version) = (self.uri(name), version.into());
         loop {
-            let news = if self.news.is_empty() { self.receive() } else { self.news.remove(0) };
-            if news["params"]["uri"] == uri && news["params"]["version"] == version {
-                return news["params"]["diagnostics"].as_array().unwrap().clone();
+            let message = if self.notifications.is_empty() { self.receive() } else { self.notifications.remove(0) };
+            if message["params"]["uri"] == uri && message["params"]["version"] == version {
+                return message["params"]["diagnostics"].as_array().unwrap().clone();
             }
         }
     }

@@ -28,7 +28,9 @@ fn odd_messages_are_survived() {
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
     let mut hover = |uri: &str, text: Option<&str>, line: u32, character: u32| {
         let document = json!({"uri": uri, "version": 1, "languageId": "maze", "text": text});
-        text.inspect(|_| editor.notify("textDocument/didOpen", json!({"textDocument": document})));
+        if text.is_some() {
+            editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+        }
         let place = json!({"textDocument": {"uri": uri}, "position": {"line": line, "character": character}});
         editor.request("textDocument/hover", place)["result"].take()
     };
@@ -36,6 +38,25 @@ fn odd_messages_are_survived() {
     assert_eq!(range_of(&hover("untitled:1", Some("print \"😀\", up\n"), 0, 99)), "0:12-0:14");
     assert_eq!(hover("untitled:1", None, 0, 8), Value::Null);
     assert_eq!(hover("untitled:1", None, 99, 0), Value::Null);
+}
+
+#[test]
+fn uris_are_taken_as_editors_write_them() {
+    let mut editor = Editor::new();
+    // Each as it is sent, and as it is sent back.
+    let uris = [
+        ("file:///my%20specs/%5B1%5D/%EB%B2%BD.maze", "file:///my%20specs/%5B1%5D/%EB%B2%BD.maze"),
+        ("file:///my specs/[2]/벽.maze", "file:///my%20specs/[2]/%EB%B2%BD.maze"),
+        ("untitled:Untitled-1", "untitled:Untitled-1"),
+        ("file:///c%3A/specs/a.maze", "file:///c%3A/specs/a.maze"),
+        ("file:///C:/specs/b.maze", "file:///C:/specs/b.maze"),
+    ];
+    for (sent, returned) in uris {
+        let document = json!({"uri": sent, "version": 1, "languageId": "maze", "text": "let a = 1\nprint a"});
+        editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let place = json!({"textDocument": {"uri": sent}, "position": {"line": 1, "character": 6}});
+        assert_eq!(editor.request("textDocument/definition", place)["result"]["uri"], returned);
+    }
 }
 
 #[test]

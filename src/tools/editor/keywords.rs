@@ -1,7 +1,8 @@
 //! The words of the language: where each may stand, and what it does. One row each.
 
+/// Where a keyword may stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Site {
     /// First in a top-level statement.
     TopLevel,
     /// First in a statement of a block.
@@ -18,21 +19,21 @@ pub(super) enum Place {
 
 pub(super) struct Keyword {
     pub word: &'static str,
-    pub places: &'static [Place],
+    pub sites: &'static [Site],
     pub usage: &'static str,
     pub doc: &'static str,
 }
 
-const fn row(word: &'static str, places: &'static [Place], usage: &'static str, doc: &'static str) -> Keyword {
-    Keyword { word, places, usage, doc }
+const fn row(word: &'static str, sites: &'static [Site], usage: &'static str, doc: &'static str) -> Keyword {
+    Keyword { word, sites, usage, doc }
 }
 
 #[rustfmt::skip]
 pub(super) const KEYWORDS: &[Keyword] = {
-    use Place::{Block, Expression, Field, Input, Label, TopLevel, Within};
-    const IN_INPUT: &[Place] = &[Within("input")];
-    const IN_BOARD: &[Place] = &[Within("board"), Within("input")];
-    const IN_PIECE: &[Place] = &[Within("piece"), Within("pieces")];
+    use Site::{Block, Expression, Field, Input, Label, TopLevel, Within};
+    const IN_INPUT: &[Site] = &[Within("input")];
+    const IN_BOARD: &[Site] = &[Within("board"), Within("input")];
+    const IN_PIECE: &[Site] = &[Within("piece"), Within("pieces")];
     &[
         row("board", &[TopLevel, Input], "board \"\"\"…\"\"\"", "The grid: drawn here, sized with `ROWS by COLS`, or read in `input`."),
         row("wall", &[TopLevel], "wall TILES", "Makes these tiles, or these cells, block every piece."),

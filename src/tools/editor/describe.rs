@@ -1,69 +1,71 @@
 //! What the editor shows about a name: how it is declared, and its documentation.
 
-use lsp_types::{CompletionItemKind as Icon, Documentation, MarkupContent, MarkupKind};
-
 use super::keywords::Keyword;
 use super::lexer::Lexer;
-use super::workspace::line_start;
+use super::text::line_start;
 use crate::diagnostic::Span;
 use crate::language::check::Type;
 use crate::language::check::builtins::{self, Kind};
 use crate::language::check::recording::{Names, Role};
 
-pub(super) struct Description {
+pub(crate) struct Description {
     /// One line of code, such as `var keys: set of texts`.
     pub header: String,
     /// Markdown.
     pub doc: String,
-    pub icon: Icon,
+    pub category: Category,
 }
 
-impl Description {
-    pub fn documentation(&self) -> Option<Documentation> {
-        (!self.doc.is_empty()).then(|| Documentation::MarkupContent(markdown(self.doc.clone())))
-    }
-}
-
-pub(super) fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+/// What is described, as far as an icon would tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Category {
+    Keyword,
+    Constant,
+    Variable,
+    Function,
+    Rule,
+    Move,
+    Library,
+    Folder,
+    File,
 }
 
 /// `types` are those at one place where it is used, if they are known.
 pub(super) fn symbol(names: &Names, declaration: Span, types: &[Type]) -> Option<Description> {
     let symbol = names.symbols.get(&declaration)?;
-    let (word, icon) = match symbol.role {
-        Role::Let if symbol.is_global => ("let ", Icon::CONSTANT),
-        Role::Let => ("let ", Icon::VARIABLE),
-        Role::Input => ("input ", Icon::CONSTANT),
-        Role::Piece => ("piece ", Icon::VARIABLE),
-        Role::Pieces => ("pieces ", Icon::VARIABLE),
-        Role::Budget => ("budget ", Icon::VARIABLE),
-        Role::Var => ("var ", Icon::VARIABLE),
-        Role::Bound => ("", Icon::VARIABLE),
-        Role::Fn => ("fn ", Icon::FUNCTION),
-        Role::Rule => ("rule ", Icon::METHOD),
-        Role::Move => ("move ", Icon::EVENT),
+    let (word, category) = match symbol.role {
+        Role::Let if symbol.is_global => ("let ", Category::Constant),
+        Role::Let => ("let ", Category::Variable),
+        Role::Input => ("input ", Category::Constant),
+        Role::Piece => ("piece ", Category::Variable),
+        Role::Pieces => ("pieces ", Category::Variable),
+        Role::Budget => ("budget ", Category::Variable),
+        Role::Var => ("var ", Category::Variable),
+        Role::Bound => ("", Category::Variable),
+        Role::Fn => ("fn ", Category::Function),
+        Role::Rule => ("rule ", Category::Rule),
+        Role::Move => ("move ", Category::Move),
     };
     let types =
         if types.is_empty() || matches!(symbol.role, Role::Piece | Role::Pieces) { &symbol.types } else { types };
     let header = typed(&format!("{word}{}", symbol.signature.as_ref().unwrap_or(&symbol.name)), types);
     let source = names.sources.get(declaration.file).filter(|_| symbol.role != Role::Bound);
     let doc = source.map(|source| comments(&source.text, declaration.start as usize)).unwrap_or_default();
-    Some(Description { header, doc, icon })
+    Some(Description { header, doc, category })
 }
 
 /// One for each way to call it.
 pub(super) fn builtin(name: &str, types: &[Type]) -> Vec<Description> {
     let describe = |row: &builtins::Builtin| {
         let is_value = matches!(row.kind, Kind::Value(..) | Kind::Board | Kind::Cost | Kind::Label);
-        let icon = if is_value { Icon::CONSTANT } else { Icon::FUNCTION };
-        Description { header: typed(row.signature, types), doc: row.doc.to_owned(), icon }
+        let category = if is_value { Category::Constant } else { Category::Function };
+        Description { header: typed(row.signature, types), doc: row.doc.to_owned(), category }
     };
     builtins::rows(name).map(describe).collect()
 }
 
 pub(super) fn keyword(keyword: &Keyword) -> Description {
-    Description { header: keyword.usage.to_owned(), doc: keyword.doc.to_owned(), icon: Icon::KEYWORD }
+    Description { header: keyword.usage.to_owned(), doc: keyword.doc.to_owned(), category: Category::Keyword }
 }
 
 fn typed(header: &str, types: &[Type]) -> String {
@@ -78,7 +80,9 @@ pub(super) fn comments(text: &str, offset: usize) -> String {
     let mut lines: Vec<&str> = above.lines().rev().map_while(|line| line.trim_start().strip_prefix("//")).collect();
     if lines.is_empty() {
         let line = line.lines().next().unwrap_or_default();
-        lines.extend(Lexer::after(line).comment.map(|start| &line[start..]));
+        if let Some(start) = Lexer::after(line).comment {
+            lines.push(&line[start..]);
+        }
     }
     lines.iter().rev().map(|line| escaped(line.trim_start_matches('/').trim())).collect::<Vec<_>>().join("\n")
 }

@@ -1,18 +1,7 @@
 //! What is open at some point of a spec that is still being typed, and so may not parse.
 
+use super::text::first_word;
 use crate::language::syntax::STATEMENT_WORDS;
-
-pub(super) fn is_name_character(character: char) -> bool {
-    pest::unicode::XID_CONTINUE(character)
-}
-
-pub(super) fn first_word(text: &str) -> &str {
-    text.trim_start().split(|character| !is_name_character(character)).next().unwrap_or_default()
-}
-
-pub(super) fn last_word(text: &str) -> &str {
-    text.trim_end().rsplit(|character| !is_name_character(character)).next().unwrap_or_default()
-}
 
 pub(super) struct Open {
     /// A bracket or a quote.
@@ -89,12 +78,12 @@ impl Lexer {
 }
 
 /// What closes these, innermost first.
-pub(super) fn closers(open: &[Open]) -> String {
+pub(super) fn closers(text: &str) -> String {
     let closer = |open: &Open| match open.character {
         b'(' => ')',
         b'[' => ']',
         b'{' => '}',
         _ => '"',
     };
-    open.iter().rev().map(closer).collect()
+    Lexer::after(text).open.iter().rev().map(closer).collect()
 }

@@ -1,0 +1,22 @@
+//! What an editor shows about a spec that is being typed. All that it knows comes from the checker that `maze check`
+//! runs. It speaks no protocol, and every place is a byte offset.
+
+mod completion;
+mod describe;
+mod document;
+mod keywords;
+mod lexer;
+mod mend;
+mod navigation;
+mod reports;
+mod resolve;
+mod signature;
+mod text;
+
+pub(crate) use completion::{Suggestion, complete};
+pub(crate) use describe::{Category, Description};
+pub(crate) use document::Document;
+pub(crate) use navigation::{Declaration, definition, hover};
+pub(crate) use reports::{reports, use_leading_to};
+pub(crate) use signature::{Signature, signature_help};
+pub(crate) use text::line_start;

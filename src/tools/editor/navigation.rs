@@ -1,0 +1,57 @@
+//! Hover, and go to definition.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::describe::Description;
+use super::document::Document;
+use super::lexer::Lexer;
+use super::resolve::resolve;
+use super::text::{first_word, line_start, word_at};
+use crate::diagnostic::{FileId, Source};
+use crate::language::check::LIBRARIES;
+
+pub(crate) struct Hover {
+    pub word: Range<usize>,
+    pub markdown: String,
+}
+
+/// Where a name is declared, or what a `use` reads.
+pub(crate) enum Declaration {
+    /// In the document itself.
+    Here(Range<usize>),
+    /// In a spec that it uses, which may be built in.
+    Used(Arc<Source>, Range<usize>),
+    /// A whole file, which may not exist.
+    File(PathBuf),
+}
+
+pub(crate) fn hover(document: &Document<'_>, offset: usize) -> Option<Hover> {
+    let section = |it: &Description| format!("```maze\n{}\n```\n{}", it.header, it.doc).trim_end().to_owned();
+    let sections: Vec<String> = resolve(document, offset)?.descriptions.iter().map(section).collect();
+    Some(Hover { word: word_at(document.text, offset), markdown: sections.join("\n\n") })
+}
+
+pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<Declaration> {
+    let text = document.text;
+    let line = text[line_start(text, offset)..].lines().next().unwrap_or_default();
+    if first_word(line) == "use" && Lexer::after(&text[..offset]).in_text() {
+        return Some(used_by(document, line.split('"').nth(1)?));
+    }
+    let (names, span) = resolve(document, offset)?.declaration?;
+    if span.file != FileId::MAIN {
+        return Some(Declaration::Used(names.sources.get(span.file)?.clone(), span.range()));
+    }
+    // Mending may have moved it.
+    let is_in_place = text.get(span.range()) == Some(names.sources.text(span));
+    is_in_place.then(|| Declaration::Here(span.range()))
+}
+
+/// What `use "NAME"` would read.
+fn used_by(document: &Document<'_>, name: &str) -> Declaration {
+    match LIBRARIES.iter().find(|(library, _)| name.strip_prefix("std/") == Some(library)) {
+        Some((_, text)) => Declaration::Used(Arc::new(Source::new(name, *text)), 0..0),
+        None => Declaration::File(document.folder().join(name)),
+    }
+}

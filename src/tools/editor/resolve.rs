@@ -1,0 +1,60 @@
+//! What a word of a spec stands for.
+
+use super::describe::{self, Description};
+use super::document::Document;
+use super::keywords::KEYWORDS;
+use super::lexer::Lexer;
+use super::mend;
+use super::text::{first_word, word_at};
+use crate::diagnostic::{FileId, Span};
+use crate::language::check::Type;
+use crate::language::check::recording::Names;
+
+pub(super) struct Resolution {
+    /// Never empty. A keyword or a built-in has one for each way to use it.
+    pub descriptions: Vec<Description>,
+    /// The declared name, and the names of the check that found it.
+    pub declaration: Option<(Names, Span)>,
+}
+
+impl Resolution {
+    fn built_in(descriptions: Vec<Description>) -> Option<Self> {
+        (!descriptions.is_empty()).then_some(Self { descriptions, declaration: None })
+    }
+
+    fn declared(names: Names, declaration: Span, types: &[Type]) -> Option<Self> {
+        let descriptions = vec![describe::symbol(&names, declaration, types)?];
+        Some(Self { descriptions, declaration: Some((names, declaration)) })
+    }
+}
+
+pub(super) fn resolve(document: &Document<'_>, offset: usize) -> Option<Resolution> {
+    let word = word_at(document.text, offset);
+    let name = &document.text[word.clone()];
+    if name.is_empty() || !Lexer::after(&document.text[..word.start]).in_code() {
+        return None;
+    }
+    let span = Span::new(FileId::MAIN, word.start, word.end);
+    let mut names = mend::names(document)?;
+    if let Some(mention) = names.mentions.remove(&span) {
+        return match mention.declaration {
+            Some(declaration) => Resolution::declared(names, declaration, &mention.types),
+            None => Resolution::built_in(describe::builtin(name, &mention.types)),
+        };
+    }
+    if names.symbols.contains_key(&span) {
+        return Resolution::declared(names, span, &[]);
+    }
+    let keywords = KEYWORDS.iter().filter(|keyword| first_word(keyword.word) == name);
+    Resolution::built_in(keywords.map(describe::keyword).collect()).or_else(|| look_up(document, offset, name))
+}
+
+/// For a name in code that the checker has not seen, because it is not finished.
+fn look_up(document: &Document<'_>, offset: usize, name: &str) -> Option<Resolution> {
+    let names = mend::scope(document, offset)?;
+    let is_named = |span: &Span| names.symbols.get(span).is_some_and(|symbol| symbol.name == name);
+    match names.at_probe.iter().flatten().copied().find(is_named) {
+        Some(declaration) => Resolution::declared(names, declaration, &[]),
+        None => Resolution::built_in(describe::builtin(name, &[])),
+    }
+}

@@ -1,0 +1,26 @@
+//! The words and lines of a text.
+
+use std::ops::Range;
+
+pub(super) fn is_name_character(character: char) -> bool {
+    pest::unicode::XID_CONTINUE(character)
+}
+
+pub(super) fn first_word(text: &str) -> &str {
+    text.trim_start().split(|character| !is_name_character(character)).next().unwrap_or_default()
+}
+
+pub(super) fn last_word(text: &str) -> &str {
+    text.trim_end().rsplit(|character| !is_name_character(character)).next().unwrap_or_default()
+}
+
+/// The word that `offset` is in or touches. It may be empty.
+pub(super) fn word_at(text: &str, offset: usize) -> Range<usize> {
+    let (before, after) = text.split_at(offset);
+    let rest = after.len() - after.trim_start_matches(is_name_character).len();
+    before.trim_end_matches(is_name_character).len()..offset + rest
+}
+
+pub(crate) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)
+}
