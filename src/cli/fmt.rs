@@ -32,34 +32,47 @@ const STANDARD_INPUT: &str = "-";
 
 impl Fmt {
     pub fn execute(&self, console: &Console) -> Outcome {
-        let (mut specs, mut visited) = (Vec::new(), HashSet::new());
-        match &self.paths[..] {
-            [only] if only == STANDARD_INPUT => specs.push(only.clone()),
-            paths if paths.iter().any(|path| path == STANDARD_INPUT) => {
+        // One bad spec does not keep the others from being formatted.
+        let mut changes = false;
+        let mut last_error = None;
+        for path in self.specs()? {
+            match self.format_spec(&path, console) {
+                Ok(changed) => changes |= changed,
+                Err(Failure::Error(error)) => {
+                    if let Some(earlier) = last_error.replace(error) {
+                        console.report(earlier.reports());
+                    }
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        match last_error {
+            Some(error) => Err(error.into()),
+            None if self.check && changes => Ok(Verdict::CheckFailed),
+            None => Ok(Verdict::Answered),
+        }
+    }
+
+    fn specs(&self) -> Result<Vec<PathBuf>, Failure> {
+        if self.paths.iter().any(|path| path == STANDARD_INPUT) {
+            if self.paths.len() > 1 {
                 return Err(Problem::new(Code::Usage, "`-` cannot be given together with other paths")
                     .help("format standard input with a command of its own")
                     .into());
             }
-            paths => paths.iter().try_for_each(|path| find_specs(path, &mut specs, &mut visited))?,
+            return Ok(self.paths.clone());
+        }
+        let mut specs = Vec::new();
+        let mut visited = HashSet::new();
+        for path in &self.paths {
+            find_specs(path, &mut specs, &mut visited)?;
         }
         if specs.is_empty() {
             return Err(Problem::new(Code::Usage, "there is no .maze file in these folders")
                 .help("give a spec, or a folder that holds some")
                 .into());
         }
-        // One bad spec does not keep the others from being formatted.
-        let (mut changes, mut last_error) = (false, None);
-        for path in &specs {
-            match self.format_spec(path, console) {
-                Ok(changed) => changes |= changed,
-                Err(Failure::Error(error)) => {
-                    drop(last_error.replace(error).inspect(|it| console.report(it.reports())))
-                }
-                Err(failure) => return Err(failure),
-            }
-        }
-        let verdict = if self.check && changes { Verdict::CheckFailed } else { Verdict::Answered };
-        last_error.map_or(Ok(verdict), |error| Err(error.into()))
+        Ok(specs)
     }
 
     /// Whether formatting makes a difference.

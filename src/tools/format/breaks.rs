@@ -3,7 +3,7 @@
 use crate::language::syntax::token::{Bracket, Token, TokenKind};
 
 /// A token, or the end of the file, and what comes before it.
-pub(super) struct Piece<'a> {
+pub(super) struct Atom<'a> {
     pub gap: Gap<'a>,
     pub token: Option<&'a Token>,
     pub text: &'a str,
@@ -40,7 +40,9 @@ impl<'a> Gap<'a> {
     /// Takes in the gap that follows a token which is left out.
     fn extend(&mut self, next: Self) {
         if self.breaks {
-            self.lines.extend(Some(next.trailing.trim_start()).filter(|comment| !comment.is_empty()));
+            if !next.trailing.is_empty() {
+                self.lines.push(next.trailing.trim_start());
+            }
             self.lines.extend(next.lines);
         } else {
             *self = next;
@@ -48,65 +50,73 @@ impl<'a> Gap<'a> {
     }
 }
 
-impl Piece<'_> {
+impl Atom<'_> {
     pub fn kind(&self) -> Option<TokenKind> {
         self.token.map(|token| token.kind)
     }
 }
 
-fn as_written<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = Piece<'a>> {
+fn as_written<'a>(text: &'a str, tokens: &'a [Token]) -> Vec<Atom<'a>> {
+    let mut atoms = Vec::with_capacity(tokens.len() + 1);
     let mut end = 0;
-    tokens.iter().map(Some).chain([None]).map(move |token| {
-        let range = token.map_or(text.len()..text.len(), |token| token.range.clone());
-        let gap = Gap::new(&text[std::mem::replace(&mut end, range.end)..range.start]);
-        Piece { gap, token, text: &text[range] }
-    })
+    for token in tokens {
+        let gap = Gap::new(&text[end..token.range.start]);
+        atoms.push(Atom { gap, token: Some(token), text: &text[token.range.clone()] });
+        end = token.range.end;
+    }
+    atoms.push(Atom { gap: Gap::new(&text[end..]), token: None, text: "" });
+    atoms
 }
 
 pub(super) fn comments<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = &'a str> {
-    as_written(text, tokens).flat_map(|piece| piece.gap.comments())
+    as_written(text, tokens).into_iter().flat_map(|atom| atom.gap.comments())
 }
 
-pub(super) fn decide<'a>(text: &'a str, tokens: &'a [Token]) -> Vec<Piece<'a>> {
-    let mut pieces = without_idle_semicolons(as_written(text, tokens));
-    let first = &mut pieces[0].gap;
+pub(super) fn decide<'a>(text: &'a str, tokens: &'a [Token]) -> Vec<Atom<'a>> {
+    let mut atoms = without_idle_semicolons(as_written(text, tokens));
+    let first = &mut atoms[0].gap;
     first.lines.insert(0, std::mem::take(&mut first.trailing).trim_start());
-    for end in [0, pieces.len() - 1] {
-        pieces[end].gap.breaks = true;
+    for end in [0, atoms.len() - 1] {
+        atoms[end].gap.breaks = true;
     }
-    join_else_to_its_block(&mut pieces);
-    open_up_blocks(&mut pieces);
-    for index in 0..pieces.len() {
-        let opens = index == 0 || matches!(pieces[index - 1].kind(), Some(TokenKind::Open(_)));
-        let closes = matches!(pieces[index].kind(), None | Some(TokenKind::Close(_)));
-        let lines = &mut pieces[index].gap.lines;
+    join_else_to_its_block(&mut atoms);
+    open_up_blocks(&mut atoms);
+    trim_blank_lines(&mut atoms);
+    atoms
+}
+
+/// Leaves no two in a row, and none just inside a bracket or at either end of the file.
+fn trim_blank_lines(atoms: &mut [Atom<'_>]) {
+    for index in 0..atoms.len() {
+        let opens = index == 0 || matches!(atoms[index - 1].kind(), Some(TokenKind::Open(_)));
+        let closes = matches!(atoms[index].kind(), None | Some(TokenKind::Close(_)));
+        let lines = &mut atoms[index].gap.lines;
         lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
         lines.pop_if(|last| closes && last.is_empty());
         if opens && lines.first() == Some(&"") {
             lines.remove(0);
         }
     }
-    pieces
 }
 
 /// A `;` is needed only between two statements on one line.
-fn without_idle_semicolons<'a>(written: impl Iterator<Item = Piece<'a>>) -> Vec<Piece<'a>> {
-    let mut pieces: Vec<Piece<'a>> = Vec::new();
-    for mut piece in written {
-        if let [earlier @ .., last] = &pieces[..]
+fn without_idle_semicolons<'a>(written: Vec<Atom<'a>>) -> Vec<Atom<'a>> {
+    let mut atoms: Vec<Atom<'a>> = Vec::new();
+    for mut atom in written {
+        if let [earlier @ .., last] = &atoms[..]
             && last.kind() == Some(TokenKind::Semicolon)
         {
             let follows_statement = earlier.last().is_some_and(|it| !matches!(it.kind(), Some(TokenKind::Open(_))));
-            let leads_statement = piece.token.is_some_and(|token| token.starts_statement);
-            let is_needed = follows_statement && leads_statement && !last.gap.breaks && !piece.gap.breaks;
-            if let Some(Piece { mut gap, .. }) = pieces.pop_if(|_| !is_needed) {
-                gap.extend(piece.gap);
-                piece.gap = gap;
+            let leads_statement = atom.token.is_some_and(|token| token.starts_statement);
+            let is_needed = follows_statement && leads_statement && !last.gap.breaks && !atom.gap.breaks;
+            if !is_needed && let Some(Atom { mut gap, .. }) = atoms.pop() {
+                gap.extend(atom.gap);
+                atom.gap = gap;
             }
         }
-        pieces.push(piece);
+        atoms.push(atom);
     }
-    pieces
+    atoms
 }
 
 fn join(gap: &mut Gap<'_>) {
@@ -115,29 +125,30 @@ fn join(gap: &mut Gap<'_>) {
     }
 }
 
-fn join_else_to_its_block(pieces: &mut [Piece<'_>]) {
-    for index in 1..pieces.len() {
-        if pieces[index - 1].kind() == Some(TokenKind::Else) {
-            join(&mut pieces[index].gap);
+fn join_else_to_its_block(atoms: &mut [Atom<'_>]) {
+    for index in 1..atoms.len() {
+        if atoms[index - 1].kind() == Some(TokenKind::Else) {
+            join(&mut atoms[index].gap);
         }
     }
 }
 
 /// A block is either on one line, or has lines of its own between its braces, and then an `else` follows at once.
-fn open_up_blocks(pieces: &mut [Piece<'_>]) {
-    let (mut open, mut last_break) = (Vec::new(), 0);
-    for index in 0..pieces.len() {
-        if pieces[index].gap.breaks {
+fn open_up_blocks(atoms: &mut [Atom<'_>]) {
+    let mut open = Vec::new();
+    let mut last_break = 0;
+    for index in 0..atoms.len() {
+        if atoms[index].gap.breaks {
             last_break = index;
         }
-        match pieces[index].kind() {
+        match atoms[index].kind() {
             Some(TokenKind::Open(Bracket::Block)) => open.push(index),
             Some(TokenKind::Close(Bracket::Block)) => {
                 let Some(start) = open.pop().filter(|start| *start < last_break) else { continue };
-                pieces[start + 1].gap.breaks = true;
-                pieces[index].gap.breaks = true;
-                if pieces[index + 1].kind() == Some(TokenKind::Else) {
-                    join(&mut pieces[index + 1].gap);
+                atoms[start + 1].gap.breaks = true;
+                atoms[index].gap.breaks = true;
+                if atoms[index + 1].kind() == Some(TokenKind::Else) {
+                    join(&mut atoms[index + 1].gap);
                 }
             }
             _ => {}

@@ -2,14 +2,14 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::breaks::{Gap, Piece};
+use super::breaks::{Atom, Gap};
 use crate::language::syntax::token::{Bracket, Token, TokenKind};
 
 const INDENT: &str = "    ";
 const QUOTES: &str = "\"\"\"";
 
 #[derive(Default)]
-struct Line<'a> {
+struct CodeLine<'a> {
     code: String,
     /// With the spaces that were before it.
     comment: &'a str,
@@ -17,7 +17,7 @@ struct Line<'a> {
 
 /// An open bracket, or the file.
 #[derive(Clone, Copy)]
-struct Level {
+struct Nesting {
     holds_statements: bool,
     /// Whether what it holds begins on the line of the bracket.
     hangs: bool,
@@ -25,36 +25,36 @@ struct Level {
     inner: usize,
 }
 
-const FILE: Level = Level { holds_statements: true, hangs: false, inner: 0 };
+const FILE: Nesting = Nesting { holds_statements: true, hangs: false, inner: 0 };
 
 #[derive(Default)]
-struct Page<'a> {
-    lines: Vec<Line<'a>>,
-    open: Vec<Level>,
+struct Printer<'a> {
+    lines: Vec<CodeLine<'a>>,
+    open: Vec<Nesting>,
     /// Of the line being written. The lines of a raw block do not count.
     indentation: usize,
     previous: Option<TokenKind>,
 }
 
-pub(super) fn lay_out(pieces: &[Piece<'_>]) -> String {
-    let mut page = Page::default();
-    for piece in pieces {
-        page.write_comments(&piece.gap, page.comment_indentation(piece.token));
-        if let Some(token) = piece.token {
-            page.write_token(token, piece);
+pub(super) fn lay_out(atoms: &[Atom<'_>]) -> String {
+    let mut printer = Printer::default();
+    for atom in atoms {
+        printer.write_comments(&atom.gap, printer.comment_indentation(atom.token));
+        if let Some(token) = atom.token {
+            printer.write_token(token, atom);
         }
     }
-    page.finish()
+    printer.finish()
 }
 
-impl<'a> Page<'a> {
-    fn level(&self) -> Level {
+impl<'a> Printer<'a> {
+    fn level(&self) -> Nesting {
         self.open.last().copied().unwrap_or(FILE)
     }
 
     /// For a line that begins with `token`.
     fn indentation_of(&self, token: &Token) -> usize {
-        let Level { holds_statements, hangs, inner } = self.level();
+        let Nesting { holds_statements, hangs, inner } = self.level();
         let starts_element =
             token.kind == TokenKind::Clause || matches!(self.previous, Some(TokenKind::Open(_) | TokenKind::Comma));
         match token.kind {
@@ -73,42 +73,52 @@ impl<'a> Page<'a> {
 
     fn start_line(&mut self, indentation: usize, text: &str) {
         let code = if text.is_empty() { String::new() } else { INDENT.repeat(indentation) + text };
-        self.lines.push(Line { code, comment: "" });
+        self.lines.push(CodeLine { code, comment: "" });
     }
 
     fn append(&mut self, text: &str) {
-        self.lines.last_mut().into_iter().for_each(|line| line.code.push_str(text));
+        if let Some(line) = self.lines.last_mut() {
+            line.code.push_str(text);
+        }
     }
 
     fn write_comments(&mut self, gap: &Gap<'a>, indentation: usize) {
-        self.lines.last_mut().into_iter().for_each(|line| line.comment = gap.trailing);
-        gap.lines.iter().for_each(|line| self.start_line(indentation, line));
+        if let Some(line) = self.lines.last_mut() {
+            line.comment = gap.trailing;
+        }
+        for line in &gap.lines {
+            self.start_line(indentation, line);
+        }
     }
 
-    fn write_token(&mut self, token: &Token, piece: &Piece<'a>) {
+    fn write_token(&mut self, token: &Token, atom: &Atom<'a>) {
         let text = match token.kind {
-            TokenKind::Text => piece.text.to_owned(),
+            TokenKind::Text => atom.text.to_owned(),
             TokenKind::RawBlock => QUOTES.to_owned(),
-            _ => piece.text.split_whitespace().collect::<Vec<_>>().join(" "),
+            _ => atom.text.split_whitespace().collect::<Vec<_>>().join(" "),
         };
         if let (Some(TokenKind::Open(_)), Some(level)) = (self.previous, self.open.last_mut()) {
-            level.hangs = !piece.gap.breaks;
+            level.hangs = !atom.gap.breaks;
         }
-        if piece.gap.breaks {
+        if atom.gap.breaks {
             self.indentation = self.indentation_of(token);
             self.start_line(self.indentation, &text);
         } else {
-            self.append(if self.previous.is_some_and(|previous| is_spaced(previous, token.kind)) { " " } else { "" });
+            if self.previous.is_some_and(|previous| is_spaced(previous, token.kind)) {
+                self.append(" ");
+            }
             self.append(&text);
         }
         match token.kind {
             TokenKind::Open(bracket) => {
                 let holds_statements = bracket == Bracket::Block;
                 let outer = if holds_statements { self.level().inner } else { self.indentation };
-                self.open.push(Level { holds_statements, hangs: false, inner: outer + 1 });
+                self.open.push(Nesting { holds_statements, hangs: false, inner: outer + 1 });
             }
-            TokenKind::Close(_) => drop(self.open.pop()),
-            TokenKind::RawBlock => self.write_raw_lines(piece.text, self.indentation + usize::from(!piece.gap.breaks)),
+            TokenKind::Close(_) => {
+                self.open.pop();
+            }
+            TokenKind::RawBlock => self.write_raw_lines(atom.text, self.indentation + usize::from(!atom.gap.breaks)),
             _ => {}
         }
         self.previous = Some(token.kind);
@@ -122,7 +132,9 @@ impl<'a> Page<'a> {
             self.append(&format!(" {comment}"));
         }
         let old = lines.clone().next_back().unwrap_or_default().trim_end_matches('"');
-        lines.for_each(|line| self.start_line(indentation, line.strip_prefix(old).unwrap_or_default()));
+        for line in lines {
+            self.start_line(indentation, line.strip_prefix(old).unwrap_or_default());
+        }
     }
 
     /// Comments that end neighbouring lines are lined up, if any of them was set off by more than one space.
@@ -130,7 +142,7 @@ impl<'a> Page<'a> {
         let mut text = String::new();
         for run in self.lines.chunk_by(|above, below| !above.comment.is_empty() && !below.comment.is_empty()) {
             let is_table = run.iter().any(|line| line.comment.starts_with("  ") || line.comment.starts_with('\t'));
-            let column = run.iter().filter(|_| is_table).map(|line| line.code.width()).max().unwrap_or(0);
+            let column = if is_table { run.iter().map(|line| line.code.width()).max().unwrap_or(0) } else { 0 };
             for line in run {
                 text.push_str(&line.code);
                 if !line.comment.is_empty() {
