@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::io::{IsTerminal, stderr};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
 use crate::engine::run::{Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
 use crate::language::eval::Value;
-use crate::tools::generate::{self, Format, Generator, Sample, Size, share_of_time};
+use crate::tools::generate::{Deadline, Format, Generator, GeneratorOptions, Sample, SizeClass};
 
 /// Make random inputs from a spec's input block, or search for puzzles to order
 #[derive(Args)]
@@ -89,22 +89,20 @@ impl Inputs {
         wanted: Option<&'a Expr>,
     ) -> Result<Generator<'a>, Problem> {
         let size = match self.size {
-            None => Size::Mixed,
-            Some(SizeName::Small) => Size::Small,
-            Some(SizeName::Max) => Size::Max,
+            None => SizeClass::Mixed,
+            Some(SizeName::Small) => SizeClass::Small,
+            Some(SizeName::Max) => SizeClass::Max,
         };
         let format = match self.format {
             FormatName::Judge => Format::Judge,
             FormatName::Json => Format::Json,
         };
-        Generator::new(spec, settings, &generate::Options { seed: self.seed, size, format, fixes: &self.fix, wanted })
+        Generator::new(spec, settings, &GeneratorOptions { seed: self.seed, size, format, fixes: &self.fix, wanted })
     }
 }
 
 /// How often an input that repeats an earlier one is drawn again.
 const REDRAWS: u64 = 8;
-/// Longer than anyone waits, and short enough to add to a clock.
-const LONGEST_SEARCH: Duration = Duration::from_secs(1 << 30);
 
 impl Generate {
     pub fn execute(&self, console: &Console) -> Outcome {
@@ -114,24 +112,24 @@ impl Generate {
             let spec = load(console, &self.spec, &LoadOptions { extras, ..self.search.load_options() }, settings)?;
             match self.generate(console, &spec, settings) {
                 Ok(()) => Ok(Verdict::Answered),
-                Err(Stop::Output(failure)) => Err(failure),
-                Err(Stop::Spec(problem)) if problem.code == Code::NoInput => {
+                Err(GenerateError::Output(failure)) => Err(failure),
+                Err(GenerateError::Spec(problem)) if problem.code == Code::NoInput => {
                     console.report(Error::new(&spec.program.sources, [problem]).reports());
                     Ok(Verdict::CheckFailed)
                 }
-                Err(Stop::Spec(problem)) => Err(Error::new(&spec.program.sources, [problem]).into()),
+                Err(GenerateError::Spec(problem)) => Err(Error::new(&spec.program.sources, [problem]).into()),
             }
         })
     }
 
-    fn generate(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<(), Stop> {
+    fn generate(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<(), GenerateError> {
         let extras = &spec.program.extras;
         let generator = self.inputs.generator(spec, settings, extras.first().filter(|_| self.wanted.is_some()))?;
         if let Some(folder) = &self.out {
             expect_answers(spec)?;
             make_folder(folder)?;
         }
-        let deadline = self.search_time.map(|time| Instant::now() + time.min(LONGEST_SEARCH));
+        let deadline = self.search_time.map(Deadline::after);
         let bar = progress_bar(console, self.count, "generating");
         let mut eased = 0;
         let mut deliver = |number: u64, sample: &Sample, score: Option<Value>| {
@@ -139,57 +137,77 @@ impl Generate {
             bar.inc(1);
             bar.suspend(|| self.deliver(console, number, sample, score))
         };
-        match extras.last().filter(|_| self.maximize.is_some()) {
-            Some(score) => (0..self.count).try_for_each(|number| {
-                let (sample, score) = generator.best_input(
-                    number,
-                    score,
-                    deadline.map(|deadline| share_of_time(deadline, self.count - number)),
-                )?;
-                deliver(number, &sample, Some(score))
-            })?,
-            None => self.draw_distinct(&generator, deadline, |number, sample| deliver(number, sample, None))?,
+        if let Some(score) = extras.last().filter(|_| self.maximize.is_some()) {
+            for number in 0..self.count {
+                let deadline = deadline.map(|deadline| deadline.first_share(self.count - number));
+                let (sample, score) = generator.best_input(number, score, deadline)?;
+                deliver(number, &sample, Some(score))?;
+            }
+        } else {
+            self.draw_distinct(&generator, deadline, |number, sample| deliver(number, sample, None))?;
         }
         drop(bar);
-        if eased > 0 && !console.json {
-            let inputs = count(eased, "input");
-            console.remark(format!("Made {inputs} smaller than the limits, at which no case was found that the spec answers. `--max-states` lets it search further."));
-        }
-        if let Some(folder) = self.out.as_ref().filter(|_| !console.json) {
-            console.remark(format!("Wrote {} to {}.", count(self.count as usize, "test"), folder.display()));
+        if !console.json {
+            self.sum_up(console, eased);
         }
         Ok(())
+    }
+
+    fn sum_up(&self, console: &Console, eased: usize) {
+        if eased > 0 {
+            let inputs = count(eased, "input");
+            console.remark(format!(
+                "Made {inputs} smaller than the limits, at which no case was found that the spec answers. \
+                 `--max-states` lets it search further."
+            ));
+        }
+        if let Some(folder) = &self.out {
+            console.remark(format!("Wrote {} to {}.", count(self.count as usize, "test"), folder.display()));
+        }
     }
 
     fn draw_distinct(
         &self,
         generator: &Generator<'_>,
-        deadline: Option<Instant>,
-        mut deliver: impl FnMut(u64, &Sample) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        deadline: Option<Deadline>,
+        mut deliver: impl FnMut(u64, &Sample) -> Result<(), GenerateError>,
+    ) -> Result<(), GenerateError> {
         let draw = |number: u64, variant: u64| generator.input(number, variant, generator.size, deadline);
-        let batch = generator.settings.workers.count() * if generator.size == Size::Max { 1 } else { 8 };
-        let (hasher, mut seen) = (std::hash::RandomState::new(), HashSet::new());
-        // The first is drawn alone, since a spec that yields none takes a while to find out.
-        for (first, batch) in [(0, 1)].into_iter().chain((1..self.count).step_by(batch).map(|first| (first, batch))) {
-            let drawn = generator.in_parallel((first..self.count).take(batch).collect(), |number| draw(number, 0));
-            for (number, sample) in (first..).zip(drawn) {
+        let workers = &generator.settings.workers;
+        let batch = workers.count() * if generator.size == SizeClass::Max { 1 } else { 8 };
+        let hasher = std::hash::RandomState::new();
+        let mut seen = HashSet::new();
+        let mut number = 0;
+        while number < self.count {
+            // The first is drawn alone, since a spec that yields none takes a while to find out.
+            let numbers = (number..self.count).take(if number == 0 { 1 } else { batch }).collect();
+            for sample in workers.map(numbers, |number| draw(number, 0)) {
                 let mut sample = sample?;
                 for variant in 1..=REDRAWS {
                     if !seen.contains(&hasher.hash_one(&sample.input)) {
                         break;
                     }
-                    sample = draw(number, variant)
-                        .or_else(|problem| if problem.code == Code::NoInput { Ok(sample) } else { Err(problem) })?;
+                    match draw(number, variant) {
+                        Ok(other) => sample = other,
+                        Err(problem) if problem.code == Code::NoInput => {}
+                        Err(problem) => return Err(problem.into()),
+                    }
                 }
                 seen.insert(hasher.hash_one(&sample.input));
                 deliver(number, &sample)?;
+                number += 1;
             }
         }
         Ok(())
     }
 
-    fn deliver(&self, console: &Console, number: u64, sample: &Sample, score: Option<Value>) -> Result<(), Stop> {
+    fn deliver(
+        &self,
+        console: &Console,
+        number: u64,
+        sample: &Sample,
+        score: Option<Value>,
+    ) -> Result<(), GenerateError> {
         if let Some(folder) = &self.out {
             save(&folder.join(format!("{}.out", number + 1)), sample.answer.as_bytes())?;
             save(&folder.join(format!("{}.in", number + 1)), sample.input.as_bytes())?;
@@ -197,12 +215,14 @@ impl Generate {
         if console.json {
             let score = score.map(|score| score.int().map_or_else(|_| json!(score.to_string()), |int| json!(int)));
             let output: Vec<&str> = sample.answer.lines().collect();
-            return Ok(
-                console.line(json!({"case": number + 1, "input": sample.input, "output": output, "score": score}))?
-            );
+            console.line(json!({"case": number + 1, "input": sample.input, "output": output, "score": score}))?;
+            return Ok(());
         }
         if self.out.is_none() {
-            console.lines((number > 0).then_some("").into_iter().chain(sample.input.lines()))?;
+            if number > 0 {
+                console.line("")?;
+            }
+            console.lines(sample.input.lines())?;
         }
         if let Some((expr, score)) = self.maximize.as_ref().zip(score) {
             console.remark(format!("Best found: {} is {score}.", crate::diagnostic::printable(expr)));
@@ -211,35 +231,31 @@ impl Generate {
     }
 }
 
-enum Stop {
+enum GenerateError {
     /// It may point into the spec.
     Spec(Problem),
     Output(Failure),
 }
 
-impl From<Problem> for Stop {
+impl From<Problem> for GenerateError {
     fn from(problem: Problem) -> Self {
         Self::Spec(problem)
     }
 }
 
-impl From<Failure> for Stop {
+impl From<Failure> for GenerateError {
     fn from(failure: Failure) -> Self {
         Self::Output(failure)
     }
 }
 
 pub(super) fn expect_answers(spec: &Spec) -> Result<(), Problem> {
-    let problem = Problem::at(
-        Code::NoGoal,
-        Span::new(FileId::MAIN, 0, 0),
-        "this spec gives no answers: it has no goal, and prints nothing",
-    );
-    if spec.program.script.is_empty() {
-        Err(problem.help("add a line such as `goal me on \"G\"`, or a `print`"))
-    } else {
-        Ok(())
+    if !spec.program.script.is_empty() {
+        return Ok(());
     }
+    let message = "this spec gives no answers: it has no goal, and prints nothing";
+    let problem = Problem::at(Code::NoGoal, Span::new(FileId::MAIN, 0, 0), message);
+    Err(problem.help("add a line such as `goal me on \"G\"`, or a `print`"))
 }
 
 /// Drawn only on a terminal, and cleared when it is dropped.

@@ -14,7 +14,7 @@ use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Source, count, shorten};
 use crate::engine::run::{Input, Settings, Spec};
 use crate::meter::Limits;
-use crate::tools::stress::{self, Fault, Finding, Progress, Referee};
+use crate::tools::stress::{self, Counterexample, Milestone, Referee, Symptom, TestResult, Tester};
 
 /// Find a smallest input on which a program disagrees with the spec
 #[derive(Args)]
@@ -55,27 +55,7 @@ const SAVED_FLOOD: usize = 1 << 16;
 
 impl Stress {
     pub fn execute(&self, console: &Console) -> Outcome {
-        let outcome = self.search.with_settings(console, |settings| {
-            let spec = load(console, &self.spec, &self.search.load_options(), settings)?;
-            let finding =
-                self.find(console, &spec, settings).map_err(|problem| Error::new(&spec.program.sources, [problem]))?;
-            let Some(failure) = finding.failure else {
-                let passed = finding.passed;
-                console.line(if console.json {
-                    json!({"passed": passed, "failure": null}).to_string()
-                } else {
-                    format!("{passed} passed, 0 failed")
-                })?;
-                return Ok(Verdict::Answered);
-            };
-            let saved = self.save(&failure);
-            let shown = self.show(console, &spec, settings, finding.passed, &failure);
-            saved?;
-            match shown.and_then(|()| self.say_where_saved(console)) {
-                Ok(()) | Err(Failure::ClosedPipe) => Ok(Verdict::CheckFailed),
-                Err(failure) => Err(failure),
-            }
-        });
+        let outcome = self.search.with_settings(console, |settings| self.test(console, settings));
         if stress::is_interrupted() {
             if !console.json {
                 console.remark("Interrupted.");
@@ -85,15 +65,37 @@ impl Stress {
         outcome
     }
 
-    fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<Finding, Problem> {
+    fn test(&self, console: &Console, settings: &Settings) -> Outcome {
+        let spec = load(console, &self.spec, &self.search.load_options(), settings)?;
+        let TestResult { passed, counterexample } =
+            self.find(console, &spec, settings).map_err(|problem| Error::new(&spec.program.sources, [problem]))?;
+        let Some(found) = counterexample else {
+            if console.json {
+                console.line(json!({"passed": passed, "failure": null}))?;
+            } else {
+                console.line(format!("{passed} passed, 0 failed"))?;
+            }
+            return Ok(Verdict::Answered);
+        };
+        // It is shown even if it cannot be saved, and saved even if it cannot be shown.
+        let saved = self.save(&found);
+        let shown = self.show(console, &spec, settings, passed, &found);
+        saved?;
+        match shown.and_then(|()| self.say_where_saved(console)) {
+            Ok(()) | Err(Failure::ClosedPipe) => Ok(Verdict::CheckFailed),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<TestResult, Problem> {
         let generator = self.inputs.generator(spec, settings, None)?;
         expect_answers(spec)?;
         let checker = self.checker.as_deref().map(words).transpose()?;
         make_folder(&self.out)?;
         let bar = progress_bar(console, self.runs, "testing");
-        let progress = |progress: Progress| match progress {
-            Progress::Passed(runs) => bar.set_position(runs),
-            Progress::Shrinking { runs, bytes } => {
+        let report = |milestone: Milestone| match milestone {
+            Milestone::Passed(runs) => bar.set_position(runs),
+            Milestone::Shrinking { runs, bytes } => {
                 bar.set_style(ProgressStyle::default_spinner());
                 bar.set_message(format!(
                     "found a failure; shrinking it: {} after {}",
@@ -104,18 +106,21 @@ impl Stress {
         };
         stress::watch_for_interrupts();
         let referee = Referee { solution: self.command.clone(), checker, time_limit: self.time_limit };
-        stress::Stress { generator: &generator, referee, runs: self.runs, progress: &progress }.run()
+        Tester { generator: &generator, referee, runs: self.runs, report: &report }.run()
     }
 
-    fn save(&self, failure: &stress::Failure) -> Result<(), Problem> {
-        save(&self.out.join("fail.in"), failure.sample.input.as_bytes())?;
-        save(&self.out.join("fail.out"), failure.sample.answer.as_bytes())?;
-        save(&self.out.join("fail.got"), kept_output(failure))
+    fn save(&self, found: &Counterexample) -> Result<(), Problem> {
+        save(&self.out.join("fail.in"), found.sample.input.as_bytes())?;
+        save(&self.out.join("fail.out"), found.sample.answer.as_bytes())?;
+        save(&self.out.join("fail.got"), kept_output(found))
     }
 
     fn say_where_saved(&self, console: &Console) -> Result<(), Failure> {
+        if console.json {
+            return Ok(());
+        }
         let place = if self.out == Path::new(".") { String::new() } else { format!(" in {}", self.out.display()) };
-        console.lines((!console.json).then(|| format!("\nSaved as fail.in, fail.out and fail.got{place}.")))
+        console.line(format!("\nSaved as fail.in, fail.out and fail.got{place}."))
     }
 
     fn show(
@@ -124,33 +129,32 @@ impl Stress {
         spec: &Spec,
         settings: &Settings,
         passed: u64,
-        failure: &stress::Failure,
+        found: &Counterexample,
     ) -> Result<(), Failure> {
-        let (sample, got) = (&failure.sample, String::from_utf8_lossy(kept_output(failure)));
-        let (kind, headline) = match failure.fault {
-            Fault::WrongAnswer => ("wrong_answer", "Wrong answer".to_owned()),
-            Fault::Crash(status) => ("crash", format!("Crash ({status})")),
-            Fault::TimeOut => ("time_out", format!("Time-out (over {} s)", self.time_limit.as_secs_f64())),
-            Fault::Flood => ("flood", "Endless output".to_owned()),
+        let sample = &found.sample;
+        let got = String::from_utf8_lossy(kept_output(found));
+        let (kind, headline) = match found.symptom {
+            Symptom::WrongAnswer => ("wrong_answer", "Wrong answer".to_owned()),
+            Symptom::Crash(status) => ("crash", format!("Crash ({status})")),
+            Symptom::TimeOut => ("time_out", format!("Time-out (over {} s)", self.time_limit.as_secs_f64())),
+            Symptom::Flood => ("flood", "Endless output".to_owned()),
         };
         if console.json {
             let (input, expected) = (&sample.input, &sample.answer);
             return console.line(json!({
                 "passed": passed, "failure": kind, "input": input, "expected": expected, "got": got,
-                "stderr": failure.errors, "checker": self.checker.as_ref().map(|_| &failure.remark),
+                "stderr": found.errors, "checker": self.checker.as_ref().map(|_| &found.remark),
             }));
         }
         console.line(format!("{headline} on run {} of {}, with seed {}.", passed + 1, self.runs, self.inputs.seed))?;
         console.lines(section("Smallest input found", &sample.input))?;
         console.lines(section("Expected", &sample.answer))?;
         console.lines(section("Got", &got))?;
-        if failure.fault == Fault::WrongAnswer && self.checker.is_none() && !is_shown_whole(&sample.answer) {
-            console.lines(section(
-                "First difference",
-                &super::test::difference(&sample.answer, &got).unwrap_or_default(),
-            ))?;
+        if found.symptom == Symptom::WrongAnswer && self.checker.is_none() && !is_shown_whole(&sample.answer) {
+            let difference = super::test::difference(&sample.answer, &got).unwrap_or_default();
+            console.lines(section("First difference", &difference))?;
         }
-        for (title, text) in [("The checker says", &failure.remark), ("Its standard error", &failure.errors)] {
+        for (title, text) in [("The checker says", &found.remark), ("Its standard error", &found.errors)] {
             let lines: Vec<&str> = text.lines().collect();
             if !lines.is_empty() {
                 console.lines(section(title, &lines[lines.len().saturating_sub(SHOWN_LINES / 2)..].join("\n")))?;
@@ -174,9 +178,9 @@ fn show_routes(console: &Console, spec: &Spec, settings: &Settings, input: &str)
     Ok(())
 }
 
-fn kept_output(failure: &stress::Failure) -> &[u8] {
-    let most = if failure.fault == Fault::Flood { SAVED_FLOOD } else { usize::MAX };
-    &failure.output[..failure.output.len().min(most)]
+fn kept_output(found: &Counterexample) -> &[u8] {
+    let most = if found.symptom == Symptom::Flood { SAVED_FLOOD } else { usize::MAX };
+    &found.output[..found.output.len().min(most)]
 }
 
 fn is_shown_whole(text: &str) -> bool {
@@ -205,6 +209,6 @@ fn words(command: &str) -> Result<Vec<OsString>, Problem> {
 }
 
 fn time_limit(text: &str) -> Result<Duration, String> {
-    seconds(text)
-        .and_then(|limit| if limit.is_zero() { Err("write more than 0 seconds".to_owned()) } else { Ok(limit) })
+    let limit = seconds(text)?;
+    if limit.is_zero() { Err("write more than 0 seconds".to_owned()) } else { Ok(limit) }
 }

@@ -147,7 +147,9 @@ fn inputs_and_their_answers_vary() {
     let samples = samples(WALK, "--count 40");
     assert_eq!(samples.iter().map(|sample| &sample.0).collect::<BTreeSet<_>>().len(), 40);
     let mut answers: HashMap<&str, usize> = HashMap::new();
-    samples.iter().for_each(|sample| *answers.entry(&sample.1).or_default() += 1);
+    for (_, answer) in &samples {
+        *answers.entry(answer).or_default() += 1;
+    }
     assert!(answers.len() >= 15 && (1..=14).contains(&answers["-1"]), "{answers:?}");
     let lengths: Vec<usize> = samples.iter().map(|sample| sample.0.len()).collect();
     assert!(lengths.iter().any(|length| *length < 30) && lengths.iter().any(|length| *length > 300), "{lengths:?}");

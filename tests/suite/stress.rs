@@ -47,7 +47,20 @@ fn read(folder: &Folder, name: &str) -> String {
 /// Waits for something that is sure to happen.
 #[track_caller]
 fn eventually(happened: impl Fn() -> bool) {
-    assert!((0..3000).any(|_| happened() || (std::thread::sleep(Duration::from_millis(20)), false).1));
+    for _ in 0..3000 {
+        if happened() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    panic!("it never happened");
+}
+
+#[track_caller]
+fn expect_all_dead(folder: &Folder) {
+    for process in read(folder, "started").lines() {
+        eventually(|| is_dead(process));
+    }
 }
 
 /// A process that has been killed may linger as a zombie.
@@ -169,7 +182,7 @@ fn a_time_out_kills_the_whole_process_group() {
     let found =
         failure(stress_script(&folder, "--fix n=5 --time-limit 1 --json", "sleep 600 & echo $! >> started; wait"));
     assert_eq!(found["failure"], "time_out");
-    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+    expect_all_dead(&folder);
 }
 
 #[test]
@@ -179,7 +192,7 @@ fn what_a_solution_leaves_running_is_killed() {
         stress_script(&folder, "--runs 3", "sleep 600 & echo $! >> started; cat").answer(),
         "3 passed, 0 failed\n"
     );
-    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+    expect_all_dead(&folder);
 }
 
 #[test]
@@ -191,7 +204,7 @@ fn ctrl_c_kills_the_whole_process_group() {
     eventually(|| fs::read_to_string(folder.path("started")).is_ok_and(|started| started.ends_with('\n')));
     assert!(Command::new("sh").args(["-c", "kill -INT $0", &maze.id().to_string()]).status().unwrap().success());
     assert_eq!(maze.wait_with_output().unwrap().status.code(), Some(130));
-    read(&folder, "started").lines().for_each(|process| eventually(|| is_dead(process)));
+    expect_all_dead(&folder);
     assert!(!folder.path("fail.in").exists());
 }
 

@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 
-use super::Random;
+use super::random::Random;
 use crate::language::eval::{TileSet, Value};
 
 /// Ascending ranges that do not overlap.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Choices(Vec<(i64, i64)>);
+pub(crate) struct Choices(Vec<(i64, i64)>);
 
 impl Choices {
     pub fn range(low: i64, high: i64) -> Self {

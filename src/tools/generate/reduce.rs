@@ -5,11 +5,14 @@ use std::ops::Range;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::draft::{Datum, Draft, Slot};
-use super::grid::Grid;
-use super::maker::Maker;
-use super::style::{Role, Size, Style};
-use super::{Generator, Sample};
+use super::block::{DatumId, Outline};
+use super::case::CaseMaker;
+use super::draft::{Datum, Draft};
+use super::generator::Generator;
+use super::grid::{DraftGrid, Palette};
+use super::random::stream;
+use super::sample::{Complexity, Sample};
+use super::style::{SizeClass, Style};
 use crate::diagnostic::Result;
 use crate::language::eval::Point;
 
@@ -25,193 +28,199 @@ pub(crate) enum Pass {
 }
 
 /// One way to make an input smaller.
-pub(crate) struct Reduction(usize, Vec<Edit>);
-
-#[derive(Clone)]
-enum Edit {
-    KeepCases(Range<usize>),
+pub(crate) enum Reduction {
+    KeepCase(usize),
     DropCases(Range<usize>),
-    Cut(Slot, usize, Range<usize>),
-    DropRounds(Slot, Range<usize>),
-    Set(Slot, Datum),
-    /// Moves the tiles of these cells all the way to plain, or a number half of it.
-    Flatten(Slot, Range<usize>, bool),
-    Unfence(Slot, Range<usize>, Range<usize>),
+    EditCase(usize, Vec<Edit>),
 }
 
-/// Smaller is simpler: cases, then area, then tiles that are not plain, then how large the numbers are.
-pub(super) type Weight = (usize, u64, usize, u128);
+#[derive(Clone)]
+pub(crate) enum Edit {
+    /// Takes out rows (axis 0) or columns.
+    Cut(DatumId, usize, Range<usize>),
+    DropRounds(DatumId, Range<usize>),
+    Set(DatumId, Datum),
+    /// Makes the tiles of these cells plain.
+    Flatten(DatumId, Range<usize>),
+    /// Moves the numbers in these cells half way to plain.
+    Halve(DatumId, Range<usize>),
+    /// Takes away the fences after these cells, along these axes.
+    Unfence(DatumId, Range<usize>, Range<usize>),
+}
 
-/// A large thing is taken apart in at most this many pieces; it will be small before finer ones matter.
-const MOST_PIECES: usize = 256;
+/// A large thing is taken apart in at most this many parts; it will be small before finer ones matter.
+const MOST_PARTS: usize = 256;
 const MOST_PAIRS: usize = 400;
 
 impl Generator<'_> {
     pub fn reductions(&self, sample: &Sample, pass: Pass) -> Vec<Reduction> {
-        let cases = sample.cases.len();
-        if let Pass::Cases = pass {
-            let kept = (0..cases.min(MOST_PIECES)).map(|case| Edit::KeepCases(case..case + 1));
-            let edits = kept.filter(|_| cases > 1).chain(pieces(cases, cases - cases.min(1)).map(Edit::DropCases));
-            return edits.map(|edit| Reduction(0, vec![edit])).collect();
-        }
-        let of_case = |(case, draft): (usize, &Draft)| {
-            self.edits(draft, pass).into_iter().map(move |edits| Reduction(case, edits))
-        };
-        sample.cases.iter().map(|case| &case.draft).enumerate().flat_map(of_case).collect()
-    }
-
-    fn edits(&self, draft: &Draft, pass: Pass) -> Vec<Vec<Edit>> {
-        let singly = |edits: Vec<Edit>| edits.into_iter().map(|edit| vec![edit]).collect();
+        let origin = self.outline.program.origin;
         match pass {
-            Pass::Cases => Vec::new(),
-            Pass::Lines => singly(draft.data().flat_map(|(slot, datum)| cuts(slot, datum)).collect()),
-            Pass::Numbers => singly(draft.data().flat_map(|(slot, datum)| self.lowerings(slot, datum)).collect()),
-            Pass::Tiles => singly(draft.grids().flat_map(|(slot, grid)| flattenings(slot, grid)).collect()),
-            Pass::Pairs => {
-                let is_thin = |edit: &Edit| matches!(edit, Edit::Cut(_, _, lines) | Edit::DropRounds(_, lines) if lines.len() == 1);
-                let thin: Vec<Edit> =
-                    draft.data().flat_map(|(slot, datum)| cuts(slot, datum)).filter(is_thin).collect();
-                let nudges = |by: i64| {
-                    draft.data().filter_map(move |(slot, datum)| match datum {
-                        Datum::Int(int) if *int >= by => Some(Edit::Set(slot, Datum::Int(int - by))),
-                        _ => None,
-                    })
-                };
-                let small: Vec<Edit> = nudges(1).chain(thin).chain(nudges(2)).take(MOST_PIECES).collect();
-                let pairs =
-                    (0..small.len()).flat_map(|first| (first + 1..small.len()).map(move |second| [first, second]));
-                let pairs = pairs
-                    .map(|pair| pair.map(|edit| small[edit].clone()).to_vec())
-                    .filter(|pair| !clash(&pair[0], &pair[1]));
-                pairs.take(MOST_PAIRS).collect()
+            Pass::Cases => fewer_cases(sample.cases.len()),
+            Pass::Lines => single_edits(sample, cuts),
+            Pass::Numbers => single_edits(sample, |id, datum| lowerings(id, datum, origin)),
+            Pass::Tiles => {
+                single_edits(sample, |id, datum| datum.grid().map_or(Vec::new(), |grid| flattenings(id, grid)))
             }
+            Pass::Pairs => sample.drafts().enumerate().flat_map(|(case, draft)| pairs(case, draft)).collect(),
         }
-    }
-
-    fn lowerings(&self, slot: Slot, datum: &Datum) -> Vec<Edit> {
-        let origin = self.plan.program.origin;
-        // From all the way to 0 down to a step of 1.
-        let towards_zero = |int: i64| {
-            std::iter::successors(Some(int), |step| Some(step / 2))
-                .take_while(|step| *step != 0)
-                .map(move |step| int - step)
-        };
-        let data: Vec<Datum> = match datum {
-            Datum::Int(int) => towards_zero(*int).chain((*int > 3).then(|| int - 2)).map(Datum::Int).collect(),
-            Datum::Word(position @ 1.., _) => {
-                (0..*position).map(|earlier| Datum::Word(earlier, String::new())).collect()
-            }
-            Datum::Cell(cell) => {
-                let rows = towards_zero(cell.row - origin).map(|row| Point::new(row + origin, cell.col));
-                rows.chain(towards_zero(cell.col - origin).map(|col| Point::new(cell.row, col + origin)))
-                    .map(Datum::Cell)
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-        data.into_iter().map(|datum| Edit::Set(slot, datum)).collect()
     }
 
     /// `None` unless it gives a valid input that is simpler.
-    pub fn reduce(&self, sample: &Sample, Reduction(case, edits): &Reduction) -> Result<Option<Sample>> {
-        let mut drafts: Vec<Draft> = sample.cases.iter().map(|case| case.draft.clone()).collect();
-        for edit in edits {
-            match edit {
-                Edit::KeepCases(cases) => drafts = drafts[cases.clone()].to_vec(),
-                Edit::DropCases(cases) => drop(drafts.drain(cases.clone())),
-                _ => self.edit(&mut drafts[*case], edit),
+    pub fn reduce(&self, sample: &Sample, reduction: &Reduction) -> Result<Option<Sample>> {
+        let mut drafts: Vec<Draft> = sample.drafts().cloned().collect();
+        match reduction {
+            Reduction::KeepCase(case) => drafts = vec![drafts.swap_remove(*case)],
+            Reduction::DropCases(cases) => {
+                drafts.drain(cases.clone());
+            }
+            Reduction::EditCase(case, edits) => {
+                for edit in edits {
+                    edit.apply(&self.outline, &mut drafts[*case]);
+                }
             }
         }
-        self.simpler(sample, drafts, self.reducer(0))
-    }
-
-    /// The `number`th of the simpler inputs that are a cut and a few random changes away.
-    pub fn stray(&self, sample: &Sample, number: u64) -> Result<Option<Sample>> {
-        let mut maker = self.reducer(number + 1);
-        let mut drafts: Vec<Draft> = sample.cases.iter().map(|case| case.draft.clone()).collect();
-        let draft = &mut drafts[number as usize % sample.cases.len()];
-        for _ in 0..1 + u32::from(maker.random.random_ratio(1, 3)) {
-            let cuts: Vec<Edit> = draft.data().flat_map(|(slot, datum)| cuts(slot, datum)).collect();
-            cuts.choose(&mut maker.random).into_iter().for_each(|cut| self.edit(draft, cut));
-        }
-        for _ in 0..maker.random.random_range(1..=3) {
-            draft.mutate(&self.plan, false, &mut maker.random);
-        }
-        self.simpler(sample, drafts, maker)
-    }
-
-    fn reducer(&self, number: u64) -> Maker<'_, '_> {
-        let mut random = self.random([u64::MAX, number, 0]);
-        let style = Style { largest: self.size == Size::Max, ..Style::draw(Size::Tiny, &mut random) };
-        Maker::new(self, random, style, None)
-    }
-
-    fn simpler(&self, sample: &Sample, drafts: Vec<Draft>, mut maker: Maker<'_, '_>) -> Result<Option<Sample>> {
-        if !self.case_counts().contains(drafts.len() as i64) {
-            return Ok(None);
-        }
-        let fitted = drafts.iter().zip(1..).map(|(draft, case)| {
-            maker.case = case;
-            maker.fit(draft, 2)
-        });
-        let reduced = fitted.collect::<Result<Vec<_>>>().and_then(|trials| {
-            if self.weight(trials.iter().map(|trial| &trial.draft)) >= sample.weight {
-                return Ok(None);
-            }
-            self.sample(trials.iter().map(|trial| maker.judge(trial)).collect::<Result<_>>()?).map(Some)
-        });
+        let mut maker = self.reducer(0);
+        let reduced = self.simpler(sample, &drafts, &mut maker);
         Ok(maker.tolerate(reduced)?.flatten())
     }
 
-    fn edit(&self, draft: &mut Draft, edit: &Edit) {
-        match edit {
-            Edit::KeepCases(_) | Edit::DropCases(_) => {}
-            Edit::Cut(slot, axis, lines) => draft.cut(&self.plan, *slot, *axis, lines),
-            Edit::DropRounds(slot, rounds) => draft.drop_rounds(&self.plan, *slot, rounds),
-            Edit::Set(slot, datum) => draft.set(*slot, datum.clone()),
-            Edit::Flatten(slot, cells, halve) => draft.grid_mut(*slot).into_iter().for_each(|grid| {
-                let palette = &grid.palette;
-                for tile in grid.tiles[cells.clone()].iter_mut().filter(|tile| !palette.is_counted_exactly(**tile)) {
-                    *tile = if *halve {
-                        palette.allowed.nearest(palette.ground.midpoint(*tile)).unwrap_or(*tile)
-                    } else {
-                        palette.ground
-                    };
-                }
-            }),
-            Edit::Unfence(slot, cells, axes) => draft.grid_mut(*slot).into_iter().for_each(|grid| {
-                grid.fences[cells.clone()].iter_mut().for_each(|fences| fences[axes.clone()].fill(false));
-            }),
+    /// The `number`th of the simpler inputs that are a cut and a few random changes away.
+    pub fn reduce_at_random(&self, sample: &Sample, number: u64) -> Result<Option<Sample>> {
+        let mut maker = self.reducer(number + 1);
+        let mut drafts: Vec<Draft> = sample.drafts().cloned().collect();
+        let draft = &mut drafts[number as usize % sample.cases.len()];
+        let cut_count = if maker.random.random_ratio(1, 3) { 2 } else { 1 };
+        for _ in 0..cut_count {
+            let cuts: Vec<Edit> = draft.data().flat_map(|(id, datum)| cuts(id, datum)).collect();
+            if let Some(cut) = cuts.choose(&mut maker.random) {
+                cut.apply(&self.outline, draft);
+            }
         }
+        for _ in 0..maker.random.random_range(1..=3) {
+            draft.mutate(&self.outline, false, &mut maker.random);
+        }
+        let reduced = self.simpler(sample, &drafts, &mut maker);
+        Ok(maker.tolerate(reduced)?.flatten())
     }
 
-    pub(super) fn weight<'d>(&self, drafts: impl Iterator<Item = &'d Draft>) -> Weight {
-        let (mut cases, mut area, mut marks, mut magnitude) = (0, 0u64, 0, 0);
-        for draft in drafts {
-            cases += 1;
-            area += draft.bulk() as u64;
-            for (slot, datum) in draft.data() {
-                match datum {
-                    Datum::Int(int) => {
-                        magnitude += u128::from(int.unsigned_abs());
-                        // A blank board has sides and no tiles.
-                        let is_side = self.plan.items[slot.item].role == Role::Side;
-                        area = area.saturating_add(if is_side { int.unsigned_abs() } else { 0 });
-                    }
-                    Datum::Word(position, _) => magnitude += *position as u128,
-                    Datum::Cell(cell) => magnitude += u128::from(cell.row.unsigned_abs() + cell.col.unsigned_abs()),
-                    Datum::Grid(grid) => {
-                        let weights = grid.tiles.iter().map(|tile| u128::from(grid.palette.weight(*tile)));
-                        marks += weights.clone().filter(|weight| *weight > 0).count();
-                        marks += grid.fences.iter().flatten().filter(|fence| **fence).count();
-                        magnitude += weights.sum::<u128>();
-                    }
-                    Datum::Blank | Datum::Rounds(..) => {}
+    fn reducer(&self, number: u64) -> CaseMaker<'_> {
+        let mut random = stream(self.seed, [u64::MAX, number, 0]);
+        let style = Style { largest: self.size == SizeClass::Max, ..Style::draw(SizeClass::Tiny, &mut random) };
+        CaseMaker::new(self, random, style, None)
+    }
+
+    /// The input that `drafts` give, if it is simpler than `sample`.
+    fn simpler(&self, sample: &Sample, drafts: &[Draft], maker: &mut CaseMaker<'_>) -> Result<Option<Sample>> {
+        if !self.case_counts().contains(drafts.len() as i64) {
+            return Ok(None);
+        }
+        let mut candidates = Vec::new();
+        for (draft, case) in drafts.iter().zip(1..) {
+            maker.case = case;
+            candidates.push(maker.candidate(draft, 2)?);
+        }
+        if Complexity::of(&self.outline, candidates.iter().map(|candidate| &candidate.draft)) >= sample.complexity {
+            return Ok(None);
+        }
+        let cases = candidates.iter().map(|candidate| maker.judge(candidate)).collect::<Result<_>>()?;
+        Ok(Some(Sample::new(self, cases)?))
+    }
+}
+
+impl Edit {
+    fn apply(&self, outline: &Outline<'_>, draft: &mut Draft) {
+        match self {
+            Self::Cut(id, axis, lines) => draft.cut(outline, *id, *axis, lines),
+            Self::DropRounds(id, rounds) => draft.drop_rounds(outline, *id, rounds),
+            Self::Set(id, datum) => draft.set(*id, datum.clone()),
+            Self::Flatten(id, cells) => retile(draft, *id, cells, |palette, _| palette.ground),
+            Self::Halve(id, cells) => retile(draft, *id, cells, |palette, tile| {
+                palette.allowed.nearest(palette.ground.midpoint(tile)).unwrap_or(tile)
+            }),
+            Self::Unfence(id, cells, axes) => {
+                let Some(grid) = draft.grid_mut(*id) else { return };
+                for fences in &mut grid.fences[cells.clone()] {
+                    fences[axes.clone()].fill(false);
                 }
             }
         }
-        (cases, area, marks, magnitude)
     }
+
+    fn takes_one_line(&self) -> bool {
+        matches!(self, Self::Cut(_, _, lines) | Self::DropRounds(_, lines) if lines.len() == 1)
+    }
+}
+
+/// Leaves the tiles that are counted exactly, which would only come back elsewhere.
+fn retile(draft: &mut Draft, id: DatumId, cells: &Range<usize>, new_tile: impl Fn(&Palette, i64) -> i64) {
+    let Some(grid) = draft.grid_mut(id) else { return };
+    for tile in &mut grid.tiles[cells.clone()] {
+        if !grid.palette.is_counted_exactly(*tile) {
+            *tile = new_tile(&grid.palette, *tile);
+        }
+    }
+}
+
+fn fewer_cases(cases: usize) -> Vec<Reduction> {
+    if cases <= 1 {
+        return Vec::new();
+    }
+    let kept = (0..cases.min(MOST_PARTS)).map(Reduction::KeepCase);
+    kept.chain(parts(cases, cases - 1).map(Reduction::DropCases)).collect()
+}
+
+fn single_edits(sample: &Sample, edits_of: impl Fn(DatumId, &Datum) -> Vec<Edit>) -> Vec<Reduction> {
+    let mut reductions = Vec::new();
+    for (case, draft) in sample.drafts().enumerate() {
+        for (id, datum) in draft.data() {
+            reductions.extend(edits_of(id, datum).into_iter().map(|edit| Reduction::EditCase(case, vec![edit])));
+        }
+    }
+    reductions
+}
+
+fn pairs(case: usize, draft: &Draft) -> Vec<Reduction> {
+    let thin_cuts = draft.data().flat_map(|(id, datum)| cuts(id, datum)).filter(Edit::takes_one_line);
+    let decrements = |by: i64| {
+        draft.ints().filter(move |(_, int)| *int >= by).map(move |(id, int)| Edit::Set(id, Datum::Int(int - by)))
+    };
+    let small: Vec<Edit> = decrements(1).chain(thin_cuts).chain(decrements(2)).take(MOST_PARTS).collect();
+    let mut pairs = Vec::new();
+    for (position, first) in small.iter().enumerate() {
+        for second in small[position + 1..].iter().filter(|second| !clash(first, second)) {
+            pairs.push(Reduction::EditCase(case, vec![first.clone(), second.clone()]));
+            if pairs.len() == MOST_PAIRS {
+                return pairs;
+            }
+        }
+    }
+    pairs
+}
+
+fn lowerings(id: DatumId, datum: &Datum, origin: i64) -> Vec<Edit> {
+    let mut lower = Vec::new();
+    match datum {
+        Datum::Int(int) => {
+            lower.extend(towards_zero(*int).map(Datum::Int));
+            if *int > 3 {
+                lower.push(Datum::Int(int - 2));
+            }
+        }
+        Datum::Word(position, _) => lower.extend((0..*position).map(|earlier| Datum::Word(earlier, String::new()))),
+        Datum::Cell(cell) => {
+            lower.extend(towards_zero(cell.row - origin).map(|row| Datum::Cell(Point::new(row + origin, cell.col))));
+            lower.extend(towards_zero(cell.col - origin).map(|col| Datum::Cell(Point::new(cell.row, col + origin))));
+        }
+        Datum::Blank | Datum::Grid(_) | Datum::Rounds(..) => {}
+    }
+    lower.into_iter().map(|datum| Edit::Set(id, datum)).collect()
+}
+
+/// From all the way to 0 down to a step of 1.
+fn towards_zero(int: i64) -> impl Iterator<Item = i64> {
+    let steps = std::iter::successors(Some(int), |step| Some(step / 2));
+    steps.take_while(|step| *step != 0).map(move |step| int - step)
 }
 
 /// Whether the second edit would act on what the first has already moved.
@@ -224,36 +233,38 @@ fn clash(first: &Edit, second: &Edit) -> bool {
     }
 }
 
-fn cuts(slot: Slot, datum: &Datum) -> Vec<Edit> {
+fn cuts(id: DatumId, datum: &Datum) -> Vec<Edit> {
     match datum {
         Datum::Grid(grid) => {
             let along = |axis: usize| {
-                pieces(grid.sides[axis], grid.sides[axis] - 1).map(move |lines| Edit::Cut(slot, axis, lines))
+                parts(grid.sides[axis], grid.sides[axis] - 1).map(move |lines| Edit::Cut(id, axis, lines))
             };
             let mut edits: Vec<Edit> = along(0).chain(along(1)).collect();
             edits
                 .sort_by_key(|edit| std::cmp::Reverse(if let Edit::Cut(_, _, lines) = edit { lines.len() } else { 0 }));
             edits
         }
-        Datum::Rounds(rounds, _) => pieces(*rounds, *rounds).map(|rounds| Edit::DropRounds(slot, rounds)).collect(),
+        Datum::Rounds(rounds, _) => parts(*rounds, *rounds).map(|rounds| Edit::DropRounds(id, rounds)).collect(),
         _ => Vec::new(),
     }
 }
 
-fn flattenings(slot: Slot, grid: &Grid) -> Vec<Edit> {
-    let (cells, palette) = (grid.tiles.len(), &grid.palette);
-    let mut edits: Vec<Edit> = pieces(cells, cells).map(|cells| Edit::Flatten(slot, cells, false)).collect();
-    edits.extend(pieces(cells, cells).filter(|_| palette.numbers).map(|cells| Edit::Flatten(slot, cells, true)));
-    for cells in pieces(grid.fences.len(), grid.fences.len()) {
+fn flattenings(id: DatumId, grid: &DraftGrid) -> Vec<Edit> {
+    let cells = grid.tiles.len();
+    let mut edits: Vec<Edit> = parts(cells, cells).map(|cells| Edit::Flatten(id, cells)).collect();
+    if grid.palette.numbers {
+        edits.extend(parts(cells, cells).map(|cells| Edit::Halve(id, cells)));
+    }
+    for cells in parts(grid.fences.len(), grid.fences.len()) {
         let axes = if cells.len() == 1 { vec![0..1, 1..2] } else { vec![0..2; 1] };
-        edits.extend(axes.into_iter().map(|axes| Edit::Unfence(slot, cells.clone(), axes)));
+        edits.extend(axes.into_iter().map(|axes| Edit::Unfence(id, cells.clone(), axes)));
     }
     edits
 }
 
 /// Parts of `0..whole` of at most `longest`: the whole, its halves, their halves, and so on.
-fn pieces(whole: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
+fn parts(whole: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
     let lengths = std::iter::successors(Some(whole), |length| (*length > 1).then(|| length.div_ceil(2)));
-    let lengths = lengths.filter(move |length| (1..=longest).contains(length) && whole / length <= MOST_PIECES);
+    let lengths = lengths.filter(move |length| (1..=longest).contains(length) && whole / length <= MOST_PARTS);
     lengths.flat_map(move |length| (0..whole).step_by(length).map(move |start| start..whole.min(start + length)))
 }

@@ -1,13 +1,12 @@
 //! How large a case is to be, and how its ints are drawn.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 
-use super::Random;
 use super::choices::Choices;
+use super::random::{Random, one_of, spread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Size {
+pub(crate) enum SizeClass {
     /// Two or three cells a side.
     Tiny,
     /// Small enough to work through by hand.
@@ -24,7 +23,7 @@ pub(crate) enum Size {
 
 /// What an int is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum IntRole {
     /// The rows or columns of a grid.
     Side,
     /// The rounds of a `repeat`, or the length of a text.
@@ -37,8 +36,14 @@ pub(super) enum Role {
     Amount,
 }
 
+impl IntRole {
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Side | Self::Length)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
+pub(crate) struct Style {
     /// Sides go up to this, or a little past their least.
     pub side: i64,
     /// How far other numbers stray from 0, or from their limit nearest to it.
@@ -50,21 +55,22 @@ pub(super) struct Style {
 }
 
 impl Style {
-    pub fn draw(size: Size, random: &mut Random) -> Self {
+    pub fn draw(size: SizeClass, random: &mut Random) -> Self {
         let side = match size {
-            Size::Tiny => random.random_range(2..=3),
-            Size::Small => one_of(&[3, 4, 4, 5, 5, 5, 6, 6], random),
-            Size::Medium => random.random_range(6..=12),
-            Size::Large => random.random_range(13..=24),
-            Size::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
-            Size::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None },
+            SizeClass::Tiny => random.random_range(2..=3),
+            SizeClass::Small => one_of(&[3, 4, 4, 5, 5, 5, 6, 6], random),
+            SizeClass::Medium => random.random_range(6..=12),
+            SizeClass::Large => random.random_range(13..=24),
+            SizeClass::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
+            SizeClass::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None },
         };
         let reach = match size {
-            Size::Tiny | Size::Small => one_of(&[3, side + 2, 2 * side, 3 * side], random),
-            Size::Medium => one_of(&[side, 3 * side, side * side, 1000], random),
+            SizeClass::Tiny | SizeClass::Small => one_of(&[3, side + 2, 2 * side, 3 * side], random),
+            SizeClass::Medium => one_of(&[side, 3 * side, side * side, 1000], random),
             _ => one_of(&[side, side * side, i64::MAX], random),
         };
-        Self { side, reach, largest: false, narrow: random.random_ratio(1, 6).then(|| random.random_range(0..2)) }
+        let narrow = if random.random_ratio(1, 6) { Some(random.random_range(0..2)) } else { None };
+        Self { side, reach, largest: false, narrow }
     }
 
     /// For when a case with this longest side and this largest int was too much for the spec.
@@ -97,37 +103,27 @@ impl Style {
     }
 
     /// `allowed` must not be empty.
-    pub fn int(&self, allowed: &Choices, role: Role, random: &mut Random) -> i64 {
+    pub fn int(&self, allowed: &Choices, role: IntRole, random: &mut Random) -> i64 {
         let least = allowed.nearest(0).unwrap_or(0);
         let reach = match role {
-            Role::Side => self.side.saturating_sub(least).max(self.side / 3),
-            Role::Length => self.side.saturating_mul(2).saturating_sub(least).max(self.side / 2),
-            Role::Coordinate => self.side - 1,
-            Role::Position => self.reach.max(self.side),
-            Role::Amount => self.reach,
+            IntRole::Side => self.side.saturating_sub(least).max(self.side / 3),
+            IntRole::Length => self.side.saturating_mul(2).saturating_sub(least).max(self.side / 2),
+            IntRole::Coordinate => self.side - 1,
+            IntRole::Position => self.reach.max(self.side),
+            IntRole::Amount => self.reach,
         };
         let window = allowed.modest(reach);
         let (low, high) = (window.least().unwrap_or(least), window.greatest().unwrap_or(least));
         match (role, random.random_range(0..16)) {
-            (Role::Side | Role::Length | Role::Amount, _) if self.largest => high,
+            (IntRole::Side | IntRole::Length | IntRole::Amount, _) if self.largest => high,
             (_, 0) => low,
-            (_, 1) | (Role::Side, 2..=4) => high,
-            (Role::Side, 5..=13) => window.pick(random).max(window.pick(random)),
-            (Role::Amount, 2..=9) => {
+            (_, 1) | (IntRole::Side, 2..=4) => high,
+            (IntRole::Side, 5..=13) => window.pick(random).max(window.pick(random)),
+            (IntRole::Amount, 2..=9) => {
                 let magnitude = spread(high.abs_diff(least).max(low.abs_diff(least)).min(1 << 62) as i64, random);
                 window.modest(magnitude.saturating_add(1)).pick(random)
             }
             _ => window.pick(random),
         }
     }
-}
-
-pub(super) fn one_of<T: Copy>(options: &[T], random: &mut Random) -> T {
-    *options.choose(random).expect("there is an option")
-}
-
-/// From 0 to `most`, with each number of binary digits as likely as any other.
-pub(super) fn spread(most: i64, random: &mut Random) -> i64 {
-    let digits = random.random_range(0..=i64::BITS - most.max(0).leading_zeros());
-    if digits == 0 { 0 } else { random.random_range(1 << (digits - 1)..=most.min(i64::MAX >> (63 - digits))) }
 }

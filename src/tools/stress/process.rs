@@ -7,7 +7,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::Stopwatch;
 
 /// The status of a command that was ended by Ctrl-C.
 pub(crate) const INTERRUPTED_STATUS: i32 = 130;
@@ -28,7 +30,7 @@ pub(super) enum Ending {
     Interrupted,
 }
 
-pub(super) struct Ran {
+pub(super) struct Execution {
     pub ending: Ending,
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
@@ -58,23 +60,15 @@ pub(super) fn run(
     input: Option<File>,
     time_limit: Duration,
     most_output: usize,
-) -> io::Result<Ran> {
-    let mut group = Group::new();
+) -> io::Result<Execution> {
+    let mut group = ProcessGroup::new();
     if is_interrupted() {
-        return Ok(Ran { ending: Ending::Interrupted, output: Vec::new(), errors: Vec::new() });
+        return Ok(Execution { ending: Ending::Interrupted, output: Vec::new(), errors: Vec::new() });
     }
-    let mut program = Command::new(&command[0]);
-    program
-        .args(&command[1..])
-        .stdin(input.map_or_else(Stdio::null, Stdio::from))
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut program, 0);
-    let child = group.leader.insert(program.spawn()?);
-    let started = Instant::now();
-    let output = Drain::start(child.stdout.take(), move |bytes| bytes.len() <= most_output)?;
-    let errors = Drain::start(child.stderr.take(), |bytes| {
+    let child = group.leader.insert(spawn(command, input)?);
+    let started = Stopwatch::start();
+    let output = PipeReader::start(child.stdout.take(), move |bytes| bytes.len() <= most_output)?;
+    let errors = PipeReader::start(child.stderr.take(), |bytes| {
         bytes.drain(..bytes.len().saturating_sub(KEPT_ERRORS));
         true
     })?;
@@ -88,25 +82,38 @@ pub(super) fn run(
         }
     };
     drop(group);
-    let patience = Instant::now() + GRACE;
-    let (output, errors) = (output.finish(patience), errors.finish(patience));
+    let ended = Stopwatch::start();
+    let output = output.finish(ended);
+    let errors = errors.finish(ended);
     let flooded = output.len() > most_output && ending != Ending::Interrupted;
-    Ok(Ran { ending: if flooded { Ending::Flooded } else { ending }, output, errors })
+    Ok(Execution { ending: if flooded { Ending::Flooded } else { ending }, output, errors })
+}
+
+fn spawn(command: &[OsString], input: Option<File>) -> io::Result<Child> {
+    let mut program = Command::new(&command[0]);
+    program
+        .args(&command[1..])
+        .stdin(input.map_or_else(Stdio::null, Stdio::from))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut program, 0);
+    program.spawn()
 }
 
 /// A program and all that it has started, killed when this is dropped.
-struct Group {
+struct ProcessGroup {
     leader: Option<Child>,
 }
 
-impl Group {
+impl ProcessGroup {
     fn new() -> Self {
         RUNNING.fetch_add(1, SeqCst);
         Self { leader: None }
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // These fail only if there is nothing left to kill.
         if let Some(leader) = &mut self.leader {
@@ -123,18 +130,19 @@ impl Drop for Group {
 }
 
 /// A thread that empties a pipe, so that the program never blocks on it.
-struct Drain {
+struct PipeReader {
     bytes: Arc<Mutex<Vec<u8>>>,
     reader: JoinHandle<()>,
 }
 
-impl Drain {
+impl PipeReader {
     /// `keep` is shown the bytes after each read, and says whether to read on.
     fn start(
         pipe: Option<impl Read + Send + 'static>,
         keep: impl Fn(&mut Vec<u8>) -> bool + Send + 'static,
     ) -> io::Result<Self> {
-        let (mut pipe, bytes) = (pipe.ok_or(io::ErrorKind::BrokenPipe)?, Arc::new(Mutex::new(Vec::new())));
+        let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+        let bytes = Arc::new(Mutex::new(Vec::new()));
         let shared = bytes.clone();
         let read = move || {
             let mut buffer = [0; 1 << 14];
@@ -158,8 +166,8 @@ impl Drain {
         self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn finish(self, patience: Instant) -> Vec<u8> {
-        while !self.reader.is_finished() && Instant::now() < patience {
+    fn finish(self, program_ended: Stopwatch) -> Vec<u8> {
+        while !self.reader.is_finished() && program_ended.elapsed() < GRACE {
             thread::sleep(POLL / 5);
         }
         std::mem::take(&mut self.bytes())

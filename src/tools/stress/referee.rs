@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::process::{Ending, Ran, run};
+use super::process::{Ending, Execution, run};
 use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::tools::generate::Sample;
 
@@ -25,15 +25,15 @@ pub(crate) struct Referee {
 
 /// Two runs fail the same way if these are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum Symptom {
     WrongAnswer,
     Crash(ExitStatus),
     TimeOut,
     Flood,
 }
 
-pub(crate) struct Failure {
-    pub fault: Fault,
+pub(crate) struct Counterexample {
+    pub symptom: Symptom,
     pub sample: Sample,
     pub output: Vec<u8>,
     /// The end of the solution's standard error.
@@ -44,27 +44,36 @@ pub(crate) struct Failure {
 
 impl Referee {
     /// `None` if the solution passed, or was interrupted.
-    pub fn judge(&self, sample: Sample) -> Result<Option<Failure>> {
+    pub fn judge(&self, sample: Sample) -> Result<Option<Counterexample>> {
         let mut input = tempfile::tempfile().map_err(no_scratch_file)?;
-        input.write_all(sample.input.as_bytes()).and_then(|()| input.rewind()).map_err(no_scratch_file)?;
-        let ran = run(&self.solution, Some(input), self.time_limit, SPARE_OUTPUT + 4 * sample.answer.len());
-        let Ran { ending, output, errors } =
-            ran.map_err(|error| cannot_start("the solution", &self.solution[0], &error))?;
+        input.write_all(sample.input.as_bytes()).map_err(no_scratch_file)?;
+        input.rewind().map_err(no_scratch_file)?;
+        let execution = run(&self.solution, Some(input), self.time_limit, SPARE_OUTPUT + 4 * sample.answer.len());
+        let Execution { ending, output, errors } =
+            execution.map_err(|error| cannot_start("the solution", &self.solution[0], &error))?;
         let mut remark = String::new();
-        let fault = match (ending, &self.checker) {
-            (Ending::Interrupted, _) => return Ok(None),
-            (Ending::TimedOut, _) => Fault::TimeOut,
-            (Ending::Flooded, _) => Fault::Flood,
-            (Ending::Exited(status), _) if !status.success() => Fault::Crash(status),
-            (_, None) if lines(&sample.answer).eq(lines(&String::from_utf8_lossy(&output))) => return Ok(None),
-            (_, None) => Fault::WrongAnswer,
-            (_, Some(checker)) => {
-                let Some(objection) = objection(checker, &sample, &output)? else { return Ok(None) };
+        let symptom = match ending {
+            Ending::Interrupted => return Ok(None),
+            Ending::TimedOut => Symptom::TimeOut,
+            Ending::Flooded => Symptom::Flood,
+            Ending::Exited(status) if !status.success() => Symptom::Crash(status),
+            Ending::Exited(_) => {
+                let Some(objection) = self.objection(&sample, &output)? else { return Ok(None) };
                 remark = objection;
-                Fault::WrongAnswer
+                Symptom::WrongAnswer
             }
         };
-        Ok(Some(Failure { fault, sample, output, errors: String::from_utf8_lossy(&errors).into_owned(), remark }))
+        let errors = String::from_utf8_lossy(&errors).into_owned();
+        Ok(Some(Counterexample { symptom, sample, output, errors, remark }))
+    }
+
+    /// What the checker says against `output`, if it is wrong. With no checker, that is empty.
+    fn objection(&self, sample: &Sample, output: &[u8]) -> Result<Option<String>> {
+        if let Some(checker) = &self.checker {
+            return run_checker(checker, sample, output);
+        }
+        let is_right = lines(&sample.answer).eq(lines(&String::from_utf8_lossy(output)));
+        Ok(if is_right { None } else { Some(String::new()) })
     }
 }
 
@@ -74,17 +83,20 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What the checker says against `output`, if it does not accept it.
-fn objection(checker: &[OsString], sample: &Sample, output: &[u8]) -> Result<Option<String>> {
-    let (folder, mut command) = (tempfile::tempdir().map_err(no_scratch_file)?, checker.to_vec());
+fn run_checker(checker: &[OsString], sample: &Sample, output: &[u8]) -> Result<Option<String>> {
+    let folder = tempfile::tempdir().map_err(no_scratch_file)?;
+    let mut command = checker.to_vec();
     for (name, contents) in
         [("input", sample.input.as_bytes()), ("output", output), ("answer", sample.answer.as_bytes())]
     {
-        std::fs::write(command.push_mut(folder.path().join(name).into()), contents).map_err(no_scratch_file)?;
+        let path = folder.path().join(name);
+        std::fs::write(&path, contents).map_err(no_scratch_file)?;
+        command.push(path.into());
     }
-    let ran = run(&command, None, CHECKER_TIME, SPARE_OUTPUT)
+    let execution = run(&command, None, CHECKER_TIME, SPARE_OUTPUT)
         .map_err(|error| cannot_start("the checker", &checker[0], &error))?;
-    let said = shorten(String::from_utf8_lossy(&[ran.errors, ran.output].concat()).trim(), 1000);
-    let trouble = match ran.ending {
+    let said = shorten(String::from_utf8_lossy(&[execution.errors, execution.output].concat()).trim(), 1000);
+    let trouble = match execution.ending {
         Ending::Interrupted => return Ok(None),
         Ending::Exited(status) if status.success() => return Ok(None),
         Ending::Exited(status) if status.code().is_some_and(|code| code != CHECKER_FAILED) => return Ok(Some(said)),

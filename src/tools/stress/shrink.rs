@@ -3,54 +3,77 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::{Failure, Fault, Progress, Stress, is_interrupted};
+use super::process::is_interrupted;
+use super::referee::{Counterexample, Referee, Symptom};
 use crate::diagnostic::Result;
-use crate::tools::generate::{Pass, Reduction, Sample};
+use crate::tools::generate::{Generator, Pass, Reduction, Sample};
 
 const PASSES: [Pass; 4] = [Pass::Cases, Pass::Lines, Pass::Numbers, Pass::Tiles];
 /// Inputs are tried this many at a time, on any number of threads, so that the outcome never depends on them.
 const BATCH: usize = 4;
 const MOST_RUNS: usize = 6_000;
 /// Random neighbours to try once no orderly reduction is left.
-const STRAYS: u64 = 400;
+const RANDOM_REDUCTIONS: u64 = 400;
 /// The time limits of all the runs that time out may add up to this.
 const MOST_WAITING: Duration = Duration::from_secs(30);
 
-pub(super) struct Shrinker<'s, 'a> {
-    stress: &'s Stress<'a>,
-    smallest: Failure,
-    tried: HashSet<String>,
-    waited: Duration,
-    strays: u64,
+/// `report` is told how many inputs have been tried, and the length of the smallest that failed.
+pub(super) fn shrink(
+    generator: &Generator<'_>,
+    referee: &Referee,
+    found: Counterexample,
+    report: &dyn Fn(usize, usize),
+) -> Result<Counterexample> {
+    let mut shrinker = Shrinker {
+        generator,
+        referee,
+        report,
+        smallest: found,
+        tried: HashSet::new(),
+        waited: Duration::ZERO,
+        random_reductions: 0,
+    };
+    while shrinker.round()? {}
+    Ok(shrinker.smallest)
 }
 
-impl<'s, 'a> Shrinker<'s, 'a> {
-    pub fn shrink(stress: &'s Stress<'a>, failure: Failure) -> Result<Failure> {
-        let mut shrinker = Self { stress, smallest: failure, tried: HashSet::new(), waited: Duration::ZERO, strays: 0 };
-        loop {
-            let mut shrank = false;
-            for pass in PASSES {
-                shrank |= shrinker.pass(pass)?;
-            }
-            if !(shrank || shrinker.pass(Pass::Pairs)? || shrinker.stray()?) {
-                return Ok(shrinker.smallest);
-            }
-        }
-    }
+/// Each of its steps says whether it made the input smaller.
+struct Shrinker<'a> {
+    generator: &'a Generator<'a>,
+    referee: &'a Referee,
+    report: &'a dyn Fn(usize, usize),
+    smallest: Counterexample,
+    tried: HashSet<String>,
+    waited: Duration,
+    /// How many have been tried.
+    random_reductions: u64,
+}
 
+impl Shrinker<'_> {
     fn may_go_on(&self) -> bool {
         self.tried.len() < MOST_RUNS && self.waited < MOST_WAITING && !is_interrupted()
     }
 
-    /// Whether it made the input smaller.
+    fn round(&mut self) -> Result<bool> {
+        let mut shrank = false;
+        for pass in PASSES {
+            shrank |= self.pass(pass)?;
+        }
+        Ok(shrank || self.pass(Pass::Pairs)? || self.reduce_at_random()?)
+    }
+
     fn pass(&mut self, pass: Pass) -> Result<bool> {
-        let generator = self.stress.generator;
-        let (mut reductions, mut next, mut shrank) = (generator.reductions(&self.smallest.sample, pass), 0, false);
+        let generator = self.generator;
+        let mut reductions = generator.reductions(&self.smallest.sample, pass);
+        let mut next = 0;
+        let mut shrank = false;
         while next < reductions.len() && self.may_go_on() {
+            let sample = &self.smallest.sample;
             let batch: Vec<&Reduction> = reductions[next..].iter().take(BATCH).collect();
-            let reduced = generator.in_parallel(batch, |reduction| generator.reduce(&self.smallest.sample, reduction));
+            let reduced = generator.settings.workers.map(batch, |reduction| generator.reduce(sample, reduction));
             if self.try_each(reduced)? {
-                (reductions, shrank) = (generator.reductions(&self.smallest.sample, pass), true);
+                reductions = generator.reductions(&self.smallest.sample, pass);
+                shrank = true;
             } else {
                 next += BATCH;
             }
@@ -58,12 +81,15 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         Ok(shrank)
     }
 
-    fn stray(&mut self) -> Result<bool> {
-        let (generator, last) = (self.stress.generator, self.strays + STRAYS);
-        while self.strays < last && self.may_go_on() {
-            let numbers = (self.strays..).take(BATCH).collect();
-            self.strays += BATCH as u64;
-            if self.try_each(generator.in_parallel(numbers, |number| generator.stray(&self.smallest.sample, number)))? {
+    fn reduce_at_random(&mut self) -> Result<bool> {
+        let generator = self.generator;
+        let last = self.random_reductions + RANDOM_REDUCTIONS;
+        while self.random_reductions < last && self.may_go_on() {
+            let numbers = (self.random_reductions..).take(BATCH).collect();
+            self.random_reductions += BATCH as u64;
+            let sample = &self.smallest.sample;
+            let reduced = generator.settings.workers.map(numbers, |number| generator.reduce_at_random(sample, number));
+            if self.try_each(reduced)? {
                 return Ok(true);
             }
         }
@@ -72,19 +98,33 @@ impl<'s, 'a> Shrinker<'s, 'a> {
 
     /// Keeps the first of `samples` that fails the same way, if one does.
     fn try_each(&mut self, samples: Vec<Result<Option<Sample>>>) -> Result<bool> {
-        let mut samples: Vec<Sample> = samples.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-        samples.retain(|sample| self.tried.insert(sample.input.clone()));
-        let Stress { generator, referee, .. } = self.stress;
-        let failures = generator.in_parallel(samples, |sample| referee.judge(sample));
-        let failures: Vec<Failure> = failures.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-        let time_outs = failures.iter().filter(|failure| failure.fault == Fault::TimeOut).count();
-        self.waited = self.waited.saturating_add(referee.time_limit.saturating_mul(time_outs as u32));
-        let mut alike =
-            failures.into_iter().filter(|failure| failure.fault == self.smallest.fault).collect::<Vec<_>>().into_iter();
-        let smaller = alike.next().map(|failure| self.smallest = failure);
-        // These failed too, and may come up again as reductions of the one that is kept.
-        alike.for_each(|failure| _ = self.tried.remove(&failure.sample.input));
-        (self.stress.progress)(Progress::Shrinking { runs: self.tried.len(), bytes: self.smallest.sample.input.len() });
-        Ok(smaller.is_some())
+        let mut untried = Vec::new();
+        for sample in samples {
+            if let Some(sample) = sample?
+                && self.tried.insert(sample.input.clone())
+            {
+                untried.push(sample);
+            }
+        }
+        let referee = self.referee;
+        let mut shrank = false;
+        for found in self.generator.settings.workers.map(untried, |sample| referee.judge(sample)) {
+            let Some(found) = found? else { continue };
+            if found.symptom == Symptom::TimeOut {
+                self.waited = self.waited.saturating_add(referee.time_limit);
+            }
+            if found.symptom != self.smallest.symptom {
+                continue;
+            }
+            if shrank {
+                // It may come up again as a reduction of the one that is kept.
+                self.tried.remove(&found.sample.input);
+            } else {
+                self.smallest = found;
+                shrank = true;
+            }
+        }
+        (self.report)(self.tried.len(), self.smallest.sample.input.len());
+        Ok(shrank)
     }
 }

@@ -1,38 +1,25 @@
 //! `--fix NAME=VALUE`: narrows what an input, or a side of the board, may be.
 
-use super::choices::Choices;
-use super::plan::{Plan, input_of};
+use super::outline::{Fix, Outline, input_of};
 use crate::diagnostic::{Code, Problem, Result, closest, listing};
 use crate::language::check::Expr;
 use crate::language::check::program::{BoardSource, Cases, InputKind};
 use crate::language::eval::{Line, Point, Value};
+use crate::tools::generate::choices::Choices;
 
-pub(super) enum Fix {
-    Ints(Choices),
-    Text(String),
-    Cell(Point),
-}
-
-impl Fix {
-    /// Whether it leaves only one value.
-    pub fn is_exact(&self) -> bool {
-        !matches!(self, Self::Ints(ints) if ints.len() > 1)
-    }
-}
-
-impl Plan<'_> {
+impl Outline<'_> {
     pub fn fix(&mut self, name: &str, value: &str) -> Result<()> {
-        let setting = Setting { name, value: value.trim() };
+        let argument = FixArgument { name, value: value.trim() };
         let named = |item: &usize| self.name_of(*item) == Some(name);
         match ((0..self.items.len()).find(named), name) {
-            (Some(item), _) => self.fix_item(item, &setting),
+            (Some(item), _) => self.fix_item(item, &argument),
             (None, "rows" | "cols") if self.program.board.is_some() => {
-                self.fix_side(usize::from(name == "cols"), &setting)
+                self.fix_side(usize::from(name == "cols"), &argument)
             }
             (None, "cases") if let Some((cases, _)) = &self.block.cases => {
                 let limit = if let Cases::Counted(limit) = cases { limit.as_ref() } else { None };
-                let counts = setting.ints()?.and(&Choices::range(0, crate::limits::CASES as i64));
-                self.fixed_cases = Some(self.narrowed(counts, self.fixed_cases.as_ref(), limit, &setting)?);
+                let counts = argument.ints()?.and(&Choices::range(0, crate::limits::CASES as i64));
+                self.fixed_cases = Some(self.narrowed(counts, self.fixed_cases.as_ref(), limit, &argument)?);
                 Ok(())
             }
             _ => Err(self.unknown(name)),
@@ -43,62 +30,69 @@ impl Plan<'_> {
         input_of(&self.items[item].source.kind).map(|input| self.program.inputs[input].0.text.as_str())
     }
 
-    fn fix_item(&mut self, item: usize, setting: &Setting<'_>) -> Result<()> {
-        let text = setting.value.trim_matches('"');
+    fn fix_item(&mut self, item: usize, argument: &FixArgument<'_>) -> Result<()> {
+        let text = argument.value.trim_matches('"');
         let source = self.items[item].source;
         let fix = match &source.kind {
             InputKind::Int { allowed, .. } => {
                 let earlier = if let Some(Fix::Ints(ints)) = &self.items[item].fix { Some(ints) } else { None };
-                Fix::Ints(self.narrowed(setting.ints()?, earlier, allowed.as_ref(), setting)?)
+                Fix::Ints(self.narrowed(argument.ints()?, earlier, allowed.as_ref(), argument)?)
             }
             InputKind::Word { allowed, .. } => {
-                let is_listed = |words: Value| words.items().any(|word| word.to_string() == text);
-                self.constant(allowed)
-                    .is_none_or(is_listed)
-                    .then(|| Fix::Text(text.to_owned()))
-                    .ok_or_else(|| setting.outside(allowed))?
+                if self.constant(allowed).is_some_and(|words| words.items().all(|word| word.to_string() != text)) {
+                    return Err(argument.outside(allowed));
+                }
+                Fix::Text(text.to_owned())
             }
             InputKind::Text { length, characters, .. } => {
-                let fits = |limit: &Option<Expr>, wanted: Choices| match limit {
-                    Some(limit)
-                        if self.constant(limit).is_some_and(|own| !wanted.without(&Choices::of(&own)).is_empty()) =>
-                    {
-                        Err(setting.outside(limit))
-                    }
-                    _ => Ok(()),
-                };
                 if text.is_empty() || text.contains(char::is_whitespace) {
-                    return Err(setting.wrong("is not one word").help("a text of the input has no spaces"));
+                    return Err(argument.wrong("is not one word").help("a text of the input has no spaces"));
                 }
-                fits(characters, Choices::of(&Value::text(text)))?;
+                self.expect_within(characters.as_ref(), &Choices::of(&Value::text(text)), argument)?;
                 if !self.unchecked {
-                    fits(length, Choices::only(text.chars().count() as i64))?;
+                    self.expect_within(length.as_ref(), &Choices::only(text.chars().count() as i64), argument)?;
                 }
                 Fix::Text(text.to_owned())
             }
             InputKind::Cell { .. } => {
                 let ints: Vec<_> = Line { text, span: source.span }.words().map(|word| word.text.parse()).collect();
                 let [Ok(row), Ok(col)] = ints[..] else {
-                    return Err(setting.wrong("is not a cell").help("write its row and its column, as in 2,3"));
+                    return Err(argument.wrong("is not a cell").help("write its row and its column, as in 2,3"));
                 };
                 Fix::Cell(Point::new(row, col))
             }
-            _ => return Err(setting.wrong("names a grid").help("fix the ints that give its size")),
+            // Of these, only a grid has a name.
+            InputKind::Grid { .. } | InputKind::Repeat { .. } | InputKind::Require(_) => {
+                return Err(argument.wrong("names a grid").help("fix the ints that give its size"));
+            }
         };
         self.items[item].fix = Some(fix);
         Ok(())
     }
 
-    fn fix_side(&mut self, axis: usize, setting: &Setting<'_>) -> Result<()> {
+    fn expect_within(&self, limit: Option<&Expr>, wanted: &Choices, argument: &FixArgument<'_>) -> Result<()> {
+        if let Some(limit) = limit
+            && let Some(allowed) = self.constant(limit)
+            && !wanted.without(&Choices::of(&allowed)).is_empty()
+        {
+            return Err(argument.outside(limit));
+        }
+        Ok(())
+    }
+
+    fn fix_side(&mut self, axis: usize, argument: &FixArgument<'_>) -> Result<()> {
         if let Some(board) = self.program.board.as_ref().filter(|board| matches!(board.source, BoardSource::Drawn(..)))
         {
-            let problem = setting.wrong("cannot change a board that is drawn in the spec").label(board.span, "");
+            let problem = argument.wrong("cannot change a board that is drawn in the spec").label(board.span, "");
             return Err(problem.help("read the board in the `input` block"));
         }
         let side = self.board_sides().map(|sides| sides[axis]);
-        let sides = setting.ints()?.and(&Choices::range(1, i64::MAX));
-        self.fixed_sides[axis] = Some(self.narrowed(sides, self.fixed_sides[axis].as_ref(), side, setting)?);
-        side.and_then(|side| self.item_named_by(side)).map_or(Ok(()), |item| self.fix_item(item, setting))
+        let sides = argument.ints()?.and(&Choices::range(1, i64::MAX));
+        self.fixed_sides[axis] = Some(self.narrowed(sides, self.fixed_sides[axis].as_ref(), side, argument)?);
+        if let Some(item) = side.and_then(|side| self.item_named_by(side)) {
+            self.fix_item(item, argument)?;
+        }
+        Ok(())
     }
 
     /// `wanted`, unless it is plain that no input can have it.
@@ -107,27 +101,31 @@ impl Plan<'_> {
         wanted: Choices,
         earlier: Option<&Choices>,
         limit: Option<&Expr>,
-        setting: &Setting<'_>,
+        argument: &FixArgument<'_>,
     ) -> Result<Choices> {
         if wanted.is_empty() {
-            return Err(setting.wrong("leaves no value").help("a range is LOW..HIGH; a side is 1 or more"));
+            return Err(argument.wrong("leaves no value").help("a range is LOW..HIGH; a side is 1 or more"));
         }
         let wanted = wanted.and(earlier.unwrap_or(&wanted));
         if wanted.is_empty() {
-            return Err(setting.wrong("contradicts an earlier `--fix`").help("both are about the same value"));
+            return Err(argument.wrong("contradicts an earlier `--fix`").help("both are about the same value"));
         }
         let excludes =
             |limit: &&Expr| self.constant(limit).is_some_and(|own| wanted.and(&Choices::of(&own)).is_empty());
         match limit.filter(|_| !self.unchecked).filter(excludes) {
-            Some(limit) => Err(setting.outside(limit).help("choose a value inside it, or add `--unchecked`")),
+            Some(limit) => Err(argument.outside(limit).help("choose a value inside it, or add `--unchecked`")),
             None => Ok(wanted),
         }
     }
 
     fn unknown(&self, name: &str) -> Problem {
         let mut names: Vec<&str> = (0..self.items.len()).filter_map(|item| self.name_of(item)).collect();
-        names.extend(self.program.board.iter().flat_map(|_| ["rows", "cols"]));
-        names.extend(self.block.cases.as_ref().map(|_| "cases"));
+        if self.program.board.is_some() {
+            names.extend(["rows", "cols"]);
+        }
+        if self.block.cases.is_some() {
+            names.push("cases");
+        }
         let help = match closest(name, names.iter().copied()) {
             Some(close) => format!("did you mean `{close}`?"),
             None => {
@@ -138,12 +136,12 @@ impl Plan<'_> {
     }
 }
 
-struct Setting<'a> {
+struct FixArgument<'a> {
     name: &'a str,
     value: &'a str,
 }
 
-impl Setting<'_> {
+impl FixArgument<'_> {
     fn ints(&self) -> Result<Choices> {
         let (low, high) = self.value.split_once("..").unwrap_or((self.value, self.value));
         match [low, high].map(|end| end.trim().replace('_', "").parse()) {
@@ -152,8 +150,8 @@ impl Setting<'_> {
         }
     }
 
-    fn wrong(&self, fault: &str) -> Problem {
-        Problem::new(Code::Usage, format!("`--fix {}={}` {fault}", self.name, self.value))
+    fn wrong(&self, complaint: &str) -> Problem {
+        Problem::new(Code::Usage, format!("`--fix {}={}` {complaint}", self.name, self.value))
     }
 
     fn outside(&self, limit: &Expr) -> Problem {

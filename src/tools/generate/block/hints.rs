@@ -1,14 +1,14 @@
 //! What the rest of a spec says about the tiles of its board.
 
-use super::choices::Choices;
-use super::plan::Plan;
+use super::outline::Outline;
 use crate::diagnostic::Span;
 use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::input::read_cases;
 use crate::meter::{Limits, Meter};
+use crate::tools::generate::choices::Choices;
 
 #[derive(Default)]
-pub(super) struct Hints {
+pub(crate) struct Hints {
     pub walls: Choices,
     /// Every tile that the code names.
     pub mentioned: Choices,
@@ -18,11 +18,11 @@ pub(super) struct Hints {
     pub landmarks: Vec<Choices>,
     /// The sets of tiles of which `piece` or `cell(…)` needs exactly one.
     pub unique: Vec<(Choices, Span)>,
-    pub herds: Vec<Herd>,
+    pub start_tiles: Vec<StartTiles>,
 }
 
 /// Tiles on which pieces start, other than a lone piece of one cell.
-pub(super) struct Herd {
+pub(crate) struct StartTiles {
     pub tiles: Choices,
     pub single: bool,
     pub shaped: bool,
@@ -30,48 +30,65 @@ pub(super) struct Herd {
 }
 
 impl Hints {
-    pub fn new(plan: &Plan<'_>) -> Self {
-        let program = plan.program;
-        let tiles = |expr: &Expr| {
-            let tile = if program.number_board { Type::Int } else { Type::Text };
-            (expr.ty == tile || expr.ty.holds(&tile))
-                .then(|| plan.constant(expr))
-                .flatten()
-                .map(|value| Choices::of(&value))
-        };
-        let mut hints = Self::default();
-        hints.walls = program.walls.iter().filter_map(tiles).fold(Choices::default(), |all, more| all.or(&more));
-        hints.mentioned = hints.walls.clone();
-        for group in &program.groups {
-            let Some(tiles) = tiles(&group.places) else { continue };
-            hints.mentioned = hints.mentioned.or(&tiles);
-            if group.any_of {
-                hints.landmarks.push(tiles);
-            } else if group.single && !group.shaped {
-                hints.unique.push((tiles, group.places.span));
-            } else {
-                hints.herds.push(Herd { tiles, single: group.single, shaped: group.shaped, named: group.named });
-            }
-        }
-        if let Some(goal) = &program.goal {
-            goal.walk(&mut |expr| hints.landmarks.extend(tile_operands(expr).iter().filter_map(tiles)));
-        }
-        let mut follows_arrows = false;
-        walk_code(plan, &mut |expr| {
-            follows_arrows |= matches!(expr.kind, ExprKind::Apply(Op::Arrow, _));
-            for named in tile_operands(expr).iter().filter_map(tiles) {
-                hints.mentioned = hints.mentioned.or(&named);
-                if matches!(expr.kind, ExprKind::Apply(Op::CellShowing, _)) {
-                    hints.landmarks.push(named);
-                }
-            }
-        });
-        hints.shown = shown_by_examples(plan);
-        if follows_arrows && hints.shown.is_empty() {
-            hints.shown = "^v<>".chars().map(|arrow| arrow as i64).collect();
-        }
+    pub fn new(outline: &Outline<'_>) -> Self {
+        let walls = outline.program.walls.iter().filter_map(|wall| tiles_of(outline, wall));
+        let walls = walls.fold(Choices::default(), |all, more| all.or(&more));
+        let mut hints = Self { mentioned: walls.clone(), walls, shown: shown_by_examples(outline), ..Self::default() };
+        hints.note_pieces(outline);
+        hints.note_goal(outline);
+        walk_code(outline, &mut |expr| hints.note_expr(outline, expr));
         hints
     }
+
+    fn note_pieces(&mut self, outline: &Outline<'_>) {
+        for group in &outline.program.groups {
+            let Some(tiles) = tiles_of(outline, &group.places) else { continue };
+            self.mentioned = self.mentioned.or(&tiles);
+            if group.any_of {
+                self.landmarks.push(tiles);
+            } else if group.single && !group.shaped {
+                self.unique.push((tiles, group.places.span));
+            } else {
+                self.start_tiles.push(StartTiles {
+                    tiles,
+                    single: group.single,
+                    shaped: group.shaped,
+                    named: group.named,
+                });
+            }
+        }
+    }
+
+    fn note_goal(&mut self, outline: &Outline<'_>) {
+        if let Some(goal) = &outline.program.goal {
+            goal.walk(&mut |expr| self.landmarks.extend(named_tiles(outline, expr)));
+        }
+    }
+
+    fn note_expr(&mut self, outline: &Outline<'_>, expr: &Expr) {
+        if matches!(expr.kind, ExprKind::Apply(Op::Arrow, _)) && self.shown.is_empty() {
+            self.shown = "^v<>".chars().map(|arrow| arrow as i64).collect();
+        }
+        for tiles in named_tiles(outline, expr) {
+            self.mentioned = self.mentioned.or(&tiles);
+            if matches!(expr.kind, ExprKind::Apply(Op::CellShowing, _)) {
+                self.landmarks.push(tiles);
+            }
+        }
+    }
+}
+
+/// The tiles that `expr` is, if it is the same tiles for every input.
+fn tiles_of(outline: &Outline<'_>, expr: &Expr) -> Option<Choices> {
+    let tile = if outline.program.number_board { Type::Int } else { Type::Text };
+    if expr.ty != tile && !expr.ty.holds(&tile) {
+        return None;
+    }
+    Some(Choices::of(&outline.constant(expr)?))
+}
+
+fn named_tiles(outline: &Outline<'_>, expr: &Expr) -> impl Iterator<Item = Choices> {
+    tile_operands(expr).iter().filter_map(|operand| tiles_of(outline, operand))
 }
 
 /// The operands of `expr` that may be tiles of the board.
@@ -84,19 +101,23 @@ fn tile_operands(expr: &Expr) -> &[Expr] {
     }
 }
 
-fn walk_code<'a>(plan: &Plan<'a>, visit: &mut impl FnMut(&'a Expr)) {
-    let program = &**plan.program;
+fn walk_code<'a>(outline: &Outline<'a>, visit: &mut impl FnMut(&'a Expr)) {
+    let program = &**outline.program;
     program.walk_moves(visit);
-    program.script.iter().for_each(|statement| statement.walk_expressions(visit));
+    for statement in &program.script {
+        statement.walk_expressions(visit);
+    }
     let constants = program.constants.iter().map(|constant| &constant.value);
     let starts = program.groups.iter().map(|group| &group.places).chain(program.vars.iter().map(|var| &var.start));
-    constants.chain(starts).chain(&program.walls).chain(&program.goal).for_each(|expr| expr.walk(visit));
+    for expr in constants.chain(starts).chain(&program.walls).chain(&program.goal) {
+        expr.walk(visit);
+    }
 }
 
-fn shown_by_examples(plan: &Plan<'_>) -> Choices {
+fn shown_by_examples(outline: &Outline<'_>) -> Choices {
     let meter = Meter::start(Limits::default());
-    let inputs = plan.program.examples.iter().filter_map(|example| example.input.as_ref());
-    let instances = inputs.filter_map(|input| read_cases(plan.program, &input.text, &meter, true).ok()).flatten();
+    let inputs = outline.program.examples.iter().filter_map(|example| example.input.as_ref());
+    let instances = inputs.filter_map(|input| read_cases(outline.program, &input.text, &meter, true).ok()).flatten();
     let shown = instances.filter_map(|instance| Some(Choices::from(&instance.board().ok()?.tiles.distinct())));
     shown.fold(Choices::default(), |all, more| all.or(&more))
 }

@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use super::choices::Choices;
-use super::fix::Fix;
-use super::hints::Hints;
-use super::style::Role;
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, ExprKind, Op, Program};
-use crate::language::eval::{Evaluator, Instance, Value};
+use crate::language::check::{Expr, ExprKind, Op, Program, StatementKind};
+use crate::language::eval::{Evaluator, Instance, Point, Value};
 use crate::meter::{Limits, Meter};
 use crate::platform::with_stack;
+use crate::tools::generate::choices::Choices;
+use crate::tools::generate::style::IntRole;
 
-/// Lines of indices into `Plan::items`.
-pub(super) type Lines = Vec<Vec<usize>>;
+/// Lines of indices into `Outline::items`.
+pub(crate) type Lines = Vec<Vec<usize>>;
 
-pub(super) struct Plan<'a> {
+pub(crate) struct Outline<'a> {
     pub program: &'a Arc<Program>,
     pub block: &'a InputBlock,
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<OutlineItem<'a>>,
     pub lines: Lines,
     /// The item that reads the board.
     pub board: Option<usize>,
@@ -27,26 +25,54 @@ pub(super) struct Plan<'a> {
     pub fixed_cases: Option<Choices>,
     /// Whether what is fixed replaces the limits, rather than narrows them.
     pub unchecked: bool,
-    pub hints: Hints,
-    /// For each of `Program::inputs`, its item, and whether it is the list of that item's values.
-    readers: Vec<(usize, bool)>,
+    /// One for each of `Program::inputs`.
+    pub sources: Vec<InputSource>,
     /// An instance that has read nothing.
     unread: Instance,
 }
 
-pub(super) struct Item<'a> {
+pub(crate) struct OutlineItem<'a> {
     pub source: &'a InputItem,
     /// The block of a `repeat`.
     pub lines: Lines,
-    pub role: Role,
+    pub role: IntRole,
     /// Whether a `require` reads it.
     pub required: bool,
     pub fix: Option<Fix>,
 }
 
-impl<'a> Plan<'a> {
+/// Where an input gets its value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct InputSource {
+    pub item: usize,
+    /// Whether it is the list of all the item's values.
+    pub is_list: bool,
+}
+
+/// One value of an item: inside `repeat`, an item has many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DatumId {
+    pub item: usize,
+    pub nth: usize,
+}
+
+/// What `--fix` allows an item to be.
+pub(crate) enum Fix {
+    Ints(Choices),
+    Text(String),
+    Cell(Point),
+}
+
+impl Fix {
+    /// Whether it leaves only one value.
+    pub fn is_exact(&self) -> bool {
+        !matches!(self, Self::Ints(ints) if ints.len() > 1)
+    }
+}
+
+impl<'a> Outline<'a> {
     pub fn new(program: &'a Arc<Program>, block: &'a InputBlock, unchecked: bool) -> Self {
-        let mut plan = Self {
+        let mut outline = Self {
             program,
             block,
             items: Vec::new(),
@@ -55,14 +81,13 @@ impl<'a> Plan<'a> {
             fixed_sides: [None, None],
             fixed_cases: None,
             unchecked,
-            hints: Hints::default(),
-            readers: vec![(0, false); program.inputs.len()],
+            sources: vec![InputSource::default(); program.inputs.len()],
             unread: Instance::new(program.clone(), 1, Meter::start(Limits::default())),
         };
-        plan.lines = plan.add_lines(&block.lines);
-        plan.find_roles();
-        plan.hints = Hints::new(&plan);
-        plan
+        outline.lines = outline.add_lines(&block.lines);
+        outline.find_roles();
+        outline.find_required();
+        outline
     }
 
     fn add_lines(&mut self, lines: &'a [Vec<InputItem>]) -> Lines {
@@ -71,14 +96,20 @@ impl<'a> Plan<'a> {
 
     fn add(&mut self, source: &'a InputItem) -> usize {
         let item = self.items.len();
-        self.items.push(Item { source, lines: Vec::new(), role: Role::Amount, required: false, fix: None });
+        self.items.push(OutlineItem { source, lines: Vec::new(), role: IntRole::Amount, required: false, fix: None });
         match &source.kind {
             InputKind::Repeat { lines, collected, .. } => {
                 self.items[item].lines = with_stack(|| self.add_lines(lines));
-                collected.iter().for_each(|(inner, list)| self.readers[*list] = (self.readers[*inner].0, true));
+                for &(inner, list) in collected {
+                    self.sources[list] = InputSource { item: self.sources[inner].item, is_list: true };
+                }
             }
             InputKind::Grid { input: None, .. } => self.board = Some(item),
-            kind => input_of(kind).into_iter().for_each(|input| self.readers[input] = (item, false)),
+            kind => {
+                if let Some(input) = input_of(kind) {
+                    self.sources[input] = InputSource { item, is_list: false };
+                }
+            }
         }
         item
     }
@@ -87,33 +118,60 @@ impl<'a> Plan<'a> {
     fn find_roles(&mut self) {
         let program: &'a Program = self.program;
         let places = program.groups.iter().map(|group| &group.places);
-        let starts = places.chain(program.vars.iter().map(|var| &var.start)).chain(&program.goal);
-        let mut uses: Vec<(&Expr, Role)> = starts.clone().map(|expr| (expr, Role::Position)).collect();
-        for start in starts {
+        let starts: Vec<&Expr> = places.chain(program.vars.iter().map(|var| &var.start)).chain(&program.goal).collect();
+        let mut cells = Vec::new();
+        for start in &starts {
             start.walk(&mut |expr| {
-                uses.extend(matches!(expr.kind, ExprKind::Apply(Op::Cell, _)).then_some((expr, Role::Coordinate)))
+                if matches!(expr.kind, ExprKind::Apply(Op::Cell, _)) {
+                    cells.push(expr);
+                }
             });
         }
-        let mut sides = Vec::from_iter(self.board_sides().into_iter().flatten());
-        let mut conditions = Vec::from_iter(super::trial::top_level_requires(program));
+        let mut lengths = Vec::new();
+        let mut sides = self.board_sides().map(Vec::from).unwrap_or_default();
         for item in &self.items {
             match &item.source.kind {
                 InputKind::Repeat { count: Some(length), .. } | InputKind::Text { length: Some(length), .. } => {
-                    uses.push((length, Role::Length))
+                    lengths.push(length);
                 }
                 InputKind::Grid { size: Some(size), .. } => sides.extend([&size.0, &size.1]),
-                InputKind::Require(condition) => conditions.push(condition),
                 _ => {}
             }
         }
-        for (expr, role) in uses.into_iter().chain(sides.into_iter().map(|side| (side, Role::Side))) {
-            for input in self.reads(expr).inputs {
-                self.items[self.readers[input].0].role = role;
+        self.give_role(&starts, IntRole::Position);
+        self.give_role(&cells, IntRole::Coordinate);
+        self.give_role(&lengths, IntRole::Length);
+        self.give_role(&sides, IntRole::Side);
+    }
+
+    fn give_role(&mut self, uses: &[&Expr], role: IntRole) {
+        for expr in uses {
+            for item in self.items_read_by(expr) {
+                self.items[item].role = role;
             }
         }
-        for input in conditions.into_iter().flat_map(|condition| self.reads(condition).inputs).collect::<Vec<_>>() {
-            self.items[self.readers[input].0].required = true;
+    }
+
+    fn find_required(&mut self) {
+        let mut conditions: Vec<&'a Expr> = top_level_requires(self.program).collect();
+        for item in &self.items {
+            if let InputKind::Require(condition) = &item.source.kind {
+                conditions.push(condition);
+            }
         }
+        for condition in conditions {
+            for item in self.items_read_by(condition) {
+                self.items[item].required = true;
+            }
+        }
+    }
+
+    pub fn items_read_by(&self, expr: &Expr) -> Vec<usize> {
+        self.reads(expr).inputs.iter().map(|input| self.sources[*input].item).collect()
+    }
+
+    pub fn board_id(&self) -> Option<DatumId> {
+        self.board.map(|item| DatumId { item, nth: 0 })
     }
 
     /// What gives the rows and the columns of the board.
@@ -126,15 +184,11 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// The item that reads `input`, and whether `input` is the list of all its values.
-    pub fn reader(&self, input: usize) -> (usize, bool) {
-        self.readers[input]
-    }
-
     /// The item whose latest value `expr` simply is.
     pub fn item_named_by(&self, expr: &Expr) -> Option<usize> {
         let ExprKind::Input(input) = expr.kind else { return None };
-        Some(self.readers[input]).filter(|(_, listed)| !listed).map(|(item, _)| item)
+        let source = self.sources[input];
+        (!source.is_list).then_some(source.item)
     }
 
     /// The value of `expr`, if no input can change it.
@@ -145,7 +199,10 @@ impl<'a> Plan<'a> {
         };
         let reads = self.reads(expr);
         let varies = reads.tiles || !reads.inputs.is_empty() || expr.contains(reads_state);
-        (!varies && expr.free_locals().is_empty()).then(|| Evaluator::new(&self.unread).value(expr).ok())?
+        if varies || !expr.free_locals().is_empty() {
+            return None;
+        }
+        Evaluator::new(&self.unread).value(expr).ok()
     }
 
     /// What `expr` depends on, itself or through constants.
@@ -170,15 +227,22 @@ impl<'a> Plan<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Reads {
+pub(crate) struct Reads {
     pub inputs: Vec<usize>,
     pub tiles: bool,
     /// The size of the board.
     pub sides: bool,
 }
 
+pub(crate) fn top_level_requires(program: &Program) -> impl Iterator<Item = &Expr> {
+    program.script.iter().filter_map(|statement| match &statement.kind {
+        StatementKind::Require(condition) if condition.free_locals().is_empty() => Some(condition),
+        _ => None,
+    })
+}
+
 /// The input that an item gives a value to.
-pub(super) fn input_of(kind: &InputKind) -> Option<usize> {
+pub(crate) fn input_of(kind: &InputKind) -> Option<usize> {
     match kind {
         InputKind::Int { input, .. }
         | InputKind::Word { input, .. }

@@ -2,82 +2,75 @@
 
 use rand::RngExt;
 
-use super::Random;
-use super::distance::MISSING;
-use super::draft::Draft;
-use super::maker::Maker;
-use super::style::{Size, Style};
-use super::trial::{Answered, Trial};
+use super::candidate::{AnsweredCase, Candidate};
+use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::Expr;
 use crate::language::eval::{Fault, Value};
+use crate::tools::generate::draft::Draft;
+use crate::tools::generate::fit::MISSING;
+use crate::tools::generate::random::Random;
+use crate::tools::generate::style::{SizeClass, Style};
 
 /// The temperature, as a share of the usual gain of a step that gains.
-const WARMTH: f64 = 0.42;
-/// Steps without a new record after which the walk starts afresh, at first and as a share of all steps so far.
+const TEMPERATURE: f64 = 0.42;
+/// Steps without a new record after which it starts afresh, at first and as a share of all steps so far.
 const PATIENCE: u64 = 1_500;
-/// Fresh drafts that a walk picks its start from.
+/// Fresh drafts that it picks its start from.
 const STARTS: u64 = 20;
 
-pub(super) struct Walk<'a> {
+pub(crate) struct Annealer<'a> {
     maximize: Option<&'a Expr>,
     /// The valid case with the highest score.
-    pub best: Option<(Answered, Value)>,
-    here: Option<Spot>,
-    /// Follows the median gain, so that the walk behaves alike whatever the scale of the score.
+    pub best: Option<(AnsweredCase, Value)>,
+    best_step: u64,
+    current: Option<ScoredDraft>,
+    /// Follows the median gain, so that the search behaves alike whatever the scale of the score.
     unit: f64,
     /// What a unit of shortfall costs. It rises while the conditions are unmet, and falls while they are met.
     penalty: f64,
     steps: u64,
-    /// The step at which the walk last started afresh, and its record since.
-    started: u64,
-    record: (u64, f64),
-    /// The step that found `best`.
-    found: u64,
+    /// When it last started afresh.
+    restart_step: u64,
+    /// The furthest that it has come since then.
+    record: f64,
+    record_step: u64,
 }
 
-struct Spot {
+struct ScoredDraft {
     draft: Draft,
     score: f64,
     shortfall: f64,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Annealer<'a> {
     pub fn new(maximize: Option<&'a Expr>) -> Self {
         Self {
             maximize,
             best: None,
-            here: None,
+            best_step: 0,
+            current: None,
             unit: 1.0,
             penalty: 1.0,
             steps: 0,
-            started: 0,
-            record: (0, f64::MIN),
-            found: 0,
+            restart_step: 0,
+            record: f64::MIN,
+            record_step: 0,
         }
     }
 
-    pub fn step(&mut self, maker: &mut Maker<'_, '_>) -> Result<()> {
-        let size = maker.generator.size;
+    pub fn step(&mut self, maker: &mut CaseMaker<'_>) -> Result<()> {
         self.steps += 1;
-        if self.steps - self.record.0 > PATIENCE + (self.record.0 - self.started) + self.started / 4 {
-            (self.here, self.started, self.record) = (None, self.steps, (self.steps, f64::MIN));
-            maker.style = Style::draw(size, &mut maker.random);
+        let patience = PATIENCE + (self.record_step - self.restart_step) + self.restart_step / 4;
+        if self.steps - self.record_step > patience {
+            self.restart(maker);
         }
-        let trial = match self.here.as_ref().filter(|_| self.steps - self.started > STARTS) {
-            None => maker.fit(&Draft::default(), 100),
-            Some(here) => {
-                let mut wish = here.draft.clone();
-                for _ in 0..1 + u32::from(maker.random.random_ratio(1, 4)) {
-                    wish.mutate(&maker.generator.plan, size == Size::Mixed, &mut maker.random);
-                }
-                maker.fit(&wish, 4)
-            }
-        };
-        let outcome = trial.and_then(|trial| self.consider(trial, maker));
+        let outcome = self.propose(maker).and_then(|candidate| self.consider(candidate, maker));
         maker.tolerate(outcome)?;
-        if let Some(here) = self.here.as_ref().filter(|_| self.maximize.is_some()) {
-            let factor = if here.shortfall > 0.0 { 1.004 } else { 0.998 };
+        if self.maximize.is_some()
+            && let Some(current) = &self.current
+        {
+            let factor = if current.shortfall > 0.0 { 1.004 } else { 0.998 };
             self.penalty = (self.penalty * factor).clamp(1e-6, 1e12);
         }
         Ok(())
@@ -85,48 +78,86 @@ impl<'a> Walk<'a> {
 
     /// Whether it has gone long without a better case, for a case of that size.
     pub fn is_stale(&self) -> bool {
-        let patience = |bulk: u64| self.found + 4 * bulk.saturating_mul(bulk) + PATIENCE;
-        self.best.as_ref().is_some_and(|best| self.steps - self.found > patience(best.0.draft.bulk() as u64))
+        let Some((best, _)) = &self.best else { return false };
+        let bulk = best.draft.bulk() as u64;
+        self.steps - self.best_step > self.best_step + 4 * bulk.saturating_mul(bulk) + PATIENCE
     }
 
-    fn energy(&self, score: f64, shortfall: f64) -> f64 {
-        score - self.penalty * shortfall
+    fn restart(&mut self, maker: &mut CaseMaker<'_>) {
+        self.current = None;
+        self.restart_step = self.steps;
+        self.record = f64::MIN;
+        self.record_step = self.steps;
+        maker.style = Style::draw(maker.generator.size, &mut maker.random);
     }
 
-    fn consider(&mut self, trial: Trial, maker: &mut Maker<'_, '_>) -> Result<()> {
-        let current = self.here.as_ref().map_or(f64::MIN, |here| self.energy(here.score, here.shortfall));
-        let least = current - WARMTH * self.unit * exponential(&mut maker.random);
-        let value = self.value(&trial)?;
+    /// A fresh draft at first, and then a neighbour of the current one.
+    fn propose(&self, maker: &mut CaseMaker<'_>) -> Result<Candidate> {
+        let Some(current) = self.current.as_ref().filter(|_| self.steps - self.restart_step > STARTS) else {
+            return maker.candidate(&Draft::default(), 100);
+        };
+        let mut neighbour = current.draft.clone();
+        let changes = if maker.random.random_ratio(1, 4) { 2 } else { 1 };
+        for _ in 0..changes {
+            neighbour.mutate(&maker.generator.outline, maker.generator.size == SizeClass::Mixed, &mut maker.random);
+        }
+        maker.candidate(&neighbour, 4)
+    }
+
+    /// More is better.
+    fn fitness(&self, scored: &ScoredDraft) -> f64 {
+        scored.score - self.penalty * scored.shortfall
+    }
+
+    fn consider(&mut self, candidate: Candidate, maker: &mut CaseMaker<'_>) -> Result<()> {
+        let current = self.current.as_ref().map_or(f64::MIN, |current| self.fitness(current));
+        let threshold = current - TEMPERATURE * self.unit * exponential(&mut maker.random);
+        let value = self.value(&candidate)?;
         let score = value.as_ref().map_or(-MISSING, approximately);
-        let is_record = value.as_ref().is_some_and(|value| self.best.as_ref().is_none_or(|best| *value > best.1));
+        let is_best = value.as_ref().is_some_and(|value| self.best.as_ref().is_none_or(|(_, best)| value > best));
         // Most steps end here, before the conditions cost another search.
-        if score < least && !is_record {
+        if score < threshold && !is_best {
             return Ok(());
         }
-        let unmet = trial.shortfall(&maker.generator.conditions)?;
+        let unmet = candidate.shortfall(&maker.generator.conditions)?;
         match (unmet, value) {
-            (None, Some(value)) if is_record => (self.best, self.found) = (Some((trial.answer()?, value)), self.steps),
-            (None, None) => drop(maker.tolerate::<()>(Err(self.missing()))),
+            (None, Some(value)) if is_best => {
+                self.best = Some((candidate.answer()?, value));
+                self.best_step = self.steps;
+            }
+            (None, None) => maker.note_refusal(self.missing()),
             _ => {}
         }
-        let shortfall = unmet.map_or(0.0, |unmet| unmet.0);
-        let energy = self.energy(score, shortfall);
-        if energy >= least {
-            if energy > current && energy - current < MISSING / 1e9 {
-                self.unit *= if energy - current > self.unit { 1.05 } else { 1.0 / 1.05 };
-            }
-            let progress = if self.maximize.is_some() && shortfall > 0.0 { -shortfall - 1e12 } else { energy };
-            if progress > self.record.1 {
-                self.record = (self.steps, progress);
-            }
-            self.here = Some(Spot { draft: trial.draft, score, shortfall });
+        let scored =
+            ScoredDraft { draft: candidate.draft, score, shortfall: unmet.map_or(0.0, |unmet| unmet.distance) };
+        if self.fitness(&scored) >= threshold {
+            self.accept(scored, current);
         }
-        unmet.map_or(Ok(()), |(_, condition)| Err(maker.unmet(condition)))
+        match unmet {
+            Some(unmet) => Err(maker.unmet(unmet.condition)),
+            None => Ok(()),
+        }
+    }
+
+    fn accept(&mut self, scored: ScoredDraft, old_fitness: f64) {
+        let fitness = self.fitness(&scored);
+        let gain = fitness - old_fitness;
+        if gain > 0.0 && gain < MISSING / 1e9 {
+            self.unit *= if gain > self.unit { 1.05 } else { 1.0 / 1.05 };
+        }
+        let is_invalid = self.maximize.is_some() && scored.shortfall > 0.0;
+        let progress = if is_invalid { -scored.shortfall - 1e12 } else { fitness };
+        if progress > self.record {
+            self.record = progress;
+            self.record_step = self.steps;
+        }
+        self.current = Some(scored);
     }
 
     /// `None` if it is missing.
-    fn value(&self, trial: &Trial) -> Result<Option<Value>> {
-        match self.maximize.map_or(Ok(Value::Int(0)), |expr| trial.case.value(expr)) {
+    fn value(&self, candidate: &Candidate) -> Result<Option<Value>> {
+        let Some(expr) = self.maximize else { return Ok(Some(Value::Int(0))) };
+        match candidate.case.value(expr) {
             Ok(value) => Ok(Some(value)),
             Err(Fault::Missing(_)) => Ok(None),
             Err(Fault::Error(problem)) => Err(problem),
@@ -135,7 +166,10 @@ impl<'a> Walk<'a> {
 
     fn missing(&self) -> Problem {
         let problem = Problem::new(Code::Refused, "`--maximize` keeps being missing");
-        self.maximize.into_iter().fold(problem, |problem, expr| problem.or_at(expr.span))
+        match self.maximize {
+            Some(expr) => problem.or_at(expr.span),
+            None => problem,
+        }
     }
 }
 

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::breach::FAILED_REQUIRE;
-use super::distance::{MISSING, distance};
-use super::draft::Draft;
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::engine::run::Case;
-use crate::language::check::{Expr, Program, Query, StatementKind};
+use crate::language::check::{Expr, Query};
 use crate::language::eval::{Evaluator, Fault, Instance, Outcome, Queries, Value};
+use crate::tools::generate::draft::Draft;
+use crate::tools::generate::fit::{FAILED_REQUIRE, MISSING, distance};
 
-pub(super) struct Trial {
+pub(crate) struct Candidate {
     pub draft: Draft,
     pub case: Case,
 }
 
 /// A case that the spec answers.
 #[derive(Clone)]
-pub(super) struct Answered {
+pub(crate) struct AnsweredCase {
     pub draft: Draft,
     pub instance: Arc<Instance>,
     pub lines: Vec<String>,
@@ -26,45 +25,49 @@ pub(super) struct Answered {
     pub has_route: bool,
 }
 
-pub(super) fn top_level_requires(program: &Program) -> impl Iterator<Item = &Expr> {
-    program.script.iter().filter_map(|statement| match &statement.kind {
-        StatementKind::Require(condition) if condition.free_locals().is_empty() => Some(condition),
-        _ => None,
-    })
+/// How far some conditions are from holding.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortfall {
+    pub distance: f64,
+    /// The first that fails.
+    pub condition: Span,
 }
 
-impl Trial {
-    /// How far `conditions` are from holding, and the first that fails.
-    pub fn shortfall(&self, conditions: &[&Expr]) -> Result<Option<(f64, Span)>> {
-        let mut shortfall: Option<(f64, Span)> = None;
+impl Candidate {
+    /// `None` if all of `conditions` hold.
+    pub fn shortfall(&self, conditions: &[&Expr]) -> Result<Option<Shortfall>> {
+        let mut shortfall: Option<Shortfall> = None;
         for condition in conditions {
             let mut evaluator = Evaluator::new(&self.case.instance);
             evaluator.queries = Some(&self.case);
             match (distance(&mut evaluator, condition), &mut shortfall) {
-                (Ok(gap), Some((sum, _))) => *sum += gap,
-                (Ok(gap), None) => shortfall = (gap > 0.0).then_some((gap, condition.span)),
+                (Ok(gap), Some(sum)) => sum.distance += gap,
+                (Ok(gap), None) if gap > 0.0 => {
+                    shortfall = Some(Shortfall { distance: gap, condition: condition.span })
+                }
+                (Ok(_), None) => {}
                 // An earlier condition may be there to guard this one.
-                (Err(problem), Some((sum, _))) if !problem.code.is_limit() => *sum += MISSING,
+                (Err(problem), Some(sum)) if !problem.code.is_limit() => sum.distance += MISSING,
                 (Err(problem), _) => return Err(problem),
             }
         }
         Ok(shortfall)
     }
 
-    pub fn answer(&self) -> Result<Answered> {
+    pub fn answer(&self) -> Result<AnsweredCase> {
         self.case.validate()?;
-        let watcher = Watcher { case: &self.case, has_route: true.into() };
+        let watcher = RouteWatcher { case: &self.case, has_route: true.into() };
         let mut evaluator = Evaluator::new(&self.case.instance);
         evaluator.queries = Some(&watcher);
-        let script = &self.case.instance.program.script;
-        script.iter().try_for_each(|statement| evaluator.run_top_level(statement)).map_err(|problem| match problem
-            .span()
-        {
-            Some(span) if problem.code == Code::Refused => Problem::at(Code::Refused, span, FAILED_REQUIRE),
-            _ => problem,
-        })?;
-        let (lines, has_route) = (evaluator.printed, watcher.has_route.into_inner());
-        Ok(Answered { draft: self.draft.clone(), instance: self.case.instance.clone(), lines, has_route })
+        for statement in &self.case.instance.program.script {
+            evaluator.run_top_level(statement).map_err(|problem| match problem.span() {
+                Some(span) if problem.code == Code::Refused => Problem::at(Code::Refused, span, FAILED_REQUIRE),
+                _ => problem,
+            })?;
+        }
+        let lines = evaluator.printed;
+        let has_route = watcher.has_route.into_inner();
+        Ok(AnsweredCase { draft: self.draft.clone(), instance: self.case.instance.clone(), lines, has_route })
     }
 
     /// The number of moves on the best route to the goal.
@@ -74,12 +77,12 @@ impl Trial {
 }
 
 /// Passes queries on, and notes those that find nothing.
-struct Watcher<'a> {
+struct RouteWatcher<'a> {
     case: &'a Case,
     has_route: AtomicBool,
 }
 
-impl Queries for Watcher<'_> {
+impl Queries for RouteWatcher<'_> {
     fn answer(&self, query: &Query, span: Span, asker: &mut Evaluator<'_>) -> Outcome<Value> {
         let answer = self.case.answer(query, span, asker);
         if matches!(answer, Err(Fault::Missing(_)) | Ok(Value::Bool(false) | Value::Int(0))) {

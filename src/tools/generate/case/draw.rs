@@ -3,12 +3,14 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::draft::{Datum, Draft, Slot};
-use super::maker::Maker;
-use super::search::Walk;
-use super::style::{Role, one_of};
-use super::trial::Answered;
+use super::anneal::Annealer;
+use super::candidate::AnsweredCase;
+use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Result};
+use crate::tools::generate::block::DatumId;
+use crate::tools::generate::draft::{Datum, Draft};
+use crate::tools::generate::random::one_of;
+use crate::tools::generate::style::IntRole;
 
 const DRAFTS: usize = 60;
 const REPAIRS: usize = 400;
@@ -31,8 +33,27 @@ enum Aim {
     Other,
 }
 
-impl Maker<'_, '_> {
-    pub fn draw(&mut self) -> Result<Answered> {
+/// Each as often as it is to be aimed at.
+const AIMS: [Aim; 7] = [Aim::Anything, Aim::Route, Aim::Route, Aim::Route, Aim::Route, Aim::Other, Aim::Other];
+
+impl Aim {
+    fn is_met(self, case: &AnsweredCase, first: Option<&AnsweredCase>) -> bool {
+        match self {
+            Self::Anything => true,
+            Self::Route => case.has_route,
+            Self::Other => first.is_some_and(|first| case.lines != first.lines),
+        }
+    }
+}
+
+/// A case, and the value in it of the amount that is being varied.
+struct WithAmount {
+    amount: i64,
+    case: AnsweredCase,
+}
+
+impl CaseMaker<'_> {
+    pub fn draw(&mut self) -> Result<AnsweredCase> {
         let started = self.effort();
         let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid() };
         if !self.style.largest {
@@ -46,28 +67,24 @@ impl Maker<'_, '_> {
         Ok(answered)
     }
 
-    fn choose_among_fresh(&mut self) -> Result<Option<Answered>> {
-        let aim = one_of(
-            &[Aim::Anything, Aim::Route, Aim::Route, Aim::Route, Aim::Route, Aim::Other, Aim::Other],
-            &mut self.random,
-        );
-        let (mut first, mut valid, mut too_hard) = (None::<Answered>, 0, 0);
+    fn choose_among_fresh(&mut self) -> Result<Option<AnsweredCase>> {
+        let aim = one_of(&AIMS, &mut self.random);
         let most_effort = self.effort() + CHOOSING_EFFORT;
+        let mut first: Option<AnsweredCase> = None;
+        let mut valid = 0;
+        let mut too_hard = 0;
         for attempt in 1..=DRAFTS {
-            let trial = self.fit(&Draft::default(), REPAIRS);
-            let Some(trial) = self.tolerate(trial)? else {
-                self.style = if self.style.side > 256 && attempt % 2 == 0 {
-                    self.style.eased(4096, i64::MAX)
-                } else {
-                    self.style.widened()
-                };
+            let candidate = self.candidate(&Draft::default(), REPAIRS);
+            let Some(candidate) = self.tolerate(candidate)? else {
+                let may_be_too_large = self.style.side > 256 && attempt % 2 == 0;
+                self.style = if may_be_too_large { self.style.eased(4096, i64::MAX) } else { self.style.widened() };
                 continue;
             };
-            let judged = self.judge(&trial);
+            let judged = self.judge(&candidate);
             if judged.as_ref().is_err_and(|problem| problem.code.is_exhaustion()) {
                 too_hard += 1;
                 if !self.style.largest || too_hard > 1 {
-                    self.ease(&trial.draft);
+                    self.ease(&candidate.draft);
                 }
             } else if judged.is_err() && attempt % 4 == 0 {
                 self.style = self.style.widened();
@@ -75,20 +92,16 @@ impl Maker<'_, '_> {
             if let Some(answered) = self.tolerate(judged)? {
                 valid += 1;
                 let answered = if aim == Aim::Route { self.loosen(answered)? } else { answered };
-                match (aim, &first) {
-                    (Aim::Anything, _) => return Ok(Some(answered)),
-                    (Aim::Route, _) if answered.has_route => return Ok(Some(answered)),
-                    (Aim::Other, Some(first)) if answered.lines != first.lines => return Ok(Some(answered)),
-                    _ => first = first.or(Some(answered)),
+                if aim.is_met(&answered, first.as_ref()) {
+                    return Ok(Some(answered));
                 }
+                first.get_or_insert(answered);
             }
-            if first.is_some() && (valid >= CANDIDATES || (valid > 1 && self.effort() > most_effort)) {
-                break;
+            if too_hard >= TOO_HARD && first.is_none() {
+                return Err(self.give_up());
             }
-            if too_hard >= TOO_HARD {
-                return first.map(Some).ok_or_else(|| self.give_up());
-            }
-            if first.is_none() && self.is_late() {
+            let has_enough = valid >= CANDIDATES || (valid > 1 && self.effort() > most_effort);
+            if has_enough || too_hard >= TOO_HARD || (first.is_none() && self.is_late()) {
                 break;
             }
         }
@@ -96,17 +109,16 @@ impl Maker<'_, '_> {
     }
 
     fn ease(&mut self, draft: &Draft) {
-        let ints = || {
-            draft.data().filter_map(|(slot, datum)| if let Datum::Int(int) = datum { Some((slot, *int)) } else { None })
-        };
-        let is_size = |slot: Slot| matches!(self.generator.plan.items[slot.item].role, Role::Side | Role::Length);
+        let items = &self.generator.outline.items;
         let sides = draft.grids().flat_map(|(_, grid)| grid.sides.map(|side| side as i64));
-        let side = sides.chain(ints().filter(|int| is_size(int.0)).map(|int| int.1)).max().unwrap_or(1 << 12);
-        self.style = self.style.eased(side, ints().map(|int| int.1.saturating_abs()).max().unwrap_or(0));
+        let sizes = draft.ints().filter(|(id, _)| items[id.item].role.is_size()).map(|(_, size)| size);
+        let longest_side = sides.chain(sizes).max().unwrap_or(1 << 12);
+        let largest_int = draft.ints().map(|(_, int)| int.saturating_abs()).max().unwrap_or(0);
+        self.style = self.style.eased(longest_side, largest_int);
     }
 
     /// For conditions that drafts do not meet by chance.
-    fn search_for_valid(&mut self) -> Result<Answered> {
+    fn search_for_valid(&mut self) -> Result<AnsweredCase> {
         let failure = self.give_up();
         if failure.code != Code::NoInput
             || !self.generator.conditions.iter().any(|condition| self.was_unmet(condition.span))
@@ -114,10 +126,10 @@ impl Maker<'_, '_> {
             return Err(failure);
         }
         let most_effort = self.effort() + if self.generator.wanted.is_some() { WHERE_EFFORT } else { REQUIRE_EFFORT };
-        let mut walk = Walk::new(None);
+        let mut annealer = Annealer::new(None);
         while self.may_go_on(most_effort) {
-            walk.step(self)?;
-            if let Some((answered, _)) = walk.best {
+            annealer.step(self)?;
+            if let Some((answered, _)) = annealer.best {
                 return Ok(answered);
             }
         }
@@ -125,75 +137,85 @@ impl Maker<'_, '_> {
     }
 
     /// Keeps the changes that make the best route no shorter, since most random boards are solved in a move or two.
-    fn lengthen(&mut self, mut answered: Answered, most_effort: u64) -> Result<Answered> {
-        let plan = &self.generator.plan;
-        let (mut longest, mut wish) = (0, answered.draft.clone());
+    fn lengthen(&mut self, mut answered: AnsweredCase, most_effort: u64) -> Result<AnsweredCase> {
+        let outline = &self.generator.outline;
+        let mut longest = 0;
+        let mut draft = answered.draft.clone();
         for _ in 0..one_of(&[12, 12, 40, 40, 120, 120, 500], &mut self.random) {
-            if self.effort() > most_effort || plan.program.goal.is_none() {
+            if self.effort() > most_effort || outline.program.goal.is_none() {
                 break;
             }
-            let changed = self.fit(&wish, 2).and_then(|trial| match trial.route_length()? {
-                Some(length) if length >= longest => Ok(Some((length, self.judge(&trial)?))),
-                _ => Ok(None),
-            });
-            if let Some(better) = self.tolerate(changed)?.flatten().filter(|better| better.1.has_route) {
-                (longest, answered) = better;
+            let changed = self.with_route_of(&draft, longest);
+            if let Some((length, changed)) = self.tolerate(changed)?.flatten()
+                && changed.has_route
+            {
+                longest = length;
+                answered = changed;
             }
-            wish = answered.draft.clone();
-            wish.mutate(plan, false, &mut self.random);
+            draft = answered.draft.clone();
+            draft.mutate(outline, false, &mut self.random);
         }
         Ok(answered)
     }
 
+    /// The length of the draft's best route, and its case, if that route has at least `least` moves.
+    fn with_route_of(&mut self, draft: &Draft, least: usize) -> Result<Option<(usize, AnsweredCase)>> {
+        let candidate = self.candidate(draft, 2)?;
+        match candidate.route_length()? {
+            Some(length) if length >= least => Ok(Some((length, self.judge(&candidate)?))),
+            _ => Ok(None),
+        }
+    }
+
     /// Tries a case with no route on a larger amount, so that the cases with a route are not only the easy ones.
-    fn loosen(&mut self, answered: Answered) -> Result<Answered> {
-        let Some((slot, drawn)) = self.some_amount(&answered).filter(|_| !answered.has_route && !self.style.largest)
-        else {
+    fn loosen(&mut self, answered: AnsweredCase) -> Result<AnsweredCase> {
+        let Some((id, drawn)) = self.some_amount(&answered) else { return Ok(answered) };
+        if answered.has_route || self.style.largest {
             return Ok(answered);
-        };
-        let looser = self.with_amount(&answered, slot, drawn.saturating_add(self.style.side.saturating_mul(2)))?;
-        Ok(looser.map(|looser| looser.1).filter(|looser| looser.has_route).unwrap_or(answered))
+        }
+        match self.with_amount(&answered, id, drawn.saturating_add(self.style.side.saturating_mul(2)))? {
+            Some(looser) if looser.case.has_route => Ok(looser.case),
+            _ => Ok(answered),
+        }
     }
 
     /// Lowers an amount to where the answer changes: the budget that is just enough, or just too little.
-    fn tighten(&mut self, answered: Answered, most_effort: u64) -> Result<Answered> {
-        let Some((slot, drawn)) = self.some_amount(&answered).filter(|_| self.effort() < most_effort) else {
+    fn tighten(&mut self, answered: AnsweredCase, most_effort: u64) -> Result<AnsweredCase> {
+        let Some((id, drawn)) = self.some_amount(&answered) else { return Ok(answered) };
+        if self.effort() >= most_effort {
+            return Ok(answered);
+        }
+        let Some(mut low) = self.with_amount(&answered, id, 0)?.filter(|low| low.case.lines != answered.lines) else {
             return Ok(answered);
         };
-        let Some(mut low) = self.with_amount(&answered, slot, 0)?.filter(|low| low.1.lines != answered.lines) else {
-            return Ok(answered);
-        };
-        let mut high = (drawn, answered);
-        while high.0 - low.0 > 1 && self.effort() < most_effort {
-            let middle = self.with_amount(&high.1, slot, low.0.midpoint(high.0))?;
-            match middle.filter(|middle| low.0 < middle.0 && middle.0 < high.0) {
-                Some(middle) if middle.1.lines == high.1.lines => high = middle,
+        let mut high = WithAmount { amount: drawn, case: answered };
+        while high.amount - low.amount > 1 && self.effort() < most_effort {
+            let middle = self.with_amount(&high.case, id, low.amount.midpoint(high.amount))?;
+            match middle.filter(|middle| low.amount < middle.amount && middle.amount < high.amount) {
+                Some(middle) if middle.case.lines == high.case.lines => high = middle,
                 Some(middle) => low = middle,
                 None => break,
             }
         }
-        Ok(if high.0 - low.0 == 1 && self.random.random_ratio(1, 3) { low.1 } else { high.1 })
+        Ok(if high.amount - low.amount == 1 && self.random.random_ratio(1, 3) { low.case } else { high.case })
     }
 
-    fn some_amount(&mut self, answered: &Answered) -> Option<(Slot, i64)> {
-        let items = &self.generator.plan.items;
-        let amount = |(slot, datum): (Slot, &Datum)| match datum {
-            Datum::Int(int @ 0..) if items[slot.item].role == Role::Amount && items[slot.item].fix.is_none() => {
-                Some((slot, *int))
-            }
-            _ => None,
+    fn some_amount(&mut self, answered: &AnsweredCase) -> Option<(DatumId, i64)> {
+        let is_free_amount = |id: DatumId| {
+            let item = &self.generator.outline.items[id.item];
+            item.role == IntRole::Amount && item.fix.is_none()
         };
-        answered.draft.data().filter_map(amount).collect::<Vec<_>>().choose(&mut self.random).copied()
+        let amounts: Vec<_> = answered.draft.ints().filter(|(id, int)| *int >= 0 && is_free_amount(*id)).collect();
+        amounts.choose(&mut self.random).copied()
     }
 
-    /// The case with the amount that is allowed nearest to `int`, and that amount, if it is valid.
-    fn with_amount(&mut self, answered: &Answered, slot: Slot, int: i64) -> Result<Option<(i64, Answered)>> {
-        let mut wish = answered.draft.clone();
-        wish.set(slot, Datum::Int(int));
-        let judged = self.fit(&wish, 0).and_then(|trial| self.judge(&trial));
-        Ok(self.tolerate(judged)?.and_then(|other| match *other.draft.get(slot) {
-            Datum::Int(int @ 0..) => Some((int, other)),
-            _ => None,
-        }))
+    /// The case with the amount that is allowed nearest to `wanted`, if it is valid.
+    fn with_amount(&mut self, answered: &AnsweredCase, id: DatumId, wanted: i64) -> Result<Option<WithAmount>> {
+        let mut draft = answered.draft.clone();
+        draft.set(id, Datum::Int(wanted));
+        let judged = self.candidate(&draft, 0).and_then(|candidate| self.judge(&candidate));
+        let Some(case) = self.tolerate(judged)? else { return Ok(None) };
+        let amount = case.draft.get(id).int().filter(|amount| *amount >= 0);
+        Ok(amount.map(|amount| WithAmount { amount, case }))
     }
 }

@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use indexmap::IndexMap;
 use rand::RngExt;
 
-use super::breach::FAILED_REQUIRE;
-use super::build::{Built, build};
-use super::draft::Draft;
-use super::style::Style;
-use super::trial::{Answered, Trial};
-use super::{Generator, Random, write};
+use super::candidate::{AnsweredCase, Candidate};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::engine::run::Settings;
 use crate::language::check::program::InputKind;
 use crate::language::eval::Instance;
 use crate::meter::{Limits, Meter};
 use crate::platform::Workers;
+use crate::tools::generate::deadline::Deadline;
+use crate::tools::generate::draft::Draft;
+use crate::tools::generate::fit::{FAILED_REQUIRE, Fitted, Fitter};
+use crate::tools::generate::generator::Generator;
+use crate::tools::generate::random::Random;
+use crate::tools::generate::style::Style;
+use crate::tools::generate::write::is_taken_for_the_end;
 
 /// A search on a generated case may store this many states, and some more for each tile. Unlike a time limit, this
 /// turns down the same cases on every machine.
@@ -27,35 +28,36 @@ const STATES_FOR_A_TILE: u64 = 8;
 /// The same at the limits of a board that has some.
 const LARGEST_STATES: u64 = 20_000_000;
 
-/// Effort is counted in states expanded. Setting up a case takes about as long as this many.
+/// Effort is counted in states expanded. FixArgument up a case takes about as long as this many.
 const EFFORT_OF_A_CASE: u64 = 20;
 
-pub(super) struct Maker<'g, 'a> {
-    pub generator: &'g Generator<'a>,
+pub(crate) struct CaseMaker<'a> {
+    pub generator: &'a Generator<'a>,
     pub random: Random,
     pub style: Style,
     /// From 1.
     pub case: usize,
     /// When to stop searching, if `--search-time` says.
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Deadline>,
     /// The default engine on one thread, whatever was asked for, so that effort and limits depend only on the seed.
     settings: Settings,
-    building_effort: u64,
+    fitting_effort: u64,
+    /// For each reason, how often it came up, and its first report.
     refusals: IndexMap<(Code, Option<Span>), (usize, Problem)>,
 }
 
-impl<'g, 'a> Maker<'g, 'a> {
-    pub fn new(generator: &'g Generator<'a>, random: Random, style: Style, deadline: Option<Instant>) -> Self {
+impl<'a> CaseMaker<'a> {
+    pub fn new(generator: &'a Generator<'a>, random: Random, style: Style, deadline: Option<Deadline>) -> Self {
         let settings = Settings { workers: Arc::new(Workers::new(Some(1))), ..Settings::default() };
-        Self { generator, random, style, case: 1, deadline, settings, building_effort: 0, refusals: IndexMap::new() }
+        Self { generator, random, style, case: 1, deadline, settings, fitting_effort: 0, refusals: IndexMap::new() }
     }
 
     pub fn effort(&self) -> u64 {
-        self.building_effort + self.settings.stats.work.expanded.load(Relaxed)
+        self.fitting_effort + self.settings.stats.work.expanded.load(Relaxed)
     }
 
     pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline.is_some_and(Deadline::has_passed)
     }
 
     /// Whether a search has time left, or without a deadline, effort.
@@ -63,51 +65,57 @@ impl<'g, 'a> Maker<'g, 'a> {
         if self.deadline.is_some() { !self.is_late() } else { self.effort() < most_effort }
     }
 
-    fn build(&mut self, wish: &Draft) -> Result<Built> {
-        let generator = self.generator;
-        let instance = Instance::new(generator.plan.program.clone(), self.case, generator.clock.clone());
-        generator.clock.poll(None)?;
-        let built = build(&generator.plan, wish, instance, &self.style, &mut self.random);
-        self.building_effort += EFFORT_OF_A_CASE + built.as_ref().map_or(0, |built| built.draft.bulk() as u64 / 8);
-        built
-    }
-
-    /// Makes `wish` fit the `input` block, with at most `repairs` rounds of repair.
-    pub fn fit(&mut self, wish: &Draft, repairs: usize) -> Result<Trial> {
-        let plan = &self.generator.plan;
-        let mut built = self.build(wish)?;
-        let most_effort = self.effort() + 2_000 * repairs as u64;
-        for round in 0..repairs {
-            if built.breaches.is_empty() || (round > 4 && self.effort() > most_effort) {
-                break;
-            }
-            let mut wish = built.draft.clone();
-            for breach in &built.breaches {
-                let at_random = round > 1 && self.random.random();
-                wish.mend(plan, breach, at_random, &mut self.random);
-            }
-            match self.build(&wish) {
-                Ok(next) if round == 0 || next.distance() <= built.distance() || self.random.random_ratio(1, 50) => {
-                    built = next
-                }
-                Err(problem) if is_fatal(&problem) => return Err(problem),
-                _ => {}
-            }
+    /// Makes `draft` fit the `input` block, with at most `repairs` rounds of repair.
+    pub fn candidate(&mut self, draft: &Draft, repairs: usize) -> Result<Candidate> {
+        let fitted = self.fit(draft)?;
+        let Fitted { draft, mut instance, violations, .. } = self.repair(fitted, repairs)?;
+        if let Some(violation) = violations.first() {
+            return Err(violation.problem());
         }
-        if let Some(breach) = built.breaches.first() {
-            return Err(breach.problem());
-        }
-        if let Some(span) = write::is_taken_for_the_end(plan, &built.draft) {
+        if let Some(span) = is_taken_for_the_end(&self.generator.outline, &draft) {
             return Err(Problem::at(Code::Refused, span, "every case keeps beginning with these words"));
         }
-        built.instance.meter = Meter::start(self.limits(built.draft.bulk()));
-        Ok(Trial { draft: built.draft, case: self.generator.spec.case(built.instance, &self.settings) })
+        instance.meter = Meter::start(self.limits(draft.bulk()));
+        Ok(Candidate { draft, case: self.generator.spec.case(instance, &self.settings) })
+    }
+
+    fn fit(&mut self, draft: &Draft) -> Result<Fitted> {
+        let Generator { outline, hints, meter, .. } = self.generator;
+        let instance = Instance::new(outline.program.clone(), self.case, meter.clone());
+        meter.poll(None)?;
+        let fitted = Fitter::new(outline, hints, &self.style, &mut self.random, instance).fit(draft);
+        self.fitting_effort += EFFORT_OF_A_CASE + fitted.as_ref().map_or(0, |fitted| fitted.draft.bulk() as u64 / 8);
+        fitted
+    }
+
+    fn repair(&mut self, mut fitted: Fitted, rounds: usize) -> Result<Fitted> {
+        let most_effort = self.effort() + 2_000 * rounds as u64;
+        for round in 0..rounds {
+            if fitted.violations.is_empty() || (round > 4 && self.effort() > most_effort) {
+                break;
+            }
+            let mut mended = fitted.draft.clone();
+            for violation in &fitted.violations {
+                let at_random = round > 1 && self.random.random();
+                mended.mend(&self.generator.outline, violation, at_random, &mut self.random);
+            }
+            let next = match self.fit(&mended) {
+                Ok(next) => next,
+                Err(problem) if is_fatal(&problem) => return Err(problem),
+                Err(_) => continue,
+            };
+            if round == 0 || next.distance() <= fitted.distance() || self.random.random_ratio(1, 50) {
+                fitted = next;
+            }
+        }
+        Ok(fitted)
     }
 
     fn limits(&self, bulk: usize) -> Limits {
-        let (plan, asked) = (&self.generator.plan, &self.generator.settings.limits);
-        let is_unsized = |item: usize| matches!(plan.items[item].source.kind, InputKind::Grid { size: None, .. });
-        let at_limits = self.style.largest && !plan.board.is_some_and(is_unsized);
+        let outline = &self.generator.outline;
+        let asked = &self.generator.settings.limits;
+        let is_unsized = |item: usize| matches!(outline.items[item].source.kind, InputKind::Grid { size: None, .. });
+        let at_limits = self.style.largest && !outline.board.is_some_and(is_unsized);
         let usual = USUAL_STATES + STATES_FOR_A_TILE * bulk as u64;
         let states = asked.states.unwrap_or(if at_limits { usual.max(LARGEST_STATES) } else { usual });
         let time = asked.time.map(|time| time.saturating_sub(self.generator.started.elapsed()));
@@ -115,10 +123,10 @@ impl<'g, 'a> Maker<'g, 'a> {
     }
 
     /// The spec's answer, if the case meets every condition.
-    pub fn judge(&self, trial: &Trial) -> Result<Answered> {
-        let answered = trial.answer()?;
-        match trial.shortfall(self.generator.wanted.as_slice())? {
-            Some((_, span)) => Err(self.unmet(span)),
+    pub fn judge(&self, candidate: &Candidate) -> Result<AnsweredCase> {
+        let answered = candidate.answer()?;
+        match candidate.shortfall(self.generator.wanted.as_slice())? {
+            Some(shortfall) => Err(self.unmet(shortfall.condition)),
             None => Ok(answered),
         }
     }
@@ -132,12 +140,17 @@ impl<'g, 'a> Maker<'g, 'a> {
     pub fn tolerate<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
             Ok(value) => Ok(Some(value)),
-            Err(problem) if is_fatal(&problem) => Err(self.generator.clock.poll(None).err().unwrap_or(problem)),
+            Err(problem) if is_fatal(&problem) => Err(self.generator.meter.poll(None).err().unwrap_or(problem)),
             Err(problem) => {
-                self.refusals.entry((problem.code, problem.span())).or_insert((0, problem)).0 += 1;
+                self.note_refusal(problem);
                 Ok(None)
             }
         }
+    }
+
+    pub fn note_refusal(&mut self, problem: Problem) {
+        let (count, _) = self.refusals.entry((problem.code, problem.span())).or_insert((0, problem));
+        *count += 1;
     }
 
     pub fn was_unmet(&self, condition: Span) -> bool {
@@ -148,8 +161,8 @@ impl<'g, 'a> Maker<'g, 'a> {
 
     /// The commonest reason for turning drafts down.
     pub fn give_up(&self) -> Problem {
-        let tries: usize = self.refusals.values().map(|refusal| refusal.0).sum();
-        let Some((count, problem)) = self.refusals.values().rev().max_by_key(|refusal| refusal.0) else {
+        let tries: usize = self.refusals.values().map(|(count, _)| *count).sum();
+        let Some((count, problem)) = self.refusals.values().rev().max_by_key(|(count, _)| *count) else {
             return Problem::new(Code::NoInput, "no input was found");
         };
         let share = format!("on {count} of {tries} tries");
@@ -167,7 +180,7 @@ impl<'g, 'a> Maker<'g, 'a> {
     }
 }
 
-impl Drop for Maker<'_, '_> {
+impl Drop for CaseMaker<'_> {
     fn drop(&mut self) {
         let (own, all) = (&self.settings.stats, &self.generator.settings.stats);
         let counters = [
@@ -175,15 +188,19 @@ impl Drop for Maker<'_, '_> {
             (&own.work.expanded, &all.work.expanded),
             (&own.callbacks, &all.callbacks),
         ];
-        counters.into_iter().for_each(|(own, all)| _ = all.fetch_add(own.load(Relaxed), Relaxed));
+        for (own, all) in counters {
+            all.fetch_add(own.load(Relaxed), Relaxed);
+        }
         all.native.fetch_or(own.native.load(Relaxed), Relaxed);
         let (own, mut all) = (own.notes(), all.notes());
-        own.times.iter().for_each(|(stage, time)| *all.times.entry(stage).or_default() += *time);
+        for (stage, time) in &own.times {
+            *all.times.entry(stage).or_default() += *time;
+        }
         all.budgets.extend(own.budgets.iter().cloned());
     }
 }
 
 /// These limits depend on the machine, so skipping a case that meets one would change what a seed gives.
-pub(super) fn is_fatal(problem: &Problem) -> bool {
+pub(crate) fn is_fatal(problem: &Problem) -> bool {
     matches!(problem.code, Code::TimeLimit | Code::MemoryLimit)
 }

@@ -1,15 +1,16 @@
-//! How far a condition is from holding, which tells a search whether it is getting warmer.
+//! How far a condition is from holding, which tells a search whether it is getting nearer.
 
 use crate::diagnostic::Result;
 use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op};
 use crate::language::eval::{Evaluator, Fault, Outcome, Value};
 use crate::platform::with_stack;
+use crate::tools::generate::choices::Choices;
 
 /// Worse than any value that is there.
-pub(super) const MISSING: f64 = 1e30;
+pub(crate) const MISSING: f64 = 1e30;
 
 /// 0 if `condition` holds, and else 1 or more.
-pub(super) fn distance(evaluator: &mut Evaluator<'_>, condition: &Expr) -> Result<f64> {
+pub(crate) fn distance(evaluator: &mut Evaluator<'_>, condition: &Expr) -> Result<f64> {
     match evaluator.condition(condition) {
         Ok(true) => Ok(0.0),
         Ok(false) => Ok(gap(evaluator, condition, true).unwrap_or(MISSING).max(1.0)),
@@ -40,7 +41,10 @@ fn gap(evaluator: &mut Evaluator<'_>, condition: &Expr, wanted: bool) -> Outcome
         }
         ExprKind::Gather(Gathering::All, clauses, element) if wanted => {
             let mut sum = 0.0;
-            for_each_binding(evaluator, clauses, &mut |evaluator| gap(evaluator, element, true).map(|gap| sum += gap))?;
+            for_each_binding(evaluator, clauses, &mut |evaluator| {
+                sum += gap(evaluator, element, true)?;
+                Ok(())
+            })?;
             sum
         }
         _ if evaluator.condition(condition)? == wanted => 0.0,
@@ -49,17 +53,21 @@ fn gap(evaluator: &mut Evaluator<'_>, condition: &Expr, wanted: bool) -> Outcome
             operands,
         ) => {
             let is_strict = matches!(op, Op::Less | Op::Greater) == wanted && !matches!(op, Op::Equal | Op::In);
-            let apart = match (evaluator.value(&operands[0])?, evaluator.value(&operands[1])?) {
-                (Value::Int(a), Value::Int(b)) => a.abs_diff(b),
-                (Value::Cell(a), Value::Cell(b)) => a.row.abs_diff(b.row).saturating_add(a.col.abs_diff(b.col)),
-                (Value::Int(a), ints) => super::choices::Choices::of(&ints).nearest(a).map_or(1, |b| a.abs_diff(b)),
-                (Value::Big(_), _) => u64::MAX,
-                _ => 1,
-            };
+            let apart = difference(&evaluator.value(&operands[0])?, &evaluator.value(&operands[1])?);
             (apart as f64 + f64::from(u8::from(is_strict))).max(1.0)
         }
         _ => 1.0,
     })
+}
+
+fn difference(left: &Value, right: &Value) -> u64 {
+    match (left, right) {
+        (Value::Int(a), Value::Int(b)) => a.abs_diff(*b),
+        (Value::Cell(a), Value::Cell(b)) => a.row.abs_diff(b.row).saturating_add(a.col.abs_diff(b.col)),
+        (Value::Int(a), ints) => Choices::of(ints).nearest(*a).map_or(1, |b| a.abs_diff(b)),
+        (Value::Big(_), _) => u64::MAX,
+        _ => 1,
+    }
 }
 
 /// Runs `visit` with the variables of a comprehension bound to each of their values.
@@ -75,11 +83,12 @@ pub(super) fn for_each_binding(
         Some((Clause::If(filter), rest)) if evaluator.condition(filter)? => for_each_binding(evaluator, rest, visit),
         Some((Clause::If(_), _)) => Ok(()),
         Some((Clause::For(slot, values), rest)) => {
-            evaluator.value(values)?.items().take(MOST_VALUES).try_for_each(|value| {
+            for value in evaluator.value(values)?.items().take(MOST_VALUES) {
                 evaluator.instance.meter.poll(None)?;
                 evaluator.bind(*slot, value);
-                with_stack(|| for_each_binding(evaluator, rest, visit))
-            })
+                with_stack(|| for_each_binding(evaluator, rest, visit))?;
+            }
+            Ok(())
         }
     }
 }

@@ -1,66 +1,53 @@
-//! The builder's work on boards, grids and texts.
+//! Fits boards, grids and texts. Each gives `None` if the case is given up before it.
 
 use std::sync::Arc;
 
-use super::breach::Suspect;
-use super::build::{Builder, MOST_BULK, USUAL_SIZES};
-use super::choices::Choices;
-use super::draft::{Datum, Slot};
-use super::fix::Fix;
-use super::grid::Grid;
-use super::hints::Hints;
-use super::palette::Palette;
-use super::style::Role;
+use super::fitter::{Fitter, MOST_BULK, USUAL_SIZES};
+use super::violation::Suspect;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::{Expr, Type, program};
 use crate::language::eval::{Board, Frame, Map, TileRules, Value};
+use crate::tools::generate::block::{DatumId, Fix, Hints};
+use crate::tools::generate::choices::Choices;
+use crate::tools::generate::draft::Datum;
+use crate::tools::generate::grid::{DraftGrid, Palette};
+use crate::tools::generate::style::IntRole;
 
-/// `None` if the case is given up before this item.
-type Made = Result<Option<(Datum, Value)>>;
+/// What the block says of a grid's rows and of its columns.
+type SideLimits<'a> = [Option<&'a Expr>; 2];
 
-impl Builder<'_, '_> {
-    pub fn grid(
+/// Whether `limit` leaves a side to be chosen.
+fn is_open(limit: Option<&Expr>) -> bool {
+    limit.is_none_or(|limit| limit.ty != Type::Int)
+}
+
+impl Fitter<'_> {
+    pub(super) fn grid(
         &mut self,
-        slot: Slot,
+        id: DatumId,
         fenced: bool,
         size: Option<&(Expr, Expr)>,
         clauses: &program::TileRules,
-        wish: &Datum,
-    ) -> Made {
-        let (plan, no_hints) = (self.plan, Hints::default());
-        let is_board = plan.board == Some(slot.item);
+        preferred: Option<&DraftGrid>,
+    ) -> Result<Option<(Datum, Value)>> {
+        let is_board = self.outline.board == Some(id.item);
         let limits = [size.map(|size| &size.0), size.map(|size| &size.1)];
-        let wish = if let Datum::Grid(grid) = wish { Some(&**grid) } else { None };
-        let least = if is_board && wish.is_none() { self.side_for_coordinates() } else { USUAL_SIZES.0 };
-        let mut sides = [0; 2];
-        for (axis, limit) in limits.into_iter().enumerate() {
-            let is_open = limit.is_none_or(|limit| limit.ty != Type::Int);
-            let fix = plan.fixed_sides[axis].as_ref().filter(|_| is_board && is_open);
-            let usual = Choices::range(least, least.max(USUAL_SIZES.1));
-            sides[axis] = self.choose(limit, usual, fix, Role::Side, wish.map(|grid| grid.sides[axis] as i64))?;
-        }
-        // No int records the sides of such a grid, so repair could not bring them down.
-        while limits.iter().any(|limit| limit.is_some_and(|limit| limit.ty != Type::Int))
-            && sides[0].saturating_mul(sides[1]) > MOST_BULK as i64 / 2
-        {
-            let longer = usize::from(sides[1] > sides[0]);
-            sides[longer] /= 2;
-        }
-        let suspects = |builder: &Self| builder.grid_suspects(slot, limits);
-        if !self.has_room(slot.item, sides[0].max(0).saturating_mul(sides[1].max(0)) as usize, suspects) {
+        let [rows, cols] = self.choose_sides(is_board, limits, preferred)?;
+        let suspects = |fitter: &Self| fitter.side_suspects(id, limits);
+        if !self.has_room(id.item, rows.max(0).saturating_mul(cols.max(0)) as usize, suspects) {
             return Ok(None);
         }
-        let (rows, cols) = Frame::check_size(sides[0], sides[1], plan.items[slot.item].source.span)?;
-        let (rules, hints) =
-            (TileRules::new(&self.built.instance, clauses)?, if is_board { &plan.hints } else { &no_hints });
-        let mut grid = self.kept_or_fresh(wish, [rows, cols], Palette::new(&rules, hints), fenced, hints);
+        let (rows, cols) = Frame::check_size(rows, cols, self.outline.items[id.item].source.span)?;
+        let rules = TileRules::new(&self.fitted.instance, clauses)?;
+        let hints = if is_board { self.hints } else { &Hints::default() };
+        let mut grid = self.kept_or_fresh(preferred, [rows, cols], Palette::new(&rules, hints), fenced, hints);
         grid.links = limits.map(|limit| self.link(limit));
         for (span, miss) in grid.settle(self.random) {
-            self.breach(span, "this keeps not fitting on the board", miss as f64, suspects(self));
+            self.violate(span, "this keeps not fitting on the board", miss as f64, suspects(self));
         }
-        let board = grid.to_board(self.built.instance.frame(rows, cols), rules.allowed, &rules.named);
+        let board = grid.to_board(self.fitted.instance.frame(rows, cols), rules.allowed, &rules.named);
         let value = if is_board {
-            self.built.instance.set_board(board);
+            self.fitted.instance.set_board(board);
             Value::Bool(true)
         } else {
             let Board { frame, tiles, numbers, .. } = board;
@@ -69,44 +56,66 @@ impl Builder<'_, '_> {
         Ok(Some((Datum::Grid(grid.into()), value)))
     }
 
-    /// The least side of a board that has room for the coordinates read so far.
-    fn side_for_coordinates(&self) -> i64 {
-        let side = |(slot, datum): (Slot, &Datum)| match datum {
-            Datum::Int(at) if self.plan.items[slot.item].role == Role::Coordinate => {
-                at.saturating_add(1 - self.plan.program.origin)
-            }
-            _ => 0,
-        };
-        self.built.draft.data().map(side).fold(USUAL_SIZES.0, i64::max)
+    fn choose_sides(
+        &mut self,
+        is_board: bool,
+        limits: SideLimits<'_>,
+        preferred: Option<&DraftGrid>,
+    ) -> Result<[i64; 2]> {
+        let least = if is_board && preferred.is_none() { self.side_for_coordinates() } else { USUAL_SIZES.0 };
+        let mut sides = [0; 2];
+        for (axis, limit) in limits.into_iter().enumerate() {
+            let fix = self.outline.fixed_sides[axis].as_ref().filter(|_| is_board && is_open(limit));
+            let usual = Choices::range(least, least.max(USUAL_SIZES.1));
+            sides[axis] =
+                self.choose(limit, usual, fix, IntRole::Side, preferred.map(|grid| grid.sides[axis] as i64))?;
+        }
+        // No int records a side that is given as a range, so repair could not bring it down.
+        let has_range = limits.into_iter().any(|limit| limit.is_some() && is_open(limit));
+        while has_range && sides[0].saturating_mul(sides[1]) > MOST_BULK as i64 / 2 {
+            let longer = usize::from(sides[1] > sides[0]);
+            sides[longer] /= 2;
+        }
+        Ok(sides)
     }
 
-    pub fn text(&mut self, item: usize, length: Option<&Expr>, characters: Option<&Expr>, wish: &Datum) -> Made {
-        let wish = if let Datum::Grid(grid) = wish { Some(&**grid) } else { None };
-        let mut grid = if let Some(Fix::Text(fixed)) = &self.plan.items[item].fix {
-            let tiles: Vec<i64> = fixed.chars().map(|tile| tile as i64).collect();
-            let plain = Grid::plain([1, tiles.len()], Palette::of_text(tiles.iter().copied().collect()).into());
-            Grid { tiles, ..plain }
+    /// The least side of a board that has room for the coordinates read so far.
+    fn side_for_coordinates(&self) -> i64 {
+        let coordinates =
+            self.fitted.draft.ints().filter(|(id, _)| self.outline.items[id.item].role == IntRole::Coordinate);
+        coordinates.map(|(_, at)| at.saturating_add(1 - self.outline.program.origin)).fold(USUAL_SIZES.0, i64::max)
+    }
+
+    /// What decides the size of a grid.
+    fn side_suspects(&self, id: DatumId, limits: SideLimits<'_>) -> Vec<Suspect> {
+        let mut suspects: Vec<Suspect> = limits.into_iter().flatten().flat_map(|limit| self.suspects(limit)).collect();
+        if limits.into_iter().any(is_open) {
+            suspects.push(Suspect::Sides(id));
+        }
+        suspects
+    }
+
+    pub(super) fn text(
+        &mut self,
+        item: usize,
+        length: Option<&Expr>,
+        characters: Option<&Expr>,
+        preferred: Option<&DraftGrid>,
+    ) -> Result<Option<(Datum, Value)>> {
+        let mut grid = if let Some(Fix::Text(fixed)) = &self.outline.items[item].fix {
+            DraftGrid::of_text(fixed)
         } else {
-            let listed =
-                characters.map(|characters| self.value(characters)).transpose()?.map(|text| Choices::of(&text));
-            let letters = listed
-                .unwrap_or_else(|| Choices::range('a' as i64, 'z' as i64))
-                .without(&Choices::range(0, ' ' as i64));
-            let usual = Choices::range(USUAL_SIZES.0, USUAL_SIZES.1);
-            let size = self.choose(length, usual, None, Role::Length, wish.map(|grid| grid.sides[1] as i64))?;
+            let listed = self.allowed_by(characters)?.unwrap_or_else(|| Choices::range('a' as i64, 'z' as i64));
+            let letters = listed.without(&Choices::range(0, ' ' as i64));
+            let size = self.choose_length(length, preferred.map(|grid| grid.sides[1]))?;
             if size < 1 || letters.is_empty() {
-                return Err(Problem::at(
-                    Code::Refused,
-                    self.plan.items[item].source.span,
-                    "this text keeps being empty",
-                ));
+                let span = self.outline.items[item].source.span;
+                return Err(Problem::at(Code::Refused, span, "this text keeps being empty"));
             }
-            if !self.has_room(item, size as usize, |builder| {
-                length.map(|length| builder.suspects(length)).unwrap_or_default()
-            }) {
+            if !self.has_room_for_length(item, size as usize, length) {
                 return Ok(None);
             }
-            self.kept_or_fresh(wish, [1, size as usize], Palette::of_text(letters), false, &Hints::default())
+            self.kept_or_fresh(preferred, [1, size as usize], Palette::of_text(letters), false, &Hints::default())
         };
         grid.links[1] = self.link(length);
         grid.settle(self.random);
@@ -116,29 +125,20 @@ impl Builder<'_, '_> {
 
     fn kept_or_fresh(
         &mut self,
-        wish: Option<&Grid>,
+        preferred: Option<&DraftGrid>,
         sides: [usize; 2],
         palette: Palette,
         fenced: bool,
         hints: &Hints,
-    ) -> Grid {
-        if let Some(wish) = wish {
-            let mut grid = Grid { palette: palette.into(), ..wish.clone() };
+    ) -> DraftGrid {
+        if let Some(preferred) = preferred {
+            let mut grid = DraftGrid { palette: palette.into(), ..preferred.clone() };
             grid.resize(sides);
             return grid;
         }
-        let mut grid = Grid::plain(sides, palette.into());
+        let mut grid = DraftGrid::plain(sides, palette.into());
         grid.paint_terrain(fenced, hints, self.style, self.random);
         grid.draw_quotas(self.random);
         grid
-    }
-
-    /// What decides the size of a grid.
-    pub fn grid_suspects(&self, slot: Slot, limits: [Option<&Expr>; 2]) -> Vec<Suspect> {
-        let mut suspects: Vec<Suspect> = limits.into_iter().flatten().flat_map(|limit| self.suspects(limit)).collect();
-        suspects.extend(
-            limits.iter().any(|limit| limit.is_none_or(|limit| limit.ty != Type::Int)).then_some(Suspect::Sides(slot)),
-        );
-        suspects
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::draft::Slot;
 use super::palette::Palette;
-use crate::language::eval::{Board, Frame, TileSet, Tiles};
+use crate::language::eval::{Board, Frame, Point, TileSet, Tiles};
+use crate::tools::generate::block::DatumId;
 
 /// A text is a grid of one row.
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub(crate) struct DraftGrid {
     /// Rows, then columns.
     pub sides: [usize; 2],
     pub tiles: Vec<i64>,
@@ -18,14 +18,20 @@ pub(super) struct Grid {
     /// Cells that were painted on purpose, and that meeting the quotas leaves alone.
     pub pinned: Vec<usize>,
     /// The ints that give its sides.
-    pub links: [Option<Slot>; 2],
+    pub links: [Option<DatumId>; 2],
     pub palette: Arc<Palette>,
 }
 
-impl Grid {
+impl DraftGrid {
     pub fn plain(sides: [usize; 2], palette: Arc<Palette>) -> Self {
         let tiles = vec![palette.ground; sides[0] * sides[1]];
         Self { sides, tiles, fences: Vec::new(), pinned: Vec::new(), links: [None; 2], palette }
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        let tiles: Vec<i64> = text.chars().map(|tile| tile as i64).collect();
+        let plain = Self::plain([1, tiles.len()], Palette::of_text(tiles.iter().copied().collect()).into());
+        Self { tiles, ..plain }
     }
 
     pub fn place(&self, cell: usize) -> [usize; 2] {
@@ -41,10 +47,9 @@ impl Grid {
         self.palette.border.is_none() || !self.is_on_edge(cell)
     }
 
-    pub fn shifted(&self, cell: usize, [down, right]: [isize; 2]) -> Option<usize> {
-        let [row, col] = self.place(cell);
-        let (row, col) = (row.checked_add_signed(down)?, col.checked_add_signed(right)?);
-        (row < self.sides[0] && col < self.sides[1]).then(|| row * self.sides[1] + col)
+    pub fn shifted(&self, cell: usize, offset: Point) -> Option<usize> {
+        let frame = Frame { rows: self.sides[0], cols: self.sides[1], origin: 0, wrap: false };
+        frame.shifted(frame.point(cell), offset)
     }
 
     pub fn paint(&mut self, cell: usize, tile: i64) {

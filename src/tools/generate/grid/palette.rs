@@ -1,12 +1,12 @@
 //! The tiles that one grid may show, and what each is good for.
 
-use super::choices::Choices;
-use super::hints::Hints;
 use crate::diagnostic::Span;
 use crate::language::eval::TileRules;
+use crate::tools::generate::block::Hints;
+use crate::tools::generate::choices::Choices;
 
 #[derive(Debug)]
-pub(super) struct Palette {
+pub(crate) struct Palette {
     pub numbers: bool,
     /// Never empty.
     pub allowed: Choices,
@@ -23,10 +23,16 @@ pub(super) struct Palette {
 
 /// How many cells may show one of some tiles.
 #[derive(Clone, Debug)]
-pub(super) struct Quota {
+pub(crate) struct Quota {
     pub tiles: Choices,
     pub counts: Choices,
     pub span: Span,
+}
+
+impl Quota {
+    fn one(tiles: Choices, span: Span) -> Self {
+        Self { tiles, counts: Choices::only(1), span }
+    }
 }
 
 /// In order of preference.
@@ -36,50 +42,41 @@ const MOST_QUOTAS: usize = 1 << 16;
 
 impl Palette {
     pub fn new(rules: &TileRules, hints: &Hints) -> Self {
-        let (numbers, named) = (rules.numbers, Choices::from(&rules.named));
-        let usual = if numbers { Choices::range(0, 9) } else { Choices::only('.' as i64) };
-        let known = named.or(&hints.mentioned).or(&hints.shown);
-        let allowed = match rules.allowed.as_ref().map(Choices::from) {
-            Some(all) if all == Choices::everything() => known.or(&Choices::range(-9, 99)),
-            Some(listed) => listed.or_else(&usual),
-            None if known.is_empty() && !numbers => usual.or(&Choices::only('#' as i64)),
-            None => known.or(&usual),
-        };
-        let one = |tiles: Choices, span: Span| Quota { tiles, counts: Choices::only(1), span };
-        let mut quotas: Vec<Quota> = Vec::new();
-        for (tiles, span) in &rules.once {
-            quotas.extend(tiles.codes().take(MOST_QUOTAS).map(|tile| one(Choices::only(tile), *span)));
+        let allowed = allowed_tiles(rules, hints);
+        let mut quotas = clause_quotas(rules);
+        let counted = counted_tiles(&quotas);
+        for (tiles, span) in &hints.unique {
+            let tiles = tiles.and(&allowed);
+            if !tiles.without(&counted).is_empty() {
+                quotas.push(Quota::one(tiles, *span));
+            }
         }
-        for (tiles, counts, span) in &rules.counts {
-            quotas.push(Quota { tiles: tiles.into(), counts: Choices::of(counts), span: *span });
-        }
-        let counted = quotas.iter().fold(Choices::default(), |all, quota| all.or(&quota.tiles));
-        let unique = hints.unique.iter().map(|(tiles, span)| one(tiles.and(&allowed), *span));
-        quotas.extend(unique.filter(|quota| !quota.tiles.without(&counted).is_empty()));
-
-        let reserved = hints.unique.iter().map(|unique| &unique.0).chain(hints.herds.iter().map(|herd| &herd.tiles));
         let uncounted = allowed.without(&counted).or_else(&allowed);
+        let unique = hints.unique.iter().map(|(tiles, _)| tiles);
+        let reserved = unique.chain(hints.start_tiles.iter().map(|start| &start.tiles));
         let free = reserved.fold(uncounted.clone(), |free, tiles| free.without(tiles)).or_else(&uncounted);
-        let floor = free.without(&hints.walls).or_else(&free);
-        let plain = floor.without(&hints.mentioned).or_else(&floor);
-        let preferred = PLAIN_TILES.chars().map(|tile| tile as i64).find(|tile| !numbers && plain.contains(*tile));
-        let ground = preferred.or(plain.nearest(if numbers { 0 } else { 'A' as i64 })).unwrap_or(0);
-        let shaped =
-            hints.herds.iter().filter(|herd| herd.shaped).fold(Choices::default(), |all, herd| all.or(&herd.tiles));
-        let (walls, border) = (hints.walls.and(&free), rules.border.map(|border| border.0));
-        Self { numbers, allowed, ground, walls, free, shaped, quotas, border }
+        let shapes = hints.start_tiles.iter().filter(|start| start.shaped);
+        Self {
+            numbers: rules.numbers,
+            allowed,
+            ground: plainest_tile(&free, rules.numbers, hints),
+            walls: hints.walls.and(&free),
+            free,
+            shaped: shapes.fold(Choices::default(), |all, start| all.or(&start.tiles)),
+            quotas,
+            border: rules.border.map(|(tile, _)| tile),
+        }
     }
 
     /// For the characters of a text. There must be some.
     pub fn of_text(allowed: Choices) -> Self {
-        let (ground, none) = (allowed.least().unwrap_or(0), Choices::default());
         Self {
             numbers: false,
             free: allowed.clone(),
+            ground: allowed.least().unwrap_or(0),
             allowed,
-            ground,
-            walls: none.clone(),
-            shaped: none,
+            walls: Choices::default(),
+            shaped: Choices::default(),
             quotas: Vec::new(),
             border: None,
         }
@@ -94,4 +91,41 @@ impl Palette {
     pub fn weight(&self, tile: i64) -> u64 {
         if self.numbers { tile.abs_diff(self.ground) } else { u64::from(tile != self.ground) }
     }
+}
+
+fn allowed_tiles(rules: &TileRules, hints: &Hints) -> Choices {
+    let usual = if rules.numbers { Choices::range(0, 9) } else { Choices::only('.' as i64) };
+    let known = Choices::from(&rules.named).or(&hints.mentioned).or(&hints.shown);
+    match rules.allowed.as_ref().map(Choices::from) {
+        Some(all) if all == Choices::everything() => known.or(&Choices::range(-9, 99)),
+        Some(listed) => listed.or_else(&usual),
+        None if known.is_empty() && !rules.numbers => usual.or(&Choices::only('#' as i64)),
+        None => known.or(&usual),
+    }
+}
+
+/// Those of `once` and `count`.
+fn clause_quotas(rules: &TileRules) -> Vec<Quota> {
+    let mut quotas = Vec::new();
+    for (tiles, span) in &rules.once {
+        quotas.extend(tiles.codes().take(MOST_QUOTAS).map(|tile| Quota::one(Choices::only(tile), *span)));
+    }
+    for (tiles, counts, span) in &rules.counts {
+        quotas.push(Quota { tiles: tiles.into(), counts: Choices::of(counts), span: *span });
+    }
+    quotas
+}
+
+pub(super) fn counted_tiles(quotas: &[Quota]) -> Choices {
+    quotas.iter().fold(Choices::default(), |all, quota| all.or(&quota.tiles))
+}
+
+fn plainest_tile(free: &Choices, numbers: bool, hints: &Hints) -> i64 {
+    let floor = free.without(&hints.walls).or_else(free);
+    let plain = floor.without(&hints.mentioned).or_else(&floor);
+    if numbers {
+        return plain.nearest(0).unwrap_or(0);
+    }
+    let preferred = PLAIN_TILES.chars().map(|tile| tile as i64).find(|tile| plain.contains(*tile));
+    preferred.or(plain.nearest('A' as i64)).unwrap_or(0)
 }

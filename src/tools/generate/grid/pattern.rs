@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Random;
-use super::style::one_of;
+use crate::language::eval::{Frame, Point};
+use crate::tools::generate::random::{Random, one_of};
 
 /// For each cell in reading order, whether it is a wall.
 pub(super) fn wall_pattern(sides: [usize; 2], random: &mut Random) -> Vec<bool> {
@@ -20,7 +20,9 @@ pub(super) fn wall_pattern(sides: [usize; 2], random: &mut Random) -> Vec<bool> 
     };
     // Holes make loops, and with them a choice of routes.
     let percent = one_of(&[0, 0, 5, 20], random);
-    walls.iter_mut().for_each(|wall| *wall &= !random.random_ratio(percent, 100));
+    for wall in &mut walls {
+        *wall &= !random.random_ratio(percent, 100);
+    }
     walls
 }
 
@@ -28,10 +30,14 @@ fn bars([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
     let mut walls = vec![false; rows * cols];
     let longest = random.random_range(2..=(rows.max(cols) / 2).max(2));
     for _ in 0..=rows * cols / (longest * random.random_range(2..=4)) {
-        let (row, col, across) = (random.random_range(0..rows), random.random_range(0..cols), random.random::<bool>());
-        let cells =
-            (0..random.random_range(1..=longest)).map(|at| if across { (row, col + at) } else { (row + at, col) });
-        cells.filter(|cell| cell.0 < rows && cell.1 < cols).for_each(|(row, col)| walls[row * cols + col] = true);
+        let (row, col) = (random.random_range(0..rows), random.random_range(0..cols));
+        let across: bool = random.random();
+        for at in 0..random.random_range(1..=longest) {
+            let (row, col) = if across { (row, col + at) } else { (row + at, col) };
+            if row < rows && col < cols {
+                walls[row * cols + col] = true;
+            }
+        }
     }
     walls
 }
@@ -39,7 +45,9 @@ fn bars([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
 /// Parallel walls with one gap each: at alternate ends, which makes the longest walk, or anywhere.
 fn corridors([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
     let mut walls = vec![false; rows * cols];
-    let (across, winds, period) = (random.random::<bool>(), random.random::<bool>(), one_of(&[2, 2, 3, 4], random));
+    let across: bool = random.random();
+    let winds: bool = random.random();
+    let period = one_of(&[2, 2, 3, 4], random);
     let (lines, length) = if across { (rows, cols) } else { (cols, rows) };
     for (number, line) in (period - 1..lines - 1).step_by(period).enumerate() {
         let gap = if winds { (1 - number % 2) * (length - 1) } else { random.random_range(0..length) };
@@ -52,26 +60,22 @@ fn corridors([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
 
 /// A depth-first maze on the even rows and columns. An even side repeats its last line, so every corner is in it.
 fn maze([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
-    let [height, width] = [rows, cols].map(|side| ((side - 1) | 1) as isize);
-    let mut walls = vec![true; (height * width) as usize];
-    let mut trail =
-        vec![(random.random_range(0..height as i64) as isize & !1, random.random_range(0..width as i64) as isize & !1)];
-    let index = |row: isize, col: isize| (row * width + col) as usize;
-    while let Some(&(row, col)) = trail.last() {
-        walls[index(row, col)] = false;
-        let mut steps = [(0, 2), (2, 0), (0, -2), (-2, 0)];
+    let [height, width] = [rows, cols].map(|side| (side - 1) | 1);
+    let frame = Frame { rows: height, cols: width, origin: 0, wrap: false };
+    let mut walls = vec![true; frame.cells()];
+    let [row, col] = [height, width].map(|side| random.random_range(0..side as i64) as usize & !1);
+    let mut stack = vec![row * width + col];
+    while let Some(&cell) = stack.last() {
+        walls[cell] = false;
+        let mut steps = [Point::new(0, 2), Point::new(2, 0), Point::new(0, -2), Point::new(-2, 0)];
         steps.shuffle(random);
-        let is_new = |&(row, col): &(isize, isize)| {
-            (0..height).contains(&row) && (0..width).contains(&col) && walls[index(row, col)]
-        };
-        match steps.map(|step| (row + step.0, col + step.1)).into_iter().find(is_new) {
-            Some(next) => {
-                walls[index((row + next.0) / 2, (col + next.1) / 2)] = false;
-                trail.push(next);
-            }
-            None => drop(trail.pop()),
+        let mut rooms = steps.into_iter().filter_map(|step| frame.shifted(frame.point(cell), step));
+        if let Some(next) = rooms.find(|room| walls[*room]) {
+            walls[cell.midpoint(next)] = false;
+            stack.push(next);
+        } else {
+            stack.pop();
         }
     }
-    let source = |cell: usize| index(((cell / cols) as isize).min(height - 1), ((cell % cols) as isize).min(width - 1));
-    (0..rows * cols).map(|cell| walls[source(cell)]).collect()
+    (0..rows * cols).map(|cell| walls[(cell / cols).min(height - 1) * width + (cell % cols).min(width - 1)]).collect()
 }

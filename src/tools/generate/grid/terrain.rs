@@ -3,24 +3,28 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Random;
-use super::choices::Choices;
-use super::grid::Grid;
-use super::hints::{Herd, Hints};
+use super::cells::DraftGrid;
+use super::palette::counted_tiles;
 use super::pattern::wall_pattern;
-use super::style::{Style, one_of, spread};
+use crate::language::eval::Point;
+use crate::tools::generate::block::{Hints, StartTiles};
+use crate::tools::generate::choices::Choices;
+use crate::tools::generate::random::{Random, one_of, spread};
+use crate::tools::generate::style::Style;
 
 /// A floor has at most this many kinds of tile, unless it is drawn evenly from a wide range.
 const MOST_KINDS: usize = 64;
 
-impl Grid {
+impl DraftGrid {
     pub fn paint_terrain(&mut self, fenced: bool, hints: &Hints, style: &Style, random: &mut Random) {
         let palette = self.palette.clone();
         let mut walls = palette.walls.clone();
         // Where no tile is declared a wall, the moves may still treat one as such.
         if walls.is_empty() && !fenced && self.sides[0] > 1 && random.random_ratio(1, 3) {
             let others = palette.free.modest(style.reach.max(128)).without(&Choices::only(palette.ground));
-            walls = if others.is_empty() { others } else { Choices::only(others.pick(random)) };
+            if !others.is_empty() {
+                walls = Choices::only(others.pick(random));
+            }
         }
         self.paint_floor(&palette.free.without(&walls).or_else(&palette.free), hints, style, random);
         if !walls.is_empty() && (!fenced || random.random_ratio(1, 3)) {
@@ -29,13 +33,23 @@ impl Grid {
         if fenced {
             self.paint_fences(random);
         }
-        let crowd = 1 + spread(style.side.min(self.tiles.len() as i64 / 3).min(14), random) as usize;
-        hints.herds.iter().for_each(|herd| self.paint_herd(herd, crowd, random));
-        for landmark in hints.landmarks.iter().map(|tiles| tiles.and(&palette.free)).filter(|tiles| !tiles.is_empty()) {
-            let wanted = if hints.herds.iter().any(|herd| !herd.shaped) { crowd } else { 1 };
-            for _ in self.tiles.iter().filter(|tile| landmark.contains(**tile)).count()..wanted {
-                self.stamp([1, 1], landmark.pick(random), random);
-            }
+        let piece_count = 1 + spread(style.side.min(self.tiles.len() as i64 / 3).min(14), random) as usize;
+        for start in &hints.start_tiles {
+            self.paint_pieces(start, piece_count, random);
+        }
+        let landmark_count = if hints.start_tiles.iter().any(|start| !start.shaped) { piece_count } else { 1 };
+        for landmark in &hints.landmarks {
+            self.paint_landmark(&landmark.and(&palette.free), landmark_count, random);
+        }
+    }
+
+    fn paint_landmark(&mut self, tiles: &Choices, wanted: usize, random: &mut Random) {
+        if tiles.is_empty() {
+            return;
+        }
+        let present = self.tiles.iter().filter(|tile| tiles.contains(**tile)).count();
+        for _ in present..wanted {
+            self.stamp([1, 1], tiles.pick(random), random);
         }
     }
 
@@ -51,19 +65,18 @@ impl Grid {
         if !is_sparse && random.random_ratio(1, 4) {
             return self.tiles.fill_with(|| floor.pick(random));
         }
-        let kinds = self.choose_kinds(&floor, random);
-        let mut bag: Vec<i64> = Vec::new();
-        kinds.iter().for_each(|kind| bag.extend(std::iter::repeat_n(*kind, one_of(&[1, 1, 2, 4, 8, 16], random))));
-        if !is_sparse && random.random_ratio(1, 3) {
-            bag.extend(std::iter::repeat_n(kinds[0], one_of(&[2, 4, 16], random) * bag.len()));
-        }
+        let bag = weighted_bag(&self.choose_kinds(&floor, random), is_sparse, random);
         let cells = self.tiles.len() as u32;
-        let things = if is_sparse { one_of(&[2, cells / 30, cells / 8, cells / 4, cells / 3], random) } else { cells };
-        let things =
-            if is_sparse && !hints.landmarks.is_empty() { things / one_of(&[1, 2, 8], random) } else { things };
-        self.tiles.fill_with(|| {
-            if random.random_ratio(things.clamp(1, cells), cells) { one_of(&bag, random) } else { ground }
-        });
+        let mut things = cells;
+        if is_sparse {
+            things = one_of(&[2, cells / 30, cells / 8, cells / 4, cells / 3], random);
+            if !hints.landmarks.is_empty() {
+                things /= one_of(&[1, 2, 8], random);
+            }
+        }
+        for tile in &mut self.tiles {
+            *tile = if random.random_ratio(things.clamp(1, cells), cells) { one_of(&bag, random) } else { ground };
+        }
     }
 
     /// Often only a few, so that equal tiles meet. A letter brings its other case, as a key brings its door.
@@ -76,10 +89,13 @@ impl Grid {
         kinds.shuffle(random);
         if random.random_ratio(if kinds.len() > 4 { 3 } else { 1 }, 4) {
             kinds.truncate(1 + spread(kinds.len() as i64 - 1, random) as usize);
-            let letters = kinds.iter().filter(|kind| u8::try_from(**kind).is_ok_and(|byte| byte.is_ascii_alphabetic()));
-            let partners: Vec<i64> =
-                letters.map(|letter| letter ^ 0x20).filter(|other| floor.contains(*other)).collect();
-            kinds.extend(partners.into_iter().filter(|_| !self.palette.numbers));
+            if !self.palette.numbers {
+                let letters =
+                    kinds.iter().filter(|kind| u8::try_from(**kind).is_ok_and(|byte| byte.is_ascii_alphabetic()));
+                let partners: Vec<i64> =
+                    letters.map(|letter| letter ^ 0x20).filter(|other| floor.contains(*other)).collect();
+                kinds.extend(partners);
+            }
         }
         kinds
     }
@@ -87,7 +103,8 @@ impl Grid {
     /// Numbers that rise or fall from one corner to the opposite one, more or less smoothly.
     fn paint_slope(&mut self, floor: &Choices, random: &mut Random) {
         let (low, high) = (i128::from(floor.least().unwrap_or(0)), i128::from(floor.greatest().unwrap_or(0)));
-        let (rough, falls) = (one_of(&[0, 4, 6, 12], random), random.random::<bool>());
+        let rough = one_of(&[0, 4, 6, 12], random);
+        let falls: bool = random.random();
         let steps = 4 * (self.sides[0] + self.sides[1] - 2) + rough;
         for cell in 0..self.tiles.len() {
             let step = 4 * self.place(cell).iter().sum::<usize>() + random.random_range(0..=rough);
@@ -116,41 +133,58 @@ impl Grid {
         self.fences = places.map(|[row, col]| [fence(2 * row + 1, 2 * col), fence(2 * row, 2 * col + 1)]).collect();
     }
 
-    fn paint_herd(&mut self, herd: &Herd, crowd: usize, random: &mut Random) {
-        let counted = self.palette.quotas.iter().fold(Choices::default(), |all, quota| all.or(&quota.tiles));
-        let tiles = herd.tiles.and(&self.palette.allowed).without(&counted);
+    fn paint_pieces(&mut self, start: &StartTiles, piece_count: usize, random: &mut Random) {
+        let tiles = start.tiles.and(&self.palette.allowed).without(&counted_tiles(&self.palette.quotas));
         if tiles.is_empty() {
             return;
         }
-        let count = if herd.single {
+        let count = if start.single {
             1
-        } else if herd.shaped {
-            2 * crowd
+        } else if start.shaped {
+            2 * piece_count
         } else {
-            crowd
+            piece_count
         };
         // Shapes take the tiles in order: those that touch stay apart, and the first names are always there.
-        let mut names = tiles.iter().take(count).collect::<Vec<i64>>().into_iter();
+        let mut names = tiles.iter();
         for _ in 0..count {
-            let shape = match (herd.shaped, herd.named) {
+            let shape = match (start.shaped, start.named) {
                 (false, _) => [1, 1],
                 (true, true) => one_of(&[[1, 2], [2, 1], [1, 2], [2, 1], [1, 3], [3, 1]], random),
                 (true, false) => one_of(&[[1, 1], [1, 2], [2, 1], [2, 2]], random),
             };
-            let tile = if herd.shaped || herd.named { names.next() } else { Some(tiles.pick(random)) };
-            tile.into_iter().for_each(|tile| self.stamp(shape, tile, random));
+            let tile = if start.shaped || start.named { names.next() } else { Some(tiles.pick(random)) };
+            if let Some(tile) = tile {
+                self.stamp(shape, tile, random);
+            }
         }
     }
 
     /// Paints a rectangle over free tiles, if it finds room.
-    fn stamp(&mut self, [height, width]: [isize; 2], tile: i64, random: &mut Random) {
+    fn stamp(&mut self, [height, width]: [i64; 2], tile: i64, random: &mut Random) {
         for _ in 0..20 {
             let corner = random.random_range(0..self.tiles.len());
             let has_room = |cell: &usize| self.is_paintable(*cell) && self.palette.free.contains(self.tiles[*cell]);
-            let covered = (0..height * width).map(|at| self.shifted(corner, [at / width, at % width]).filter(has_room));
+            let covered =
+                (0..height * width).map(|at| self.shifted(corner, Point::new(at / width, at % width)).filter(has_room));
             if let Some(cells) = covered.collect::<Option<Vec<usize>>>() {
-                return cells.into_iter().for_each(|cell| self.tiles[cell] = tile);
+                for cell in cells {
+                    self.tiles[cell] = tile;
+                }
+                return;
             }
         }
     }
+}
+
+/// Each of `kinds` as many times as it is to be likely.
+fn weighted_bag(kinds: &[i64], is_sparse: bool, random: &mut Random) -> Vec<i64> {
+    let mut bag = Vec::new();
+    for kind in kinds {
+        bag.extend(std::iter::repeat_n(*kind, one_of(&[1, 1, 2, 4, 8, 16], random)));
+    }
+    if !is_sparse && random.random_ratio(1, 3) {
+        bag.extend(std::iter::repeat_n(kinds[0], one_of(&[2, 4, 16], random) * bag.len()));
+    }
+    bag
 }

@@ -1,0 +1,8 @@
+//! What the spec and `--fix` say about the input. In order: `outline`, `fix`, `hints`.
+
+mod fix;
+mod hints;
+mod outline;
+
+pub(super) use hints::{Hints, StartTiles};
+pub(super) use outline::{DatumId, Fix, Lines, Outline, input_of, top_level_requires};

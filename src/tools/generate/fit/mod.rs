@@ -1,0 +1,14 @@
+//! Makes any draft fit the `input` block: each value that fits is kept, the others are mended, and those that it lacks
+//! are drawn. In order: `violation`, `distance`, `suggest`, `fitter`, `scalars`, `grids`, `walk`.
+
+mod distance;
+mod fitter;
+mod grids;
+mod scalars;
+mod suggest;
+mod violation;
+mod walk;
+
+pub(super) use distance::{MISSING, distance};
+pub(super) use fitter::{Fitted, Fitter};
+pub(super) use violation::{FAILED_REQUIRE, Repair, Suspect, Violation};

@@ -1,0 +1,95 @@
+//! What holds for every input of one command.
+
+use std::sync::Arc;
+
+use super::block::{Hints, Outline, top_level_requires};
+use super::choices::Choices;
+use super::style::SizeClass;
+use super::write::Format;
+use crate::diagnostic::{Code, FileId, Problem, Result, Span};
+use crate::engine::run::{Settings, Spec};
+use crate::language::check::program::Cases;
+use crate::language::check::{Expr, Type};
+use crate::meter::{Limits, Meter};
+use crate::platform::Stopwatch;
+
+pub(crate) struct GeneratorOptions<'a> {
+    pub seed: u64,
+    pub size: SizeClass,
+    pub format: Format,
+    /// Names and values, as `--fix` gives them.
+    pub fixes: &'a [(String, String)],
+    /// What every case must meet.
+    pub wanted: Option<&'a Expr>,
+}
+
+pub(crate) struct Generator<'a> {
+    pub spec: &'a Spec,
+    pub settings: &'a Settings,
+    pub size: SizeClass,
+    pub(super) outline: Outline<'a>,
+    pub(super) hints: Hints,
+    pub(super) seed: u64,
+    pub(super) format: Format,
+    pub(super) wanted: Option<&'a Expr>,
+    /// The top-level `require`s, and `wanted`.
+    pub(super) conditions: Vec<&'a Expr>,
+    /// The limits on time and memory, which hold for the whole command.
+    pub(super) meter: Arc<Meter>,
+    pub(super) started: Stopwatch,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(spec: &'a Spec, settings: &'a Settings, options: &GeneratorOptions<'a>) -> Result<Self> {
+        let GeneratorOptions { seed, size, format, fixes, wanted } = *options;
+        let block = spec.program.input.as_ref().ok_or_else(|| {
+            Problem::at(Code::Usage, Span::new(FileId::MAIN, 0, 0), "this spec has no `input` block to generate from")
+                .help("describe the input, as in `input { board 3..9 by 3..9 of \".#\" once \"SG\" }`")
+        })?;
+        if let Some(wanted) = wanted {
+            expect_type(wanted, &Type::Bool, "--where", "shortest() >= 10")?;
+        }
+        let mut outline = Outline::new(&spec.program, block, settings.unchecked);
+        for (name, value) in fixes {
+            outline.fix(name, value)?;
+        }
+        Ok(Self {
+            spec,
+            settings,
+            size,
+            hints: Hints::new(&outline),
+            outline,
+            seed,
+            format,
+            wanted,
+            conditions: top_level_requires(&spec.program).chain(wanted).collect(),
+            meter: Meter::start(Limits { progress: None, ..settings.limits.clone() }),
+            started: Stopwatch::start(),
+        })
+    }
+
+    /// How many cases an input may hold.
+    pub(super) fn case_counts(&self) -> Choices {
+        let any = Choices::range(1, crate::limits::CASES as i64);
+        let limit = match &self.outline.block.cases {
+            None => return Choices::only(1),
+            Some((Cases::Counted(Some(limit)), _)) => {
+                self.outline.constant(limit).map_or(any.clone(), |counts| Choices::of(&counts).and(&any))
+            }
+            Some(_) => any,
+        };
+        match &self.outline.fixed_cases {
+            Some(fixed) if self.outline.unchecked => fixed.clone(),
+            Some(fixed) => fixed.and(&limit),
+            None => limit,
+        }
+    }
+}
+
+pub(super) fn expect_type(expr: &Expr, ty: &Type, option: &str, example: &str) -> Result<()> {
+    if expr.ty == *ty {
+        return Ok(());
+    }
+    let message = format!("`{option}` needs {}, and this is {}", ty.described(), expr.ty.described());
+    Err(Problem::at(Code::Type, expr.span, message).help(format!("write something like {option} '{example}'")))
+}

@@ -1,0 +1,12 @@
+//! A board, a grid or a text while it is being made. In order: `palette`, `cells`, `pattern`, `terrain`, `quota`,
+//! `mutate`.
+
+mod cells;
+mod mutate;
+mod palette;
+mod pattern;
+mod quota;
+mod terrain;
+
+pub(super) use cells::DraftGrid;
+pub(super) use palette::Palette;

@@ -1,0 +1,103 @@
+//! Small changes to a grid, at random. Each gives `None` if it turns out to change nothing.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::cells::DraftGrid;
+use crate::language::eval::{ORTHOGONAL, Point};
+use crate::tools::generate::random::{Random, one_of};
+
+impl DraftGrid {
+    pub fn mutate(&mut self, random: &mut Random) {
+        self.pinned.clear();
+        for _ in 0..16 {
+            if self.try_mutation(random).is_some() {
+                return;
+            }
+        }
+    }
+
+    fn try_mutation(&mut self, random: &mut Random) -> Option<()> {
+        let cells = self.tiles.len();
+        let cell = random.random_range(0..cells);
+        let step = one_of(&ORTHOGONAL, random);
+        if !self.fences.is_empty() && random.random_ratio(3, 4) {
+            self.fences[cell][random.random_range(0..2)] ^= true;
+            return Some(());
+        }
+        if self.palette.shaped.contains(self.tiles[cell]) && random.random_ratio(7, 8) {
+            return self.move_patch(cell, step, random);
+        }
+        let anywhere = random.random_range(0..cells);
+        match random.random_range(0..16) {
+            0..=8 => self.repaint(cell, random),
+            9..=12 => self.swap(cell, self.shifted(cell, step)?),
+            13 => self.swap(cell, anywhere),
+            _ => {
+                let is_special = |tile: i64| !self.palette.free.contains(tile) && !self.palette.shaped.contains(tile);
+                let special: Vec<usize> = (0..cells).filter(|cell| is_special(self.tiles[*cell])).collect();
+                let cell = *special.choose(random)?;
+                self.swap(cell, if random.random_ratio(1, 3) { self.shifted(cell, step)? } else { anywhere })
+            }
+        }
+    }
+
+    fn repaint(&mut self, cell: usize, random: &mut Random) -> Option<()> {
+        let palette = &self.palette;
+        let old = self.tiles[cell];
+        let tile = match random.random_range(0..8) {
+            0 => palette.ground,
+            1..=3 if palette.free.len() > 4 => one_of(&self.tiles, random),
+            // Numbers stay about as small as they are.
+            _ if palette.numbers => {
+                palette.allowed.modest(one_of(&self.tiles, random).saturating_abs().saturating_add(9)).pick(random)
+            }
+            4 => palette.allowed.pick(random),
+            _ => palette.free.pick(random),
+        };
+        if tile == old
+            || !self.is_paintable(cell)
+            || palette.is_counted_exactly(old)
+            || palette.is_counted_exactly(tile)
+        {
+            return None;
+        }
+        self.paint(cell, tile);
+        // A lone cell is seldom the shape that is wanted.
+        if self.palette.shaped.contains(tile)
+            && let Some(beside) = self.shifted(cell, one_of(&ORTHOGONAL, random))
+            && self.palette.free.contains(self.tiles[beside])
+        {
+            self.paint(beside, tile);
+        }
+        Some(())
+    }
+
+    fn swap(&mut self, a: usize, b: usize) -> Option<()> {
+        let can_move = |cell: usize| self.is_paintable(cell) && !self.palette.shaped.contains(self.tiles[cell]);
+        if self.tiles[a] == self.tiles[b] || !can_move(a) || !can_move(b) {
+            return None;
+        }
+        self.tiles.swap(a, b);
+        Some(())
+    }
+
+    /// Shifts or removes every cell that shows the same tile as `cell`.
+    fn move_patch(&mut self, cell: usize, step: Point, random: &mut Random) -> Option<()> {
+        let tile = self.tiles[cell];
+        let patch: Vec<usize> = (0..self.tiles.len()).filter(|cell| self.tiles[*cell] == tile).collect();
+        let has_room = |cell: &usize| self.tiles[*cell] == tile || self.palette.free.contains(self.tiles[*cell]);
+        let moved: Vec<usize> = if random.random_ratio(1, 6) {
+            Vec::new()
+        } else {
+            patch.iter().map(|cell| self.shifted(*cell, step).filter(has_room)).collect::<Option<_>>()?
+        };
+        for cell in patch {
+            self.tiles[cell] = self.palette.ground;
+        }
+        for cell in moved {
+            self.tiles[cell] = tile;
+        }
+        Some(())
+    }
+}

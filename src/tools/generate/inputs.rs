@@ -1,0 +1,138 @@
+//! Makes whole inputs: at random, or with the highest score.
+
+use rand::RngExt;
+
+use super::case::{Annealer, AnsweredCase, CaseMaker, is_fatal};
+use super::deadline::Deadline;
+use super::generator::{Generator, expect_type};
+use super::random::{Random, stream};
+use super::sample::Sample;
+use super::style::{SizeClass, Style};
+use crate::diagnostic::Result;
+use crate::language::check::program::Cases;
+use crate::language::check::{Expr, Type};
+use crate::language::eval::Value;
+
+/// An input takes no more cases once it holds this many tiles and values, or has taken this much effort.
+const FULL_BULK: usize = 4_000_000;
+const FULL_EFFORT: u64 = 20_000_000;
+/// Inputs that may read back as something else before it is taken that all do.
+const REWRITES: u64 = 20;
+const RETRIES: u64 = 3;
+/// Without a deadline, `--maximize` anneals this many times, each with at most this much effort.
+const ANNEALINGS: u64 = 2;
+const ANNEALING_EFFORT: u64 = 2_000_000;
+
+impl Generator<'_> {
+    /// The input with this number. Each `variant` is another try at it.
+    pub fn input(&self, number: u64, variant: u64, size: SizeClass, deadline: Option<Deadline>) -> Result<Sample> {
+        // If the first input could be made, a later one that cannot was only unlucky.
+        let retries = if number == 0 { 0 } else { RETRIES };
+        let mut outcome = self.try_input([number, variant, 0], size, deadline);
+        for retry in 1..=retries {
+            if outcome.as_ref().is_err_and(|problem| !is_fatal(problem)) {
+                outcome = self.try_input([number, variant, u64::MAX - retry], size, deadline);
+            }
+        }
+        outcome
+    }
+
+    fn maker(&self, path: [u64; 3], size: SizeClass, deadline: Option<Deadline>) -> CaseMaker<'_> {
+        let mut random = stream(self.seed, path);
+        let style = Style::draw(size, &mut random);
+        CaseMaker::new(self, random, style, deadline)
+    }
+
+    fn try_input(&self, path: [u64; 3], size: SizeClass, deadline: Option<Deadline>) -> Result<Sample> {
+        let mut maker = self.maker(path, size, deadline);
+        for _ in 0..REWRITES {
+            let (cases, is_eased) = self.draw_cases(&mut maker, size)?;
+            if let Some(sample) = maker.tolerate(Sample::new(self, cases))? {
+                return Ok(Sample { is_eased, ..sample });
+            }
+        }
+        Err(maker.give_up())
+    }
+
+    /// Also says whether any had to be smaller than `--size max`.
+    fn draw_cases(&self, maker: &mut CaseMaker<'_>, size: SizeClass) -> Result<(Vec<AnsweredCase>, bool)> {
+        let counts = self.case_counts();
+        let wanted = counts.nearest(self.draw_case_count(size, &mut maker.random)).unwrap_or(1) as usize;
+        let most_effort = maker.effort() + FULL_EFFORT;
+        let mut cases = Vec::new();
+        let mut bulk = 0;
+        let mut is_eased = false;
+        while cases.len() < wanted {
+            let is_full = bulk >= FULL_BULK || maker.effort() > most_effort;
+            if is_full && counts.contains(cases.len() as i64) {
+                break;
+            }
+            maker.case = cases.len() + 1;
+            maker.style = Style::draw(size, &mut maker.random);
+            let case = maker.draw()?;
+            bulk += case.draft.bulk();
+            is_eased |= size == SizeClass::Max && !maker.style.largest;
+            cases.push(case);
+        }
+        Ok((cases, is_eased))
+    }
+
+    /// It may be more or fewer than are allowed.
+    fn draw_case_count(&self, size: SizeClass, random: &mut Random) -> i64 {
+        let is_fixed = self.outline.fixed_cases.is_some();
+        let is_limited = is_fixed || matches!(self.outline.block.cases, Some((Cases::Counted(Some(_)), _)));
+        match size {
+            SizeClass::Max if is_limited => i64::MAX,
+            _ if is_fixed => self.case_counts().pick(random),
+            SizeClass::Max => 5,
+            SizeClass::Tiny | SizeClass::Small => random.random_range(1..=3),
+            SizeClass::Medium | SizeClass::Large | SizeClass::Mixed => random.random_range(1..=5),
+        }
+    }
+
+    /// The input with the highest score that a search finds, and that score. It has as few cases as it may.
+    pub fn best_input(&self, number: u64, score: &Expr, deadline: Option<Deadline>) -> Result<(Sample, Value)> {
+        expect_type(score, &Type::Int, "--maximize", "shortest()")?;
+        let count = self.case_counts().nearest(1).unwrap_or(1).max(1) as u64;
+        let mut found = Vec::new();
+        for case in 1..=count {
+            let deadline = deadline.map(|deadline| deadline.first_share(count + 1 - case));
+            found.push(self.best_case(number, case, score, deadline)?);
+        }
+        let (cases, scores): (Vec<AnsweredCase>, Vec<Value>) = found.into_iter().unzip();
+        Ok((Sample::new(self, cases)?, scores.into_iter().min().unwrap_or(Value::Int(0))))
+    }
+
+    fn best_case(
+        &self,
+        number: u64,
+        case: u64,
+        score: &Expr,
+        deadline: Option<Deadline>,
+    ) -> Result<(AnsweredCase, Value)> {
+        let workers = &self.settings.workers;
+        let annealings = if deadline.is_some() { workers.count() as u64 } else { ANNEALINGS };
+        let outcomes = workers.map((0..annealings).collect(), |annealing| {
+            let mut maker = self.maker([number, annealing, case], self.size, deadline);
+            maker.case = case as usize;
+            maximize(&mut maker, score)
+        });
+        // An error of the command outranks any score, and any score outranks having found nothing.
+        let best = outcomes.into_iter().max_by_key(|outcome| match outcome {
+            Err(problem) if is_fatal(problem) => (2, None),
+            Ok((_, score)) => (1, Some(score.clone())),
+            Err(_) => (0, None),
+        });
+        best.expect("there is at least one worker")
+    }
+}
+
+fn maximize(maker: &mut CaseMaker<'_>, score: &Expr) -> Result<(AnsweredCase, Value)> {
+    let mut annealer = Annealer::new(Some(score));
+    loop {
+        annealer.step(maker)?;
+        if !maker.may_go_on(ANNEALING_EFFORT) || (maker.deadline.is_none() && annealer.is_stale()) {
+            return annealer.best.ok_or_else(|| maker.give_up());
+        }
+    }
+}
