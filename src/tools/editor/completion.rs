@@ -7,12 +7,12 @@ use std::ops::Range;
 use super::describe::{self, Category, Description};
 use super::document::Document;
 use super::keywords::{KEYWORDS, Site};
-use super::lexer::Lexer;
 use super::mend;
-use super::text::{first_word, last_word, line_start, word_at};
+use super::text::{line_start, word_at};
 use crate::language::check::LIBRARIES;
 use crate::language::check::builtins::{self, BUILTINS, Kind};
 use crate::language::check::recording::Role;
+use crate::language::syntax::{Nesting, first_word, last_word};
 
 pub(crate) struct Completion {
     /// What a suggestion takes the place of.
@@ -34,16 +34,16 @@ pub(crate) fn complete(document: &Document<'_>, offset: usize, was_triggered: bo
     let text = document.text;
     let mut start = word_at(text, offset).start;
     let before = &text[..start];
-    let lexer = Lexer::after(before);
-    let mut suggestions = match lexer.open.last() {
-        Some(quote) if lexer.in_text() && before[line_start(text, start)..quote.offset].trim() == "use" => {
+    let nesting = Nesting::after(before);
+    let mut suggestions = match nesting.open.last() {
+        Some(quote) if nesting.in_text() && before[line_start(text, start)..quote.offset].trim() == "use" => {
             start = quote.offset + 1;
             paths(document, &text[start..offset])
         }
-        _ if !lexer.in_code() => Vec::new(),
+        _ if !nesting.in_code() => Vec::new(),
         _ if before.ends_with('.') && !before.ends_with("..") => fields(last_word(&before[..start - 1])),
         _ if was_triggered => Vec::new(),
-        _ => code(document, offset, before, &lexer),
+        _ => code(document, offset, before, &nesting),
     };
     let mut seen = HashSet::new();
     suggestions.retain(|suggestion| seen.insert(suggestion.text.clone()));
@@ -61,14 +61,14 @@ fn fields(owner: &str) -> Vec<Suggestion> {
     if is_number { Vec::new() } else { keywords(|site| site == Site::Field) }
 }
 
-fn code(document: &Document<'_>, offset: usize, before: &str, lexer: &Lexer) -> Vec<Suggestion> {
+fn code(document: &Document<'_>, offset: usize, before: &str, nesting: &Nesting) -> Vec<Suggestion> {
     let line = &before[line_start(before, before.len())..];
     let statement = line.rsplit([';', '{']).next().unwrap_or(line).trim();
     if DECLARING.contains(&statement) || last_word(line) == "for" {
         return Vec::new();
     }
-    let item = first_word(&before[lexer.item_start()..]);
-    let innermost = lexer.open.last().map(|open| open.character);
+    let item = first_word(&before[nesting.item_start()..]);
+    let innermost = nesting.open.last().map(|open| open.character);
     let begins_statement = statement.is_empty() && !ends_in_operator(before);
     if begins_statement && innermost.is_none() {
         return keywords(|site| site == Site::TopLevel);
@@ -77,7 +77,7 @@ fn code(document: &Document<'_>, offset: usize, before: &str, lexer: &Lexer) -> 
     if in_block && item == "input" {
         return keywords(|site| site == Site::Input);
     }
-    let mut suggestions = labels(before, lexer);
+    let mut suggestions = labels(before, nesting);
     suggestions.extend(names(document, offset, in_block));
     suggestions.extend(keywords(|site| match site {
         Site::Block => in_block,
@@ -94,9 +94,9 @@ fn ends_in_operator(text: &str) -> bool {
 }
 
 /// The named arguments of the built-in call that the cursor is in.
-fn labels(before: &str, lexer: &Lexer) -> Vec<Suggestion> {
+fn labels(before: &str, nesting: &Nesting) -> Vec<Suggestion> {
     let begins_argument = before.trim_end().ends_with(['(', ',']);
-    let Some(call) = lexer.open.last().filter(|open| open.character == b'(' && begins_argument) else {
+    let Some(call) = nesting.open.last().filter(|open| open.character == b'(' && begins_argument) else {
         return Vec::new();
     };
     let rows = builtins::rows(last_word(&before[..call.offset]));

@@ -1,12 +1,12 @@
 //! What the editor shows about a name: how it is declared, and its documentation.
 
 use super::keywords::Keyword;
-use super::lexer::Lexer;
 use super::text::line_start;
 use crate::diagnostic::Span;
 use crate::language::check::Type;
 use crate::language::check::builtins::{self, Kind};
 use crate::language::check::recording::{Names, Role};
+use crate::language::syntax::Nesting;
 
 pub(crate) struct Description {
     /// One line of code, such as `var keys: set of texts`.
@@ -80,7 +80,7 @@ pub(super) fn comments(text: &str, offset: usize) -> String {
     let mut lines: Vec<&str> = above.lines().rev().map_while(|line| line.trim_start().strip_prefix("//")).collect();
     if lines.is_empty() {
         let line = line.lines().next().unwrap_or_default();
-        if let Some(start) = Lexer::after(line).comment {
+        if let Some(start) = Nesting::after(line).comment {
             lines.push(&line[start..]);
         }
     }

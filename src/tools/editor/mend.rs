@@ -1,11 +1,10 @@
 //! Makes a half-typed spec parse, so that the checker can say what its names mean.
 
 use super::document::Document;
-use super::lexer::{Lexer, closers};
-use super::text::{first_word, line_start, word_at};
+use super::text::{line_start, word_at};
 use crate::diagnostic::FileId;
 use crate::language::check::recording::{Names, PROBE};
-use crate::language::syntax::parse_file;
+use crate::language::syntax::{Nesting, first_word, parse_file};
 
 /// In a longer statement, no search is made for the lines that are wrong.
 const LONGEST_STATEMENT: usize = 60;
@@ -26,7 +25,7 @@ pub(super) fn scope(document: &Document<'_>, offset: usize) -> Option<Names> {
 fn probed(text: &str, offset: usize) -> [String; 6] {
     let word = word_at(text, offset);
     let (before, after) = (&text[..word.start], &text[word.end..]);
-    let item = Lexer::after(before).item_start();
+    let item = Nesting::after(before).item_start();
     let line = line_start(text, word.start);
     let above = text[..item].to_owned() + &without_bad_lines(&text[item..line]);
     let typed = &text[line..word.start];
@@ -49,7 +48,7 @@ fn names_after_mending(document: &Document<'_>, text: &str) -> Option<Names> {
 
 /// Blanks out what is wrong in each top-level statement. Nothing moves.
 fn mended(document: &Document<'_>, text: &str) -> String {
-    let bounds: Vec<usize> = [0].into_iter().chain(Lexer::after(text).items).chain([text.len()]).collect();
+    let bounds: Vec<usize> = [0].into_iter().chain(Nesting::after(text).items).chain([text.len()]).collect();
     bounds.windows(2).map(|bounds| mended_item(document, &text[bounds[0]..bounds[1]])).collect()
 }
 
@@ -90,6 +89,10 @@ fn without_bad_lines(item: &str) -> String {
         }
     }
     kept
+}
+
+fn closers(text: &str) -> String {
+    Nesting::after(text).closers()
 }
 
 /// Comments stay, since they may describe the next statement.

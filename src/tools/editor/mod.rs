@@ -5,7 +5,6 @@ mod completion;
 mod describe;
 mod document;
 mod keywords;
-mod lexer;
 mod mend;
 mod navigation;
 mod reports;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::describe::Description;
 use super::document::Document;
-use super::lexer::Lexer;
 use super::resolve::resolve;
-use super::text::{first_word, line_start, word_at};
+use super::text::{line_start, word_at};
 use crate::diagnostic::{FileId, Source};
 use crate::language::check::LIBRARIES;
+use crate::language::syntax::{Nesting, first_word};
 
 pub(crate) struct Hover {
     pub word: Range<usize>,
@@ -36,7 +36,7 @@ pub(crate) fn hover(document: &Document<'_>, offset: usize) -> Option<Hover> {
 pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<Declaration> {
     let text = document.text;
     let line = text[line_start(text, offset)..].lines().next().unwrap_or_default();
-    if first_word(line) == "use" && Lexer::after(&text[..offset]).in_text() {
+    if first_word(line) == "use" && Nesting::after(&text[..offset]).in_text() {
         return Some(used_by(document, line.split('"').nth(1)?));
     }
     let (names, span) = resolve(document, offset)?.declaration?;

@@ -3,12 +3,12 @@
 use super::describe::{self, Description};
 use super::document::Document;
 use super::keywords::KEYWORDS;
-use super::lexer::Lexer;
 use super::mend;
-use super::text::{first_word, word_at};
+use super::text::word_at;
 use crate::diagnostic::{FileId, Span};
 use crate::language::check::Type;
 use crate::language::check::recording::Names;
+use crate::language::syntax::{Nesting, first_word};
 
 pub(super) struct Resolution {
     /// Never empty. A keyword or a built-in has one for each way to use it.
@@ -31,7 +31,7 @@ impl Resolution {
 pub(super) fn resolve(document: &Document<'_>, offset: usize) -> Option<Resolution> {
     let word = word_at(document.text, offset);
     let name = &document.text[word.clone()];
-    if name.is_empty() || !Lexer::after(&document.text[..word.start]).in_code() {
+    if name.is_empty() || !Nesting::after(&document.text[..word.start]).in_code() {
         return None;
     }
     let span = Span::new(FileId::MAIN, word.start, word.end);

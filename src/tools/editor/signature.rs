@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::describe::Description;
 use super::document::Document;
-use super::lexer::Lexer;
 use super::resolve::resolve;
-use super::text::{is_name_character, last_word};
+use crate::language::syntax::{Nesting, is_name_character, last_word};
 
 pub(crate) struct SignatureHelp {
     /// One for each way to call it.
@@ -25,8 +24,8 @@ pub(crate) struct Signature {
 
 pub(crate) fn signature_help(document: &Document<'_>, offset: usize) -> Option<SignatureHelp> {
     let before = &document.text[..offset];
-    let lexer = Lexer::after(before);
-    let mut brackets = lexer.open.iter().rev().filter(|open| open.character == b'(');
+    let nesting = Nesting::after(before);
+    let mut brackets = nesting.open.iter().rev().filter(|open| open.character == b'(');
     let call = brackets.find(|open| before[..open.offset].ends_with(is_name_character))?;
     let argument = before[call.offset..].rsplit([',', '(']).next().unwrap_or_default();
     let label = argument.split_once(':').map(|(label, _)| format!("{}:", last_word(label)));

@@ -2,17 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) fn is_name_character(character: char) -> bool {
-    pest::unicode::XID_CONTINUE(character)
-}
-
-pub(super) fn first_word(text: &str) -> &str {
-    text.trim_start().split(|character| !is_name_character(character)).next().unwrap_or_default()
-}
-
-pub(super) fn last_word(text: &str) -> &str {
-    text.trim_end().rsplit(|character| !is_name_character(character)).next().unwrap_or_default()
-}
+use crate::language::syntax::is_name_character;
 
 /// The word that `offset` is in or touches. It may be empty.
 pub(super) fn word_at(text: &str, offset: usize) -> Range<usize> {

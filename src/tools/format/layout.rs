@@ -17,7 +17,7 @@ struct CodeLine<'a> {
 
 /// An open bracket, or the file.
 #[derive(Clone, Copy)]
-struct Nesting {
+struct Enclosure {
     holds_statements: bool,
     /// Whether what it holds begins on the line of the bracket.
     hangs: bool,
@@ -25,12 +25,12 @@ struct Nesting {
     inner: usize,
 }
 
-const FILE: Nesting = Nesting { holds_statements: true, hangs: false, inner: 0 };
+const FILE: Enclosure = Enclosure { holds_statements: true, hangs: false, inner: 0 };
 
 #[derive(Default)]
 struct Printer<'a> {
     lines: Vec<CodeLine<'a>>,
-    open: Vec<Nesting>,
+    open: Vec<Enclosure>,
     /// Of the line being written. The lines of a raw block do not count.
     indentation: usize,
     previous: Option<TokenKind>,
@@ -48,13 +48,13 @@ pub(super) fn lay_out(atoms: &[Atom<'_>]) -> String {
 }
 
 impl<'a> Printer<'a> {
-    fn level(&self) -> Nesting {
+    fn level(&self) -> Enclosure {
         self.open.last().copied().unwrap_or(FILE)
     }
 
     /// For a line that begins with `token`.
     fn indentation_of(&self, token: &Token) -> usize {
-        let Nesting { holds_statements, hangs, inner } = self.level();
+        let Enclosure { holds_statements, hangs, inner } = self.level();
         let starts_element =
             token.kind == TokenKind::Clause || matches!(self.previous, Some(TokenKind::Open(_) | TokenKind::Comma));
         match token.kind {
@@ -113,7 +113,7 @@ impl<'a> Printer<'a> {
             TokenKind::Open(bracket) => {
                 let holds_statements = bracket == Bracket::Block;
                 let outer = if holds_statements { self.level().inner } else { self.indentation };
-                self.open.push(Nesting { holds_statements, hangs: false, inner: outer + 1 });
+                self.open.push(Enclosure { holds_statements, hangs: false, inner: outer + 1 });
             }
             TokenKind::Close(_) => {
                 self.open.pop();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::block::{DatumId, Outline};
 use super::grid::DraftGrid;
-use crate::language::eval::Point;
+use crate::language::board::Point;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Datum {
@@ -85,7 +85,7 @@ impl Draft {
         match grid.links[axis] {
             Some(link) => self.set(link, Datum::Int(side as i64)),
             None => {
-                let mut sides = grid.sides;
+                let mut sides = grid.size();
                 sides[axis] = side.clamp(1, 2 * sides[axis] + 64);
                 grid.resize(sides);
             }
@@ -96,8 +96,8 @@ impl Draft {
     pub fn cut(&mut self, outline: &Outline<'_>, id: DatumId, axis: usize, lines: &Range<usize>) {
         let Datum::Grid(grid) = self.get(id) else { return };
         let link = grid.links[axis];
-        let side = grid.sides[axis];
-        let is_alike = |own: &DraftGrid| link.is_some() && own.links[axis] == link && own.sides[axis] == side;
+        let side = grid.size()[axis];
+        let is_alike = |own: &DraftGrid| link.is_some() && own.links[axis] == link && own.size()[axis] == side;
         let alike: Vec<DatumId> =
             self.grids().filter(|(own, grid)| *own == id || is_alike(grid)).map(|(own, _)| own).collect();
         for id in &alike {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::block::{Hints, Outline, top_level_requires};
-use super::choices::Choices;
 use super::style::SizeClass;
 use super::write::Format;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::engine::run::{Settings, Spec};
+use crate::language::board::IntervalSet;
 use crate::language::check::program::Cases;
 use crate::language::check::{Expr, Type};
 use crate::meter::{Limits, Meter};
@@ -69,18 +69,18 @@ impl<'a> Generator<'a> {
     }
 
     /// How many cases an input may hold.
-    pub(super) fn case_counts(&self) -> Choices {
-        let any = Choices::range(1, crate::limits::CASES as i64);
+    pub(super) fn case_counts(&self) -> IntervalSet {
+        let any = IntervalSet::range(1, crate::limits::CASES as i64);
         let limit = match &self.outline.block.cases {
-            None => return Choices::only(1),
+            None => return IntervalSet::only(1),
             Some((Cases::Counted(Some(limit)), _)) => {
-                self.outline.constant(limit).map_or(any.clone(), |counts| Choices::of(&counts).and(&any))
+                self.outline.constant(limit).map_or(any.clone(), |counts| IntervalSet::of(&counts).intersection(&any))
             }
             Some(_) => any,
         };
         match &self.outline.fixed_cases {
             Some(fixed) if self.outline.unchecked => fixed.clone(),
-            Some(fixed) => fixed.and(&limit),
+            Some(fixed) => fixed.intersection(&limit),
             None => limit,
         }
     }

@@ -7,6 +7,7 @@ use super::deadline::Deadline;
 use super::generator::{Generator, expect_type};
 use super::random::{Random, stream};
 use super::sample::Sample;
+use super::sets::Choose;
 use super::style::{SizeClass, Style};
 use crate::diagnostic::Result;
 use crate::language::check::program::Cases;

@@ -8,7 +8,7 @@
 //!
 //! | module | job |
 //! |---|---|
-//! | `random`, `choices`, `deadline`, `style` | Random numbers, and how large a case is to be. |
+//! | `random`, `sets`, `deadline`, `style` | Random numbers, and how large a case is to be. |
 //! | `block` | What the spec and `--fix` say about the input. |
 //! | `grid`, `draft` | The values of a case. |
 //! | `fit` | Bends a draft to the block, and says what it still violates. |
@@ -19,7 +19,6 @@
 
 mod block;
 mod case;
-mod choices;
 mod deadline;
 mod draft;
 mod fit;
@@ -30,6 +29,7 @@ mod mutate;
 mod random;
 mod reduce;
 mod sample;
+mod sets;
 mod style;
 mod write;
 

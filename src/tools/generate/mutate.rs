@@ -9,7 +9,8 @@ use super::block::{DatumId, Fix, Outline};
 use super::draft::{Datum, Draft};
 use super::fit::{Repair, Suspect, Violation};
 use super::random::{Random, one_of, spread};
-use crate::language::eval::{ORTHOGONAL, Point};
+use super::sets::Choose;
+use crate::language::board::{Point, Side};
 
 impl Draft {
     /// Changes one thing, most often a tile. `resize` lets that be a size.
@@ -68,7 +69,7 @@ impl Draft {
             (Repair::Side(axis, side), Some(board)) => self.set_side(board, *axis, *side),
             (Repair::Paint(cell, tiles), Some(board)) => {
                 let Some(grid) = self.grid_mut(board).filter(|grid| *cell < grid.tiles.len()) else { return };
-                let tiles = tiles.and(&grid.palette.free).or_else(&tiles.and(&grid.palette.allowed));
+                let tiles = tiles.intersection(&grid.palette.free).or_else(&tiles.intersection(&grid.palette.allowed));
                 if !tiles.is_empty() {
                     grid.paint(*cell, tiles.pick(random));
                 }
@@ -106,7 +107,7 @@ impl Draft {
                 Datum::Int(int.saturating_add(sign * (1 + spread(int.saturating_abs() / 2 + 2, random))))
             }
             (Datum::Cell(cell), 0..=3) => {
-                let step = one_of(&ORTHOGONAL, random);
+                let step = one_of(&Side::ALL, random).offset();
                 Datum::Cell(Point::new(cell.row.saturating_add(step.row), cell.col.saturating_add(step.col)))
             }
             (Datum::Rounds(rounds, link), _) => Datum::Rounds(rounds.saturating_add_signed(sign as isize), *link),
@@ -118,7 +119,7 @@ impl Draft {
     fn mutate_sides(&mut self, id: DatumId, random: &mut Random) {
         let Datum::Grid(grid) = self.get(id) else { return };
         let axis = random.random_range(0..2);
-        let side = grid.sides[axis];
+        let side = grid.size()[axis];
         let step = 1 + spread(side as i64 / 2, random) as usize;
         self.set_side(id, axis, if random.random() { side + step } else { side.saturating_sub(step).max(1) });
     }

@@ -9,12 +9,12 @@ use super::block::{DatumId, Outline};
 use super::case::CaseMaker;
 use super::draft::{Datum, Draft};
 use super::generator::Generator;
-use super::grid::{DraftGrid, Palette};
+use super::grid::{DraftGrid, OWN_SIDES, Palette};
 use super::random::stream;
 use super::sample::{Complexity, Sample};
 use super::style::{SizeClass, Style};
 use crate::diagnostic::Result;
-use crate::language::eval::Point;
+use crate::language::board::{Point, Side};
 
 /// The kinds of reduction, with the most telling first.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +44,8 @@ pub(crate) enum Edit {
     Flatten(DatumId, Range<usize>),
     /// Moves the numbers in these cells half way to plain.
     Halve(DatumId, Range<usize>),
-    /// Takes away the fences after these cells, along these axes.
-    Unfence(DatumId, Range<usize>, Range<usize>),
+    /// Takes away the fences on these sides of these cells.
+    Unfence(DatumId, Range<usize>, &'static [Side]),
 }
 
 /// A large thing is taken apart in at most this many parts; it will be small before finer ones matter.
@@ -138,10 +138,12 @@ impl Edit {
             Self::Halve(id, cells) => retile(draft, *id, cells, |palette, tile| {
                 palette.allowed.nearest(palette.ground.midpoint(tile)).unwrap_or(tile)
             }),
-            Self::Unfence(id, cells, axes) => {
+            Self::Unfence(id, cells, sides) => {
                 let Some(grid) = draft.grid_mut(*id) else { return };
-                for fences in &mut grid.fences[cells.clone()] {
-                    fences[axes.clone()].fill(false);
+                for cell in cells.clone() {
+                    for side in *sides {
+                        grid.set_fence(cell, *side, false);
+                    }
                 }
             }
         }
@@ -236,13 +238,12 @@ fn clash(first: &Edit, second: &Edit) -> bool {
 fn cuts(id: DatumId, datum: &Datum) -> Vec<Edit> {
     match datum {
         Datum::Grid(grid) => {
-            let along = |axis: usize| {
-                parts(grid.sides[axis], grid.sides[axis] - 1).map(move |lines| Edit::Cut(id, axis, lines))
-            };
-            let mut edits: Vec<Edit> = along(0).chain(along(1)).collect();
-            edits
-                .sort_by_key(|edit| std::cmp::Reverse(if let Edit::Cut(_, _, lines) = edit { lines.len() } else { 0 }));
-            edits
+            let mut cuts = Vec::new();
+            for (axis, side) in grid.size().into_iter().enumerate() {
+                cuts.extend(parts(side, side - 1).map(|lines| (axis, lines)));
+            }
+            cuts.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
+            cuts.into_iter().map(|(axis, lines)| Edit::Cut(id, axis, lines)).collect()
         }
         Datum::Rounds(rounds, _) => parts(*rounds, *rounds).map(|rounds| Edit::DropRounds(id, rounds)).collect(),
         _ => Vec::new(),
@@ -255,9 +256,12 @@ fn flattenings(id: DatumId, grid: &DraftGrid) -> Vec<Edit> {
     if grid.palette.numbers {
         edits.extend(parts(cells, cells).map(|cells| Edit::Halve(id, cells)));
     }
-    for cells in parts(grid.fences.len(), grid.fences.len()) {
-        let axes = if cells.len() == 1 { vec![0..1, 1..2] } else { vec![0..2; 1] };
-        edits.extend(axes.into_iter().map(|axes| Edit::Unfence(id, cells.clone(), axes)));
+    if !grid.fences.is_empty() {
+        for cells in parts(cells, cells) {
+            // Those of a single cell go one at a time.
+            let together = if cells.len() == 1 { 1 } else { OWN_SIDES.len() };
+            edits.extend(OWN_SIDES.chunks(together).map(|sides| Edit::Unfence(id, cells.clone(), sides)));
+        }
     }
     edits
 }

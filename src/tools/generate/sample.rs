@@ -115,7 +115,7 @@ impl Complexity {
             Datum::Grid(grid) => {
                 let weights = grid.tiles.iter().map(|tile| u128::from(grid.palette.weight(*tile)));
                 self.marks += weights.clone().filter(|weight| *weight > 0).count();
-                self.marks += grid.fences.iter().flatten().filter(|fence| **fence).count();
+                self.marks += grid.fence_count();
                 self.magnitude += weights.sum::<u128>();
             }
             Datum::Blank | Datum::Rounds(..) => {}

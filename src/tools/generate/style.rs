@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 
-use super::choices::Choices;
 use super::random::{Random, one_of, spread};
+use super::sets::Choose;
+use crate::language::board::IntervalSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SizeClass {
@@ -103,7 +104,7 @@ impl Style {
     }
 
     /// `allowed` must not be empty.
-    pub fn int(&self, allowed: &Choices, role: IntRole, random: &mut Random) -> i64 {
+    pub fn int(&self, allowed: &IntervalSet, role: IntRole, random: &mut Random) -> i64 {
         let least = allowed.nearest(0).unwrap_or(0);
         let reach = match role {
             IntRole::Side => self.side.saturating_sub(least).max(self.side / 3),
@@ -112,7 +113,7 @@ impl Style {
             IntRole::Position => self.reach.max(self.side),
             IntRole::Amount => self.reach,
         };
-        let window = allowed.modest(reach);
+        let window = allowed.near_zero(reach);
         let (low, high) = (window.least().unwrap_or(least), window.greatest().unwrap_or(least));
         match (role, random.random_range(0..16)) {
             (IntRole::Side | IntRole::Length | IntRole::Amount, _) if self.largest => high,
@@ -121,7 +122,7 @@ impl Style {
             (IntRole::Side, 5..=13) => window.pick(random).max(window.pick(random)),
             (IntRole::Amount, 2..=9) => {
                 let magnitude = spread(high.abs_diff(least).max(low.abs_diff(least)).min(1 << 62) as i64, random);
-                window.modest(magnitude.saturating_add(1)).pick(random)
+                window.near_zero(magnitude.saturating_add(1)).pick(random)
             }
             _ => window.pick(random),
         }

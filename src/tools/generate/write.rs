@@ -4,9 +4,9 @@ use super::block::{DatumId, Lines, Outline};
 use super::draft::{Datum, Draft};
 use super::grid::DraftGrid;
 use crate::diagnostic::Span;
+use crate::language::board::{Fragment, Frame, Side};
 use crate::language::check::program::{Cases, InputKind};
 use crate::language::check::{Expr, Type};
-use crate::language::eval::Line;
 use crate::platform::with_stack;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub(super) fn is_taken_for_the_end(outline: &Outline<'_>, draft: &Draft) -> Opti
     let Some((Cases::UntilWords(closing), span)) = &outline.block.cases else { return None };
     let mut output = InputText::default();
     output.case(outline, draft, Format::Judge);
-    let words = |text| Line { text, span: *span }.words().map(|word| word.text);
+    let words = |text| Fragment { text, span: *span }.words().map(|word| word.text);
     let closing: Vec<&str> = words(closing).collect();
     words(&output.text).take(closing.len()).eq(closing).then_some(*span)
 }
@@ -202,13 +202,13 @@ fn characters(tiles: &[i64]) -> String {
 fn plain_rows(grid: &DraftGrid) -> Vec<String> {
     let numbers = |row: &[i64]| row.iter().map(i64::to_string).collect::<Vec<String>>().join(" ");
     grid.tiles
-        .chunks(grid.sides[1])
+        .chunks(grid.frame.cols)
         .map(|row| if grid.palette.numbers { numbers(row) } else { characters(row) })
         .collect()
 }
 
 fn listed_rows(grid: &DraftGrid) -> String {
-    let rows = grid.tiles.chunks(grid.sides[1]);
+    let rows = grid.tiles.chunks(grid.frame.cols);
     if grid.palette.numbers {
         list(rows.map(|row| list(row.iter().map(i64::to_string))))
     } else if grid.palette.allowed.contains('\\' as i64) {
@@ -220,23 +220,22 @@ fn listed_rows(grid: &DraftGrid) -> String {
 }
 
 fn fenced_rows(grid: &DraftGrid, wrap: bool) -> Vec<String> {
-    let [rows, cols] = grid.sides;
-    let posts = |is_fenced: &dyn Fn(usize) -> bool| {
-        (0..cols).map(|col| if is_fenced(col) { "+---" } else { "+   " }).chain(["+"]).collect::<String>()
+    let Frame { rows, cols, .. } = grid.frame;
+    let fences = grid.drawn_fences(wrap);
+    let posts = |row: usize, side: Side| {
+        let rails = (row * cols..).take(cols).map(|cell| if fences.get(cell, side) { "+---" } else { "+   " });
+        rails.chain(["+"]).collect::<String>()
     };
-    let bar = |is_fenced: bool| if is_fenced { '|' } else { ' ' };
-    let mut lines = vec![posts(&|col| grid.is_fenced_before(col, 0, wrap))];
-    for first in (0..rows).map(|row| row * cols) {
-        let cell = |cell: usize| {
+    let bar = |cell: usize, side: Side| if fences.get(cell, side) { '|' } else { ' ' };
+    let mut lines = vec![posts(0, Side::Up)];
+    for row in 0..rows {
+        let mut line = bar(row * cols, Side::Left).to_string();
+        for cell in (row * cols..).take(cols) {
             let tile = characters(&grid.tiles[cell..=cell]).replace('.', " ");
-            format!(" {tile} {}", bar(grid.is_fenced(cell, 1, wrap)))
-        };
-        lines.push(format!(
-            "{}{}",
-            bar(grid.is_fenced_before(first, 1, wrap)),
-            (first..first + cols).map(cell).collect::<String>()
-        ));
-        lines.push(posts(&|col| grid.is_fenced(first + col, 0, wrap)));
+            line += &format!(" {tile} {}", bar(cell, Side::Right));
+        }
+        lines.push(line);
+        lines.push(posts(row, Side::Down));
     }
     lines
 }

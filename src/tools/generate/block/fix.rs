@@ -2,10 +2,10 @@
 
 use super::outline::{Fix, Outline, input_of};
 use crate::diagnostic::{Code, Problem, Result, closest, listing};
+use crate::language::board::{Fragment, IntervalSet, Point};
 use crate::language::check::Expr;
 use crate::language::check::program::{BoardSource, Cases, InputKind};
-use crate::language::eval::{Line, Point, Value};
-use crate::tools::generate::choices::Choices;
+use crate::language::eval::Value;
 
 impl Outline<'_> {
     pub fn fix(&mut self, name: &str, value: &str) -> Result<()> {
@@ -18,7 +18,7 @@ impl Outline<'_> {
             }
             (None, "cases") if let Some((cases, _)) = &self.block.cases => {
                 let limit = if let Cases::Counted(limit) = cases { limit.as_ref() } else { None };
-                let counts = argument.ints()?.and(&Choices::range(0, crate::limits::CASES as i64));
+                let counts = argument.ints()?.intersection(&IntervalSet::range(0, crate::limits::CASES as i64));
                 self.fixed_cases = Some(self.narrowed(counts, self.fixed_cases.as_ref(), limit, &argument)?);
                 Ok(())
             }
@@ -48,14 +48,14 @@ impl Outline<'_> {
                 if text.is_empty() || text.contains(char::is_whitespace) {
                     return Err(argument.wrong("is not one word").help("a text of the input has no spaces"));
                 }
-                self.expect_within(characters.as_ref(), &Choices::of(&Value::text(text)), argument)?;
+                self.expect_within(characters.as_ref(), &IntervalSet::of(&Value::text(text)), argument)?;
                 if !self.unchecked {
-                    self.expect_within(length.as_ref(), &Choices::only(text.chars().count() as i64), argument)?;
+                    self.expect_within(length.as_ref(), &IntervalSet::only(text.chars().count() as i64), argument)?;
                 }
                 Fix::Text(text.to_owned())
             }
             InputKind::Cell { .. } => {
-                let ints: Vec<_> = Line { text, span: source.span }.words().map(|word| word.text.parse()).collect();
+                let ints: Vec<_> = Fragment { text, span: source.span }.words().map(|word| word.text.parse()).collect();
                 let [Ok(row), Ok(col)] = ints[..] else {
                     return Err(argument.wrong("is not a cell").help("write its row and its column, as in 2,3"));
                 };
@@ -70,10 +70,10 @@ impl Outline<'_> {
         Ok(())
     }
 
-    fn expect_within(&self, limit: Option<&Expr>, wanted: &Choices, argument: &FixArgument<'_>) -> Result<()> {
+    fn expect_within(&self, limit: Option<&Expr>, wanted: &IntervalSet, argument: &FixArgument<'_>) -> Result<()> {
         if let Some(limit) = limit
             && let Some(allowed) = self.constant(limit)
-            && !wanted.without(&Choices::of(&allowed)).is_empty()
+            && !wanted.difference(&IntervalSet::of(&allowed)).is_empty()
         {
             return Err(argument.outside(limit));
         }
@@ -87,7 +87,7 @@ impl Outline<'_> {
             return Err(problem.help("read the board in the `input` block"));
         }
         let side = self.board_sides().map(|sides| sides[axis]);
-        let sides = argument.ints()?.and(&Choices::range(1, i64::MAX));
+        let sides = argument.ints()?.intersection(&IntervalSet::range(1, i64::MAX));
         self.fixed_sides[axis] = Some(self.narrowed(sides, self.fixed_sides[axis].as_ref(), side, argument)?);
         if let Some(item) = side.and_then(|side| self.item_named_by(side)) {
             self.fix_item(item, argument)?;
@@ -98,20 +98,21 @@ impl Outline<'_> {
     /// `wanted`, unless it is plain that no input can have it.
     fn narrowed(
         &self,
-        wanted: Choices,
-        earlier: Option<&Choices>,
+        wanted: IntervalSet,
+        earlier: Option<&IntervalSet>,
         limit: Option<&Expr>,
         argument: &FixArgument<'_>,
-    ) -> Result<Choices> {
+    ) -> Result<IntervalSet> {
         if wanted.is_empty() {
             return Err(argument.wrong("leaves no value").help("a range is LOW..HIGH; a side is 1 or more"));
         }
-        let wanted = wanted.and(earlier.unwrap_or(&wanted));
+        let wanted = wanted.intersection(earlier.unwrap_or(&wanted));
         if wanted.is_empty() {
             return Err(argument.wrong("contradicts an earlier `--fix`").help("both are about the same value"));
         }
-        let excludes =
-            |limit: &&Expr| self.constant(limit).is_some_and(|own| wanted.and(&Choices::of(&own)).is_empty());
+        let excludes = |limit: &&Expr| {
+            self.constant(limit).is_some_and(|own| wanted.intersection(&IntervalSet::of(&own)).is_empty())
+        };
         match limit.filter(|_| !self.unchecked).filter(excludes) {
             Some(limit) => Err(argument.outside(limit).help("choose a value inside it, or add `--unchecked`")),
             None => Ok(wanted),
@@ -142,10 +143,10 @@ struct FixArgument<'a> {
 }
 
 impl FixArgument<'_> {
-    fn ints(&self) -> Result<Choices> {
+    fn ints(&self) -> Result<IntervalSet> {
         let (low, high) = self.value.split_once("..").unwrap_or((self.value, self.value));
         match [low, high].map(|end| end.trim().replace('_', "").parse()) {
-            [Ok(low), Ok(high)] => Ok(Choices::range(low, high)),
+            [Ok(low), Ok(high)] => Ok(IntervalSet::range(low, high)),
             _ => Err(self.wrong("is not an int or a range").help("write 8, or 3..8")),
         }
     }

@@ -2,28 +2,28 @@
 
 use super::outline::Outline;
 use crate::diagnostic::Span;
+use crate::language::board::IntervalSet;
 use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::input::read_cases;
 use crate::meter::{Limits, Meter};
-use crate::tools::generate::choices::Choices;
 
 #[derive(Default)]
 pub(crate) struct Hints {
-    pub walls: Choices,
+    pub walls: IntervalSet,
     /// Every tile that the code names.
-    pub mentioned: Choices,
+    pub mentioned: IntervalSet,
     /// Every tile that the examples show, and arrows if the code follows them.
-    pub shown: Choices,
+    pub shown: IntervalSet,
     /// The sets of tiles that the goal names.
-    pub landmarks: Vec<Choices>,
+    pub landmarks: Vec<IntervalSet>,
     /// The sets of tiles of which `piece` or `cell(…)` needs exactly one.
-    pub unique: Vec<(Choices, Span)>,
+    pub unique: Vec<(IntervalSet, Span)>,
     pub start_tiles: Vec<StartTiles>,
 }
 
 /// Tiles on which pieces start, other than a lone piece of one cell.
 pub(crate) struct StartTiles {
-    pub tiles: Choices,
+    pub tiles: IntervalSet,
     pub single: bool,
     pub shaped: bool,
     pub named: bool,
@@ -32,7 +32,7 @@ pub(crate) struct StartTiles {
 impl Hints {
     pub fn new(outline: &Outline<'_>) -> Self {
         let walls = outline.program.walls.iter().filter_map(|wall| tiles_of(outline, wall));
-        let walls = walls.fold(Choices::default(), |all, more| all.or(&more));
+        let walls = walls.fold(IntervalSet::default(), |all, more| all.union(&more));
         let mut hints = Self { mentioned: walls.clone(), walls, shown: shown_by_examples(outline), ..Self::default() };
         hints.note_pieces(outline);
         hints.note_goal(outline);
@@ -43,7 +43,7 @@ impl Hints {
     fn note_pieces(&mut self, outline: &Outline<'_>) {
         for group in &outline.program.groups {
             let Some(tiles) = tiles_of(outline, &group.places) else { continue };
-            self.mentioned = self.mentioned.or(&tiles);
+            self.mentioned = self.mentioned.union(&tiles);
             if group.any_of {
                 self.landmarks.push(tiles);
             } else if group.single && !group.shaped {
@@ -70,7 +70,7 @@ impl Hints {
             self.shown = "^v<>".chars().map(|arrow| arrow as i64).collect();
         }
         for tiles in named_tiles(outline, expr) {
-            self.mentioned = self.mentioned.or(&tiles);
+            self.mentioned = self.mentioned.union(&tiles);
             if matches!(expr.kind, ExprKind::Apply(Op::CellShowing, _)) {
                 self.landmarks.push(tiles);
             }
@@ -79,15 +79,15 @@ impl Hints {
 }
 
 /// The tiles that `expr` is, if it is the same tiles for every input.
-fn tiles_of(outline: &Outline<'_>, expr: &Expr) -> Option<Choices> {
+fn tiles_of(outline: &Outline<'_>, expr: &Expr) -> Option<IntervalSet> {
     let tile = if outline.program.number_board { Type::Int } else { Type::Text };
     if expr.ty != tile && !expr.ty.holds(&tile) {
         return None;
     }
-    Some(Choices::of(&outline.constant(expr)?))
+    Some(IntervalSet::of(&outline.constant(expr)?))
 }
 
-fn named_tiles(outline: &Outline<'_>, expr: &Expr) -> impl Iterator<Item = Choices> {
+fn named_tiles(outline: &Outline<'_>, expr: &Expr) -> impl Iterator<Item = IntervalSet> {
     tile_operands(expr).iter().filter_map(|operand| tiles_of(outline, operand))
 }
 
@@ -114,10 +114,10 @@ fn walk_code<'a>(outline: &Outline<'a>, visit: &mut impl FnMut(&'a Expr)) {
     }
 }
 
-fn shown_by_examples(outline: &Outline<'_>) -> Choices {
+fn shown_by_examples(outline: &Outline<'_>) -> IntervalSet {
     let meter = Meter::start(Limits::default());
     let inputs = outline.program.examples.iter().filter_map(|example| example.input.as_ref());
     let instances = inputs.filter_map(|input| read_cases(outline.program, &input.text, &meter, true).ok()).flatten();
-    let shown = instances.filter_map(|instance| Some(Choices::from(&instance.board().ok()?.tiles.distinct())));
-    shown.fold(Choices::default(), |all, more| all.or(&more))
+    let shown = instances.filter_map(|instance| Some(instance.board().ok()?.tiles.distinct()));
+    shown.fold(IntervalSet::default(), |all, more| all.union(&more))
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::language::board::{IntervalSet, Point};
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, ExprKind, Op, Program, StatementKind};
-use crate::language::eval::{Evaluator, Instance, Point, Value};
+use crate::language::check::{Expr, ExprKind, Op, Program, Reads, StatementKind};
+use crate::language::eval::{Evaluator, Instance, Value};
 use crate::meter::{Limits, Meter};
 use crate::platform::with_stack;
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::style::IntRole;
 
 /// Lines of indices into `Outline::items`.
@@ -21,8 +21,8 @@ pub(crate) struct Outline<'a> {
     /// The item that reads the board.
     pub board: Option<usize>,
     /// What `--fix` allows for the rows and the columns of the board.
-    pub fixed_sides: [Option<Choices>; 2],
-    pub fixed_cases: Option<Choices>,
+    pub fixed_sides: [Option<IntervalSet>; 2],
+    pub fixed_cases: Option<IntervalSet>,
     /// Whether what is fixed replaces the limits, rather than narrows them.
     pub unchecked: bool,
     /// One for each of `Program::inputs`.
@@ -58,7 +58,7 @@ pub(crate) struct DatumId {
 
 /// What `--fix` allows an item to be.
 pub(crate) enum Fix {
-    Ints(Choices),
+    Ints(IntervalSet),
     Text(String),
     Cell(Point),
 }
@@ -193,45 +193,17 @@ impl<'a> Outline<'a> {
 
     /// The value of `expr`, if no input can change it.
     pub fn constant(&self, expr: &Expr) -> Option<Value> {
-        let reads_state = |expr: &Expr| {
-            use ExprKind as E;
-            matches!(expr.kind, E::Var(_) | E::Budget(_) | E::Spent(_) | E::Pieces(_) | E::Cost)
-        };
         let reads = self.reads(expr);
-        let varies = reads.tiles || !reads.inputs.is_empty() || expr.contains(reads_state);
-        if varies || !expr.free_locals().is_empty() {
+        let reads_input = reads.tiles || reads.drawing || !reads.inputs.is_empty();
+        if reads_input || reads.state(&self.program.effects) || !reads.locals.is_empty() {
             return None;
         }
         Evaluator::new(&self.unread).value(expr).ok()
     }
 
-    /// What `expr` depends on, itself or through constants.
     pub fn reads(&self, expr: &Expr) -> Reads {
-        let (mut reads, mut waiting, mut constants) = (Reads::default(), vec![expr], Vec::new());
-        while let Some(expr) = waiting.pop() {
-            expr.walk(&mut |inner| match inner.kind {
-                ExprKind::Input(input) if !reads.inputs.contains(&input) => reads.inputs.push(input),
-                ExprKind::Constant(constant) if !constants.contains(&constant) => {
-                    constants.push(constant);
-                    waiting.push(&self.program.constants[constant].value);
-                }
-                ExprKind::Apply(op, _) if op.reads_tiles() || matches!(op, Op::Distances | Op::Fence) => {
-                    reads.tiles = true
-                }
-                ExprKind::Apply(op, _) => reads.sides |= op.needs_board(),
-                _ => {}
-            });
-        }
-        reads
+        expr.reads_through_constants(self.program)
     }
-}
-
-#[derive(Default)]
-pub(crate) struct Reads {
-    pub inputs: Vec<usize>,
-    pub tiles: bool,
-    /// The size of the board.
-    pub sides: bool,
 }
 
 pub(crate) fn top_level_requires(program: &Program) -> impl Iterator<Item = &Expr> {

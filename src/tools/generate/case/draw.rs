@@ -110,7 +110,7 @@ impl CaseMaker<'_> {
 
     fn ease(&mut self, draft: &Draft) {
         let items = &self.generator.outline.items;
-        let sides = draft.grids().flat_map(|(_, grid)| grid.sides.map(|side| side as i64));
+        let sides = draft.grids().flat_map(|(_, grid)| grid.size().map(|side| side as i64));
         let sizes = draft.ints().filter(|(id, _)| items[id.item].role.is_size()).map(|(_, size)| size);
         let longest_side = sides.chain(sizes).max().unwrap_or(1 << 12);
         let largest_int = draft.ints().map(|(_, int)| int.saturating_abs()).max().unwrap_or(0);

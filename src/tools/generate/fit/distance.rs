@@ -1,10 +1,10 @@
 //! How far a condition is from holding, which tells a search whether it is getting nearer.
 
 use crate::diagnostic::Result;
+use crate::language::board::IntervalSet;
 use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op};
 use crate::language::eval::{Evaluator, Fault, Outcome, Value};
 use crate::platform::with_stack;
-use crate::tools::generate::choices::Choices;
 
 /// Worse than any value that is there.
 pub(crate) const MISSING: f64 = 1e30;
@@ -64,7 +64,7 @@ fn difference(left: &Value, right: &Value) -> u64 {
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => a.abs_diff(*b),
         (Value::Cell(a), Value::Cell(b)) => a.row.abs_diff(b.row).saturating_add(a.col.abs_diff(b.col)),
-        (Value::Int(a), ints) => Choices::of(ints).nearest(*a).map_or(1, |b| a.abs_diff(b)),
+        (Value::Int(a), ints) => IntervalSet::of(ints).nearest(*a).map_or(1, |b| a.abs_diff(b)),
         (Value::Big(_), _) => u64::MAX,
         _ => 1,
     }

@@ -3,12 +3,13 @@
 use super::distance::MISSING;
 use super::violation::{Suspect, Violation};
 use crate::diagnostic::{Result, Span};
+use crate::language::board::IntervalSet;
 use crate::language::check::Expr;
 use crate::language::eval::{Evaluator, Instance, Value};
 use crate::tools::generate::block::{DatumId, Hints, Outline};
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::draft::Draft;
 use crate::tools::generate::random::Random;
+use crate::tools::generate::sets::Choose;
 use crate::tools::generate::style::{IntRole, Style};
 
 /// What a size or a length with no limits is drawn from.
@@ -41,7 +42,7 @@ pub(crate) struct Fitter<'a> {
     pub(super) random: &'a mut Random,
     pub(super) fitted: Fitted,
     /// Cells that are checked at the end, since the board may come after them, and the tiles that each must show.
-    pub(super) unchecked_cells: Vec<(DatumId, Option<Choices>)>,
+    pub(super) unchecked_cells: Vec<(DatumId, Option<IntervalSet>)>,
     bulk: usize,
     sides_drawn: usize,
 }
@@ -65,9 +66,9 @@ impl<'a> Fitter<'a> {
     }
 
     /// The ints or tiles that `limit` allows, if there is one.
-    pub(super) fn allowed_by(&self, limit: Option<&Expr>) -> Result<Option<Choices>> {
+    pub(super) fn allowed_by(&self, limit: Option<&Expr>) -> Result<Option<IntervalSet>> {
         let Some(limit) = limit else { return Ok(None) };
-        Ok(Some(Choices::of(&self.value(limit)?)))
+        Ok(Some(IntervalSet::of(&self.value(limit)?)))
     }
 
     /// The value that `expr` simply is.
@@ -79,15 +80,15 @@ impl<'a> Fitter<'a> {
     pub(super) fn choose(
         &mut self,
         limit: Option<&Expr>,
-        usual: Choices,
-        fix: Option<&Choices>,
+        usual: IntervalSet,
+        fix: Option<&IntervalSet>,
         role: IntRole,
         preferred: Option<i64>,
     ) -> Result<i64> {
         let limit = limit.filter(|_| fix.is_none() || !self.outline.unchecked);
         let mut allowed = self.within_limit(limit, usual, fix)?;
         if role == IntRole::Side {
-            allowed = allowed.and(&Choices::range(1, i64::MAX)).or_else(&allowed);
+            allowed = allowed.intersection(&IntervalSet::range(1, i64::MAX)).or_else(&allowed);
         }
         if let Some(kept) = preferred.and_then(|preferred| allowed.nearest(preferred)) {
             return Ok(kept);
@@ -109,16 +110,21 @@ impl<'a> Fitter<'a> {
 
     /// The length of a text, or the rounds of a `repeat`.
     pub(super) fn choose_length(&mut self, limit: Option<&Expr>, preferred: Option<usize>) -> Result<i64> {
-        let usual = Choices::range(USUAL_SIZES.0, USUAL_SIZES.1);
+        let usual = IntervalSet::range(USUAL_SIZES.0, USUAL_SIZES.1);
         self.choose(limit, usual, None, IntRole::Length, preferred.map(|length| length as i64))
     }
 
     /// What both `limit` and `fix` allow. If that is nothing, the limit is violated and gives way.
-    fn within_limit(&mut self, limit: Option<&Expr>, usual: Choices, fix: Option<&Choices>) -> Result<Choices> {
+    fn within_limit(
+        &mut self,
+        limit: Option<&Expr>,
+        usual: IntervalSet,
+        fix: Option<&IntervalSet>,
+    ) -> Result<IntervalSet> {
         let unlimited = fix.cloned().unwrap_or(usual);
         let Some(limit) = limit else { return Ok(unlimited) };
-        let own = Choices::of(&self.value(limit)?);
-        let allowed = fix.map_or_else(|| own.clone(), |fix| own.and(fix));
+        let own = IntervalSet::of(&self.value(limit)?);
+        let allowed = fix.map_or_else(|| own.clone(), |fix| own.intersection(fix));
         if !allowed.is_empty() {
             return Ok(allowed);
         }
@@ -170,13 +176,13 @@ impl<'a> Fitter<'a> {
             }
         };
         let mut suspects: Vec<Suspect> = reads.inputs.iter().map(suspect).collect();
-        if reads.tiles
+        if (reads.tiles || reads.drawing)
             && let Some(board) = self.outline.board_id()
         {
             // There are many more tiles than sizes.
             suspects.extend([Suspect::Value(board); 8]);
         }
-        if reads.sides || reads.tiles {
+        if reads.board() {
             suspects.extend(self.size_suspects());
         }
         suspects

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::fitter::{Fitter, MOST_BULK, USUAL_SIZES};
 use super::violation::Suspect;
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::{Board, Frame, IntervalSet};
 use crate::language::check::{Expr, Type, program};
-use crate::language::eval::{Board, Frame, Map, TileRules, Value};
+use crate::language::eval::{Map, Value};
 use crate::tools::generate::block::{DatumId, Fix, Hints};
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::grid::{DraftGrid, Palette};
 use crate::tools::generate::style::IntRole;
@@ -38,14 +38,14 @@ impl Fitter<'_> {
             return Ok(None);
         }
         let (rows, cols) = Frame::check_size(rows, cols, self.outline.items[id.item].source.span)?;
-        let rules = TileRules::new(&self.fitted.instance, clauses)?;
+        let rules = self.fitted.instance.tile_rules(clauses)?;
         let hints = if is_board { self.hints } else { &Hints::default() };
         let mut grid = self.kept_or_fresh(preferred, [rows, cols], Palette::new(&rules, hints), fenced, hints);
         grid.links = limits.map(|limit| self.link(limit));
         for (span, miss) in grid.settle(self.random) {
             self.violate(span, "this keeps not fitting on the board", miss as f64, suspects(self));
         }
-        let board = grid.to_board(self.fitted.instance.frame(rows, cols), rules.allowed, &rules.named);
+        let board = grid.to_board(self.fitted.instance.coordinates(), rules);
         let value = if is_board {
             self.fitted.instance.set_board(board);
             Value::Bool(true)
@@ -66,9 +66,9 @@ impl Fitter<'_> {
         let mut sides = [0; 2];
         for (axis, limit) in limits.into_iter().enumerate() {
             let fix = self.outline.fixed_sides[axis].as_ref().filter(|_| is_board && is_open(limit));
-            let usual = Choices::range(least, least.max(USUAL_SIZES.1));
+            let usual = IntervalSet::range(least, least.max(USUAL_SIZES.1));
             sides[axis] =
-                self.choose(limit, usual, fix, IntRole::Side, preferred.map(|grid| grid.sides[axis] as i64))?;
+                self.choose(limit, usual, fix, IntRole::Side, preferred.map(|grid| grid.size()[axis] as i64))?;
         }
         // No int records a side that is given as a range, so repair could not bring it down.
         let has_range = limits.into_iter().any(|limit| limit.is_some() && is_open(limit));
@@ -105,9 +105,9 @@ impl Fitter<'_> {
         let mut grid = if let Some(Fix::Text(fixed)) = &self.outline.items[item].fix {
             DraftGrid::of_text(fixed)
         } else {
-            let listed = self.allowed_by(characters)?.unwrap_or_else(|| Choices::range('a' as i64, 'z' as i64));
-            let letters = listed.without(&Choices::range(0, ' ' as i64));
-            let size = self.choose_length(length, preferred.map(|grid| grid.sides[1]))?;
+            let listed = self.allowed_by(characters)?.unwrap_or_else(|| IntervalSet::range('a' as i64, 'z' as i64));
+            let letters = listed.difference(&IntervalSet::range(0, ' ' as i64));
+            let size = self.choose_length(length, preferred.map(|grid| grid.frame.cols))?;
             if size < 1 || letters.is_empty() {
                 let span = self.outline.items[item].source.span;
                 return Err(Problem::at(Code::Refused, span, "this text keeps being empty"));

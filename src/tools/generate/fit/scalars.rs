@@ -5,10 +5,10 @@ use rand::RngExt;
 use super::fitter::{Fitter, USUAL_SIZES};
 use super::violation::Repair;
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::{IntervalSet, Point};
 use crate::language::check::Expr;
-use crate::language::eval::{Point, Value};
+use crate::language::eval::Value;
 use crate::tools::generate::block::{DatumId, Fix};
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::style::IntRole;
 
@@ -23,8 +23,11 @@ impl Fitter<'_> {
         let preferred = preferred.int();
         let (low, high) = if item.role.is_size() { USUAL_SIZES } else { USUAL_INTS };
         // Only a `require` is a reason to leave the usual range.
-        let usual =
-            if item.required && preferred.is_some() { Choices::everything() } else { Choices::range(low, high) };
+        let usual = if item.required && preferred.is_some() {
+            IntervalSet::everything()
+        } else {
+            IntervalSet::range(low, high)
+        };
         let fix = if let Some(Fix::Ints(ints)) = &item.fix { Some(ints) } else { None };
         // At the limits, a list whose values were all the greatest would test little.
         let varies = self.style.largest && item.role == IntRole::Amount && id.nth > 0;
@@ -68,7 +71,7 @@ impl Fitter<'_> {
     }
 
     /// The cell nearest to `preferred` in reading order, or any. `None` if there is none, or no board yet.
-    fn cell_showing(&mut self, tiles: Option<&Choices>, preferred: Option<Point>) -> Option<Point> {
+    fn cell_showing(&mut self, tiles: Option<&IntervalSet>, preferred: Option<Point>) -> Option<Point> {
         let board = self.fitted.instance.board().ok()?;
         let frame = board.frame;
         let cells = frame.cells();
@@ -81,7 +84,7 @@ impl Fitter<'_> {
         (start..cells).chain((0..start).rev()).find(suits).map(|cell| frame.point(cell))
     }
 
-    pub(super) fn check_cell(&mut self, id: DatumId, tiles: Option<Choices>) -> Result<()> {
+    pub(super) fn check_cell(&mut self, id: DatumId, tiles: Option<IntervalSet>) -> Result<()> {
         let Datum::Cell(cell) = *self.fitted.draft.get(id) else { return Ok(()) };
         if self.cell_showing(tiles.as_ref(), Some(cell)) == Some(cell) {
             return Ok(());

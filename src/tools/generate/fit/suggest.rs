@@ -4,11 +4,11 @@ use rand::RngExt;
 
 use super::distance::for_each_binding;
 use super::violation::Repair;
+use crate::language::board::IntervalSet;
 use crate::language::check::{Expr, ExprKind, Gathering, Op};
 use crate::language::eval::{Evaluator, Instance, Outcome, Value};
 use crate::platform::with_stack;
 use crate::tools::generate::block::DatumId;
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::random::Random;
 
@@ -71,8 +71,8 @@ impl RepairFinder<'_> {
 
     fn paint(&mut self, evaluator: &mut Evaluator<'_>, cell: &Expr, tiles: &Expr, wanted: bool) -> Outcome<()> {
         let cell = evaluator.value(cell)?.point()?;
-        let tiles = Choices::of(&evaluator.value(tiles)?);
-        let tiles = if wanted { tiles } else { Choices::everything().without(&tiles) };
+        let tiles = IntervalSet::of(&evaluator.value(tiles)?);
+        let tiles = if wanted { tiles } else { IntervalSet::everything().difference(&tiles) };
         if let Some(cell) = evaluator.instance.board()?.frame.index(cell) {
             self.repairs.push(Repair::Paint(cell, tiles));
         }

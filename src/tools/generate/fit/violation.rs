@@ -1,8 +1,8 @@
 //! What a draft still gets wrong, and what might put it right.
 
 use crate::diagnostic::{Code, Problem, Span};
+use crate::language::board::IntervalSet;
 use crate::tools::generate::block::DatumId;
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::draft::Datum;
 
 pub(crate) struct Violation {
@@ -18,7 +18,7 @@ pub(crate) struct Violation {
 pub(crate) enum Repair {
     Set(DatumId, Datum),
     /// Shows one of these tiles on a cell of the board.
-    Paint(usize, Choices),
+    Paint(usize, IntervalSet),
     /// Gives the board this many rows (axis 0) or columns.
     Side(usize, usize),
 }

@@ -4,28 +4,32 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::palette::Palette;
-use crate::language::eval::{Board, Frame, Point, TileSet, Tiles};
+use crate::language::board::{Board, Coordinates, Fences, Frame, Side, TileRules, Tiles};
 use crate::tools::generate::block::DatumId;
+
+/// The sides of a cell whose fences are its own, so that every fence belongs to one cell.
+pub(crate) const OWN_SIDES: [Side; 2] = [Side::Down, Side::Right];
 
 /// A text is a grid of one row.
 #[derive(Clone, Debug)]
 pub(crate) struct DraftGrid {
-    /// Rows, then columns.
-    pub sides: [usize; 2],
+    /// It counts from 0 and does not wrap, whatever the spec says.
+    pub frame: Frame,
     pub tiles: Vec<i64>,
-    /// For each cell, whether there is a fence below it and to its right. Empty if the grid is not fenced.
-    pub fences: Vec<[bool; 2]>,
+    /// As if it wrapped, so that what lies on an edge is still there when it grows.
+    pub fences: Fences,
     /// Cells that were painted on purpose, and that meeting the quotas leaves alone.
     pub pinned: Vec<usize>,
-    /// The ints that give its sides.
+    /// The ints that give its rows and its columns.
     pub links: [Option<DatumId>; 2],
     pub palette: Arc<Palette>,
 }
 
 impl DraftGrid {
-    pub fn plain(sides: [usize; 2], palette: Arc<Palette>) -> Self {
-        let tiles = vec![palette.ground; sides[0] * sides[1]];
-        Self { sides, tiles, fences: Vec::new(), pinned: Vec::new(), links: [None; 2], palette }
+    pub fn plain([rows, cols]: [usize; 2], palette: Arc<Palette>) -> Self {
+        let frame = Frame::plain(rows, cols);
+        let tiles = vec![palette.ground; frame.cells()];
+        Self { frame, tiles, fences: Fences::default(), pinned: Vec::new(), links: [None; 2], palette }
     }
 
     pub fn of_text(text: &str) -> Self {
@@ -34,22 +38,14 @@ impl DraftGrid {
         Self { tiles, ..plain }
     }
 
-    pub fn place(&self, cell: usize) -> [usize; 2] {
-        [cell / self.sides[1], cell % self.sides[1]]
-    }
-
-    pub fn is_on_edge(&self, cell: usize) -> bool {
-        self.place(cell).iter().zip(self.sides).any(|(at, side)| *at == 0 || *at == side - 1)
+    /// Rows (axis 0), then columns.
+    pub fn size(&self) -> [usize; 2] {
+        [self.frame.rows, self.frame.cols]
     }
 
     /// Whether its tile is not settled by `border`.
     pub fn is_paintable(&self, cell: usize) -> bool {
-        self.palette.border.is_none() || !self.is_on_edge(cell)
-    }
-
-    pub fn shifted(&self, cell: usize, offset: Point) -> Option<usize> {
-        let frame = Frame { rows: self.sides[0], cols: self.sides[1], origin: 0, wrap: false };
-        frame.shifted(frame.point(cell), offset)
+        self.palette.border.is_none() || !self.frame.is_on_edge(cell)
     }
 
     pub fn paint(&mut self, cell: usize, tile: i64) {
@@ -57,63 +53,72 @@ impl DraftGrid {
         self.pinned.push(cell);
     }
 
+    pub fn set_fence(&mut self, cell: usize, side: Side, fenced: bool) {
+        self.fences.set(Frame { wrap: true, ..self.frame }, cell, side, fenced);
+    }
+
+    pub fn fence_count(&self) -> usize {
+        let fences_of = |cell: usize| OWN_SIDES.into_iter().filter(|side| self.fences.get(cell, *side)).count();
+        (0..self.frame.cells()).map(fences_of).sum()
+    }
+
     /// Rebuilds it from its own rows and columns: `source` says which each new one along an axis is a copy of.
-    fn rearrange(&mut self, sides: [usize; 2], source: impl Fn(usize, usize) -> usize) {
-        let (cols, source) = (self.sides[1], &source);
-        let cells =
-            || (0..sides[0]).flat_map(|row| (0..sides[1]).map(move |col| source(0, row) * cols + source(1, col)));
-        self.tiles = cells().map(|cell| self.tiles[cell]).collect();
-        self.fences = cells().map_while(|cell| self.fences.get(cell).copied()).collect();
-        self.sides = sides;
+    fn rearrange(&mut self, [rows, cols]: [usize; 2], source: impl Fn(usize, usize) -> usize) {
+        let mut sources = Vec::with_capacity(rows * cols);
+        for row in 0..rows {
+            sources.extend((0..cols).map(|col| source(0, row) * self.frame.cols + source(1, col)));
+        }
+        self.frame = Frame::plain(rows, cols);
+        self.tiles = sources.iter().map(|source| self.tiles[*source]).collect();
         self.pinned.clear();
+        if !self.fences.is_empty() {
+            let old = std::mem::replace(&mut self.fences, Fences::new(self.frame));
+            for (cell, source) in sources.into_iter().enumerate() {
+                for side in OWN_SIDES.into_iter().filter(|side| old.get(source, *side)) {
+                    self.set_fence(cell, side, true);
+                }
+            }
+        }
     }
 
     /// Crops it, or repeats it.
-    pub fn resize(&mut self, sides: [usize; 2]) {
-        let old = self.sides;
-        if sides != old {
-            self.rearrange(sides, |axis, line| line % old[axis]);
+    pub fn resize(&mut self, size: [usize; 2]) {
+        let old = self.size();
+        if size != old {
+            self.rearrange(size, |axis, line| line % old[axis]);
         }
     }
 
     /// Takes out rows (axis 0) or columns, which must not be all of them.
     pub fn cut(&mut self, axis: usize, lines: &Range<usize>) {
-        let mut sides = self.sides;
-        sides[axis] -= lines.len();
-        self.rearrange(
-            sides,
-            |along, line| if along == axis && line >= lines.start { line + lines.len() } else { line },
-        );
+        let mut size = self.size();
+        size[axis] -= lines.len();
+        let source = |along, line| if along == axis && line >= lines.start { line + lines.len() } else { line };
+        self.rearrange(size, source);
     }
 
-    /// Whether there is a fence after the cell along `axis`. The outer fence has gaps only if the board wraps.
-    pub fn is_fenced(&self, cell: usize, axis: usize, wrap: bool) -> bool {
-        self.fences[cell][axis] || (!wrap && self.place(cell)[axis] == self.sides[axis] - 1)
+    /// The fences that are drawn. The outer one has gaps only if the board wraps.
+    pub fn drawn_fences(&self, wrap: bool) -> Fences {
+        let mut fences = self.fences.clone();
+        if !wrap && !fences.is_empty() {
+            for cell in (0..self.frame.cells()).filter(|cell| self.frame.is_on_edge(*cell)) {
+                for side in Side::ALL.into_iter().filter(|side| self.frame.neighbour(cell, *side).is_none()) {
+                    fences.set(self.frame, cell, side, true);
+                }
+            }
+        }
+        fences
     }
 
-    /// The same for the fence before the cell, which at the edge is the one at the far side.
-    pub fn is_fenced_before(&self, cell: usize, axis: usize, wrap: bool) -> bool {
-        let mut place = self.place(cell);
-        place[axis] = (place[axis] + self.sides[axis] - 1) % self.sides[axis];
-        self.is_fenced(place[0] * self.sides[1] + place[1], axis, wrap)
-    }
-
-    /// The board that reading it would give. `allowed` and `named` are those of its clauses.
-    pub fn to_board(&self, frame: Frame, allowed: Option<TileSet>, named: &TileSet) -> Board {
-        let mut tiles = Tiles::default();
-        self.tiles.iter().for_each(|tile| tiles.push(*tile));
-        let sides = |cell: usize| {
-            let [down, right] = [0, 1].map(|axis| self.is_fenced(cell, axis, frame.wrap));
-            let [up, left] = [0, 1].map(|axis| self.is_fenced_before(cell, axis, frame.wrap));
-            [down, left, right, up].iter().rev().fold(0, |bits, fenced| bits << 1 | u8::from(*fenced))
-        };
-        let allowed = allowed.unwrap_or_else(|| tiles.distinct().union(named));
+    /// The board that reading it would give.
+    pub fn to_board(&self, coordinates: Coordinates, rules: TileRules) -> Board {
+        let tiles: Tiles = self.tiles.iter().copied().collect();
         Board {
-            frame,
+            frame: coordinates.frame(self.frame.rows, self.frame.cols),
+            allowed: rules.allowed.unwrap_or_else(|| tiles.distinct().union(&rules.named)),
             tiles,
             numbers: self.palette.numbers,
-            fences: (0..self.fences.len()).map(sides).collect(),
-            allowed,
+            fences: self.drawn_fences(coordinates.wrap),
         }
     }
 }

@@ -8,5 +8,5 @@ mod pattern;
 mod quota;
 mod terrain;
 
-pub(super) use cells::DraftGrid;
+pub(super) use cells::{DraftGrid, OWN_SIDES};
 pub(super) use palette::Palette;

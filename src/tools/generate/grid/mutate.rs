@@ -3,9 +3,10 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::cells::DraftGrid;
-use crate::language::eval::{ORTHOGONAL, Point};
+use super::cells::{DraftGrid, OWN_SIDES};
+use crate::language::board::Side;
 use crate::tools::generate::random::{Random, one_of};
+use crate::tools::generate::sets::Choose;
 
 impl DraftGrid {
     pub fn mutate(&mut self, random: &mut Random) {
@@ -20,24 +21,25 @@ impl DraftGrid {
     fn try_mutation(&mut self, random: &mut Random) -> Option<()> {
         let cells = self.tiles.len();
         let cell = random.random_range(0..cells);
-        let step = one_of(&ORTHOGONAL, random);
+        let side = one_of(&Side::ALL, random);
         if !self.fences.is_empty() && random.random_ratio(3, 4) {
-            self.fences[cell][random.random_range(0..2)] ^= true;
+            let side = OWN_SIDES[random.random_range(0..2)];
+            self.set_fence(cell, side, !self.fences.get(cell, side));
             return Some(());
         }
         if self.palette.shaped.contains(self.tiles[cell]) && random.random_ratio(7, 8) {
-            return self.move_patch(cell, step, random);
+            return self.move_patch(cell, side, random);
         }
         let anywhere = random.random_range(0..cells);
         match random.random_range(0..16) {
             0..=8 => self.repaint(cell, random),
-            9..=12 => self.swap(cell, self.shifted(cell, step)?),
+            9..=12 => self.swap(cell, self.frame.neighbour(cell, side)?),
             13 => self.swap(cell, anywhere),
             _ => {
                 let is_special = |tile: i64| !self.palette.free.contains(tile) && !self.palette.shaped.contains(tile);
                 let special: Vec<usize> = (0..cells).filter(|cell| is_special(self.tiles[*cell])).collect();
                 let cell = *special.choose(random)?;
-                self.swap(cell, if random.random_ratio(1, 3) { self.shifted(cell, step)? } else { anywhere })
+                self.swap(cell, if random.random_ratio(1, 3) { self.frame.neighbour(cell, side)? } else { anywhere })
             }
         }
     }
@@ -50,7 +52,7 @@ impl DraftGrid {
             1..=3 if palette.free.len() > 4 => one_of(&self.tiles, random),
             // Numbers stay about as small as they are.
             _ if palette.numbers => {
-                palette.allowed.modest(one_of(&self.tiles, random).saturating_abs().saturating_add(9)).pick(random)
+                palette.allowed.near_zero(one_of(&self.tiles, random).saturating_abs().saturating_add(9)).pick(random)
             }
             4 => palette.allowed.pick(random),
             _ => palette.free.pick(random),
@@ -65,7 +67,7 @@ impl DraftGrid {
         self.paint(cell, tile);
         // A lone cell is seldom the shape that is wanted.
         if self.palette.shaped.contains(tile)
-            && let Some(beside) = self.shifted(cell, one_of(&ORTHOGONAL, random))
+            && let Some(beside) = self.frame.neighbour(cell, one_of(&Side::ALL, random))
             && self.palette.free.contains(self.tiles[beside])
         {
             self.paint(beside, tile);
@@ -83,14 +85,14 @@ impl DraftGrid {
     }
 
     /// Shifts or removes every cell that shows the same tile as `cell`.
-    fn move_patch(&mut self, cell: usize, step: Point, random: &mut Random) -> Option<()> {
+    fn move_patch(&mut self, cell: usize, side: Side, random: &mut Random) -> Option<()> {
         let tile = self.tiles[cell];
         let patch: Vec<usize> = (0..self.tiles.len()).filter(|cell| self.tiles[*cell] == tile).collect();
         let has_room = |cell: &usize| self.tiles[*cell] == tile || self.palette.free.contains(self.tiles[*cell]);
         let moved: Vec<usize> = if random.random_ratio(1, 6) {
             Vec::new()
         } else {
-            patch.iter().map(|cell| self.shifted(*cell, step).filter(has_room)).collect::<Option<_>>()?
+            patch.iter().map(|cell| self.frame.neighbour(*cell, side).filter(has_room)).collect::<Option<_>>()?
         };
         for cell in patch {
             self.tiles[cell] = self.palette.ground;

@@ -1,22 +1,22 @@
 //! The tiles that one grid may show, and what each is good for.
 
 use crate::diagnostic::Span;
-use crate::language::eval::TileRules;
+use crate::language::board::{IntervalSet, TileRules};
 use crate::tools::generate::block::Hints;
-use crate::tools::generate::choices::Choices;
+use crate::tools::generate::sets::Choose;
 
 #[derive(Debug)]
 pub(crate) struct Palette {
     pub numbers: bool,
     /// Never empty.
-    pub allowed: Choices,
+    pub allowed: IntervalSet,
     /// The plainest tile.
     pub ground: i64,
-    pub walls: Choices,
+    pub walls: IntervalSet,
     /// What may be strewn anywhere: no quota counts it, and no piece starts on it. Never empty.
-    pub free: Choices,
+    pub free: IntervalSet,
     /// Tiles whose connected patches are single pieces.
-    pub shaped: Choices,
+    pub shaped: IntervalSet,
     pub quotas: Vec<Quota>,
     pub border: Option<i64>,
 }
@@ -24,14 +24,14 @@ pub(crate) struct Palette {
 /// How many cells may show one of some tiles.
 #[derive(Clone, Debug)]
 pub(crate) struct Quota {
-    pub tiles: Choices,
-    pub counts: Choices,
+    pub tiles: IntervalSet,
+    pub counts: IntervalSet,
     pub span: Span,
 }
 
 impl Quota {
-    fn one(tiles: Choices, span: Span) -> Self {
-        Self { tiles, counts: Choices::only(1), span }
+    fn one(tiles: IntervalSet, span: Span) -> Self {
+        Self { tiles, counts: IntervalSet::only(1), span }
     }
 }
 
@@ -46,37 +46,37 @@ impl Palette {
         let mut quotas = clause_quotas(rules);
         let counted = counted_tiles(&quotas);
         for (tiles, span) in &hints.unique {
-            let tiles = tiles.and(&allowed);
-            if !tiles.without(&counted).is_empty() {
+            let tiles = tiles.intersection(&allowed);
+            if !tiles.difference(&counted).is_empty() {
                 quotas.push(Quota::one(tiles, *span));
             }
         }
-        let uncounted = allowed.without(&counted).or_else(&allowed);
+        let uncounted = allowed.difference(&counted).or_else(&allowed);
         let unique = hints.unique.iter().map(|(tiles, _)| tiles);
         let reserved = unique.chain(hints.start_tiles.iter().map(|start| &start.tiles));
-        let free = reserved.fold(uncounted.clone(), |free, tiles| free.without(tiles)).or_else(&uncounted);
+        let free = reserved.fold(uncounted.clone(), |free, tiles| free.difference(tiles)).or_else(&uncounted);
         let shapes = hints.start_tiles.iter().filter(|start| start.shaped);
         Self {
             numbers: rules.numbers,
             allowed,
             ground: plainest_tile(&free, rules.numbers, hints),
-            walls: hints.walls.and(&free),
+            walls: hints.walls.intersection(&free),
             free,
-            shaped: shapes.fold(Choices::default(), |all, start| all.or(&start.tiles)),
+            shaped: shapes.fold(IntervalSet::default(), |all, start| all.union(&start.tiles)),
             quotas,
             border: rules.border.map(|(tile, _)| tile),
         }
     }
 
     /// For the characters of a text. There must be some.
-    pub fn of_text(allowed: Choices) -> Self {
+    pub fn of_text(allowed: IntervalSet) -> Self {
         Self {
             numbers: false,
             free: allowed.clone(),
             ground: allowed.least().unwrap_or(0),
             allowed,
-            walls: Choices::default(),
-            shaped: Choices::default(),
+            walls: IntervalSet::default(),
+            shaped: IntervalSet::default(),
             quotas: Vec::new(),
             border: None,
         }
@@ -93,14 +93,14 @@ impl Palette {
     }
 }
 
-fn allowed_tiles(rules: &TileRules, hints: &Hints) -> Choices {
-    let usual = if rules.numbers { Choices::range(0, 9) } else { Choices::only('.' as i64) };
-    let known = Choices::from(&rules.named).or(&hints.mentioned).or(&hints.shown);
-    match rules.allowed.as_ref().map(Choices::from) {
-        Some(all) if all == Choices::everything() => known.or(&Choices::range(-9, 99)),
+fn allowed_tiles(rules: &TileRules, hints: &Hints) -> IntervalSet {
+    let usual = if rules.numbers { IntervalSet::range(0, 9) } else { IntervalSet::only('.' as i64) };
+    let known = rules.named.union(&hints.mentioned).union(&hints.shown);
+    match rules.allowed.clone() {
+        Some(all) if all == IntervalSet::everything() => known.union(&IntervalSet::range(-9, 99)),
         Some(listed) => listed.or_else(&usual),
-        None if known.is_empty() && !rules.numbers => usual.or(&Choices::only('#' as i64)),
-        None => known.or(&usual),
+        None if known.is_empty() && !rules.numbers => usual.union(&IntervalSet::only('#' as i64)),
+        None => known.union(&usual),
     }
 }
 
@@ -108,21 +108,21 @@ fn allowed_tiles(rules: &TileRules, hints: &Hints) -> Choices {
 fn clause_quotas(rules: &TileRules) -> Vec<Quota> {
     let mut quotas = Vec::new();
     for (tiles, span) in &rules.once {
-        quotas.extend(tiles.codes().take(MOST_QUOTAS).map(|tile| Quota::one(Choices::only(tile), *span)));
+        quotas.extend(tiles.iter().take(MOST_QUOTAS).map(|tile| Quota::one(IntervalSet::only(tile), *span)));
     }
-    for (tiles, counts, span) in &rules.counts {
-        quotas.push(Quota { tiles: tiles.into(), counts: Choices::of(counts), span: *span });
+    for count in &rules.counts {
+        quotas.push(Quota { tiles: count.tiles.clone(), counts: count.amounts.clone(), span: count.span });
     }
     quotas
 }
 
-pub(super) fn counted_tiles(quotas: &[Quota]) -> Choices {
-    quotas.iter().fold(Choices::default(), |all, quota| all.or(&quota.tiles))
+pub(super) fn counted_tiles(quotas: &[Quota]) -> IntervalSet {
+    quotas.iter().fold(IntervalSet::default(), |all, quota| all.union(&quota.tiles))
 }
 
-fn plainest_tile(free: &Choices, numbers: bool, hints: &Hints) -> i64 {
-    let floor = free.without(&hints.walls).or_else(free);
-    let plain = floor.without(&hints.mentioned).or_else(&floor);
+fn plainest_tile(free: &IntervalSet, numbers: bool, hints: &Hints) -> i64 {
+    let floor = free.difference(&hints.walls).or_else(free);
+    let plain = floor.difference(&hints.mentioned).or_else(&floor);
     if numbers {
         return plain.nearest(0).unwrap_or(0);
     }

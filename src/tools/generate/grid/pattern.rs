@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::language::eval::{Frame, Point};
+use crate::language::board::{Frame, Point};
 use crate::tools::generate::random::{Random, one_of};
 
 /// For each cell in reading order, whether it is a wall.
@@ -61,7 +61,7 @@ fn corridors([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
 /// A depth-first maze on the even rows and columns. An even side repeats its last line, so every corner is in it.
 fn maze([rows, cols]: [usize; 2], random: &mut Random) -> Vec<bool> {
     let [height, width] = [rows, cols].map(|side| (side - 1) | 1);
-    let frame = Frame { rows: height, cols: width, origin: 0, wrap: false };
+    let frame = Frame::plain(height, width);
     let mut walls = vec![true; frame.cells()];
     let [row, col] = [height, width].map(|side| random.random_range(0..side as i64) as usize & !1);
     let mut stack = vec![row * width + col];

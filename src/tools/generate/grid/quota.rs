@@ -5,15 +5,16 @@ use rand::RngExt;
 use super::cells::DraftGrid;
 use super::palette::Quota;
 use crate::diagnostic::Span;
-use crate::tools::generate::choices::Choices;
+use crate::language::board::IntervalSet;
 use crate::tools::generate::random::{Random, one_of, spread};
+use crate::tools::generate::sets::Choose;
 
 /// Cells are tried at random this often before they are searched in order.
 const PROBES: usize = 24;
 
 /// A quota, and how a grid stands with it.
 struct QuotaCount<'a> {
-    tiles: &'a Choices,
+    tiles: &'a IntervalSet,
     cells: i64,
     least: i64,
     most: i64,
@@ -27,7 +28,7 @@ impl DraftGrid {
             let extra = spread(self.tiles.len() as i64 / 3, random);
             let extra = if random.random() { extra } else { spread(extra, random) / 2 };
             let wanted = quota.counts.least().unwrap_or(0).saturating_add(extra);
-            quota.counts = quota.counts.nearest(wanted).map(Choices::only).unwrap_or_default();
+            quota.counts = quota.counts.nearest(wanted).map(IntervalSet::only).unwrap_or_default();
         }
         self.meet(&quotas, random);
     }
@@ -35,13 +36,14 @@ impl DraftGrid {
     /// The clauses that it could not meet, each with how many cells it is off by.
     pub fn settle(&mut self, random: &mut Random) -> Vec<(Span, u64)> {
         let palette = self.palette.clone();
-        for row in self.tiles.chunks_mut(self.sides[1]) {
+        for row in self.tiles.chunks_mut(self.frame.cols) {
             for tile in row.iter_mut().filter(|tile| !palette.allowed.contains(**tile)) {
                 *tile = palette.ground;
             }
             // A row of spaces would be read as a blank line.
             if !palette.numbers && row.iter().all(|tile| *tile == ' ' as i64) {
-                row[0] = palette.free.without(&Choices::only(' ' as i64)).nearest(palette.ground).unwrap_or(row[0]);
+                row[0] =
+                    palette.free.difference(&IntervalSet::only(' ' as i64)).nearest(palette.ground).unwrap_or(row[0]);
             }
         }
         self.meet(&palette.quotas, random)
@@ -50,7 +52,7 @@ impl DraftGrid {
     fn meet(&mut self, quotas: &[Quota], random: &mut Random) -> Vec<(Span, u64)> {
         if let Some(border) = self.palette.border {
             for cell in 0..self.tiles.len() {
-                if self.is_on_edge(cell) {
+                if self.frame.is_on_edge(cell) {
                     self.tiles[cell] = border;
                 }
             }
@@ -71,7 +73,7 @@ impl DraftGrid {
         let count = self.tiles.iter().filter(|tile| quota.tiles.contains(**tile)).count() as i64;
         let near = quota.counts.nearest(count).unwrap_or(count);
         let (least, most) = (quota.counts.least().unwrap_or(near), quota.counts.greatest().unwrap_or(near));
-        let has_gaps = quota.counts != Choices::range(least, most);
+        let has_gaps = quota.counts != IntervalSet::range(least, most);
         QuotaCount {
             tiles: &quota.tiles,
             cells: count,
@@ -99,7 +101,7 @@ impl DraftGrid {
 
     fn remove(&mut self, quota: usize, counts: &mut [QuotaCount<'_>], random: &mut Random) -> Option<()> {
         let surplus = counts[quota].tiles;
-        let tile = with_room(&self.palette.allowed.without(surplus), counts).nearest(self.palette.ground)?;
+        let tile = with_room(&self.palette.allowed.difference(surplus), counts).nearest(self.palette.ground)?;
         let is_spare = |old: i64| counts.iter().all(|count| !count.tiles.contains(old) || count.cells > count.least);
         let cell = self.find_cell(|old| surplus.contains(old) && is_spare(old), random)?;
         self.replace(cell, tile, counts);
@@ -119,11 +121,11 @@ impl DraftGrid {
         let cells = self.tiles.len();
         let margin = usize::from(self.palette.border.is_some());
         let [row, col] =
-            self.sides.map(|side| one_of(&[margin, side.saturating_sub(1 + margin)], random).min(side - 1));
+            self.size().map(|side| one_of(&[margin, side.saturating_sub(1 + margin)], random).min(side - 1));
         let tries_corner = random.random_ratio(1, 4);
         let start = random.random_range(0..cells);
         let is_best = |cell: usize| !self.palette.walls.contains(self.tiles[cell]) && fits(&cell);
-        let corner = row * self.sides[1] + col;
+        let corner = row * self.frame.cols + col;
         if tries_corner && is_best(corner) {
             return Some(corner);
         }
@@ -138,6 +140,9 @@ impl DraftGrid {
 }
 
 /// Those of `tiles` that no quota is full of.
-fn with_room(tiles: &Choices, counts: &[QuotaCount<'_>]) -> Choices {
-    counts.iter().filter(|count| count.cells >= count.most).fold(tiles.clone(), |tiles, full| tiles.without(full.tiles))
+fn with_room(tiles: &IntervalSet, counts: &[QuotaCount<'_>]) -> IntervalSet {
+    counts
+        .iter()
+        .filter(|count| count.cells >= count.most)
+        .fold(tiles.clone(), |tiles, full| tiles.difference(full.tiles))
 }

@@ -3,13 +3,13 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::cells::DraftGrid;
+use super::cells::{DraftGrid, OWN_SIDES};
 use super::palette::counted_tiles;
 use super::pattern::wall_pattern;
-use crate::language::eval::Point;
+use crate::language::board::{Fences, Frame, IntervalSet, Point};
 use crate::tools::generate::block::{Hints, StartTiles};
-use crate::tools::generate::choices::Choices;
 use crate::tools::generate::random::{Random, one_of, spread};
+use crate::tools::generate::sets::Choose;
 use crate::tools::generate::style::Style;
 
 /// A floor has at most this many kinds of tile, unless it is drawn evenly from a wide range.
@@ -20,13 +20,13 @@ impl DraftGrid {
         let palette = self.palette.clone();
         let mut walls = palette.walls.clone();
         // Where no tile is declared a wall, the moves may still treat one as such.
-        if walls.is_empty() && !fenced && self.sides[0] > 1 && random.random_ratio(1, 3) {
-            let others = palette.free.modest(style.reach.max(128)).without(&Choices::only(palette.ground));
+        if walls.is_empty() && !fenced && self.frame.rows > 1 && random.random_ratio(1, 3) {
+            let others = palette.free.near_zero(style.reach.max(128)).difference(&IntervalSet::only(palette.ground));
             if !others.is_empty() {
-                walls = Choices::only(others.pick(random));
+                walls = IntervalSet::only(others.pick(random));
             }
         }
-        self.paint_floor(&palette.free.without(&walls).or_else(&palette.free), hints, style, random);
+        self.paint_floor(&palette.free.difference(&walls).or_else(&palette.free), hints, style, random);
         if !walls.is_empty() && (!fenced || random.random_ratio(1, 3)) {
             self.paint_walls(&walls, random);
         }
@@ -39,11 +39,11 @@ impl DraftGrid {
         }
         let landmark_count = if hints.start_tiles.iter().any(|start| !start.shaped) { piece_count } else { 1 };
         for landmark in &hints.landmarks {
-            self.paint_landmark(&landmark.and(&palette.free), landmark_count, random);
+            self.paint_landmark(&landmark.intersection(&palette.free), landmark_count, random);
         }
     }
 
-    fn paint_landmark(&mut self, tiles: &Choices, wanted: usize, random: &mut Random) {
+    fn paint_landmark(&mut self, tiles: &IntervalSet, wanted: usize, random: &mut Random) {
         if tiles.is_empty() {
             return;
         }
@@ -53,14 +53,14 @@ impl DraftGrid {
         }
     }
 
-    fn paint_floor(&mut self, floor: &Choices, hints: &Hints, style: &Style, random: &mut Random) {
+    fn paint_floor(&mut self, floor: &IntervalSet, hints: &Hints, style: &Style, random: &mut Random) {
         let ground = self.palette.ground;
-        let floor = if self.palette.numbers { floor.modest(style.reach.max(9)) } else { floor.clone() };
+        let floor = if self.palette.numbers { floor.near_zero(style.reach.max(9)) } else { floor.clone() };
         if self.palette.numbers && floor.len() > 4 && random.random_ratio(1, 4) {
             return self.paint_slope(&floor, random);
         }
         // A spec that names some tiles and not the ground has a plain floor with things on it.
-        let has_things = !floor.and(&hints.mentioned).is_empty() && !hints.mentioned.contains(ground);
+        let has_things = !floor.intersection(&hints.mentioned).is_empty() && !hints.mentioned.contains(ground);
         let is_sparse = random.random_ratio(if has_things || ground == '.' as i64 { 7 } else { 1 }, 8);
         if !is_sparse && random.random_ratio(1, 4) {
             return self.tiles.fill_with(|| floor.pick(random));
@@ -80,7 +80,7 @@ impl DraftGrid {
     }
 
     /// Often only a few, so that equal tiles meet. A letter brings its other case, as a key brings its door.
-    fn choose_kinds(&self, floor: &Choices, random: &mut Random) -> Vec<i64> {
+    fn choose_kinds(&self, floor: &IntervalSet, random: &mut Random) -> Vec<i64> {
         let mut kinds: Vec<i64> = if floor.len() <= MOST_KINDS as u64 {
             floor.iter().collect()
         } else {
@@ -101,40 +101,49 @@ impl DraftGrid {
     }
 
     /// Numbers that rise or fall from one corner to the opposite one, more or less smoothly.
-    fn paint_slope(&mut self, floor: &Choices, random: &mut Random) {
+    fn paint_slope(&mut self, floor: &IntervalSet, random: &mut Random) {
         let (low, high) = (i128::from(floor.least().unwrap_or(0)), i128::from(floor.greatest().unwrap_or(0)));
         let rough = one_of(&[0, 4, 6, 12], random);
         let falls: bool = random.random();
-        let steps = 4 * (self.sides[0] + self.sides[1] - 2) + rough;
+        let steps = 4 * (self.frame.rows + self.frame.cols - 2) + rough;
         for cell in 0..self.tiles.len() {
-            let step = 4 * self.place(cell).iter().sum::<usize>() + random.random_range(0..=rough);
+            let Point { row, col } = self.frame.point(cell);
+            let step = 4 * (row + col) as usize + random.random_range(0..=rough);
             let rise = (high - low) * step as i128 / steps.max(1) as i128;
             self.tiles[cell] = floor.nearest(if falls { high - rise } else { low + rise } as i64).unwrap_or(0);
         }
     }
 
-    fn paint_walls(&mut self, walls: &Choices, random: &mut Random) {
+    fn paint_walls(&mut self, walls: &IntervalSet, random: &mut Random) {
         let margin = usize::from(self.palette.border.is_some());
-        let [rows, cols] = self.sides.map(|side| side.saturating_sub(2 * margin));
+        let [rows, cols] = self.size().map(|side| side.saturating_sub(2 * margin));
         if rows * cols > 0 {
             for (inner, _) in wall_pattern([rows, cols], random).iter().enumerate().filter(|(_, wall)| **wall) {
-                self.tiles[(inner / cols + margin) * self.sides[1] + inner % cols + margin] = walls.pick(random);
+                self.tiles[(inner / cols + margin) * self.frame.cols + inner % cols + margin] = walls.pick(random);
             }
         }
     }
 
     /// The cells are the even rows and columns of a pattern twice as fine, and fences are the walls between them.
     fn paint_fences(&mut self, random: &mut Random) {
-        let [rows, cols] = self.sides.map(|side| 2 * side - 1);
+        let [rows, cols] = self.size().map(|side| 2 * side - 1);
         let pattern = wall_pattern([rows, cols], random);
-        let mut fence =
-            |row: usize, col: usize| if row < rows && col < cols { pattern[row * cols + col] } else { random.random() };
-        let places = (0..self.tiles.len()).map(|cell| self.place(cell));
-        self.fences = places.map(|[row, col]| [fence(2 * row + 1, 2 * col), fence(2 * row, 2 * col + 1)]).collect();
+        let fine = Frame::plain(rows, cols);
+        self.fences = Fences::new(self.frame);
+        for cell in 0..self.frame.cells() {
+            let Point { row, col } = self.frame.point(cell);
+            for side in OWN_SIDES {
+                let fenced = match fine.shifted(Point::new(2 * row, 2 * col), side.offset()) {
+                    Some(between) => pattern[between],
+                    None => random.random(),
+                };
+                self.set_fence(cell, side, fenced);
+            }
+        }
     }
 
     fn paint_pieces(&mut self, start: &StartTiles, piece_count: usize, random: &mut Random) {
-        let tiles = start.tiles.and(&self.palette.allowed).without(&counted_tiles(&self.palette.quotas));
+        let tiles = start.tiles.intersection(&self.palette.allowed).difference(&counted_tiles(&self.palette.quotas));
         if tiles.is_empty() {
             return;
         }
@@ -163,10 +172,10 @@ impl DraftGrid {
     /// Paints a rectangle over free tiles, if it finds room.
     fn stamp(&mut self, [height, width]: [i64; 2], tile: i64, random: &mut Random) {
         for _ in 0..20 {
-            let corner = random.random_range(0..self.tiles.len());
+            let corner = self.frame.point(random.random_range(0..self.tiles.len()));
             let has_room = |cell: &usize| self.is_paintable(*cell) && self.palette.free.contains(self.tiles[*cell]);
-            let covered =
-                (0..height * width).map(|at| self.shifted(corner, Point::new(at / width, at % width)).filter(has_room));
+            let covered = (0..height * width)
+                .map(|at| self.frame.shifted(corner, Point::new(at / width, at % width)).filter(has_room));
             if let Some(cells) = covered.collect::<Option<Vec<usize>>>() {
                 for cell in cells {
                     self.tiles[cell] = tile;
