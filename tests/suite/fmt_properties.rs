@@ -42,7 +42,8 @@ impl Mangler {
     }
 
     fn spec(&mut self, spec: &str) -> String {
-        let (mut text, mut raw_indentation) = (String::new(), None);
+        let mut text = String::new();
+        let mut raw_indentation = None;
         for line in spec.lines() {
             if let Some(indentation) = raw_indentation {
                 text += &format!("{indentation}{}", line.strip_prefix("    ").unwrap_or(line));
@@ -64,7 +65,8 @@ impl Mangler {
     fn line(&mut self, line: &str) -> String {
         let end = [line.find('"'), line.find("//")].into_iter().flatten().min().unwrap_or(line.len());
         let code = line[..end].trim_end();
-        let (mut text, mut previous) = (String::new(), ' ');
+        let mut text = String::new();
+        let mut previous = ' ';
         for (offset, character) in code.char_indices() {
             let next = code[offset + character.len_utf8()..].chars().next().unwrap_or('"');
             match character {

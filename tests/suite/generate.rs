@@ -311,7 +311,8 @@ fn where_finds_what_chance_would_not() {
 #[test]
 fn maximize_finds_the_best_that_meets_where() {
     // The longest route on a 3 by 3 board goes round three of its sides.
-    let (spec, unique) = (format!("{WALK}print shortest(), ways(best: true)"), "ways(best: true) == 1");
+    let spec = format!("{WALK}print shortest(), ways(best: true)");
+    let unique = "ways(best: true) == 1";
     let options = "--fix rows=3 --fix cols=3 --maximize shortest() --json";
     let found = &objects(generate_with(&spec, options, &["--where", unique]))[0];
     assert_eq!((found["score"].as_i64(), found["output"][0].as_str()), (Some(6), Some("6 1")));

@@ -210,7 +210,8 @@ fn ctrl_c_kills_the_whole_process_group() {
 
 #[test]
 fn a_flood_of_output_is_a_failure_and_a_flood_of_errors_is_not() {
-    let (folder, long) = (Folder::with_spec(ECHO), "long=$(printf %010000d 0)");
+    let folder = Folder::with_spec(ECHO);
+    let long = "long=$(printf %010000d 0)";
     let ran = stress_script(&folder, "--fix n=5 --time-limit 60", &format!("{long}; while :; do echo $long; done"));
     assert!(ran.status == 1 && ran.stdout.starts_with("Endless output") && ran.stdout.len() < 10_000, "{}", ran.stderr);
     assert_eq!(read(&folder, "fail.got").len(), 1 << 16);

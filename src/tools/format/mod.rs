@@ -2,10 +2,12 @@
 
 mod breaks;
 mod layout;
+#[cfg(feature = "cli")]
 mod saved;
 
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
 pub(crate) use saved::SavedAs;
 
 use crate::diagnostic::{Code, Error, Problem, Result, Source, Sources};

@@ -117,7 +117,8 @@ fn no_scratch_file(error: io::Error) -> Problem {
 }
 
 fn cannot_start(what: &str, program: &OsString, error: &io::Error) -> Problem {
-    let (path, name) = (Path::new(program), program.to_string_lossy());
+    let path = Path::new(program);
+    let name = program.to_string_lossy();
     let help = match error.kind() {
         io::ErrorKind::NotFound if path.is_file() && path.components().count() == 1 => {
             format!("write `./{name}` for the file in this folder")

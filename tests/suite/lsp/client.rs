@@ -79,7 +79,8 @@ impl Editor {
     /// Opens or changes a file, without saving it. Gives its new version.
     pub fn write(&mut self, name: &str, text: &str) -> i64 {
         self.counter += 1;
-        let (uri, version) = (self.uri(name), self.counter);
+        let uri = self.uri(name);
+        let version = self.counter;
         if self.opened.contains(&uri) {
             let change = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]});
             self.notify("textDocument/didChange", change);
@@ -93,7 +94,8 @@ impl Editor {
 
     /// Waits for the next diagnostics of a file at that version, which is null once it is closed.
     pub fn published(&mut self, name: &str, version: impl Into<Value>) -> Vec<Value> {
-        let (uri, version) = (self.uri(name), version.into());
+        let uri = self.uri(name);
+        let version = version.into();
         loop {
             let message = if self.notifications.is_empty() { self.receive() } else { self.notifications.remove(0) };
             if message["params"]["uri"] == uri && message["params"]["version"] == version {

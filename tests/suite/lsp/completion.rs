@@ -63,7 +63,8 @@ fn use_offers_libraries_and_files() {
 #[test]
 fn every_keyword_of_the_grammar_has_a_description_and_a_colour() {
     let read = |path: &str| fs::read_to_string(project(path)).unwrap();
-    let (grammar, mut editor) = (read("grammar/maze.pest"), Editor::new());
+    let grammar = read("grammar/maze.pest");
+    let mut editor = Editor::new();
     let colours = [read("editors/vscode/maze.tmLanguage.json"), read("editors/neovim/syntax/maze.vim")];
     assert_eq!(colours[0].parse::<serde_json::Value>().unwrap()["scopeName"], "source.maze");
     let keywords: Vec<&str> =
