@@ -6,3 +6,4 @@ pub(crate) mod eval;
 pub(crate) mod input;
 pub(crate) mod lint;
 pub(crate) mod syntax;
+pub(crate) mod value;

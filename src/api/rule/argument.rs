@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 use super::Data;
 use crate::diagnostic::Result;
 use crate::language::check::host::Passed;
+use crate::language::check::runtime::Runtime;
 use crate::language::check::{Expr, ExprKind};
-use crate::language::eval::{Evaluator, Fault, Value};
+use crate::language::value::{Fault, Value};
 
 /// A piece that the rule may move. Like the other handles, it is good for one call only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +56,7 @@ pub trait Argument: Receive {}
 pub(super) trait Receive: Sized {
     fn passed() -> Passed;
 
-    fn receive(evaluator: &mut Evaluator<'_>, argument: &Expr) -> Result<Self>;
+    fn receive(runtime: &mut dyn Runtime, argument: &Expr) -> Result<Self>;
 }
 
 impl<T: Receive> Argument for T {}
@@ -65,8 +66,8 @@ impl<T: Data> Receive for T {
         Passed::Value(T::ty())
     }
 
-    fn receive(evaluator: &mut Evaluator<'_>, argument: &Expr) -> Result<Self> {
-        T::from_value(&evaluator.value(argument)?).map_err(|problem| problem.or_at(argument.span))
+    fn receive(runtime: &mut dyn Runtime, argument: &Expr) -> Result<Self> {
+        T::from_value(&runtime.value(argument)?).map_err(|problem| problem.or_at(argument.span))
     }
 }
 
@@ -75,8 +76,8 @@ impl Receive for Piece {
         Passed::Piece
     }
 
-    fn receive(evaluator: &mut Evaluator<'_>, argument: &Expr) -> Result<Self> {
-        if let Value::Piece(piece) = evaluator.value(argument)? { Ok(Self(piece)) } else { wrong_type() }
+    fn receive(runtime: &mut dyn Runtime, argument: &Expr) -> Result<Self> {
+        if let Value::Piece(piece) = runtime.value(argument)? { Ok(Self(piece)) } else { wrong_type() }
     }
 }
 
@@ -85,8 +86,8 @@ impl Receive for Group {
         Passed::Group
     }
 
-    fn receive(evaluator: &mut Evaluator<'_>, argument: &Expr) -> Result<Self> {
-        match evaluator.value(argument)? {
+    fn receive(runtime: &mut dyn Runtime, argument: &Expr) -> Result<Self> {
+        match runtime.value(argument)? {
             Value::Group(group) => Ok(Self(Members::All(group))),
             Value::Piece(piece) => Ok(Self(Members::One(piece))),
             _ => wrong_type(),
@@ -99,7 +100,7 @@ impl Receive for Budget {
         Passed::Budget
     }
 
-    fn receive(_: &mut Evaluator<'_>, argument: &Expr) -> Result<Self> {
+    fn receive(_: &mut dyn Runtime, argument: &Expr) -> Result<Self> {
         if let ExprKind::Budget(budget) = argument.kind { Ok(Self(budget)) } else { wrong_type() }
     }
 }
@@ -109,7 +110,7 @@ impl<T: Data> Receive for Var<T> {
         Passed::Var(T::ty())
     }
 
-    fn receive(_: &mut Evaluator<'_>, argument: &Expr) -> Result<Self> {
+    fn receive(_: &mut dyn Runtime, argument: &Expr) -> Result<Self> {
         if let ExprKind::Var(var) = argument.kind { Ok(Self(var, PhantomData)) } else { wrong_type() }
     }
 }
@@ -125,7 +126,7 @@ pub trait Arguments: Unpack {}
 pub(super) trait Unpack: Sized {
     fn parameters() -> Vec<Passed>;
 
-    fn unpack(evaluator: &mut Evaluator<'_>, arguments: &[Expr]) -> Result<Self>;
+    fn unpack(runtime: &mut dyn Runtime, arguments: &[Expr]) -> Result<Self>;
 }
 
 impl<T: Unpack> Arguments for T {}
@@ -135,8 +136,8 @@ impl<T: Argument> Unpack for T {
         vec![T::passed()]
     }
 
-    fn unpack(evaluator: &mut Evaluator<'_>, arguments: &[Expr]) -> Result<Self> {
-        T::receive(evaluator, &arguments[0])
+    fn unpack(runtime: &mut dyn Runtime, arguments: &[Expr]) -> Result<Self> {
+        T::receive(runtime, &arguments[0])
     }
 }
 
@@ -147,8 +148,8 @@ macro_rules! tuple {
                 vec![$($ty::passed()),*]
             }
 
-            fn unpack(_evaluator: &mut Evaluator<'_>, _arguments: &[Expr]) -> Result<Self> {
-                Ok(($($ty::receive(_evaluator, &_arguments[$position])?,)*))
+            fn unpack(_runtime: &mut dyn Runtime, _arguments: &[Expr]) -> Result<Self> {
+                Ok(($($ty::receive(_runtime, &_arguments[$position])?,)*))
             }
         }
     };

@@ -4,7 +4,7 @@ use crate::api::{Cell, Direction};
 use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::language::board::Point;
 use crate::language::check::Type;
-use crate::language::eval::{Text, Value};
+use crate::language::value::{Text, Value};
 
 /// A Rust type that stands for one of the language's. It cannot be implemented elsewhere.
 ///

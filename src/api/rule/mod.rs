@@ -45,7 +45,6 @@ pub use stop::Stop;
 pub use world::World;
 
 use crate::language::check::host::HostRule;
-use crate::language::eval::HostCode;
 
 /// A movement rule written in Rust.
 ///
@@ -93,7 +92,6 @@ impl Rules {
 
     /// Adds `rule`, in place of any other of that name. If a spec could not write `name`, loading one is an error.
     pub fn with<R: Rule>(mut self, name: &str, rule: R) -> Self {
-        let code: HostCode = Box::new(move |evaluator, call, span| World::run(&rule, evaluator, call, span));
         self.0.retain(|other| other.name != name);
         self.0.push(Arc::new(HostRule {
             name: name.to_owned(),
@@ -102,7 +100,7 @@ impl Rules {
             writes_board: R::EFFECTS.contains(&Effect::WritesBoard),
             sets_cost: R::EFFECTS.contains(&Effect::SetsCost),
             removes: R::EFFECTS.contains(&Effect::RemovesPieces),
-            code: Box::new(code),
+            code: Box::new(world::Hosted(rule)),
         }));
         self
     }

@@ -31,7 +31,11 @@ pub(crate) fn report_only_once() {
     if cfg!(panic = "unwind") {
         let usual = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            if IN_RULE.get() { PLACE.set(panic.location().map(ToString::to_string)) } else { usual(panic) }
+            if IN_RULE.get() {
+                PLACE.set(panic.location().map(ToString::to_string));
+            } else {
+                usual(panic);
+            }
         }));
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::diagnostic::{Code, Problem};
-use crate::language::eval::Obstacle;
+use crate::language::check::Obstacle;
 
 /// Why a rule ends early: the move is not available, or something is wrong. Pass it on with `?`.
 #[derive(Debug)]

@@ -8,15 +8,16 @@ use super::{Budget, Data, Effect, Group, Piece, Rule, Stop, Var, panics};
 use crate::api::{Cell, Direction};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::check::host::HostCall;
-use crate::language::check::{Expr, ExprKind, Op, Place, StatementKind, Type};
-use crate::language::eval::{Evaluator, Fault, Obstacle, Value};
+use crate::language::check::runtime::{Change, HostCode, Runtime};
+use crate::language::check::{Expr, ExprKind, Obstacle, Op, Type};
+use crate::language::value::{Fault, Value};
 
 /// The board and the state, in the middle of a move.
 ///
 /// Each method means what its counterpart in the language means, with the same errors. Each also counts as a round of a
 /// loop, so that a rule that never ends meets a limit.
 pub struct World<'call, 'puzzle> {
-    evaluator: &'call mut Evaluator<'puzzle>,
+    runtime: &'call mut (dyn Runtime + 'puzzle),
     call: &'call HostCall,
     span: Span,
     rounds: std::cell::Cell<u64>,
@@ -66,7 +67,7 @@ impl World<'_, '_> {
     /// `board[cell] = tile`. It needs [`Effect::WritesBoard`].
     pub fn set_tile(&mut self, cell: Cell, tile: impl Data) -> Result<(), Stop> {
         declared(self.call.rule.writes_board, Effect::WritesBoard)?;
-        self.perform([value(cell), value(tile)], |[cell, tile]| StatementKind::Assign(Place::Tile(cell), tile))
+        self.perform(Change::SetTile { cell: value(cell), tile: value(tile) })
     }
 
     /// The cell of a piece; for a shape, its first. It is an error if the piece has been removed.
@@ -90,13 +91,13 @@ impl World<'_, '_> {
     /// The pieces of a group that are on the board, in the order that a `for` takes them.
     pub fn pieces(&self, group: Group) -> Result<Vec<Piece>, Stop> {
         self.count()?;
-        Ok(self.evaluator.members(&group.value()).into_iter().map(Piece).collect())
+        Ok(self.runtime.members(&group.value()).into_iter().map(Piece).collect())
     }
 
     /// `group[cell]`: the piece that covers the cell, if one does.
     pub fn piece_at(&self, group: Group, cell: Cell) -> Result<Option<Piece>, Stop> {
         self.count()?;
-        match self.evaluator.apply(Op::PieceAt, &[group.value(), value(cell)]) {
+        match self.runtime.apply(Op::PieceAt, &[group.value(), value(cell)]) {
             Ok(Value::Piece(piece)) => Ok(Some(Piece(piece))),
             Err(Fault::Error(problem)) => Err(Stop::failure(problem)),
             _ => Ok(None),
@@ -121,94 +122,101 @@ impl World<'_, '_> {
 
     /// `piece = cell`, whatever is there. Off the board, the move is not available.
     pub fn place(&mut self, piece: Piece, cell: Cell) -> Result<(), Stop> {
-        self.perform([self.own(piece)?, value(cell)], |[piece, cell]| StatementKind::Assign(Place::Piece(piece), cell))
+        self.perform(Change::Place { piece: self.own_piece(piece)?, cell: value(cell) })
     }
 
     /// `remove(piece)`. It needs [`Effect::RemovesPieces`].
     pub fn remove(&mut self, piece: Piece) -> Result<(), Stop> {
         declared(self.call.rule.removes, Effect::RemovesPieces)?;
-        self.perform([self.own(piece)?], |[piece]| StatementKind::Remove(piece))
+        self.perform(Change::Remove { piece: self.own_piece(piece)? })
     }
 
     /// How much of a budget is left.
     pub fn left(&self, budget: Budget) -> Result<i64, Stop> {
-        Ok(self.evaluator.state.budgets[self.own_budget(budget)?])
+        Ok(self.runtime.budget(self.own_budget(budget)?))
     }
 
     /// `spend(budget, amount)`: with less left, the move is not available.
     pub fn spend(&mut self, budget: Budget, amount: i64) -> Result<(), Stop> {
         let budget = self.own_budget(budget)?;
-        self.perform([value(amount)], |[amount]| StatementKind::Spend(budget, amount))
+        self.perform(Change::Spend { budget, amount })
     }
 
     /// `refill(budget, amount)`, up to its cap.
     pub fn refill(&mut self, budget: Budget, amount: i64) -> Result<(), Stop> {
         let budget = self.own_budget(budget)?;
-        self.perform([value(amount)], |[amount]| StatementKind::Refill(budget, Some(amount)))
+        self.perform(Change::Refill { budget, amount })
     }
 
     /// What a `var` holds.
     pub fn get<T: Data>(&self, var: Var<T>) -> Result<T, Stop> {
-        T::from_value(&self.evaluator.state.vars[self.own_var(var)?]).map_err(Stop::failure)
+        T::from_value(self.runtime.var(self.own_var(var)?)).map_err(Stop::failure)
     }
 
     /// `var = new`. A value outside its domain is an error.
     pub fn set<T: Data>(&mut self, var: Var<T>, new: T) -> Result<(), Stop> {
         let var = self.own_var(var)?;
-        let new = new.into_value(&self.evaluator.instance.program.vars[var].ty);
-        self.perform([new], |[new]| StatementKind::Assign(Place::Var(var), new))
+        let value = new.into_value(&self.runtime.program().vars[var].ty);
+        self.perform(Change::SetVar { var, value })
     }
 
     /// `cost`: what the move costs so far.
     pub fn cost(&self) -> i64 {
-        self.evaluator.cost()
+        self.runtime.cost()
     }
 
     /// `cost = new`. It needs [`Effect::SetsCost`].
     pub fn set_cost(&mut self, new: i64) -> Result<(), Stop> {
         declared(self.call.rule.sets_cost, Effect::SetsCost)?;
-        self.perform([value(new)], |[new]| StatementKind::Assign(Place::Cost, new))
+        self.perform(Change::SetCost(new))
     }
 
     /// `label = new`
     pub fn set_label(&mut self, new: &str) -> Result<(), Stop> {
-        self.perform([Value::text(new)], |[new]| StatementKind::Assign(Place::Label, new))
+        self.perform(Change::SetLabel(Value::text(new)))
+    }
+}
+
+/// A rule as the language calls it.
+pub(super) struct Hosted<R>(pub R);
+
+impl<R: Rule> HostCode for Hosted<R> {
+    fn run(&self, runtime: &mut dyn Runtime, call: &HostCall, span: Span) -> Result<Option<Obstacle>> {
+        let arguments = R::Arguments::unpack(runtime, &call.arguments)?;
+        let mut world = World { runtime, call, span, rounds: 0.into() };
+        let obstacle = match panics::caught(|| self.0.apply(&mut world, arguments)) {
+            Ok(Ok(())) => None,
+            Ok(Err(Stop(Ok(obstacle)))) => Some(obstacle),
+            Ok(Err(Stop(Err(problem)))) | Err(problem) => return Err(problem.or_at(span).inside(&call.rule.name)),
+        };
+        world.runtime.count_rounds(world.rounds.get(), span)?;
+        Ok(obstacle)
+    }
+}
+
+impl<R> Debug for Hosted<R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Hosted").finish_non_exhaustive()
     }
 }
 
 impl World<'_, '_> {
-    pub(super) fn run<R: Rule>(
-        rule: &R,
-        evaluator: &mut Evaluator<'_>,
-        call: &HostCall,
-        span: Span,
-    ) -> Result<Option<Obstacle>> {
-        let arguments = R::Arguments::unpack(evaluator, &call.arguments)?;
-        let mut world = World { evaluator, call, span, rounds: 0.into() };
-        let outcome = panics::caught(|| rule.apply(&mut world, arguments));
-        let obstacle = outcome.and_then(|outcome| outcome.err().map(|stop| stop.0).transpose());
-        let obstacle = obstacle.map_err(|problem| problem.or_at(span).inside(&call.rule.name))?;
-        world.evaluator.count_rounds(world.rounds.get(), span)?;
-        Ok(obstacle)
-    }
-
     fn count(&self) -> Result<(), Stop> {
         self.rounds.update(|rounds| rounds + 1);
-        self.evaluator.check_pending_rounds(self.rounds.get(), self.span).map_err(Stop::failure)
+        self.runtime.check_pending_rounds(self.rounds.get(), self.span).map_err(Stop::failure)
     }
 
     fn read<T: Data>(&self, op: Op, operands: &[Value]) -> Result<T, Stop> {
         self.count()?;
-        T::from_value(&self.evaluator.apply(op, operands).map_err(Stop::failure)?).map_err(Stop::failure)
+        T::from_value(&self.runtime.apply(op, operands).map_err(Stop::failure)?).map_err(Stop::failure)
     }
 
-    fn perform<const N: usize>(
-        &mut self,
-        operands: [Value; N],
-        build: impl FnOnce([Expr; N]) -> StatementKind,
-    ) -> Result<(), Stop> {
+    fn perform(&mut self, change: Change) -> Result<(), Stop> {
         self.count()?;
-        self.evaluator.perform(self.span, operands, build).transpose().map_or(Ok(()), |ending| Err(Stop(ending)))
+        match self.runtime.perform(change, self.span).map_err(Stop::failure)? {
+            Some(obstacle) => Err(Stop(Ok(obstacle))),
+            None => Ok(()),
+        }
     }
 
     /// A handle kept from another call could change what the state's layout takes to be fixed.
@@ -219,18 +227,20 @@ impl World<'_, '_> {
         Err(Stop::error("the rule used a handle from another call").help("a rule must keep nothing between calls"))
     }
 
-    fn own(&self, piece: Piece) -> Result<Value, Stop> {
-        let group = self.evaluator.schema.pieces.get(piece.0).map(|piece| piece.group);
+    fn own_piece(&self, piece: Piece) -> Result<usize, Stop> {
+        let group = self.runtime.group_of(piece.0);
         self.check_given(|given| matches!(given.ty, Type::Piece(own) | Type::Group(own) if Some(own) == group))?;
-        Ok(Value::Piece(piece.0))
+        Ok(piece.0)
     }
 
     fn own_budget(&self, budget: Budget) -> Result<usize, Stop> {
-        self.check_given(|given| matches!(given.kind, ExprKind::Budget(own) if own == budget.0)).map(|()| budget.0)
+        self.check_given(|given| matches!(given.kind, ExprKind::Budget(own) if own == budget.0))?;
+        Ok(budget.0)
     }
 
     fn own_var<T>(&self, var: Var<T>) -> Result<usize, Stop> {
-        self.check_given(|given| matches!(given.kind, ExprKind::Var(own) if own == var.0)).map(|()| var.0)
+        self.check_given(|given| matches!(given.kind, ExprKind::Var(own) if own == var.0))?;
+        Ok(var.0)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The declaration of the board, and the clauses that say which tiles it shows.
 
+use super::builtins::{self, Gives, Kind};
 use super::expectation::mismatch;
 use super::load::Loaded;
 use super::program::{Board, BoardSource, TileRules};
@@ -30,7 +31,7 @@ fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
     match &expr.kind {
         _ if depth == 0 => true,
         ExprKind::Text(_) | ExprKind::Interpolation(_) => true,
-        ExprKind::Call(name, _) if matches!(name.text.as_str(), "join" | "lower" | "upper") => true,
+        ExprKind::Call(name, _) if calls_text_builtin(&name.text, items) => true,
         ExprKind::Binary(Binary::Add, first, _) | ExprKind::If(_, first, _) => looks_like_text(first, items, depth - 1),
         ExprKind::Name(name) | ExprKind::Call(ast::Name { text: name, .. }, _) => {
             items.iter().any(|loaded| match &loaded.item.kind {
@@ -47,6 +48,11 @@ fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
         }
         _ => false,
     }
+}
+
+fn calls_text_builtin(name: &str, items: &[Loaded]) -> bool {
+    let hides = |loaded: &Loaded| matches!(&loaded.item.kind, ItemKind::Fn { name: own, .. } if own.text == name);
+    matches!(builtins::kind_of(name), Some(Kind::Function(_, _, Gives::Text))) && !items.iter().any(hides)
 }
 
 impl Checker {

@@ -45,8 +45,7 @@ pub(crate) enum Gives {
 pub(crate) enum Kind {
     Value(Op, Gives),
     Function(Op, &'static [Takes], Gives),
-    /// With the names of its optional arguments.
-    Query(QueryKind, &'static [&'static str]),
+    Query(QueryKind),
     Board,
     Cost,
     Label,
@@ -61,11 +60,23 @@ pub(crate) struct Builtin {
     pub signature: &'static str,
     pub kind: Kind,
     pub doc: &'static str,
+    /// Whether several arguments stand for one list of them.
+    pub variadic: bool,
+    /// The name that its last argument must be given with.
+    pub label: Option<&'static str>,
 }
 
 impl Builtin {
     pub fn name(&self) -> &'static str {
         self.signature.split(['(', '[']).next().unwrap_or(self.signature)
+    }
+
+    const fn variadic(self) -> Self {
+        Self { variadic: true, ..self }
+    }
+
+    const fn labelled(self, label: &'static str) -> Self {
+        Self { label: Some(label), ..self }
     }
 }
 
@@ -73,11 +84,14 @@ pub(crate) fn rows(name: &str) -> impl Iterator<Item = &'static Builtin> {
     BUILTINS.iter().filter(move |row| row.signature.starts_with(name) && row.name() == name)
 }
 
-const fn row(signature: &'static str, kind: Kind, doc: &'static str) -> Builtin {
-    Builtin { signature, kind, doc }
+/// What sort of built-in has this name, if any has.
+pub(super) fn kind_of(name: &str) -> Option<Kind> {
+    rows(name).next().map(|row| row.kind)
 }
 
-const BOUNDED: &[&str] = &["to", "exactly", "within"];
+const fn row(signature: &'static str, kind: Kind, doc: &'static str) -> Builtin {
+    Builtin { signature, kind, doc, variadic: false, label: None }
+}
 
 #[rustfmt::skip]
 pub(crate) const BUILTINS: &[Builtin] = {
@@ -98,15 +112,15 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("remove(p)", Kind::Remove, "Takes a piece off the board."),
         row("spent(b)", Kind::Spent, "A budget's cap less what is left."),
 
-        row("reachable(to:, exactly:, within:)", Query(Q::Reachable, BOUNDED), "Is there a route?"),
-        row("shortest(to:, exactly:, within:)", Query(Q::Shortest, BOUNDED), "The least total cost, or missing."),
-        row("longest(to:, exactly:, within:)", Query(Q::Longest, BOUNDED), "The greatest total cost, or missing."),
-        row("route(to:, exactly:, within:)", Query(Q::Route, BOUNDED), "The labels of the first least-cost route, or missing."),
-        row("ways(to:, exactly:, within:, best:, mod:)", Query(Q::Ways, &["to", "exactly", "within", "best", "mod"]), "How many routes there are."),
-        row("costs(EXPR, to:)", Query(Q::Costs, &["to"]), "A map from each value of EXPR to the least cost of reaching it."),
-        row("seen(EXPR, to:, exactly:, within:)", Query(Q::Seen, BOUNDED), "The values that EXPR takes at the ends of routes."),
-        row("along(EXPR, to:)", Query(Q::Along, &["to"]), "The values that EXPR takes on any least-cost route."),
-        row("states()", Query(Q::States, &[]), "How many states can be reached."),
+        row("reachable(to:, exactly:, within:)", Query(Q::Reachable), "Is there a route?"),
+        row("shortest(to:, exactly:, within:)", Query(Q::Shortest), "The least total cost, or missing."),
+        row("longest(to:, exactly:, within:)", Query(Q::Longest), "The greatest total cost, or missing."),
+        row("route(to:, exactly:, within:)", Query(Q::Route), "The labels of the first least-cost route, or missing."),
+        row("ways(to:, exactly:, within:, best:, mod:)", Query(Q::Ways), "How many routes there are."),
+        row("costs(EXPR, to:)", Query(Q::Costs), "A map from each value of EXPR to the least cost of reaching it."),
+        row("seen(EXPR, to:, exactly:, within:)", Query(Q::Seen), "The values that EXPR takes at the ends of routes."),
+        row("along(EXPR, to:)", Query(Q::Along), "The values that EXPR takes on any least-cost route."),
+        row("states()", Query(Q::States), "How many states can be reached."),
 
         row("dir(drow, dcol)", F(Op::Direction, &[T::Int, T::Int], G::Direction), "A direction."),
         row("turn(d, n)", F(Op::Turn, &[T::Direction, T::Int], G::Direction), "`d` after `n` quarter turns clockwise."),
@@ -124,7 +138,7 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("free(c)", F(Op::Free, &[T::Cell], G::Bool), "Is the cell open, and covered by no piece?"),
         row("fence(c, d)", F(Op::Fence, &[T::Cell, T::Direction], G::Bool), "Is there a fence on that side of the cell?"),
         row("distances(PLACES)", F(Op::Distances, &[T::Places], G::Distances), "Steps from the nearest of PLACES, over open cells."),
-        row("distances(PLACES, through: TILES)", F(Op::Distances, &[T::Places, T::Tiles], G::Distances), "Steps from the nearest of PLACES, over these tiles."),
+        row("distances(PLACES, through: TILES)", F(Op::Distances, &[T::Places, T::Tiles], G::Distances), "Steps from the nearest of PLACES, over these tiles.").labelled("through"),
 
         row("fits(p, c)", F(Op::Fits, &[T::Piece, T::Cell], G::Bool), "Put at `c`, would `p` be on open cells that no other piece covers?"),
         row("can_step(p, d)", F(Op::CanStep, &[T::Piece, T::Direction], G::Bool), "Does `p` fit at `p + d`, crossing no fence?"),
@@ -143,8 +157,8 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("sum(xs)", F(Op::Sum, &[T::Ints], G::Int), "The sum of some ints."),
         row("all(xs)", F(Op::All, &[T::Bools], G::Bool), "Is every one true?"),
         row("any(xs)", F(Op::Any, &[T::Bools], G::Bool), "Is at least one true?"),
-        row("min(xs)", F(Op::Min, &[T::OrderedItems], G::Element), "The least of a collection, or of several arguments."),
-        row("max(xs)", F(Op::Max, &[T::OrderedItems], G::Element), "The greatest of a collection, or of several arguments."),
+        row("min(xs)", F(Op::Min, &[T::OrderedItems], G::Element), "The least of a collection, or of several arguments.").variadic(),
+        row("max(xs)", F(Op::Max, &[T::OrderedItems], G::Element), "The greatest of a collection, or of several arguments.").variadic(),
         row("list(xs)", F(Op::ToList, &[T::Items], G::List), "The elements as a list."),
         row("set(xs)", F(Op::ToSet, &[T::OrderedItems], G::Set), "The elements as a set."),
         row("sorted(xs)", F(Op::Sorted, &[T::OrderedItems], G::List), "The elements in ascending order."),
@@ -160,3 +174,21 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("number(t)", F(Op::Number, &[T::Text], G::Int), "The int that a text spells, else missing."),
     ]
 };
+
+#[cfg(test)]
+mod tests {
+    use super::{BUILTINS, Kind};
+
+    #[test]
+    fn a_signature_shows_the_labels_that_are_taken() {
+        for row in BUILTINS {
+            let shown: Vec<&str> =
+                row.signature.split(['(', ' ', ',', ')']).filter_map(|word| word.strip_suffix(':')).collect();
+            let taken: Vec<&str> = match row.kind {
+                Kind::Query(kind) => kind.options().iter().map(|option| option.name()).collect(),
+                _ => Vec::from_iter(row.label),
+            };
+            assert_eq!(shown, taken, "{}", row.signature);
+        }
+    }
+}

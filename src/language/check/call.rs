@@ -1,5 +1,7 @@
 //! Calls in expressions, matched against the table of built-ins.
 
+use indexmap::IndexSet;
+
 use super::builtins::{self, Builtin, Gives, Kind, Takes};
 use super::expectation::{conversion_hint, decay, is_places, is_tiles, mismatch, not_tiles};
 use super::inline::Body;
@@ -17,29 +19,37 @@ impl Checker {
             },
             Entity::Builtin(row) => match row.kind {
                 Kind::Function(..) => return self.function(row, arguments, span),
-                Kind::Query(kind, options) => return self.query(row, kind, options, arguments, span),
+                Kind::Query(kind) => return self.query(row, kind, arguments, span),
                 Kind::Spent => return self.spent(row, arguments, span),
                 Kind::Spend | Kind::Refill | Kind::Remove => Some(gives_nothing(name, span)),
-                _ => Some(not_callable(name, span).help(format!("write `{}`", row.signature))),
+                Kind::Value(..) | Kind::Board | Kind::Cost | Kind::Label => {
+                    Some(not_callable(name, span).help(format!("write `{}`", row.signature)))
+                }
             },
             Entity::Unknown => None,
             _ => Some(not_callable(name, span)),
         };
         self.skip(arguments);
-        problem.map_or(unknown(span), |problem| self.invalid(problem))
+        match problem {
+            Some(problem) => self.invalid(problem),
+            None => unknown(span),
+        }
     }
 
     /// Finds the mistakes in the arguments of a call that is itself wrong.
     pub(super) fn skip(&mut self, arguments: &[Argument]) {
         let context = super::Context { state: true, ..self.context };
-        self.within(context, |checker| arguments.iter().for_each(|argument| drop(checker.expression(&argument.value))));
+        self.within(context, |checker| {
+            for argument in arguments {
+                checker.expression(&argument.value);
+            }
+        });
     }
 
     fn spent(&mut self, row: &Builtin, arguments: &[Argument], span: Span) -> Expr {
-        let budget = self
-            .check_arity(row.signature, 1..=1, arguments, span)
-            .then(|| self.budget(&arguments[0].value, "`spent`"));
-        Expr { kind: budget.flatten().map_or(ExprKind::Invalid, ExprKind::Spent), ty: Type::Int, span }
+        let fits = self.check_arity(row.signature, 1..=1, arguments, span);
+        let budget = if fits { self.budget(&arguments[0].value, "`spent`") } else { None };
+        Expr { kind: budget.map_or(ExprKind::Invalid, ExprKind::Spent), ty: Type::Int, span }
     }
 
     pub(super) fn budget(&mut self, source: &ast::Expr, what: &str) -> Option<usize> {
@@ -54,49 +64,66 @@ impl Checker {
         None
     }
 
+    /// `first` is the first of the rows with its name.
     fn function(&mut self, first: &'static Builtin, arguments: &[Argument], span: Span) -> Expr {
-        let name = first.name();
-        let rows: Vec<&Builtin> = builtins::rows(name).collect();
-        let signatures = rows.iter().map(|row| row.signature.to_owned()).collect::<indexmap::IndexSet<_>>();
-        let signatures = signatures.into_iter().collect::<Vec<_>>().join("` or `");
-        let several = matches!(name, "min" | "max") && arguments.len() > 1;
-        let through = name == "distances" && arguments.len() == 2;
-        let counts = rows.iter().map(|row| takes(row).len());
-        let arity =
-            counts.clone().min().unwrap_or(0)..=if several { arguments.len() } else { counts.max().unwrap_or(0) };
-        if through && arguments[1].name.as_ref().is_none_or(|label| label.text != "through") {
-            let problem = Problem::at(Code::Arguments, span, "the second argument of `distances` is called `through:`");
-            return self.invalid(problem.help(format!("it is called as `{signatures}`")));
+        let rows: Vec<&Builtin> = builtins::rows(first.name()).collect();
+        let signatures: IndexSet<&str> = rows.iter().map(|row| row.signature).collect();
+        let signatures = Vec::from_iter(signatures).join("` or `");
+        let Some(values) = self.function_arguments(&rows, &signatures, arguments, span) else { return unknown(span) };
+        let candidates: Vec<&Builtin> = rows.into_iter().filter(|row| takes(row).len() == values.len()).collect();
+        for row in &candidates {
+            if let Kind::Function(op, wanted, gives) = row.kind
+                && let Ok(element) = self.first_misfit(row, &values)
+            {
+                let mut values: Vec<Expr> =
+                    wanted.iter().zip(values).map(|(takes, value)| convert(*takes, value)).collect();
+                if let Some(quantifier) = quantifier(op, arguments)
+                    && let [Expr { kind: ExprKind::Gather(gathering, ..), ty, .. }] = &mut values[..]
+                {
+                    *gathering = quantifier;
+                    *ty = Type::Bool;
+                    return values.remove(0);
+                }
+                return self.builtin_result(row, op, values, (gives, element), span);
+            }
         }
-        if !self.check_arity(&signatures, arity, if through { &arguments[..1] } else { arguments }, span) {
+        self.misfit(&candidates, &values, &signatures)
+    }
+
+    /// The arguments, if their number and their labels suit one of `rows`.
+    fn function_arguments(
+        &mut self,
+        rows: &[&Builtin],
+        signatures: &str,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<Vec<Expr>> {
+        let given = arguments.len();
+        let is_spread = given > 1 && rows.iter().any(|row| row.variadic);
+        let mut positional = arguments;
+        if let Some(label) = rows.iter().filter(|row| takes(row).len() == given).find_map(|row| row.label) {
+            if arguments[given - 1].name.as_ref().is_none_or(|name| name.text != label) {
+                let place = ["first", "second", "third"].get(given - 1).unwrap_or(&"last");
+                let message = format!("the {place} argument of `{}` is called `{label}:`", rows[0].name());
+                self.report(
+                    Problem::at(Code::Arguments, span, message).help(format!("it is called as `{signatures}`")),
+                );
+                return None;
+            }
+            positional = &arguments[..given - 1];
+        }
+        let counts = || rows.iter().map(|row| takes(row).len());
+        let least = counts().min().unwrap_or(0);
+        let most = if is_spread { given } else { counts().max().unwrap_or(0) };
+        if !self.check_arity(signatures, least..=most, positional, span) {
             self.skip(arguments);
-            return unknown(span);
+            return None;
         }
         let sources = arguments.iter().map(|argument| &argument.value);
-        let values: Vec<Expr> = if several {
-            vec![self.collection(Collection::List, sources, span)]
-        } else {
-            sources.map(|source| self.expression(source)).collect()
-        };
-        let candidates: Vec<&Builtin> = rows.into_iter().filter(|row| takes(row).len() == values.len()).collect();
-        let row = candidates.iter().find(|row| self.first_misfit(row, &values).is_ok());
-        let Some(row) = row else { return self.misfit(&candidates, &values, &signatures) };
-        let (Kind::Function(op, wanted, gives), Ok(element)) = (row.kind, self.first_misfit(row, &values)) else {
-            return unknown(span);
-        };
-
-        let bare = matches!(
-            arguments,
-            [Argument { value: ast::Expr { kind: ast::ExprKind::Comprehension(Collection::Bare, ..), .. }, .. }]
-        );
-        let mut values: Vec<Expr> = wanted.iter().zip(values).map(|(takes, value)| convert(*takes, value)).collect();
-        if let (true, Op::All | Op::Any, Some(Expr { kind: ExprKind::Gather(gathering, ..), ty, .. })) =
-            (bare, op, values.first_mut())
-        {
-            (*gathering, *ty) = (if op == Op::All { Gathering::All } else { Gathering::Any }, Type::Bool);
-            return values.remove(0);
+        if is_spread {
+            return Some(vec![self.collection(Collection::List, sources, span)]);
         }
-        self.builtin_result(row, op, values, (gives, element), span)
+        Some(sources.map(|source| self.expression(source)).collect())
     }
 
     /// The position of the first argument that does not fit, or else the element type.
@@ -138,9 +165,11 @@ impl Checker {
 
     fn misfit(&mut self, candidates: &[&Builtin], values: &[Expr], signatures: &str) -> Expr {
         let position = self.first_misfit(candidates[0], values).err().unwrap_or(0);
-        let (value, wanted) = (&values[position], takes(candidates[0])[position]);
+        let value = &values[position];
+        let wanted = takes(candidates[0])[position];
         let options: Vec<String> = candidates.iter().map(|row| describe(takes(row)[position]).to_owned()).collect();
-        let (what, options) = (format!("`{}`", candidates[0].name()), listing(&options, "or"));
+        let options = listing(&options, "or");
+        let what = format!("`{}`", candidates[0].name());
         let hint = match wanted {
             Takes::Tiles | Takes::Places => {
                 return self.invalid(not_tiles(value, &self.tile.clone().unwrap_or(Type::Text), &what, &options));
@@ -176,7 +205,9 @@ impl Checker {
         } else {
             self.tile.clone().unwrap_or(Type::Unknown)
         };
-        if op == Op::Free {
+        // A piece among the arguments has been checked as state already.
+        let properties = op.properties();
+        if properties.every_piece && !properties.given_pieces {
             self.check_state(row.signature, span);
         }
         if let (Op::Name, [Expr { ty: Type::Piece(group), .. }]) = (op, &values[..])
@@ -201,6 +232,16 @@ impl Checker {
             Gives::Set => element.set(),
         };
         apply(op, values, ty, span)
+    }
+}
+
+/// `all` or `any` of a comprehension with no brackets of its own builds no list, and stops early.
+fn quantifier(op: Op, arguments: &[Argument]) -> Option<Gathering> {
+    let [only] = arguments else { return None };
+    match (op, &only.value.kind) {
+        (Op::All, ast::ExprKind::Comprehension(Collection::Bare, ..)) => Some(Gathering::All),
+        (Op::Any, ast::ExprKind::Comprehension(Collection::Bare, ..)) => Some(Gathering::Any),
+        _ => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Op, Type};
+use super::{Op, Query, Type};
 use crate::diagnostic::Span;
 use crate::platform::with_stack;
 
@@ -59,40 +59,6 @@ pub(crate) enum Clause {
     If(Expr),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum QueryKind {
-    Reachable,
-    Shortest,
-    Longest,
-    Route,
-    Ways,
-    Costs,
-    Seen,
-    Along,
-    States,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Query {
-    pub kind: QueryKind,
-    pub subject: Option<Expr>,
-    pub to: Option<Expr>,
-    pub exactly: Option<Expr>,
-    pub within: Option<Expr>,
-    pub best: Option<Expr>,
-    pub modulus: Option<Expr>,
-}
-
-impl Query {
-    pub fn plain(kind: QueryKind) -> Self {
-        Self { kind, subject: None, to: None, exactly: None, within: None, best: None, modulus: None }
-    }
-
-    pub fn uses_goal(&self) -> bool {
-        self.to.is_none() && !matches!(self.kind, QueryKind::Costs | QueryKind::Seen | QueryKind::States)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub kind: StatementKind,
@@ -126,6 +92,15 @@ pub(crate) enum Place {
     Tile(Expr),
     Cost,
     Label,
+}
+
+/// How a statement can make a move unavailable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Obstacle {
+    Require,
+    Budget(usize),
+    /// A piece was put off the board.
+    Edge,
 }
 
 impl Expr {
@@ -162,8 +137,7 @@ impl Expr {
                 visit(element);
             }
             E::Query(query) => {
-                let Query { kind: _, subject, to, exactly, within, best, modulus } = &**query;
-                for argument in [subject, to, exactly, within, best, modulus].into_iter().flatten() {
+                for argument in query.arguments() {
                     visit(argument);
                 }
             }

@@ -1,6 +1,6 @@
 //! Names, literals, collections, indexing and fields.
 
-use super::builtins::Kind;
+use super::builtins::{self, Kind};
 use super::expectation::{decay, mismatch};
 use super::scope::Entity;
 use super::{Checker, Clause, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
@@ -43,7 +43,8 @@ impl Checker {
             A::Negate(operand) => self.negation(operand, span),
             A::Not(operand) => apply(Op::Not, vec![self.typed(operand, &Type::Bool, "`not`")], Type::Bool, span),
             A::Binary(operator, left, right) => {
-                let (left, right) = (self.expression(left), self.expression(right));
+                let left = self.expression(left);
+                let right = self.expression(right);
                 self.binary(*operator, left, right, span)
             }
             A::If(condition, yes, no) => {
@@ -87,14 +88,20 @@ impl Checker {
                     let problem = Problem::at(Code::Misplaced, span, "`label` can be set with `=`, but not read");
                     return self.invalid(problem.help("build the text in a local, and assign that"));
                 }
-                _ => return self.not_a_value(name, row.signature, span),
+                Kind::Query(kind) if !kind.has_subject() => return self.not_a_value(name, &format!("{name}()"), span),
+                Kind::Function(..)
+                | Kind::Query(_)
+                | Kind::Board
+                | Kind::Spent
+                | Kind::Spend
+                | Kind::Refill
+                | Kind::Remove => return self.not_a_value(name, row.signature, span),
             },
         };
         Expr { kind, ty, span }
     }
 
-    fn not_a_value(&mut self, name: &str, signature: &str, span: Span) -> Expr {
-        let usage = if signature.contains("(to:") { format!("{name}()") } else { signature.to_owned() };
+    fn not_a_value(&mut self, name: &str, usage: &str, span: Span) -> Expr {
         self.invalid(
             Problem::at(Code::Type, span, format!("`{name}` is not a value on its own"))
                 .help(format!("write `{usage}`")),
@@ -183,7 +190,8 @@ impl Checker {
 
     /// Whether this is the built-in `board`, not a name that hides it.
     pub(super) fn is_board(&mut self, source: &ast::Expr) -> bool {
-        matches!(&source.kind, ast::ExprKind::Name(name) if name == "board" && self.scopes.find(name).is_none())
+        let ast::ExprKind::Name(name) = &source.kind else { return false };
+        self.scopes.find(name).is_none() && builtins::kind_of(name) == Some(Kind::Board)
     }
 
     fn index(&mut self, base: &ast::Expr, index: &ast::Expr, span: Span) -> Expr {
@@ -195,7 +203,8 @@ impl Checker {
             let cell = self.expect(cell, &Type::Cell, "`board[…]`");
             return apply(Op::TileAt, vec![cell], self.tile_type("`board[…]`", span), span);
         }
-        let (base, index) = (self.expression(base), self.value(index));
+        let base = self.expression(base);
+        let index = self.value(index);
         let (key, ty) = match &base.ty {
             Type::Piece(group) | Type::Group(group) => return self.member(*group, base, index, span),
             Type::List(element) => (Type::Int, Type::clone(element)),

@@ -1,10 +1,10 @@
 //! Rules that the host program wrote in Rust: their declarations, and calls to them.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use super::expectation::mismatch;
 use super::inline::{Body, Definition};
+use super::runtime::HostCode;
 use super::scope::{Entity, View};
 use super::{Checker, Expr, ExprKind, StatementKind, Type};
 use crate::diagnostic::{Code, Problem, Source, Span};
@@ -19,8 +19,7 @@ pub(crate) struct HostRule {
     pub writes_board: bool,
     pub sets_cost: bool,
     pub removes: bool,
-    /// An `eval::HostCode`, which only the evaluator can name.
-    pub code: Box<dyn Any + Send + Sync>,
+    pub code: Box<dyn HostCode>,
 }
 
 /// How an argument is passed. The rule may change all but a value.
@@ -72,7 +71,8 @@ impl HostRule {
 impl Checker {
     /// Gives the rule a file that holds its doc and its heading, for reports and editors to show.
     pub(super) fn declare_host_rule(&mut self, rule: &Arc<HostRule>) {
-        let (name, parameters) = (&rule.name, rule.parameter_names());
+        let name = &rule.name;
+        let parameters = rule.parameter_names();
         let doc: String = rule.doc.lines().map(|line| format!("// {}\n", line.trim())).collect();
         let text = format!("{doc}rule {name}({}) {{\n    // Written in Rust.\n}}\n", parameters.join(", "));
         let file = self.program.sources.add(Source { name: format!("rust/{name}"), text }.into());
@@ -98,7 +98,8 @@ impl Checker {
         sources: &[Argument],
         span: Span,
     ) -> Option<StatementKind> {
-        let (signature, what) = (definition.signature(), format!("`{}`", rule.name));
+        let signature = definition.signature();
+        let what = format!("`{}`", rule.name);
         if !self.check_arity(&signature, rule.parameters.len()..=rule.parameters.len(), sources, span) {
             self.skip(sources);
             return None;

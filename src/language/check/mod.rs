@@ -18,7 +18,9 @@ mod op;
 mod operator;
 pub(crate) mod program;
 mod query;
+mod query_kind;
 pub(crate) mod recording;
+pub(crate) mod runtime;
 mod scope;
 mod state;
 mod statement;
@@ -29,10 +31,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use access::{Access, Reads};
-pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Place, Query, QueryKind, Slot, Statement, StatementKind};
+pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Obstacle, Place, Slot, Statement, StatementKind};
 pub(crate) use load::{LIBRARIES, read_file};
 pub(crate) use op::Op;
 pub(crate) use program::Program;
+pub(crate) use query_kind::{Query, QueryKind};
 pub(crate) use types::Type;
 
 use crate::diagnostic::{Code, Error, Problem, Source, Sources, Span};

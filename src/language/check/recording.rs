@@ -27,7 +27,7 @@ impl Recording {
 pub(crate) struct Names {
     pub sources: Sources,
     /// By the place of the declared name.
-    pub symbols: BTreeMap<Span, Symbol>,
+    pub symbols: BTreeMap<Span, Declaration>,
     /// By the place where a name is used.
     pub mentions: BTreeMap<Span, Mention>,
     /// The symbols in scope at [`PROBE`], innermost first, without those that are hidden.
@@ -35,7 +35,7 @@ pub(crate) struct Names {
 }
 
 #[derive(Debug)]
-pub(crate) struct Symbol {
+pub(crate) struct Declaration {
     pub name: String,
     pub role: Role,
     pub is_global: bool,
@@ -75,7 +75,8 @@ fn learn(types: &mut Vec<Type>, ty: &Type) {
 
 impl Checker {
     pub(super) fn record_declaration(&mut self, name: &Name, entity: &Entity) {
-        let (Some(names), program) = (&mut self.names, &self.program) else { return };
+        let Some(names) = &mut self.names else { return };
+        let program = &self.program;
         let mut signature = None;
         let (role, ty) = match entity {
             Entity::Constant(index) => (Role::Let, program.constants[*index].value.ty.clone()),
@@ -89,14 +90,15 @@ impl Checker {
                 signature = Some(definition.signature());
                 (if matches!(definition.body, Body::Fn(_)) { Role::Fn } else { Role::Rule }, Type::Unknown)
             }
-            _ => (Role::Bound, Type::Unknown),
+            Entity::Builtin(_) | Entity::Unknown => (Role::Bound, Type::Unknown),
         };
         let is_global = self.scopes.locals.is_empty();
-        let new = || Symbol { name: name.text.clone(), role, is_global, signature, types: Vec::new() };
+        let new = || Declaration { name: name.text.clone(), role, is_global, signature, types: Vec::new() };
         let symbol = names.symbols.entry(name.span).or_insert_with(new);
         // After its `repeat` block, an input is declared again as a list.
         if symbol.role == Role::Input {
-            (symbol.types, symbol.is_global) = (Vec::new(), is_global);
+            symbol.types.clear();
+            symbol.is_global = is_global;
         }
         learn(&mut symbol.types, &ty);
     }
@@ -109,7 +111,7 @@ impl Checker {
         match &source.kind {
             ExprKind::Name(name) => self.record_mention(name, source.span, ty),
             ExprKind::Call(name, _) => self.record_mention(&name.text, name.span, ty),
-            ExprKind::Index(base, _) if self.is_board(base) => self.record_mention("board", base.span, ty),
+            ExprKind::Index(base, _) if self.is_board(base) => self.record_expression(base, ty),
             _ => {}
         }
     }
@@ -142,11 +144,17 @@ impl Checker {
     }
 
     fn record_scope(&mut self) {
-        let (Some(names @ Names { at_probe: None, .. }), scopes) = (&mut self.names, &self.scopes) else { return };
+        let Some(names @ Names { at_probe: None, .. }) = &mut self.names else { return };
+        let scopes = &self.scopes;
         let bindings = scopes.globals[..scopes.view.declared].iter().chain(scopes.locals.iter().flatten());
         let mut seen = HashSet::new();
-        let visible = bindings.rev().filter(|binding| seen.insert(&binding.name.text));
-        names.at_probe = Some(visible.map(|binding| binding.name.span).collect());
+        let mut visible = Vec::new();
+        for binding in bindings.rev() {
+            if seen.insert(&binding.name.text) {
+                visible.push(binding.name.span);
+            }
+        }
+        names.at_probe = Some(visible);
     }
 
     pub(super) fn hand_over_names(&mut self, recording: Option<&Recording>) {
@@ -156,7 +164,8 @@ impl Checker {
         }
         let (Some(mut names), Some(recording)) = (self.names.take(), recording) else { return };
         for Name { text, span } in self.program.moves.iter().map(|each| each.name.clone()) {
-            let symbol = Symbol { name: text, role: Role::Move, is_global: true, signature: None, types: Vec::new() };
+            let symbol =
+                Declaration { name: text, role: Role::Move, is_global: true, signature: None, types: Vec::new() };
             names.symbols.insert(span, symbol);
         }
         names.sources = self.program.sources.clone();

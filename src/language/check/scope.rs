@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::builtins::{self, BUILTINS, Builtin};
+use super::builtins::{self, BUILTINS, Builtin, Kind};
 use super::inline::{Body, Definition};
 use super::{Checker, Slot, Type};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
@@ -64,6 +64,29 @@ impl Scopes {
         Some(&mut self.globals[*index])
     }
 
+    /// Adds a name to the innermost scope, and says where it was already declared, if that is a mistake.
+    fn add(&mut self, binding: Binding) -> Option<Span> {
+        let name = binding.name.text.clone();
+        if let Some(scope) = self.locals.last_mut() {
+            let earlier = scope.iter().find(|other| other.name.text == name).map(|other| other.name.span);
+            scope.push(binding);
+            return earlier;
+        }
+        let is_host = matches!(&binding.entity, Entity::Definition(rule) if matches!(rule.body, Body::Host(_)));
+        let index = self.globals.len();
+        self.globals.push(binding);
+        self.view.declared = index + 1;
+        if is_host {
+            self.of_host.insert(name, index);
+            None
+        } else if self.view.library {
+            self.of_libraries.entry(name).or_default().push(index);
+            None
+        } else {
+            self.of_spec.insert(name, index).map(|other| self.globals[other].name.span)
+        }
+    }
+
     fn visible_names(&self) -> impl Iterator<Item = &str> {
         let bindings = self.locals.iter().flatten().chain(&self.globals[..self.view.declared]);
         bindings.map(|binding| binding.name.text.as_str()).chain(BUILTINS.iter().map(|row| row.name()))
@@ -83,14 +106,13 @@ impl Checker {
     }
 
     pub(super) fn resolve(&mut self, name: &str, span: Span) -> Entity {
-        self.lookup(name).unwrap_or_else(|| {
-            if !self.reported.contains(&(Code::UnknownName, Some(span)))
-                && self.problems.len() < 2 * super::MOST_REPORTS
-            {
-                self.report(self.unknown_name(name, span));
-            }
-            Entity::Unknown
-        })
+        if let Some(entity) = self.lookup(name) {
+            return entity;
+        }
+        if !self.reported.contains(&(Code::UnknownName, Some(span))) && self.problems.len() < 2 * super::MOST_REPORTS {
+            self.report(self.unknown_name(name, span));
+        }
+        Entity::Unknown
     }
 
     fn unknown_name(&self, name: &str, span: Span) -> Problem {
@@ -128,26 +150,7 @@ impl Checker {
         }
         self.record_declaration(name, &entity);
         let used = !must_use || name.text.starts_with('_') || name.span.file != FileId::MAIN;
-        let binding = Binding { name: name.clone(), entity, used };
-        let scopes = &mut self.scopes;
-        let earlier = if let Some(scope) = scopes.locals.last_mut() {
-            let earlier = scope.iter().find(|other| other.name.text == name.text).map(|other| other.name.span);
-            scope.push(binding);
-            earlier
-        } else {
-            let index = scopes.globals.len();
-            scopes.globals.push(binding);
-            scopes.view.declared = index + 1;
-            if matches!(&scopes.globals[index].entity, Entity::Definition(rule) if matches!(rule.body, Body::Host(_))) {
-                scopes.of_host.insert(name.text.clone(), index);
-                return;
-            }
-            if scopes.view.library {
-                return scopes.of_libraries.entry(name.text.clone()).or_default().push(index);
-            }
-            scopes.of_spec.insert(name.text.clone(), index).map(|other| scopes.globals[other].name.span)
-        };
-        if let Some(earlier) = earlier {
+        if let Some(earlier) = self.scopes.add(Binding { name: name.clone(), entity, used }) {
             self.report(declared_twice(name, earlier));
         }
     }
@@ -185,7 +188,7 @@ impl Checker {
 }
 
 pub(super) fn unused(name: &Name) -> Problem {
-    let hides = matches!(name.text.as_str(), "cost" | "label");
+    let hides = matches!(builtins::kind_of(&name.text), Some(Kind::Cost | Kind::Label));
     Problem::at(Code::UnusedName, name.span, format!("`{}` is never used", name.text))
         .maybe_help(hides.then(|| format!("to set a move's own, write `{} = …` with no `let`", name.text)))
 }

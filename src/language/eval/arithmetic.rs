@@ -5,27 +5,31 @@ use std::sync::Arc;
 use super::{Evaluator, Fault, Outcome, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::language::board::Point;
-use crate::language::check::Op;
 
-pub(super) fn overflow() -> Fault {
-    Problem::new(Code::Arithmetic, "this overflows 64 bits").into()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
 }
 
 pub(super) fn checked<T>(result: Option<T>) -> Outcome<T> {
-    result.ok_or_else(overflow)
+    result.ok_or_else(Fault::overflow)
 }
 
-fn ints(op: Op, a: i64, b: i64) -> Outcome<i64> {
-    if b == 0 && matches!(op, Op::Divide | Op::Remainder) {
+fn ints(op: Arithmetic, a: i64, b: i64) -> Outcome<i64> {
+    if b == 0 && matches!(op, Arithmetic::Divide | Arithmetic::Remainder) {
         return Err(Problem::new(Code::Arithmetic, "this divides by zero").help("test the divisor first").into());
     }
     let inexact_and_negative = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
     checked(match op {
-        Op::Add => a.checked_add(b),
-        Op::Subtract => a.checked_sub(b),
-        Op::Multiply => a.checked_mul(b),
-        Op::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(inexact_and_negative())),
-        _ => Some(a.wrapping_rem(b) + if inexact_and_negative() { b } else { 0 }),
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(inexact_and_negative())),
+        Arithmetic::Remainder => Some(a.wrapping_rem(b) + if inexact_and_negative() { b } else { 0 }),
     })
 }
 
@@ -42,9 +46,9 @@ pub(super) fn lcm(a: i64, b: i64) -> Option<u64> {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn arithmetic(&self, op: Op, left: &Value, right: &Value) -> Outcome<Value> {
+    pub(super) fn arithmetic(&self, op: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
         let offset = |a: &Point, b: &Point| {
-            checked(a.combine(*b, if op == Op::Add { i64::checked_add } else { i64::checked_sub }))
+            checked(a.combine(*b, if op == Arithmetic::Add { i64::checked_add } else { i64::checked_sub }))
         };
         Ok(match (left, right) {
             (Value::Int(a), Value::Int(b)) => Value::Int(ints(op, *a, *b)?),
@@ -55,7 +59,7 @@ impl Evaluator<'_> {
             (Value::Cell(a), Value::Cell(b)) | (Value::Direction(a), Value::Direction(b)) => {
                 Value::Direction(offset(a, b)?)
             }
-            (Value::Direction(d), n) | (n, Value::Direction(d)) if op == Op::Multiply => {
+            (Value::Direction(d), n) | (n, Value::Direction(d)) if op == Arithmetic::Multiply => {
                 Value::Direction(checked(d.combine(Point::new(n.int()?, n.int()?), i64::checked_mul))?)
             }
             (Value::Set(own), _) => {
@@ -70,15 +74,15 @@ impl Evaluator<'_> {
                 self.instance.make_room::<Value>(left.len().saturating_add(right.len()))?;
                 Value::list(left.items().chain(right.items()).collect()).within_limits()?
             }
-            (Value::Big(_), _) | (_, Value::Big(_)) => return Err(overflow()),
+            (Value::Big(_), _) | (_, Value::Big(_)) => return Err(Fault::overflow()),
             _ => return Err(Fault::wrong_type()),
         })
     }
 }
 
-fn change_set(op: Op, own: &Arc<Vec<Value>>, other: &Value) -> Value {
+fn change_set(op: Arithmetic, own: &Arc<Vec<Value>>, other: &Value) -> Value {
     let others = if let Value::Set(others) = other { &others[..] } else { std::slice::from_ref(other) };
-    if op == Op::Subtract {
+    if op == Arithmetic::Subtract {
         return Value::Set(Arc::new(own.iter().filter(|item| others.binary_search(item).is_err()).cloned().collect()));
     }
     Value::set([&own[..], others].concat())

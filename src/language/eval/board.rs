@@ -1,27 +1,10 @@
-//! Where values meet boards: tiles as values, and a board's clauses worked out.
+//! Works out what a spec says about its board and walls, and hands that to `board`.
 
-use super::{Evaluator, Instance, List, Value};
+use super::{Evaluator, Instance, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Frame, IntervalSet, TileCount, TileRules, Walls, read_drawing};
 use crate::language::check::program::{self, BoardSource};
 use crate::language::check::{Expr, Type};
-
-impl Board {
-    pub fn tile_value(&self, code: i64) -> Value {
-        Value::tile(code, self.numbers)
-    }
-}
-
-impl IntervalSet {
-    /// An int, a collection of ints, or the codes of a text's characters.
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Int(code) => Self::only(*code),
-            Value::List(List::Range(low, high)) => Self::range(*low, *high),
-            _ => value.items().filter_map(|item| item.tile_code()).collect(),
-        }
-    }
-}
 
 impl Instance {
     pub fn tile_rules(&self, clauses: &program::TileRules) -> Result<TileRules> {

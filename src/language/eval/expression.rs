@@ -1,9 +1,9 @@
 //! Evaluates expressions.
 
-use super::collection::{Items, check_length};
 use super::{Evaluator, Fault, Outcome, Value, too_many_rounds};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Type};
+use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Query, Slot, Type};
+use crate::language::value::{Items, check_length};
 use crate::limits;
 use crate::platform::with_stack;
 
@@ -30,7 +30,19 @@ impl Evaluator<'_> {
             ExprKind::Pieces(group) if expr.ty == Type::Group(*group) => Ok(Value::Group(*group)),
             ExprKind::Pieces(group) => Ok(Value::Piece(self.schema.groups[*group].start)),
             ExprKind::Cost => Ok(Value::Int(self.cost)),
-            _ => with_stack(|| self.compound(expr)).map_err(|fault| fault.or_at(expr.span)),
+            ExprKind::Apply(op, operands) => self.nested(expr, |this| this.operation(*op, operands, expr.span)),
+            ExprKind::Constant(constant) => self.nested(expr, |this| this.instance.constant(*constant, this.queries)),
+            ExprKind::Input(input) => self.nested(expr, |this| Ok(this.instance.input(*input)?)),
+            ExprKind::And(a, b) => self.nested(expr, |this| Ok(Value::Bool(this.condition(a)? && this.condition(b)?))),
+            ExprKind::Or(a, b) => self.nested(expr, |this| Ok(Value::Bool(this.condition(a)? || this.condition(b)?))),
+            ExprKind::If(condition, yes, no) => self.nested(expr, |this| this.conditional(condition, yes, no)),
+            ExprKind::Otherwise(first, second) => self.nested(expr, |this| this.otherwise(first, second)),
+            ExprKind::Let(bindings, body) => self.nested(expr, |this| this.call(bindings, body)),
+            ExprKind::Gather(gathering, clauses, element) => {
+                self.nested(expr, |this| this.comprehension(*gathering, clauses, element))
+            }
+            ExprKind::Query(query) => self.nested(expr, |this| this.ask(query, expr.span)),
+            ExprKind::Invalid => Err(Fault::wrong_type().or_at(expr.span)),
         }
     }
 
@@ -42,61 +54,66 @@ impl Evaluator<'_> {
         self.value(expr)?.int().map_err(|fault| fault.or_at(expr.span))
     }
 
-    fn compound(&mut self, expr: &Expr) -> Outcome<Value> {
-        match &expr.kind {
-            ExprKind::Apply(op, arguments) => match &arguments[..] {
-                [a] => {
-                    let values = [self.value(a)?];
-                    self.apply_counted(*op, &values, expr.span)
-                }
-                [a, b] => {
-                    let values = [self.value(a)?, self.value(b)?];
-                    self.apply_counted(*op, &values, expr.span)
-                }
-                _ => {
-                    let values =
-                        arguments.iter().map(|argument| self.value(argument)).collect::<Outcome<Vec<Value>>>()?;
-                    self.apply_counted(*op, &values, expr.span)
-                }
-            },
-            ExprKind::Constant(constant) => self.instance.constant(*constant, self.queries),
-            ExprKind::Input(input) => Ok(self.instance.input(*input)?),
-            ExprKind::And(a, b) => Ok(Value::Bool(self.condition(a)? && self.condition(b)?)),
-            ExprKind::Or(a, b) => Ok(Value::Bool(self.condition(a)? || self.condition(b)?)),
-            ExprKind::If(condition, yes, no) => {
-                let chosen = if self.condition(condition)? { yes } else { no };
-                self.value(chosen)
+    /// Runs the part of `value` that may recurse. It is a call of its own, so that leaves stay cheap.
+    #[inline(never)]
+    fn nested(&mut self, expr: &Expr, evaluate: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
+        with_stack(|| evaluate(self)).map_err(|fault| fault.or_at(expr.span))
+    }
+
+    fn operation(&mut self, op: Op, operands: &[Expr], span: Span) -> Outcome<Value> {
+        match operands {
+            [a] => {
+                let values = [self.value(a)?];
+                self.apply_counted(op, &values, span)
             }
-            ExprKind::Otherwise(first, second) => match self.value(first) {
-                Err(Fault::Missing(_)) => self.value(second),
-                outcome => outcome,
-            },
-            ExprKind::Let(bindings, body) => {
-                for (slot, argument) in bindings {
-                    let value = self.value(argument)?;
-                    self.bind(*slot, value);
-                }
-                self.value(body)
+            [a, b] => {
+                let values = [self.value(a)?, self.value(b)?];
+                self.apply_counted(op, &values, span)
             }
-            ExprKind::Gather(gathering, clauses, element) => {
-                let mut gathered = Gathered::default();
-                let finished = self.gather(*gathering, clauses, element, &mut gathered)?;
-                let items = gathered.items;
-                Ok(match gathering {
-                    Gathering::List => Value::list(items),
-                    Gathering::Set => Value::set(items),
-                    Gathering::All => Value::Bool(finished),
-                    Gathering::Any => Value::Bool(!finished),
-                })
+            _ => {
+                let values = operands.iter().map(|operand| self.value(operand)).collect::<Outcome<Vec<Value>>>()?;
+                self.apply_counted(op, &values, span)
             }
-            ExprKind::Query(query) => match self.queries {
-                Some(queries) => queries.answer(query, expr.span, self),
-                None => Err(Problem::new(Code::Misplaced, "this query is needed before the puzzle is set up")
-                    .help("ask it in a `print` or a top-level `require`")
-                    .into()),
-            },
-            _ => Err(Fault::wrong_type()),
         }
+    }
+
+    fn conditional(&mut self, condition: &Expr, yes: &Expr, no: &Expr) -> Outcome<Value> {
+        let chosen = if self.condition(condition)? { yes } else { no };
+        self.value(chosen)
+    }
+
+    fn otherwise(&mut self, first: &Expr, second: &Expr) -> Outcome<Value> {
+        match self.value(first) {
+            Err(Fault::Missing(_)) => self.value(second),
+            outcome => outcome,
+        }
+    }
+
+    fn call(&mut self, bindings: &[(Slot, Expr)], body: &Expr) -> Outcome<Value> {
+        for (slot, argument) in bindings {
+            let value = self.value(argument)?;
+            self.bind(*slot, value);
+        }
+        self.value(body)
+    }
+
+    fn comprehension(&mut self, gathering: Gathering, clauses: &[Clause], element: &Expr) -> Outcome<Value> {
+        let mut gathered = Gathered::default();
+        let finished = self.gather(gathering, clauses, element, &mut gathered)?;
+        Ok(match gathering {
+            Gathering::List => Value::list(gathered.items),
+            Gathering::Set => Value::set(gathered.items),
+            Gathering::All => Value::Bool(finished),
+            Gathering::Any => Value::Bool(!finished),
+        })
+    }
+
+    fn ask(&mut self, query: &Query, span: Span) -> Outcome<Value> {
+        let Some(queries) = self.queries else {
+            let problem = Problem::new(Code::Misplaced, "this query is needed before the puzzle is set up");
+            return Err(problem.help("ask it in a `print` or a top-level `require`").into());
+        };
+        queries.answer(query, span, self)
     }
 
     /// Building a collection is a loop too, and so is looking through one or through the board.

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::collection::check_length;
 use super::{Evaluator, Fault, Outcome, Queries, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Coordinates, Frame, Walls};
 use crate::language::check::Program;
+use crate::language::value::check_length;
 use crate::limits;
 use crate::meter::Meter;
 use crate::platform::with_stack;

@@ -1,37 +1,33 @@
-//! Values, and the reference evaluator, which defines what a spec means.
+//! The reference evaluator, which defines what a spec means.
 
 mod arithmetic;
 mod board;
-mod collection;
 mod expression;
-mod fault;
 mod host;
 mod instance;
 mod moves;
 mod operation;
+mod pieces;
 mod spatial;
 mod starts;
 mod state;
 mod statement;
 // TRANSITIONAL
 mod transitional;
-mod value;
 
-pub(crate) use collection::{List, Map, Text};
-pub(crate) use fault::{Fault, Outcome};
-pub(crate) use host::HostCode;
 pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
 pub(crate) use state::{ABSENT, Domain, PieceKind, Schema, State, VarDomain};
-pub(crate) use statement::{Blocked, Obstacle};
+pub(crate) use statement::Blocked;
 // TRANSITIONAL
 pub(crate) use transitional::*;
-pub(crate) use value::Value;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
+pub(crate) use crate::language::check::Obstacle;
 use crate::language::check::Query;
+pub(crate) use crate::language::value::{Fault, List, Map, Outcome, Text, Value};
 use crate::limits;
 
 /// How the evaluator reaches the searches.

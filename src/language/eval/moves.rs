@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::collection::joined;
-use super::statement::Flow;
+use super::statement::Control;
 use super::{Blocked, Evaluator, State, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::Statement;
 use crate::language::check::program::Move;
+use crate::language::value::joined;
 use crate::platform::with_stack;
 
 /// One move with one choice of its parameters.
@@ -29,7 +29,7 @@ pub(crate) struct Moved<'a> {
     pub trail: &'a [(u32, u32)],
 }
 
-struct Trial<'a, 'v> {
+struct PartialAttempt<'a, 'v> {
     from: &'a State,
     move_index: usize,
     definition: &'a Move,
@@ -46,71 +46,72 @@ impl Evaluator<'_> {
         self.state.clone_from(from);
         let mut available = 0;
         for (move_index, definition) in self.instance.program.moves.iter().enumerate() {
-            let mut trial = Trial { from, move_index, definition, arguments: Vec::new(), available, visit };
-            if self.choose(&mut trial, &definition.guards)?.is_break() {
+            let mut partial = PartialAttempt { from, move_index, definition, arguments: Vec::new(), available, visit };
+            if self.choose(&mut partial, &definition.guards)?.is_break() {
                 break;
             }
-            available = trial.available;
+            available = partial.available;
         }
         Ok(())
     }
 
     /// Tests `guards`, then goes on to the next parameter or the body.
-    fn choose(&mut self, trial: &mut Trial<'_, '_>, guards: &[Statement]) -> Result<ControlFlow<()>> {
+    fn choose(&mut self, partial: &mut PartialAttempt<'_, '_>, guards: &[Statement]) -> Result<ControlFlow<()>> {
         (self.cost, self.label) = (1, None);
-        let flow = self.block(guards)?;
-        let parameter = trial.definition.parameters.get(trial.arguments.len());
-        let (Flow::Next, Some(parameter)) = (flow, parameter) else { return self.finish(trial, flow) };
+        let control = self.block(guards)?;
+        let parameter = partial.definition.parameters.get(partial.arguments.len());
+        let (Control::Next, Some(parameter)) = (control, parameter) else { return self.finish(partial, control) };
         for item in self.loop_items(&parameter.values, false)? {
             self.count_rounds(1, parameter.values.span)?;
             self.bind(parameter.slot, item.clone());
-            trial.arguments.push(item);
-            if with_stack(|| self.choose(trial, &parameter.guards))?.is_break() {
+            partial.arguments.push(item);
+            if with_stack(|| self.choose(partial, &parameter.guards))?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
-            trial.arguments.pop();
+            partial.arguments.pop();
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    fn finish(&mut self, trial: &mut Trial<'_, '_>, guarded: Flow) -> Result<ControlFlow<()>> {
-        let flow = if guarded == Flow::Next { self.run_body(trial)? } else { guarded };
-        let is_available = !matches!(flow, Flow::Blocked(_));
+    fn finish(&mut self, partial: &mut PartialAttempt<'_, '_>, guarded: Control) -> Result<ControlFlow<()>> {
+        let control = if guarded == Control::Next { self.run_body(partial)? } else { guarded };
+        let is_available = !matches!(control, Control::Blocked(_));
         let label = match self.label.take() {
-            _ if !self.labelled || self.shown_move.is_some_and(|shown| shown != trial.available) => String::new(),
+            _ if !self.labelled || self.shown_move.is_some_and(|shown| shown != partial.available) => String::new(),
             Some(Ok(label)) => label.to_string(),
             Some(Err(fault)) if is_available => return Err(fault.into()),
-            _ => self.default_label(trial.definition, &trial.arguments, trial.from)?,
+            _ => self.default_label(partial.definition, &partial.arguments, partial.from)?,
         };
-        trial.available += u32::from(is_available);
-        let outcome = match flow {
-            Flow::Blocked(blocked) => Err(blocked),
-            Flow::Next | Flow::Break => Ok(Moved { state: &self.state, cost: self.cost, trail: &self.trail }),
+        partial.available += u32::from(is_available);
+        let outcome = match control {
+            Control::Blocked(blocked) => Err(blocked),
+            Control::Next | Control::Break => Ok(Moved { state: &self.state, cost: self.cost, trail: &self.trail }),
         };
-        let next = (trial.visit)(Attempt { move_index: trial.move_index, arguments: &trial.arguments, label, outcome });
-        if guarded == Flow::Next {
-            self.state.clone_from(trial.from);
+        let next =
+            (partial.visit)(Attempt { move_index: partial.move_index, arguments: &partial.arguments, label, outcome });
+        if guarded == Control::Next {
+            self.state.clone_from(partial.from);
         }
         Ok(next)
     }
 
-    fn run_body(&mut self, trial: &Trial<'_, '_>) -> Result<Flow> {
+    fn run_body(&mut self, partial: &PartialAttempt<'_, '_>) -> Result<Control> {
         let after = &self.instance.program.after;
         self.trail.clear();
-        let mut flow = self.block(&trial.definition.body)?;
-        if flow == Flow::Next && !after.is_empty() {
-            flow = self.block(after)?;
+        let mut control = self.block(&partial.definition.body)?;
+        if control == Control::Next && !after.is_empty() {
+            control = self.block(after)?;
             // `after` has its own locals in the same slots.
-            for (parameter, argument) in trial.definition.parameters.iter().zip(&trial.arguments) {
+            for (parameter, argument) in partial.definition.parameters.iter().zip(&partial.arguments) {
                 self.bind(parameter.slot, argument.clone());
             }
         }
-        if flow == Flow::Next && self.cost < 0 {
-            let span = self.cost_span.unwrap_or(trial.definition.name.span);
+        if control == Control::Next && self.cost < 0 {
+            let span = self.cost_span.unwrap_or(partial.definition.name.span);
             return Err(Problem::at(Code::Negative, span, format!("a move ends with a cost of {}", self.cost))
                 .help("a cost must end at 0 or more"));
         }
-        Ok(flow)
+        Ok(control)
     }
 
     /// The label of a move from `from` that sets none.

@@ -1,66 +1,100 @@
-//! The operations on plain values.
+//! What each operation means, and the operations on plain values.
 
-use super::arithmetic::{checked, gcd, lcm};
-use super::collection::{check_length, joined};
+use super::arithmetic::{Arithmetic, checked, gcd, lcm};
 use super::{Evaluator, Fault, List, Outcome, Text, Value};
-use crate::diagnostic::{Code, Problem, count};
+use crate::diagnostic::{Code, Problem, Result, count};
 use crate::language::board::{Point, Side};
 use crate::language::check::Op;
+use crate::language::value::{check_length, joined};
 
 impl Evaluator<'_> {
-    /// Its faults have no place yet.
-    pub fn apply(&self, op: Op, arguments: &[Value]) -> Outcome<Value> {
-        let fits = |value: Option<u64>| checked(value.and_then(|value| i64::try_from(value).ok())).map(Value::Int);
-        Ok(match (op, arguments) {
-            (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder, [a, b]) => {
-                self.arithmetic(op, a, b)?
-            }
-            (Op::Negate, [a]) => self.arithmetic(Op::Multiply, a, &Value::Int(-1))?,
-            (Op::Not, [a]) => Value::Bool(!a.bool()?),
-            (Op::Equal, [a, b]) => Value::Bool(a == b),
-            (Op::Less, [a, b]) => Value::Bool(a < b),
-            (Op::LessEqual, [a, b]) => Value::Bool(a <= b),
-            (Op::Greater, [a, b]) => Value::Bool(a > b),
-            (Op::GreaterEqual, [a, b]) => Value::Bool(a >= b),
-            (Op::In, [item, collection]) => Value::Bool(collection.contains(item)),
-            (Op::Abs, [a]) => fits(Some(a.int()?.unsigned_abs()))?,
-            (Op::Sign, [a]) => Value::Int(a.int()?.signum()),
-            (Op::Gcd, [a, b]) => fits(Some(gcd(a.int()?, b.int()?)))?,
-            (Op::Lcm, [a, b]) => fits(lcm(a.int()?, b.int()?))?,
+    /// `x` holds as many operands as the checker lets `op` have. The faults have no place yet.
+    pub fn apply(&self, op: Op, x: &[Value]) -> Outcome<Value> {
+        Ok(match op {
+            Op::Add => self.arithmetic(Arithmetic::Add, &x[0], &x[1])?,
+            Op::Subtract => self.arithmetic(Arithmetic::Subtract, &x[0], &x[1])?,
+            Op::Multiply => self.arithmetic(Arithmetic::Multiply, &x[0], &x[1])?,
+            Op::Divide => self.arithmetic(Arithmetic::Divide, &x[0], &x[1])?,
+            Op::Remainder => self.arithmetic(Arithmetic::Remainder, &x[0], &x[1])?,
+            Op::Negate => self.arithmetic(Arithmetic::Multiply, &x[0], &Value::Int(-1))?,
+            Op::Abs => int(x[0].int()?.unsigned_abs())?,
+            Op::Sign => Value::Int(x[0].int()?.signum()),
+            Op::Gcd => int(gcd(x[0].int()?, x[1].int()?))?,
+            Op::Lcm => int(checked(lcm(x[0].int()?, x[1].int()?))?)?,
 
-            (Op::Cell, [row, col]) => Value::Cell(Point::new(row.int()?, col.int()?)),
-            (Op::Direction, [row, col]) => Value::Direction(Point::new(row.int()?, col.int()?)),
-            (Op::Row, [a]) => Value::Int(a.point()?.row),
-            (Op::Col, [a]) => Value::Int(a.point()?.col),
-            (Op::Turn, [direction, turns]) => Value::Direction(turn(direction.point()?, turns.int()?)?),
-            (Op::Arrow, [tile]) => Value::Direction(
-                arrow(tile.chars()?).ok_or_else(|| Fault::missing_for("{} is not an arrow", tile.clone()))?,
-            ),
-            (Op::Letter, [direction]) => match Side::of(direction.point()?) {
-                Some(side) => Value::Text(Text::One(side.letter())),
-                None => return Err(Fault::missing_for("{} has no letter", direction.clone())),
-            },
-            (Op::Manhattan, [a, b]) => {
-                let (a, b) = (a.point()?, b.point()?);
-                fits(a.row.abs_diff(b.row).checked_add(a.col.abs_diff(b.col)))?
-            }
+            Op::Not => Value::Bool(!x[0].bool()?),
+            Op::Equal => Value::Bool(x[0] == x[1]),
+            Op::Less => Value::Bool(x[0] < x[1]),
+            Op::LessEqual => Value::Bool(x[0] <= x[1]),
+            Op::Greater => Value::Bool(x[0] > x[1]),
+            Op::GreaterEqual => Value::Bool(x[0] >= x[1]),
+            Op::In => Value::Bool(x[1].contains(&x[0])),
 
-            (Op::Concat, parts) => self.text(&joined(parts.iter().cloned(), "")?)?,
-            (Op::Join, [items, separator @ ..]) => {
-                check_length(items.len())?;
-                self.text(&joined(items.items(), &separator.first().map_or(String::new(), Value::to_string))?)?
-            }
-            (Op::Lower, [text]) => Value::Text(text.chars()?.iter().flat_map(|c| c.to_lowercase()).collect()),
-            (Op::Upper, [text]) => Value::Text(text.chars()?.iter().flat_map(|c| c.to_uppercase()).collect()),
-            (Op::CodePoint, [tile]) => Value::Int(tile.tile_code().ok_or_else(|| {
-                Problem::new(Code::Arguments, format!("`code` needs one character, not {}", tile.quoted()))
-                    .help("pick one, as in `code(t[0])`")
-            })?),
-            (Op::Number, [text]) => {
-                Value::Int(text.to_string().parse().map_err(|_| Fault::missing_for("{} spells no int", text.clone()))?)
-            }
-            (Op::Case, []) => Value::Int(self.instance.case as i64),
-            _ => return self.apply_to_collection(op, arguments),
+            Op::Cell => Value::Cell(Point::new(x[0].int()?, x[1].int()?)),
+            Op::Direction => Value::Direction(Point::new(x[0].int()?, x[1].int()?)),
+            Op::Row => Value::Int(x[0].point()?.row),
+            Op::Col => Value::Int(x[0].point()?.col),
+            Op::Turn => Value::Direction(turn(x[0].point()?, x[1].int()?)?),
+            Op::Arrow => Value::Direction(arrow(&x[0])?.offset()),
+            Op::Letter => Value::Text(Text::One(letter(&x[0])?)),
+            Op::Manhattan => manhattan(x[0].point()?, x[1].point()?)?,
+
+            Op::Concat => self.text(&joined(x.iter().cloned(), "")?)?,
+            Op::Join => self.join(&x[0], x.get(1))?,
+            Op::Lower => Value::Text(x[0].chars()?.iter().flat_map(|c| c.to_lowercase()).collect()),
+            Op::Upper => Value::Text(x[0].chars()?.iter().flat_map(|c| c.to_uppercase()).collect()),
+            Op::CodePoint => Value::Int(code_point(&x[0])?),
+            Op::Number => Value::Int(number(&x[0])?),
+
+            Op::Range => Value::List(List::Range(x[0].int()?, x[1].int()?)),
+            Op::List => Value::list(x.to_vec()).within_limits()?,
+            Op::Set => Value::set(x.to_vec()).within_limits()?,
+            Op::Index => index(&x[0], &x[1])?,
+            Op::Replace => self.replaced(&x[0], &x[1], &x[2])?,
+            Op::Len => int(x[0].len())?,
+            Op::Min => least(&x[0]).ok_or_else(no_elements)?,
+            Op::Max => greatest(&x[0]).ok_or_else(no_elements)?,
+            Op::Sum => sum(&x[0])?,
+            Op::All => Value::Bool(!x[0].contains(&Value::Bool(false))),
+            Op::Any => Value::Bool(x[0].contains(&Value::Bool(true))),
+            Op::ToList => self.listed(&x[0])?,
+            Op::ToSet => Value::set(self.elements(&x[0])?),
+            Op::Sorted => self.reordered(&x[0], <[Value]>::sort)?,
+            Op::Reversed => self.reordered(&x[0], <[Value]>::reverse)?,
+            Op::Position => int(position_of(&x[0], &x[1])?)?,
+            Op::Values => self.map_values(&x[0])?,
+
+            Op::Case => int(self.instance.case)?,
+            Op::Rows => int(self.frame()?.rows)?,
+            Op::Cols => int(self.frame()?.cols)?,
+            Op::TopLeft => self.cell(0)?,
+            Op::BottomRight => self.cell(self.frame()?.cells() - 1)?,
+            Op::AllCells => self.cell_set(0..self.frame()?.cells())?,
+            Op::Inside => self.test_cell(&x[0], |_, _| Ok(true))?,
+            Op::Fence => self.fence(&x[0], &x[1])?,
+            Op::Distances => self.distances(&x[0], x.get(1))?,
+
+            Op::TileAt => self.tile_at(&x[0])?,
+            Op::On => self.is_on(&x[0], &x[1])?,
+            Op::CellsShowing => self.cell_set(self.showing(self.instance.board()?, &x[0]).into_iter())?,
+            Op::CellShowing => self.cell_showing(&x[0])?,
+            Op::Tiles => self.all_tiles()?,
+            Op::Open => self.test_cell(&x[0], |_, index| self.is_open(index))?,
+
+            Op::CellOf => self.cell_of(x[0].piece()?)?,
+            Op::CellsOf => self.cells_of(&x[0])?,
+            Op::Covered => self.cells_covered(&x[0])?,
+            Op::Covers => Value::Bool(self.piece_at(&x[1], &x[0])?.is_some()),
+            Op::PieceAt => Value::Piece(self.piece_covering(&x[0], &x[1])?),
+            Op::PieceNamed => Value::Piece(self.piece_named(&x[0], &x[1])?),
+            Op::Count => int(self.members(&x[0]).len())?,
+            Op::Present => Value::Bool(self.position(x[0].piece()?).is_some()),
+            Op::Free => self.test_cell(&x[0], |board, index| self.is_free(board, index, None))?,
+            Op::Fits => Value::Bool(self.fits(x[0].piece()?, x[1].point()?)?),
+            Op::CanStep => Value::Bool(self.can_step(x[0].piece()?, x[1].direction()?)?),
+            Op::Width => Value::Int(self.schema.pieces[x[0].piece()?].extent(|offset| offset.col)),
+            Op::Height => Value::Int(self.schema.pieces[x[0].piece()?].extent(|offset| offset.row)),
+            Op::Name => self.name_of(x[0].piece()?)?,
         })
     }
 
@@ -70,69 +104,95 @@ impl Evaluator<'_> {
         Ok(Value::text(text))
     }
 
-    fn apply_to_collection(&self, op: Op, arguments: &[Value]) -> Outcome<Value> {
-        let elements = |collection: &Value| {
-            self.instance.make_room::<Value>(collection.len()).map(|()| collection.items().collect::<Vec<Value>>())
-        };
-        let nothing = || Fault::missing("the collection is empty");
-        Ok(match (op, arguments) {
-            (Op::Range, [low, high]) => Value::List(List::Range(low.int()?, high.int()?)),
-            (Op::List, items) => Value::list(items.to_vec()).within_limits()?,
-            (Op::Set, items) => Value::set(items.to_vec()).within_limits()?,
-            (Op::Index, [Value::Map(map), key]) => {
-                map.get(key).ok_or_else(|| Fault::missing_for("the map has no key {}", key.clone()))?
-            }
-            (Op::Index, [items, index]) => items.item(position(items, index)?).ok_or_else(Fault::wrong_type)?,
-            (Op::Replace, [list, index, item]) => {
-                let mut items = elements(list)?;
-                items[position(list, index)?] = item.clone();
-                Value::list(items).within_limits()?
-            }
-            (Op::Len, [items]) => Value::Int(checked(i64::try_from(items.len()).ok())?),
-            (Op::Min, [range @ Value::List(List::Range(..))]) => range.item(0).ok_or_else(nothing)?,
-            (Op::Max, [Value::List(List::Range(low, high))]) => {
-                (low <= high).then_some(Value::Int(*high)).ok_or_else(nothing)?
-            }
-            (Op::Min, [items]) => items.items().min().ok_or_else(nothing)?,
-            (Op::Max, [items]) => items.items().max().ok_or_else(nothing)?,
-            (Op::Sum, [range @ Value::List(List::Range(low, high))]) => {
-                let doubled = (i128::from(*low) + i128::from(*high)).checked_mul(range.len() as i128);
-                Value::Int(checked(doubled.and_then(|doubled| i64::try_from(doubled / 2).ok()))?)
-            }
-            (Op::Sum, [items]) => {
-                Value::Int(items.items().try_fold(0i64, |sum, item| checked(sum.checked_add(item.int()?)))?)
-            }
-            (Op::All, [items]) => Value::Bool(!items.contains(&Value::Bool(false))),
-            (Op::Any, [items]) => Value::Bool(items.contains(&Value::Bool(true))),
-            (Op::ToList, [list @ Value::List(_)]) => list.clone(),
-            (Op::ToList, [Value::Set(items)]) => Value::List(List::Items(items.clone())),
-            (Op::ToList, [items]) => Value::list(elements(items)?),
-            (Op::ToSet, [items]) => Value::set(elements(items)?),
-            (Op::Sorted | Op::Reversed, [items]) => {
-                let mut items = elements(items)?;
-                if op == Op::Sorted {
-                    items.sort()
-                } else {
-                    items.reverse()
-                }
-                Value::list(items)
-            }
-            (Op::Position, [items, item]) => match items.position(item).filter(|_| items.contains(item)) {
-                Some(position) => Value::Int(checked(i64::try_from(position).ok())?),
-                None => return Err(Fault::missing_for("{} is not in the collection", item.clone())),
-            },
-            (Op::Values, [whole @ Value::Map(map)]) => {
-                self.instance.make_room::<Value>(whole.len())?;
-                let mut values = Vec::with_capacity(whole.len());
-                values.extend(map.entries().map(|entry| entry.1));
-                Value::list(values)
-            }
-            _ => return self.apply_to_board(op, arguments),
+    fn join(&self, items: &Value, separator: Option<&Value>) -> Outcome<Value> {
+        check_length(items.len())?;
+        self.text(&joined(items.items(), &separator.map_or(String::new(), Value::to_string))?)
+    }
+
+    fn elements(&self, collection: &Value) -> Result<Vec<Value>> {
+        self.instance.make_room::<Value>(collection.len())?;
+        Ok(collection.items().collect())
+    }
+
+    fn replaced(&self, list: &Value, index: &Value, item: &Value) -> Outcome<Value> {
+        let mut items = self.elements(list)?;
+        items[checked_index(list, index)?] = item.clone();
+        Ok(Value::list(items).within_limits()?)
+    }
+
+    fn listed(&self, collection: &Value) -> Result<Value> {
+        Ok(match collection {
+            Value::List(_) => collection.clone(),
+            Value::Set(items) => Value::List(List::Items(items.clone())),
+            _ => Value::list(self.elements(collection)?),
         })
+    }
+
+    fn reordered(&self, collection: &Value, reorder: fn(&mut [Value])) -> Result<Value> {
+        let mut items = self.elements(collection)?;
+        reorder(&mut items);
+        Ok(Value::list(items))
+    }
+
+    fn map_values(&self, whole: &Value) -> Outcome<Value> {
+        let Value::Map(map) = whole else { return Err(Fault::wrong_type()) };
+        self.instance.make_room::<Value>(whole.len())?;
+        let mut values = Vec::with_capacity(whole.len());
+        values.extend(map.entries().map(|entry| entry.1));
+        Ok(Value::list(values))
     }
 }
 
-fn position(items: &Value, index: &Value) -> Outcome<usize> {
+fn int(number: impl TryInto<i64>) -> Outcome<Value> {
+    checked(number.try_into().ok()).map(Value::Int)
+}
+
+fn turn(mut direction: Point, turns: i64) -> Outcome<Point> {
+    for _ in 0..turns.rem_euclid(4) {
+        direction = Point::new(direction.col, checked(direction.row.checked_neg())?);
+    }
+    Ok(direction)
+}
+
+fn arrow(tile: &Value) -> Outcome<Side> {
+    match tile.chars()? {
+        ['D' | 'd' | 'v' | 'S' | '↓'] => Ok(Side::Down),
+        ['L' | 'l' | '<' | 'W' | '←'] => Ok(Side::Left),
+        ['R' | 'r' | '>' | 'E' | '→'] => Ok(Side::Right),
+        ['U' | 'u' | '^' | 'N' | '↑'] => Ok(Side::Up),
+        _ => Err(Fault::missing_for("{} is not an arrow", tile.clone())),
+    }
+}
+
+fn letter(direction: &Value) -> Outcome<char> {
+    Side::of(direction.point()?)
+        .map(Side::letter)
+        .ok_or_else(|| Fault::missing_for("{} has no letter", direction.clone()))
+}
+
+fn manhattan(a: Point, b: Point) -> Outcome<Value> {
+    int(checked(a.row.abs_diff(b.row).checked_add(a.col.abs_diff(b.col)))?)
+}
+
+fn code_point(tile: &Value) -> Result<i64> {
+    tile.tile_code().ok_or_else(|| {
+        Problem::new(Code::Arguments, format!("`code` needs one character, not {}", tile.quoted()))
+            .help("pick one, as in `code(t[0])`")
+    })
+}
+
+fn number(text: &Value) -> Outcome<i64> {
+    text.to_string().parse().map_err(|_| Fault::missing_for("{} spells no int", text.clone()))
+}
+
+fn index(collection: &Value, key: &Value) -> Outcome<Value> {
+    match collection {
+        Value::Map(map) => map.get(key).ok_or_else(|| Fault::missing_for("the map has no key {}", key.clone())),
+        items => items.item(checked_index(items, key)?).ok_or_else(Fault::wrong_type),
+    }
+}
+
+fn checked_index(items: &Value, index: &Value) -> Outcome<usize> {
     let index = index.int()?;
     usize::try_from(index).ok().filter(|position| *position < items.len()).ok_or_else(|| {
         let message = format!("index {index} is out of range: this has {}", count(items.len(), "element"));
@@ -144,17 +204,37 @@ fn position(items: &Value, index: &Value) -> Outcome<usize> {
     })
 }
 
-fn turn(direction: Point, turns: i64) -> Outcome<Point> {
-    (0..turns.rem_euclid(4)).try_fold(direction, |d, _| Ok(Point::new(d.col, checked(d.row.checked_neg())?)))
+fn position_of(items: &Value, item: &Value) -> Outcome<usize> {
+    let position = items.position(item).filter(|_| items.contains(item));
+    position.ok_or_else(|| Fault::missing_for("{} is not in the collection", item.clone()))
 }
 
-fn arrow(tile: &[char]) -> Option<Point> {
-    let [tile] = tile else { return None };
-    let arrows = |side: Side| match side {
-        Side::Down => "DdvS↓",
-        Side::Left => "Ll<W←",
-        Side::Right => "Rr>E→",
-        Side::Up => "Uu^N↑",
-    };
-    Side::ALL.into_iter().find(|side| arrows(*side).contains(*tile)).map(Side::offset)
+fn no_elements() -> Fault {
+    Fault::missing("the collection is empty")
+}
+
+fn least(items: &Value) -> Option<Value> {
+    match items {
+        Value::List(List::Range(..)) => items.item(0),
+        _ => items.items().min(),
+    }
+}
+
+fn greatest(items: &Value) -> Option<Value> {
+    match items {
+        Value::List(List::Range(low, high)) => (low <= high).then_some(Value::Int(*high)),
+        _ => items.items().max(),
+    }
+}
+
+fn sum(items: &Value) -> Outcome<Value> {
+    if let Value::List(List::Range(low, high)) = items {
+        let doubled = (i128::from(*low) + i128::from(*high)).checked_mul(items.len() as i128);
+        return int(checked(doubled)? / 2);
+    }
+    let mut sum: i64 = 0;
+    for item in items.items() {
+        sum = checked(sum.checked_add(item.int()?))?;
+    }
+    Ok(Value::Int(sum))
 }

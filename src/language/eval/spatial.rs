@@ -1,107 +1,73 @@
-//! The operations on the board and its pieces.
+//! The operations on the board.
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::arithmetic::checked;
-use super::{ABSENT, Evaluator, Fault, Map, Outcome, Value};
+use super::{Evaluator, Fault, Map, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::language::board::{Board, Distances, IntervalSet, Point, distances};
-use crate::language::check::Op;
+use crate::language::board::{Board, Distances, Frame, IntervalSet, Point, distances};
 
 impl Evaluator<'_> {
-    pub(super) fn apply_to_board(&self, op: Op, arguments: &[Value]) -> Outcome<Value> {
-        let board = self.instance.board()?;
-        let frame = board.frame;
-        let cell = |index: usize| Value::Cell(frame.point(index));
-        let holds_at = |place: &Value, test: &dyn Fn(usize) -> Result<bool>| -> Outcome<Value> {
-            Ok(Value::Bool(frame.index(place.point()?).map_or(Ok(false), test)?))
-        };
-        Ok(match (op, arguments) {
-            (Op::Rows, []) => Value::Int(frame.rows as i64),
-            (Op::Cols, []) => Value::Int(frame.cols as i64),
-            (Op::TopLeft, []) => cell(0),
-            (Op::BottomRight, []) => cell(frame.cells() - 1),
-            (Op::AllCells, []) => Value::Set(self.collect(0..frame.cells(), cell)?.into()),
-            (Op::Inside, [place]) => holds_at(place, &|_| Ok(true))?,
-            (Op::Open, [place]) => holds_at(place, &|index| self.is_open(index))?,
-            (Op::Free, [place]) => holds_at(place, &|index| self.is_free(board, index, None))?,
-            (Op::Fence, [place, Value::Direction(side)]) => {
-                holds_at(place, &|index| Ok(board.has_fence(index, *side)))?
-            }
-            (Op::On, [Value::Piece(piece), tiles]) => {
-                Value::Bool(self.position(*piece).is_some_and(|index| self.shows(board, index, tiles)))
-            }
-            (Op::On, [place, tiles]) => holds_at(place, &|index| Ok(self.shows(board, index, tiles)))?,
-            (Op::TileAt, [place]) => match frame.index(place.point()?) {
-                Some(index) => board.tile_value(self.tile(board, index)),
-                None => return Err(Fault::missing_for("{} is off the board", place.clone())),
-            },
-            (Op::Tiles, []) => {
-                Value::list(self.collect(0..frame.cells(), |index| board.tile_value(self.tile(board, index)))?)
-            }
-            (Op::CellsShowing, [tiles]) => {
-                Value::Set(self.collect(self.showing(board, tiles).into_iter(), cell)?.into())
-            }
-            (Op::CellShowing, [tiles]) => match self.showing(board, tiles)[..] {
-                [] => return Err(Fault::missing_for("no cell shows {}", tiles.clone())),
-                [only] => cell(only),
-                ref several => {
-                    return Err(Problem::new(
-                        Code::Ambiguous,
-                        format!("{} cells show {}, not one", several.len(), tiles.quoted()),
-                    )
-                    .into());
-                }
-            },
-            (Op::Distances, [places, through @ ..]) => self.distances(board, places, through.first())?,
-            _ => return self.apply_to_pieces(board, op, arguments),
-        })
+    #[inline]
+    pub(super) fn frame(&self) -> Result<&Frame> {
+        Ok(&self.instance.board()?.frame)
     }
 
-    fn apply_to_pieces(&self, board: &Board, op: Op, arguments: &[Value]) -> Outcome<Value> {
-        let frame = board.frame;
-        let cell = |index: usize| Value::Cell(frame.point(index));
-        Ok(match (op, arguments) {
-            (Op::CellOf, [Value::Piece(piece)]) => {
-                cell(self.position(*piece).ok_or_else(|| Fault::missing("the piece has been removed"))?)
+    #[inline]
+    pub(super) fn cell(&self, index: usize) -> Result<Value> {
+        Ok(Value::Cell(self.frame()?.point(index)))
+    }
+
+    /// `indices` must be ascending.
+    pub(super) fn cell_set(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
+        let frame = self.frame()?;
+        Ok(Value::Set(self.collect(indices, |index| Value::Cell(frame.point(index)))?.into()))
+    }
+
+    /// False off the board.
+    pub(super) fn test_cell(&self, place: &Value, test: impl FnOnce(&Board, usize) -> Result<bool>) -> Outcome<Value> {
+        let board = self.instance.board()?;
+        Ok(Value::Bool(match board.frame.index(place.point()?) {
+            Some(index) => test(board, index)?,
+            None => false,
+        }))
+    }
+
+    pub(super) fn fence(&self, place: &Value, side: &Value) -> Outcome<Value> {
+        let direction = side.direction()?;
+        self.test_cell(place, |board, index| Ok(board.has_fence(index, direction)))
+    }
+
+    /// A piece that has been removed is on nothing.
+    pub(super) fn is_on(&self, place: &Value, tiles: &Value) -> Outcome<Value> {
+        if let Value::Piece(piece) = place {
+            let board = self.instance.board()?;
+            return Ok(Value::Bool(self.position(*piece).is_some_and(|index| self.shows(board, index, tiles))));
+        }
+        self.test_cell(place, |board, index| Ok(self.shows(board, index, tiles)))
+    }
+
+    pub(super) fn tile_at(&self, place: &Value) -> Outcome<Value> {
+        let board = self.instance.board()?;
+        match board.frame.index(place.point()?) {
+            Some(index) => Ok(board.tile_value(self.tile(board, index))),
+            None => Err(Fault::missing_for("{} is off the board", place.clone())),
+        }
+    }
+
+    pub(super) fn all_tiles(&self) -> Result<Value> {
+        let board = self.instance.board()?;
+        Ok(Value::list(self.collect(0..board.frame.cells(), |index| board.tile_value(self.tile(board, index)))?))
+    }
+
+    pub(super) fn cell_showing(&self, tiles: &Value) -> Outcome<Value> {
+        match &self.showing(self.instance.board()?, tiles)[..] {
+            [] => Err(Fault::missing_for("no cell shows {}", tiles.clone())),
+            [only] => Ok(self.cell(*only)?),
+            several => {
+                let message = format!("{} cells show {}, not one", several.len(), tiles.quoted());
+                Err(Problem::new(Code::Ambiguous, message).into())
             }
-            (Op::CellsOf, [pieces]) => {
-                Value::list(self.members(pieces).iter().map(|piece| cell(self.state.pieces[*piece] as usize)).collect())
-            }
-            (Op::Covered, [pieces]) => Value::set(
-                self.members(pieces).iter().flat_map(|piece| self.covered(board, *piece)).map(cell).collect(),
-            ),
-            (Op::Count, [pieces]) => Value::Int(self.members(pieces).len() as i64),
-            (Op::Covers, [place, pieces]) => Value::Bool(self.piece_at(board, pieces, place.point()?).is_some()),
-            (Op::PieceAt, [pieces, place]) => {
-                let piece = self.piece_at(board, pieces, place.point()?);
-                Value::Piece(piece.ok_or_else(|| Fault::missing_for("no piece of the group covers {}", place.clone()))?)
-            }
-            (Op::PieceNamed, [pieces, name]) => {
-                let piece =
-                    self.members(pieces).into_iter().find(|piece| self.schema.pieces[*piece].name == name.tile_code());
-                Value::Piece(
-                    piece.ok_or_else(|| Fault::missing_for("no piece named {} is on the board", name.clone()))?,
-                )
-            }
-            (Op::Present, [Value::Piece(piece)]) => Value::Bool(self.position(*piece).is_some()),
-            (Op::Width, [Value::Piece(piece)]) => Value::Int(self.schema.pieces[*piece].extent(|offset| offset.col)),
-            (Op::Height, [Value::Piece(piece)]) => Value::Int(self.schema.pieces[*piece].extent(|offset| offset.row)),
-            (Op::Name, [Value::Piece(piece)]) => {
-                board.tile_value(self.schema.pieces[*piece].name.ok_or_else(Fault::wrong_type)?)
-            }
-            (Op::Fits, [Value::Piece(piece), place]) => Value::Bool(self.fits(board, *piece, place.point()?)?),
-            (Op::CanStep, [Value::Piece(piece), Value::Direction(direction)]) => {
-                let Some(from) = self.position(*piece) else { return Ok(Value::Bool(false)) };
-                let to = frame.wrapped(checked(frame.point(from).combine(*direction, i64::checked_add))?);
-                let fenced = !board.fences.is_empty()
-                    && self.covered(board, *piece).any(|index| board.has_fence(index, *direction));
-                Value::Bool(!fenced && self.fits(board, *piece, to)?)
-            }
-            _ => return Err(Fault::wrong_type()),
-        })
+        }
     }
 
     fn collect(
@@ -128,7 +94,7 @@ impl Evaluator<'_> {
         tile == *tiles || tiles.contains(&tile)
     }
 
-    fn showing(&self, board: &Board, tiles: &Value) -> Vec<usize> {
+    pub(super) fn showing(&self, board: &Board, tiles: &Value) -> Vec<usize> {
         let wanted = IntervalSet::of(tiles);
         if self.state.tiles.is_empty() {
             return board.tiles.find(&wanted);
@@ -146,7 +112,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn is_open(&self, index: usize) -> Result<bool> {
+    pub(super) fn is_open(&self, index: usize) -> Result<bool> {
         let walls = self.instance.walls()?;
         Ok(match self.written_tile(index) {
             Some(tile) => !walls.tiles.contains(tile) && walls.fixed.binary_search(&index).is_err(),
@@ -154,60 +120,8 @@ impl Evaluator<'_> {
         })
     }
 
-    fn is_free(&self, board: &Board, index: usize, except: Option<usize>) -> Result<bool> {
-        let mut others = (0..self.state.pieces.len()).filter(|piece| Some(*piece) != except);
-        Ok(self.is_open(index)? && !others.any(|piece| self.covers(board, piece, index)))
-    }
-
-    fn fits(&self, board: &Board, piece: usize, first: Point) -> Result<bool> {
-        for index in self.schema.pieces[piece].cells_at(board.frame, first) {
-            if !index.map_or(Ok(false), |index| self.is_free(board, index, Some(piece)))? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    pub fn position(&self, piece: usize) -> Option<usize> {
-        self.state.pieces.get(piece).filter(|index| **index != ABSENT).map(|index| *index as usize)
-    }
-
-    /// The cells that a piece covers.
-    pub fn covered(&self, board: &Board, piece: usize) -> impl Iterator<Item = usize> {
-        let frame = board.frame;
-        self.position(piece)
-            .into_iter()
-            .flat_map(move |first| self.schema.pieces[piece].cells_at(frame, frame.point(first)).flatten())
-    }
-
-    #[inline]
-    fn covers(&self, board: &Board, piece: usize, index: usize) -> bool {
-        self.state.pieces[piece] as usize == index
-            || (self.schema.pieces[piece].shape.len() > 1 && self.covered(board, piece).any(|own| own == index))
-    }
-
-    fn piece_at(&self, board: &Board, pieces: &Value, place: Point) -> Option<usize> {
-        let index = board.frame.index(place)?;
-        self.members(pieces).into_iter().find(|piece| self.covers(board, *piece, index))
-    }
-
-    /// The pieces of a group that are on the board, in the order that a loop takes them.
-    pub fn members(&self, pieces: &Value) -> SmallVec<[usize; 16]> {
-        let (all, named) = match *pieces {
-            Value::Group(group) => {
-                (self.schema.groups.get(group).cloned().unwrap_or_default(), self.instance.program.groups[group].named)
-            }
-            Value::Piece(piece) => (piece..piece + 1, false),
-            _ => (0..0, false),
-        };
-        let mut members: SmallVec<[usize; 16]> = all.filter(|piece| self.position(*piece).is_some()).collect();
-        if !named {
-            members.sort_by_key(|piece| self.state.pieces[*piece]);
-        }
-        members
-    }
-
-    fn distances(&self, board: &Board, places: &Value, through: Option<&Value>) -> Outcome<Value> {
+    pub(super) fn distances(&self, places: &Value, through: Option<&Value>) -> Outcome<Value> {
+        let board = self.instance.board()?;
         let sources = Evaluator::new(self.instance).places(board, places)?;
         self.instance.meter.reserve(board.frame.cells() * size_of::<u32>())?;
         let Distances { steps, reached } = match through.map(IntervalSet::of) {

@@ -12,7 +12,7 @@ use crate::limits;
 
 /// In order, perhaps with repeats.
 pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
-    let mut builder = Builder { instance, schema: Schema::default(), states: vec![State::default()] };
+    let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
     for item in &instance.program.state {
         match *item {
             StateItem::Group(group) => builder.group(group, &instance.program.groups[group])?,
@@ -23,7 +23,7 @@ pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> 
     Ok((builder.schema, builder.states))
 }
 
-struct Builder<'a> {
+struct StartBuilder<'a> {
     instance: &'a Instance,
     schema: Schema,
     states: Vec<State>,
@@ -32,7 +32,7 @@ struct Builder<'a> {
 /// For each kind of piece, where those of that kind stand.
 type Placement = BTreeMap<PieceKind, Vec<u32>>;
 
-impl Builder<'_> {
+impl StartBuilder<'_> {
     /// Pairs each state so far with each of the choices that the value of `expr` gives there.
     fn choices<T>(
         &mut self,

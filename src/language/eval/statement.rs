@@ -1,10 +1,11 @@
 //! Runs statements, in moves and at the top level.
 
-use super::collection::joined;
 use super::spatial::off_board;
-use super::{ABSENT, Evaluator, Fault, Value};
+use super::{ABSENT, Evaluator, Fault, Obstacle, Value};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::language::check::{Expr, Place, Statement, StatementKind};
+use crate::language::board::Point;
+use crate::language::check::{Expr, Place, Slot, Statement, StatementKind};
+use crate::language::value::joined;
 use crate::limits;
 use crate::platform::with_stack;
 
@@ -19,16 +20,8 @@ pub(crate) struct Blocked {
     pub obstacle: Obstacle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Obstacle {
-    Require,
-    Budget(usize),
-    /// A piece was put off the board.
-    Edge,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flow {
+pub(super) enum Control {
     Next,
     Break,
     Blocked(Blocked),
@@ -39,10 +32,10 @@ impl Evaluator<'_> {
     pub fn run_top_level(&mut self, statement: &Statement) -> Result<()> {
         self.reset_rounds();
         match self.statement(statement)? {
-            Flow::Blocked(blocked) => {
+            Control::Blocked(blocked) => {
                 Err(Problem::at(Code::Refused, blocked.span, "the input fails this `require`").saying("this is false"))
             }
-            Flow::Next | Flow::Break => self.flush(),
+            Control::Next | Control::Break => self.flush(),
         }
     }
 
@@ -57,30 +50,36 @@ impl Evaluator<'_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        match self.sink {
-            Some(sink) if !self.printed.is_empty() && !sink(std::mem::take(&mut self.printed)) => {
-                Err(Problem::new(Code::File, "the output is no longer read"))
+        if let Some(sink) = self.sink
+            && !self.printed.is_empty()
+        {
+            let wants_more = sink(std::mem::take(&mut self.printed));
+            if !wants_more {
+                return Err(Problem::new(Code::File, "the output is no longer read"));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Flow> {
+    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Control> {
         for statement in statements {
             match self.statement(statement).map_err(|problem| problem.or_at(statement.span))? {
-                Flow::Next => {}
-                flow => return Ok(flow),
+                Control::Next => {}
+                control => return Ok(control),
             }
         }
-        Ok(Flow::Next)
+        Ok(Control::Next)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Result<Flow> {
+    fn statement(&mut self, statement: &Statement) -> Result<Control> {
         let span = statement.span;
-        let blocked = |obstacle: Obstacle| Ok(Flow::Blocked(Blocked { span, obstacle }));
+        let blocked = |obstacle: Obstacle| Ok(Control::Blocked(Blocked { span, obstacle }));
         match &statement.kind {
-            StatementKind::Require(condition) if self.condition(condition)? => {}
-            StatementKind::Require(_) => return blocked(Obstacle::Require),
+            StatementKind::Require(condition) => {
+                if !self.condition(condition)? {
+                    return blocked(Obstacle::Require);
+                }
+            }
             StatementKind::Let(slot, value) => {
                 let value = match self.value(value) {
                     // At the top level it is a constant, which fails only where it is used.
@@ -89,8 +88,11 @@ impl Evaluator<'_> {
                 };
                 self.bind(*slot, value);
             }
-            StatementKind::Assign(place, value) if self.assign(place, value, span)? => {}
-            StatementKind::Assign(..) => return blocked(Obstacle::Edge),
+            StatementKind::Assign(place, value) => {
+                if !self.assign(place, value, span)? {
+                    return blocked(Obstacle::Edge);
+                }
+            }
             StatementKind::Spend(budget, amount) => {
                 let amount = self.amount(amount, "spend")?;
                 if amount > self.state.budgets[*budget] {
@@ -99,59 +101,66 @@ impl Evaluator<'_> {
                 self.state.budgets[*budget] -= amount;
             }
             StatementKind::Refill(budget, amount) => {
-                let amount = amount.as_ref().map_or(Ok(i64::MAX), |amount| self.amount(amount, "refill"))?;
+                let amount = match amount {
+                    Some(amount) => self.amount(amount, "refill")?,
+                    None => i64::MAX,
+                };
                 self.state.budgets[*budget] =
                     self.state.budgets[*budget].saturating_add(amount).min(self.schema.caps[*budget]);
             }
             StatementKind::Remove(piece) => {
-                let piece = self.piece(piece)?;
+                let piece = self.value(piece)?.piece()?;
                 self.state.pieces[piece] = ABSENT;
             }
             StatementKind::Print(values) => self.print(values, span)?,
-            StatementKind::Break => return Ok(Flow::Break),
-            _ => return with_stack(|| self.nested(statement)),
+            StatementKind::Break => return Ok(Control::Break),
+            StatementKind::Host(call) => return with_stack(|| self.call_host(call, span)),
+            StatementKind::Block(body) => return with_stack(|| self.block(body)),
+            StatementKind::If(branches, otherwise) => return with_stack(|| self.run_if(branches, otherwise)),
+            StatementKind::While(condition, body) => return with_stack(|| self.run_while(condition, body)),
+            StatementKind::For(slot, values, body) => return with_stack(|| self.run_for(*slot, values, body)),
         }
-        Ok(Flow::Next)
+        Ok(Control::Next)
     }
 
-    fn nested(&mut self, statement: &Statement) -> Result<Flow> {
-        let mut flow = Flow::Next;
-        match &statement.kind {
-            StatementKind::Host(call) => return self.call_host(call, statement.span),
-            StatementKind::Block(body) => return self.block(body),
-            StatementKind::If(branches, otherwise) => {
-                for (condition, body) in branches {
-                    if self.condition(condition)? {
-                        return self.block(body);
-                    }
-                }
-                return self.block(otherwise);
+    fn run_if(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) -> Result<Control> {
+        for (condition, body) in branches {
+            if self.condition(condition)? {
+                return self.block(body);
             }
-            StatementKind::While(condition, body) => {
-                let mut rounds = 0;
-                while flow == Flow::Next && self.condition(condition)? {
-                    rounds += 1;
-                    if rounds >= limits::WHILE_ROUNDS {
-                        let message = format!("this loop reached the `while` limit of {} rounds", limits::WHILE_ROUNDS);
-                        return Err(
-                            Problem::at(Code::EndlessLoop, condition.span, message).saying("this is still true")
-                        );
-                    }
-                    self.count_rounds(1, condition.span)?;
-                    flow = self.block(body)?;
-                }
-            }
-            StatementKind::For(slot, values, body) => {
-                let mut items = self.loop_items(values, true)?;
-                while let Some(item) = items.next().filter(|_| flow == Flow::Next) {
-                    self.count_rounds(1, values.span)?;
-                    self.bind(*slot, item);
-                    flow = self.block(body)?;
-                }
-            }
-            _ => {}
         }
-        Ok(if flow == Flow::Break { Flow::Next } else { flow })
+        self.block(otherwise)
+    }
+
+    fn run_while(&mut self, condition: &Expr, body: &[Statement]) -> Result<Control> {
+        let mut rounds = 0;
+        while self.condition(condition)? {
+            rounds += 1;
+            if rounds >= limits::WHILE_ROUNDS {
+                let message = format!("this loop reached the `while` limit of {} rounds", limits::WHILE_ROUNDS);
+                return Err(Problem::at(Code::EndlessLoop, condition.span, message).saying("this is still true"));
+            }
+            self.count_rounds(1, condition.span)?;
+            match self.block(body)? {
+                Control::Next => {}
+                Control::Break => break,
+                blocked @ Control::Blocked(_) => return Ok(blocked),
+            }
+        }
+        Ok(Control::Next)
+    }
+
+    fn run_for(&mut self, slot: Slot, values: &Expr, body: &[Statement]) -> Result<Control> {
+        for item in self.loop_items(values, true)? {
+            self.count_rounds(1, values.span)?;
+            self.bind(slot, item);
+            match self.block(body)? {
+                Control::Next => {}
+                Control::Break => break,
+                blocked @ Control::Blocked(_) => return Ok(blocked),
+            }
+        }
+        Ok(Control::Next)
     }
 
     fn amount(&mut self, amount: &Expr, action: &str) -> Result<i64> {
@@ -164,15 +173,14 @@ impl Evaluator<'_> {
         }
     }
 
-    fn piece(&mut self, piece: &Expr) -> Result<usize> {
-        if let Value::Piece(piece) = self.value(piece)? { Ok(piece) } else { Err(Fault::wrong_type().into()) }
-    }
-
     /// False if it would put a piece off the board.
     fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> Result<bool> {
         match place {
             Place::Local(slot) => self.locals[*slot] = self.value(value)?,
-            Place::Cost => (self.cost, self.cost_span) = (self.int(value)?, Some(span)),
+            Place::Cost => {
+                self.cost = self.int(value)?;
+                self.cost_span = Some(span);
+            }
             Place::Label if self.labelled => self.label = Some(self.value(value)),
             Place::Label => {}
             Place::Var(var) => {
@@ -186,23 +194,29 @@ impl Evaluator<'_> {
                 self.state.vars[*var] = value;
             }
             Place::Piece(piece) => {
-                let (piece, first) = (self.piece(piece)?, self.value(value)?.point()?);
-                let frame = self.instance.board()?.frame;
-                match frame
-                    .index(first)
-                    .filter(|_| self.schema.pieces[piece].cells_at(frame, first).all(|cell| cell.is_some()))
-                {
-                    Some(index) => self.state.pieces[piece] = index as u32,
-                    None => return Ok(false),
-                }
-                if self.traced {
-                    self.trail.push((piece as u32, self.state.pieces[piece]));
-                }
+                let piece = self.value(piece)?.piece()?;
+                let first = self.value(value)?.point()?;
+                return self.place_piece(piece, first);
             }
             Place::Tile(cell) => {
-                let (cell, tile) = (self.value(cell)?, self.value(value)?);
+                let cell = self.value(cell)?;
+                let tile = self.value(value)?;
                 self.write_tile(&cell, &tile)?;
             }
+        }
+        Ok(true)
+    }
+
+    /// False if any of it would be off the board.
+    fn place_piece(&mut self, piece: usize, first: Point) -> Result<bool> {
+        let frame = self.instance.board()?.frame;
+        let Some(index) = frame.index(first) else { return Ok(false) };
+        if self.schema.pieces[piece].cells_at(frame, first).any(|cell| cell.is_none()) {
+            return Ok(false);
+        }
+        self.state.pieces[piece] = index as u32;
+        if self.traced {
+            self.trail.push((piece as u32, index as u32));
         }
         Ok(true)
     }
@@ -218,11 +232,14 @@ impl Evaluator<'_> {
             return Err(Problem::new(Code::Tile, format!("the board may not show {}", tile.quoted())).help(help));
         };
         let written = &mut self.state.tiles;
-        match (written.binary_search_by_key(&(index as u32), |entry| entry.0), code == board.tiles.get(index)) {
-            (Ok(at), true) => drop(written.remove(at)),
-            (Ok(at), false) => written[at].1 = code,
-            (Err(at), false) => written.insert(at, (index as u32, code)),
-            (Err(_), true) => {}
+        let is_as_drawn = code == board.tiles.get(index);
+        match written.binary_search_by_key(&(index as u32), |entry| entry.0) {
+            Ok(at) if is_as_drawn => {
+                written.remove(at);
+            }
+            Ok(at) => written[at].1 = code,
+            Err(_) if is_as_drawn => {}
+            Err(at) => written.insert(at, (index as u32, code)),
         }
         Ok(())
     }

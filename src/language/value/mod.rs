@@ -1,4 +1,8 @@
-//! What an expression evaluates to.
+//! What an expression evaluates to, and why it may not.
+
+mod collection;
+mod fault;
+mod tiles;
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
@@ -7,7 +11,9 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Fault, List, Map, Outcome, Text};
+pub(crate) use collection::{Items, List, Map, Text, check_length, joined};
+pub(crate) use fault::{Fault, Outcome};
+
 use crate::diagnostic::{quoted_elements, quoted_text};
 use crate::language::board::{Point, Side, tile_char};
 
@@ -66,7 +72,7 @@ impl Value {
     pub fn int(&self) -> Outcome<i64> {
         match self {
             Self::Int(value) => Ok(*value),
-            Self::Big(_) => Err(super::arithmetic::overflow()),
+            Self::Big(_) => Err(Fault::overflow()),
             _ => Err(Fault::wrong_type()),
         }
     }
@@ -77,6 +83,14 @@ impl Value {
 
     pub fn point(&self) -> Outcome<Point> {
         if let Self::Cell(point) | Self::Direction(point) = self { Ok(*point) } else { Err(Fault::wrong_type()) }
+    }
+
+    pub fn direction(&self) -> Outcome<Point> {
+        if let Self::Direction(offset) = self { Ok(*offset) } else { Err(Fault::wrong_type()) }
+    }
+
+    pub fn piece(&self) -> Outcome<usize> {
+        if let Self::Piece(piece) = self { Ok(*piece) } else { Err(Fault::wrong_type()) }
     }
 
     pub fn chars(&self) -> Outcome<&[char]> {
@@ -97,7 +111,7 @@ impl Value {
         }
     }
 
-    fn rank(&self) -> u8 {
+    fn variant_order(&self) -> u8 {
         match self {
             Self::Int(_) => 0,
             Self::Big(_) => 1,
@@ -130,7 +144,7 @@ impl Ord for Value {
             (Self::Map(a), Self::Map(b)) => a.entries().cmp(b.entries()),
             (Self::Piece(a), Self::Piece(b)) | (Self::Group(a), Self::Group(b)) => a.cmp(b),
             (Self::Failed(a), Self::Failed(b)) => Arc::as_ptr(a).cmp(&Arc::as_ptr(b)),
-            _ => self.rank().cmp(&other.rank()),
+            _ => self.variant_order().cmp(&other.variant_order()),
         }
     }
 }
@@ -157,7 +171,11 @@ impl Hash for Value {
             Self::Text(text) => text[..].hash(hasher),
             Self::Cell(point) | Self::Direction(point) => point.hash(hasher),
             // A range may be far too long to walk.
-            Self::List(_) => self.items().take(1 << 12).for_each(|item| item.hash(hasher)),
+            Self::List(_) => {
+                for item in self.items().take(1 << 12) {
+                    item.hash(hasher);
+                }
+            }
             Self::Set(items) => items.hash(hasher),
             Self::Piece(index) | Self::Group(index) => index.hash(hasher),
             Self::Big(_) | Self::Map(_) | Self::Failed(_) => {}
@@ -172,13 +190,23 @@ impl Display for Value {
             Self::Int(value) => value.fmt(formatter),
             Self::Big(value) => value.fmt(formatter),
             Self::Bool(value) => value.fmt(formatter),
-            Self::Text(text) => text.iter().try_for_each(|c| fmt::Write::write_char(formatter, *c)),
+            Self::Text(text) => {
+                for character in text.iter() {
+                    fmt::Write::write_char(formatter, *character)?;
+                }
+                Ok(())
+            }
             Self::Direction(offset) if let Some(side) = Side::of(*offset) => formatter.write_str(side.name()),
             Self::Cell(point) | Self::Direction(point) => write!(formatter, "{} {}", point.row, point.col),
-            Self::List(_) | Self::Set(_) => self.items().enumerate().try_for_each(|(position, item)| {
-                formatter.write_str(if position == 0 { "" } else { " " })?;
-                item.fmt(formatter)
-            }),
+            Self::List(_) | Self::Set(_) => {
+                for (position, item) in self.items().enumerate() {
+                    if position > 0 {
+                        formatter.write_str(" ")?;
+                    }
+                    item.fmt(formatter)?;
+                }
+                Ok(())
+            }
             Self::Map(_) | Self::Piece(_) | Self::Group(_) | Self::Failed(_) => formatter.write_str("…"),
         }
     }

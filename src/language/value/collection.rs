@@ -160,18 +160,18 @@ impl Value {
     }
 
     /// How many elements a list, set or text holds one by one.
-    pub(super) fn stored_len(&self) -> usize {
+    pub fn stored_len(&self) -> usize {
         if matches!(self, Self::List(List::Range(..)) | Self::Map(_)) { 0 } else { self.len() }
     }
 
     /// How many elements it holds at every level. Lists share their parts, so without a limit on this, a few lines
     /// could build a value that takes for ever to compare, or is too deep to drop.
-    pub(super) fn bulk(&self) -> Result<usize> {
+    pub fn bulk(&self) -> Result<usize> {
         self.bulk_at(0)
     }
 
     /// What it adds to the bulk of a collection that it is put in.
-    pub(super) fn bulk_inside(&self) -> Result<usize> {
+    pub fn bulk_inside(&self) -> Result<usize> {
         Ok(self.bulk_at(1)?.max(1))
     }
 
@@ -181,16 +181,19 @@ impl Value {
             let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
             return Err(Problem::new(Code::TooLarge, message));
         }
-        items.iter().try_fold(0, |sum, item| {
+        let mut sum = 0;
+        for item in items.iter() {
             let is_flat = !matches!(item, Self::List(_) | Self::Set(_) | Self::Text(Text::Many(_)));
-            let sum = sum + if is_flat { 1 } else { item.bulk_at(depth + 1)?.max(1) };
-            check_length(sum).map(|()| sum)
-        })
+            sum += if is_flat { 1 } else { item.bulk_at(depth + 1)?.max(1) };
+            check_length(sum)?;
+        }
+        Ok(sum)
     }
 
     /// This value, unless it is over the limits on collections.
-    pub(super) fn within_limits(self) -> Result<Self> {
-        self.bulk().map(|_| self)
+    pub fn within_limits(self) -> Result<Self> {
+        self.bulk()?;
+        Ok(self)
     }
 
     pub fn position(&self, wanted: &Self) -> Option<usize> {
@@ -216,7 +219,7 @@ impl Value {
     }
 }
 
-pub(super) fn check_length(length: usize) -> Result<()> {
+pub(crate) fn check_length(length: usize) -> Result<()> {
     if length > limits::COLLECTION { Err(too_long()) } else { Ok(()) }
 }
 
@@ -225,9 +228,9 @@ fn too_long() -> Problem {
 }
 
 /// Printed forms with `separator` between, unless that is too long.
-pub(super) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -> Outcome<String> {
-    struct Bounded(String);
-    impl Write for Bounded {
+pub(crate) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -> Outcome<String> {
+    struct LimitedText(String);
+    impl Write for LimitedText {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             if self.0.len() + text.len() > 4 * limits::COLLECTION || self.0.try_reserve(text.len()).is_err() {
                 return Err(fmt::Error);
@@ -235,7 +238,7 @@ pub(super) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -
             self.0.write_str(text)
         }
     }
-    let mut text = Bounded(String::new());
+    let mut text = LimitedText(String::new());
     for (position, value) in values.into_iter().enumerate() {
         check_length(value.len().max(position))?;
         write!(text, "{}{value}", if position == 0 { "" } else { separator }).map_err(|_| Fault::from(too_long()))?;

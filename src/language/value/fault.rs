@@ -34,6 +34,10 @@ impl Fault {
         Problem::new(Code::Type, "a value here is not of the type that it needs to be").into()
     }
 
+    pub fn overflow() -> Self {
+        Problem::new(Code::Arithmetic, "this overflows 64 bits").into()
+    }
+
     /// Points at `span`, unless the fault already has a place.
     pub fn or_at(self, span: Span) -> Self {
         match self {
@@ -63,10 +67,10 @@ impl From<Fault> for Problem {
                     Code::Missing,
                     format!("this value is missing: {}", missing.reason.replace("{}", &subject)),
                 );
-                missing
-                    .span
-                    .into_iter()
-                    .fold(problem, |problem, span| problem.label(span, "no `otherwise` catches this"))
+                match missing.span {
+                    Some(span) => problem.label(span, "no `otherwise` catches this"),
+                    None => problem,
+                }
             }
         }
     }
