@@ -23,7 +23,8 @@ pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit:
         _ => Problem::new(Code::File, format!("cannot read `{name}`: {error}")),
     };
     // The start tells a binary file or a device from text, without reading on to the limit.
-    let (mut bytes, mut reader) = (Vec::new(), reader.take(limit as u64 + 1));
+    let mut bytes = Vec::new();
+    let mut reader = reader.take(limit as u64 + 1);
     let start = reader.by_ref().take(START).read_to_end(&mut bytes).map_err(failure)?;
     if let Some(cause) = not_text(&bytes) {
         return Err(Problem::new(Code::Encoding, format!("`{name}` is not UTF-8 text: {cause}")).into());

@@ -1,6 +1,6 @@
 //! The few clipped lines that a report shows.
 //!
-//! miette never shortens a line, counts columns in bytes and knows one file per report. So it is given windows onto
+//! miette never shortens a line, counts columns in bytes and knows one file per report. So it is given passages of
 //! the files instead, laid end to end, each of which knows where it really is.
 
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
@@ -13,16 +13,16 @@ const LEAD: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Excerpt {
-    windows: Vec<Window>,
+    passages: Vec<Passage>,
     pub labels: Vec<LabeledSpan>,
 }
 
 #[derive(Clone, Debug)]
-struct Window {
+struct Passage {
     file: FileId,
     name: String,
     text: String,
-    /// Where `text` begins among all the windows.
+    /// Where `text` begins among all the passages.
     base: usize,
     first_line: usize,
     /// Characters cut from the start of every line, less one for the `…` that stands for them.
@@ -37,16 +37,22 @@ impl Excerpt {
         for (number, (span, text)) in labels.iter().enumerate() {
             let Some(source) = sources.get(span.file) else { continue };
             let span = visible(source, *span);
-            let place = excerpt.windows.iter().find_map(|window| window.place(span)).or_else(|| {
-                let base = excerpt.windows.last().map_or(0, |last| last.base + last.text.len() + 1);
-                excerpt.windows.push(Window::around(source, span, base));
-                excerpt.windows.last()?.place(span)
-            });
+            let Some(place) = excerpt.show(source, span) else { continue };
             let text = (!text.is_empty()).then(|| printable(text));
             let label = if number == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
-            excerpt.labels.extend(place.map(|place: SourceSpan| label(text, place)));
+            excerpt.labels.push(label(text, place));
         }
         excerpt
+    }
+
+    /// Where `span` is among the passages, after adding one if none holds it.
+    fn show(&mut self, source: &Source, span: Span) -> Option<SourceSpan> {
+        if let Some(place) = self.passages.iter().find_map(|passage| passage.place(span)) {
+            return Some(place);
+        }
+        let base = self.passages.last().map_or(0, |last| last.base + last.text.len() + 1);
+        self.passages.push(Passage::around(source, span, base));
+        self.passages.last()?.place(span)
     }
 }
 
@@ -57,7 +63,7 @@ pub(super) fn visible(source: &Source, span: Span) -> Span {
     Span::new(span.file, start, (span.end as usize).max(start))
 }
 
-impl Window {
+impl Passage {
     fn around(source: &Source, span: Span, base: usize) -> Self {
         let text = &source.text;
         let (line, column) = source.line_and_column(span.start as usize);
@@ -68,7 +74,7 @@ impl Window {
             start = line_start(start - 1);
         }
         let skip = if column > WIDTH - LEAD / 2 { column - LEAD } else { 0 };
-        let mut window = Self {
+        let mut passage = Self {
             file: span.file,
             name: printable(&source.name),
             text: String::new(),
@@ -79,11 +85,11 @@ impl Window {
         };
         for line in text[start..].split('\n').take(before + 2) {
             if start < text.len() || start <= span.start as usize {
-                window.push_line(line, start, skip);
+                passage.push_line(line, start, skip);
             }
             start += line.len() + 1;
         }
-        window
+        passage
     }
 
     fn push_line(&mut self, line: &str, start: usize, skip: usize) {
@@ -120,20 +126,20 @@ impl SourceCode for Excerpt {
         lines_before: usize,
         lines_after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let holds = |window: &&Window| {
-            span.offset() >= window.base && span.offset() + span.len() <= window.base + window.text.len()
+        let holds = |passage: &&Passage| {
+            span.offset() >= passage.base && span.offset() + span.len() <= passage.base + passage.text.len()
         };
-        let window = self.windows.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
-        let local = SourceSpan::from((span.offset() - window.base, span.len()));
-        let found = window.text.read_span(&local, lines_before, lines_after)?;
-        let before = window.text.get(..found.span().offset()).unwrap_or_default();
+        let passage = self.passages.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        let local = SourceSpan::from((span.offset() - passage.base, span.len()));
+        let found = passage.text.read_span(&local, lines_before, lines_after)?;
+        let before = passage.text.get(..found.span().offset()).unwrap_or_default();
         let column = before.chars().rev().take_while(|c| *c != '\n').count();
         Ok(Box::new(MietteSpanContents::new_named(
-            window.name.clone(),
+            passage.name.clone(),
             found.data(),
-            (window.base + found.span().offset(), found.span().len()).into(),
-            window.first_line + found.line(),
-            if column == 0 { 0 } else { column + window.hidden },
+            (passage.base + found.span().offset(), found.span().len()).into(),
+            passage.first_line + found.line(),
+            if column == 0 { 0 } else { column + passage.hidden },
             found.line_count(),
         )))
     }

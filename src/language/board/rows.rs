@@ -167,7 +167,8 @@ impl<'a> Rows<'a> {
             return None;
         }
         let index = (0..self.tiles.len()).find(|index| stray(self.tiles.get(*index)))?;
-        let (mut row, mut col) = (0, index);
+        let mut row = 0;
+        let mut col = index;
         while col >= self.rows[row].width {
             col -= self.rows[row].width;
             row += 1;

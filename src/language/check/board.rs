@@ -2,15 +2,15 @@
 
 use super::builtins::{self, Gives, Kind};
 use super::expectation::mismatch;
-use super::load::Loaded;
+use super::load::SourceItem;
 use super::program::{Board, BoardSource, TileRules};
 use super::{Checker, Context, Expr, Type};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::{self, Binary, BoardClause, BoardFormat, ExprKind, InputKind, ItemKind};
+use crate::language::syntax::ast::{self, BoardClause, BoardFormat, ExprKind, InputKind, ItemKind, Operator};
 
 /// The type of the tiles, from the text alone, so that code above the board can be checked.
-pub(super) fn expected_tile(items: &[Loaded]) -> Option<Type> {
-    let numbers = items.iter().find_map(|loaded| match &loaded.item.kind {
+pub(super) fn expected_tile(items: &[SourceItem]) -> Option<Type> {
+    let numbers = items.iter().find_map(|source| match &source.item.kind {
         ItemKind::Board { source, .. } => Some(matches!(source, ast::BoardSource::Drawn(BoardFormat::Numbers, _))),
         ItemKind::Input(lines) => lines.iter().flatten().find_map(|entry| match &entry.kind {
             InputKind::Grid { name: None, clauses, .. } => Some(clauses.first().is_some_and(|clause| match clause {
@@ -27,14 +27,16 @@ pub(super) fn expected_tile(items: &[Loaded]) -> Option<Type> {
     Some(if numbers { Type::Int } else { Type::Text })
 }
 
-fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
+fn looks_like_text(expr: &ast::Expr, items: &[SourceItem], depth: usize) -> bool {
     match &expr.kind {
         _ if depth == 0 => true,
         ExprKind::Text(_) | ExprKind::Interpolation(_) => true,
         ExprKind::Call(name, _) if calls_text_builtin(&name.text, items) => true,
-        ExprKind::Binary(Binary::Add, first, _) | ExprKind::If(_, first, _) => looks_like_text(first, items, depth - 1),
+        ExprKind::Binary(Operator::Add, first, _) | ExprKind::If(_, first, _) => {
+            looks_like_text(first, items, depth - 1)
+        }
         ExprKind::Name(name) | ExprKind::Call(ast::Name { text: name, .. }, _) => {
-            items.iter().any(|loaded| match &loaded.item.kind {
+            items.iter().any(|source| match &source.item.kind {
                 ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(own, value), .. })
                 | ItemKind::Fn { name: own, body: value, .. } => {
                     own.text == *name && looks_like_text(value, items, depth - 1)
@@ -50,8 +52,8 @@ fn looks_like_text(expr: &ast::Expr, items: &[Loaded], depth: usize) -> bool {
     }
 }
 
-fn calls_text_builtin(name: &str, items: &[Loaded]) -> bool {
-    let hides = |loaded: &Loaded| matches!(&loaded.item.kind, ItemKind::Fn { name: own, .. } if own.text == name);
+fn calls_text_builtin(name: &str, items: &[SourceItem]) -> bool {
+    let hides = |source: &SourceItem| matches!(&source.item.kind, ItemKind::Fn { name: own, .. } if own.text == name);
     matches!(builtins::kind_of(name), Some(Kind::Function(_, _, Gives::Text))) && !items.iter().any(hides)
 }
 

@@ -4,18 +4,18 @@ use indexmap::IndexSet;
 
 use super::builtins::{self, Builtin, Gives, Kind, Takes};
 use super::expectation::{conversion_hint, decay, is_places, is_tiles, mismatch, not_tiles};
-use super::inline::Body;
+use super::inline::DefinitionBody;
 use super::scope::Entity;
 use super::{Checker, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
 use crate::diagnostic::{Code, Problem, Span, listing};
-use crate::language::syntax::ast::{self, Argument, Collection, Name};
+use crate::language::syntax::ast::{self, CallArgument, CollectionKind, Name};
 
 impl Checker {
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[CallArgument], span: Span) -> Expr {
         let problem = match self.resolve(&name.text, self.inlining.blame(name.span)) {
             Entity::Definition(definition) => match &definition.body {
-                Body::Fn(body) => return self.call_fn(&definition, body, arguments, span),
-                Body::Rule(_) | Body::Host(_) => Some(gives_nothing(name, span)),
+                DefinitionBody::Fn(body) => return self.call_fn(&definition, body, arguments, span),
+                DefinitionBody::Rule(_) | DefinitionBody::Host(_) => Some(gives_nothing(name, span)),
             },
             Entity::Builtin(row) => match row.kind {
                 Kind::Function(..) => return self.function(row, arguments, span),
@@ -37,7 +37,7 @@ impl Checker {
     }
 
     /// Finds the mistakes in the arguments of a call that is itself wrong.
-    pub(super) fn skip(&mut self, arguments: &[Argument]) {
+    pub(super) fn skip(&mut self, arguments: &[CallArgument]) {
         let context = super::Context { state: true, ..self.context };
         self.within(context, |checker| {
             for argument in arguments {
@@ -46,7 +46,7 @@ impl Checker {
         });
     }
 
-    fn spent(&mut self, row: &Builtin, arguments: &[Argument], span: Span) -> Expr {
+    fn spent(&mut self, row: &Builtin, arguments: &[CallArgument], span: Span) -> Expr {
         let fits = self.check_arity(row.signature, 1..=1, arguments, span);
         let budget = if fits { self.budget(&arguments[0].value, "`spent`") } else { None };
         Expr { kind: budget.map_or(ExprKind::Invalid, ExprKind::Spent), ty: Type::Int, span }
@@ -65,7 +65,7 @@ impl Checker {
     }
 
     /// `first` is the first of the rows with its name.
-    fn function(&mut self, first: &'static Builtin, arguments: &[Argument], span: Span) -> Expr {
+    fn function(&mut self, first: &'static Builtin, arguments: &[CallArgument], span: Span) -> Expr {
         let rows: Vec<&Builtin> = builtins::rows(first.name()).collect();
         let signatures: IndexSet<&str> = rows.iter().map(|row| row.signature).collect();
         let signatures = Vec::from_iter(signatures).join("` or `");
@@ -95,7 +95,7 @@ impl Checker {
         &mut self,
         rows: &[&Builtin],
         signatures: &str,
-        arguments: &[Argument],
+        arguments: &[CallArgument],
         span: Span,
     ) -> Option<Vec<Expr>> {
         let given = arguments.len();
@@ -121,7 +121,7 @@ impl Checker {
         }
         let sources = arguments.iter().map(|argument| &argument.value);
         if is_spread {
-            return Some(vec![self.collection(Collection::List, sources, span)]);
+            return Some(vec![self.collection(CollectionKind::List, sources, span)]);
         }
         Some(sources.map(|source| self.expression(source)).collect())
     }
@@ -236,11 +236,11 @@ impl Checker {
 }
 
 /// `all` or `any` of a comprehension with no brackets of its own builds no list, and stops early.
-fn quantifier(op: Op, arguments: &[Argument]) -> Option<Gathering> {
+fn quantifier(op: Op, arguments: &[CallArgument]) -> Option<Gathering> {
     let [only] = arguments else { return None };
     match (op, &only.value.kind) {
-        (Op::All, ast::ExprKind::Comprehension(Collection::Bare, ..)) => Some(Gathering::All),
-        (Op::Any, ast::ExprKind::Comprehension(Collection::Bare, ..)) => Some(Gathering::Any),
+        (Op::All, ast::ExprKind::Comprehension(CollectionKind::Bare, ..)) => Some(Gathering::All),
+        (Op::Any, ast::ExprKind::Comprehension(CollectionKind::Bare, ..)) => Some(Gathering::Any),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use super::expectation::{decay, mismatch};
 use super::scope::Entity;
 use super::{Checker, Clause, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::{self, Collection, Name};
+use crate::language::syntax::ast::{self, CollectionKind, Name};
 use crate::limits;
 
 impl Checker {
@@ -49,7 +49,8 @@ impl Checker {
             }
             A::If(condition, yes, no) => {
                 let condition = self.typed(condition, &Type::Bool, "`if`");
-                let (yes, no) = (self.value(yes), self.value(no));
+                let yes = self.value(yes);
+                let no = self.value(no);
                 let (yes, no, ty) = self.alternatives(yes, no, "`then` and `else`");
                 Expr { kind: ExprKind::If(condition.into(), yes.into(), no.into()), ty, span }
             }
@@ -131,7 +132,7 @@ impl Checker {
 
     pub(super) fn collection<'a>(
         &mut self,
-        collection: Collection,
+        collection: CollectionKind,
         sources: impl Iterator<Item = &'a ast::Expr>,
         span: Span,
     ) -> Expr {
@@ -148,7 +149,7 @@ impl Checker {
             }
             elements.push(expr);
         }
-        if collection == Collection::Set {
+        if collection == CollectionKind::Set {
             self.check_set_element(&element, span);
             return apply(Op::Set, elements, element.set(), span);
         }
@@ -157,7 +158,7 @@ impl Checker {
 
     fn comprehension(
         &mut self,
-        collection: Collection,
+        collection: CollectionKind,
         element: &ast::Expr,
         sources: &[ast::Clause],
         span: Span,
@@ -179,7 +180,7 @@ impl Checker {
             };
             (sources.iter().map(clause).collect(), checker.value(element))
         });
-        let (gathering, ty) = if collection == Collection::Set {
+        let (gathering, ty) = if collection == CollectionKind::Set {
             self.check_set_element(&element.ty, element.span);
             (Gathering::Set, element.ty.clone().set())
         } else {

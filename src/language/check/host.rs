@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::expectation::mismatch;
-use super::inline::{Body, Definition};
+use super::inline::{Definition, DefinitionBody};
 use super::runtime::HostCode;
 use super::scope::{Entity, View};
 use super::{Checker, Expr, ExprKind, StatementKind, Type};
 use crate::diagnostic::{Code, Problem, Source, Span};
-use crate::language::syntax::ast::{self, Argument, Name};
+use crate::language::syntax::ast::{self, CallArgument, Name};
 use crate::language::syntax::parse_expression;
 
 #[derive(Debug)]
@@ -85,7 +85,7 @@ impl Checker {
         let definition = Definition {
             name: Name { text: name.clone(), span },
             parameters: parameters.into_iter().map(|text| Name { text, span }).collect(),
-            body: Body::Host(rule.clone()),
+            body: DefinitionBody::Host(rule.clone()),
             view: View { declared: 0, library: true },
         };
         self.declare(&definition.name.clone(), Entity::Definition(definition.into()), false);
@@ -95,7 +95,7 @@ impl Checker {
         &mut self,
         definition: &Definition,
         rule: &Arc<HostRule>,
-        sources: &[Argument],
+        sources: &[CallArgument],
         span: Span,
     ) -> Option<StatementKind> {
         let signature = definition.signature();
@@ -107,7 +107,7 @@ impl Checker {
         if rule.writes_board {
             self.tile_type(&what, span);
         }
-        let pass = |(passed, source): (&Passed, &Argument)| {
+        let pass = |(passed, source): (&Passed, &CallArgument)| {
             let by_value = matches!(passed, Passed::Value(_));
             let argument = if by_value { self.value(&source.value) } else { self.expression(&source.value) };
             match misfit(passed, &argument) {
@@ -141,6 +141,7 @@ fn misfit(passed: &Passed, argument: &Expr) -> Option<String> {
 fn as_lists(ty: &Type) -> Type {
     match ty {
         Type::List(element) | Type::Set(element) => as_lists(element).list(),
-        other => other.clone(),
+        Type::Int | Type::Bool | Type::Text | Type::Cell | Type::Direction | Type::Map(..) => ty.clone(),
+        Type::Piece(_) | Type::Group(_) | Type::Unknown => ty.clone(),
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::scope::{Entity, View};
 use super::{Checker, Context, Expr, ExprKind, Slot, Statement, StatementKind, unknown};
 use crate::diagnostic::{Code, Problem, Span, count};
-use crate::language::syntax::ast::{self, Argument, Name};
+use crate::language::syntax::ast::{self, CallArgument, Name};
 use crate::limits;
 use crate::platform::with_stack;
 
@@ -13,12 +13,12 @@ use crate::platform::with_stack;
 pub(super) struct Definition {
     pub name: Name,
     pub parameters: Vec<Name>,
-    pub body: Body,
+    pub body: DefinitionBody,
     pub view: View,
 }
 
 #[derive(Debug)]
-pub(super) enum Body {
+pub(super) enum DefinitionBody {
     Fn(ast::Expr),
     Rule(Vec<ast::Statement>),
     Host(std::sync::Arc<super::host::HostRule>),
@@ -68,7 +68,9 @@ impl Inlining {
 
     /// The user's call that led into a library, if the code being checked is a library's.
     fn library_call(&self) -> Option<&Call> {
-        self.calls.last().filter(|call| call.definition.view.library)?;
+        if !self.calls.last()?.definition.view.library {
+            return None;
+        }
         self.calls.iter().find(|call| call.definition.view.library)
     }
 
@@ -100,7 +102,8 @@ impl Inlining {
 impl Checker {
     /// Reports a limit, and checks nothing more.
     pub(super) fn give_up(&mut self, span: Span, message: String, help: &str) {
-        if !std::mem::replace(&mut self.inlining.exhausted, true) {
+        if !self.inlining.exhausted {
+            self.inlining.exhausted = true;
             let span = self.inlining.calls.first().map_or(span, |call| call.span);
             self.problems.push(Problem::at(Code::TooLarge, span, message).help(help));
         }
@@ -120,15 +123,10 @@ impl Checker {
         let inlining = &mut self.inlining;
         inlining.size += 1;
         if !inlining.exhausted && (inlining.size > limits::INLINED_SIZE || inlining.depth > limits::EXPRESSION_DEPTH) {
-            let message = match inlining.depth > limits::EXPRESSION_DEPTH {
-                true => format!(
-                    "this is over the expression depth limit of {} calls and operators",
-                    limits::EXPRESSION_DEPTH
-                ),
-                false => format!(
-                    "with its calls inlined, the spec is over the inlining limit of {} parts",
-                    limits::INLINED_SIZE
-                ),
+            let message = if inlining.depth > limits::EXPRESSION_DEPTH {
+                format!("this is over the expression depth limit of {} calls and operators", limits::EXPRESSION_DEPTH)
+            } else {
+                format!("with its calls inlined, the spec is over the inlining limit of {} parts", limits::INLINED_SIZE)
             };
             let help =
                 "every call is replaced by the body it calls: use a loop, or a `let`, in place of repeated calls";
@@ -143,33 +141,40 @@ impl Checker {
         Some(result)
     }
 
-    pub(super) fn define(&mut self, name: &Name, parameters: &[Name], body: Body) {
+    pub(super) fn define(&mut self, name: &Name, parameters: &[Name], body: DefinitionBody) {
         let definition =
             Definition { name: name.clone(), parameters: parameters.to_vec(), body, view: self.scopes.view };
-        // Finds the mistakes that no call is needed for.
         if !definition.view.library {
             self.inlining.declaring = Some(name.text.clone());
-            let context = Context { generic: true, queries: matches!(definition.body, Body::Fn(_)), ..Context::MOVE };
-            self.within(context, |checker| {
-                checker.scoped(|checker| {
-                    parameters.iter().for_each(|parameter| checker.declare(parameter, Entity::Unknown, true));
-                    match &definition.body {
-                        Body::Fn(body) => drop(checker.expression(body)),
-                        Body::Rule(body) => drop(checker.block(body)),
-                        Body::Host(_) => {}
-                    }
-                })
-            });
+            let context =
+                Context { generic: true, queries: matches!(definition.body, DefinitionBody::Fn(_)), ..Context::MOVE };
+            self.within(context, |checker| checker.scoped(|checker| checker.check_uncalled(&definition)));
             self.inlining.declaring = None;
         }
         self.declare(name, Entity::Definition(definition.into()), true);
+    }
+
+    /// Finds the mistakes that no call is needed for.
+    fn check_uncalled(&mut self, definition: &Definition) {
+        for parameter in &definition.parameters {
+            self.declare(parameter, Entity::Unknown, true);
+        }
+        match &definition.body {
+            DefinitionBody::Fn(body) => {
+                self.expression(body);
+            }
+            DefinitionBody::Rule(body) => {
+                self.block(body);
+            }
+            DefinitionBody::Host(_) => {}
+        }
     }
 
     pub(super) fn call_fn(
         &mut self,
         definition: &Rc<Definition>,
         body: &ast::Expr,
-        arguments: &[Argument],
+        arguments: &[CallArgument],
         span: Span,
     ) -> Expr {
         match self.inline(definition, arguments, span, |checker| checker.expression(body)) {
@@ -182,7 +187,7 @@ impl Checker {
         &mut self,
         definition: &Rc<Definition>,
         body: &[ast::Statement],
-        arguments: &[Argument],
+        arguments: &[CallArgument],
         span: Span,
     ) -> Option<StatementKind> {
         let (bindings, body) = self.inline(definition, arguments, span, |checker| checker.block(body))?;
@@ -194,42 +199,51 @@ impl Checker {
     fn inline<T>(
         &mut self,
         definition: &Rc<Definition>,
-        arguments: &[Argument],
+        arguments: &[CallArgument],
         span: Span,
         check_body: impl FnOnce(&mut Self) -> T,
     ) -> Option<(Vec<(Slot, Expr)>, T)> {
         let first_slot = self.scopes.next_slot;
-        let (mut bindings, mut entities, mut types) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bindings = Vec::new();
+        let mut entities = Vec::new();
+        let mut types = Vec::new();
         for argument in arguments {
             let (entity, ty) = self.pass(&argument.value, &mut bindings);
             entities.push(entity);
             types.push(ty);
         }
-        let fits = self.check_arity(
-            &definition.signature(),
-            definition.parameters.len()..=definition.parameters.len(),
-            arguments,
-            span,
-        );
-        let body = (fits && !self.context.generic).then(|| {
+        let arity = definition.parameters.len();
+        let fits = self.check_arity(&definition.signature(), arity..=arity, arguments, span);
+        let mut inlined = None;
+        if fits && !self.context.generic {
             self.inlining.calls.push(Call { definition: definition.clone(), span, arguments: types });
-            let locals = std::mem::take(&mut self.scopes.locals);
-            let view = std::mem::replace(&mut self.scopes.view, definition.view);
-            let loops = std::mem::take(&mut self.loops);
-            let body = self.scoped(|checker| {
-                definition
-                    .parameters
-                    .iter()
-                    .zip(entities)
-                    .for_each(|(name, entity)| checker.declare(name, entity, false));
-                check_body(checker)
-            });
-            (self.scopes.locals, self.scopes.view, self.loops) = (locals, view, loops);
+            inlined = Some((bindings, self.in_scope_of(definition, entities, check_body)));
             self.inlining.calls.pop();
-            body
-        });
+        }
         self.scopes.next_slot = first_slot;
-        Some((bindings, body?))
+        inlined
+    }
+
+    /// Runs `check` with only the names that `definition` can see, and with its parameters meaning `entities`.
+    fn in_scope_of<T>(
+        &mut self,
+        definition: &Definition,
+        entities: Vec<Entity>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let locals = std::mem::take(&mut self.scopes.locals);
+        let view = std::mem::replace(&mut self.scopes.view, definition.view);
+        let loops = std::mem::take(&mut self.loops);
+        let result = self.scoped(|checker| {
+            for (name, entity) in definition.parameters.iter().zip(entities) {
+                checker.declare(name, entity, false);
+            }
+            check(checker)
+        });
+        self.scopes.locals = locals;
+        self.scopes.view = view;
+        self.loops = loops;
+        result
     }
 
     /// State is passed by reference, and so is a local, which nothing can change while the call runs.
@@ -261,7 +275,7 @@ impl Checker {
         &mut self,
         signature: &str,
         wanted: std::ops::RangeInclusive<usize>,
-        arguments: &[Argument],
+        arguments: &[CallArgument],
         span: Span,
     ) -> bool {
         let name = signature.split('(').next().unwrap_or(signature);

@@ -17,12 +17,19 @@ impl Checker {
     }
 
     fn input_lines(&mut self, lines: &[InputLine], block: &mut InputBlock) -> Vec<Vec<InputItem>> {
-        let line = |line: &InputLine| -> Vec<InputItem> {
-            line.iter()
-                .filter_map(|entry| Some(InputItem { kind: self.input_entry(entry, block)?, span: entry.span }))
-                .collect()
-        };
-        lines.iter().map(line).filter(|line| !line.is_empty()).collect()
+        let mut checked = Vec::new();
+        for line in lines {
+            let mut items = Vec::new();
+            for entry in line {
+                if let Some(kind) = self.input_entry(entry, block) {
+                    items.push(InputItem { kind, span: entry.span });
+                }
+            }
+            if !items.is_empty() {
+                checked.push(items);
+            }
+        }
+        checked
     }
 
     fn declare_input(&mut self, name: &Name, ty: Type) -> usize {
@@ -130,15 +137,16 @@ impl Checker {
         let count = count.map(|count| self.typed(count, &Type::Int, "`repeat`"));
         let (lines, inner) = self.scoped(|checker| {
             let lines = crate::platform::with_stack(|| checker.input_lines(lines, block));
-            let declared = checker.scopes.locals.last().into_iter().flatten();
+            let declared = checker.scopes.locals.last().expect("a scope is open").iter();
             let inner = declared
                 .filter_map(|binding| if let Entity::Input(input) = binding.entity { Some(input) } else { None });
             (lines, inner.collect::<Vec<usize>>())
         });
-        let collect = |input: usize| {
+        let mut collected = Vec::new();
+        for input in inner {
             let (name, ty) = self.program.inputs[input].clone();
-            (input, self.declare_input(&name, ty.list()))
-        };
-        InputKind::Repeat { count, lines, collected: inner.into_iter().map(collect).collect() }
+            collected.push((input, self.declare_input(&name, ty.list())));
+        }
+        InputKind::Repeat { count, lines, collected }
     }
 }

@@ -1,18 +1,20 @@
 //! Top-level statements, in the order written.
 
-use super::inline::Body;
-use super::load::Loaded;
+use super::inline::DefinitionBody;
+use super::load::SourceItem;
 use super::program::{Constant, Effects, Example, Move, Parameter};
 use super::scope::{Entity, declared_twice, unused};
-use super::{Checker, Context, Expr, ExprKind, Op, Query, QueryKind, Statement, StatementKind, Type, apply, cycles};
+use super::{
+    Access, Checker, Context, Expr, ExprKind, Op, Query, QueryKind, Statement, StatementKind, Type, apply, cycles,
+};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
 use crate::language::syntax::ast::{self, ItemKind, Name};
 use crate::limits;
 
 impl Checker {
     /// Notes what holds for the whole spec, wherever it stands.
-    pub(super) fn survey(&mut self, items: &[Loaded]) {
-        for Loaded { item, .. } in items {
+    pub(super) fn look_ahead(&mut self, items: &[SourceItem]) {
+        for SourceItem { item, .. } in items {
             match &item.kind {
                 ItemKind::Wrap => self.program.wrap = true,
                 ItemKind::Goal(_) => self.has_goal = true,
@@ -30,12 +32,14 @@ impl Checker {
         self.tile = super::board::expected_tile(items);
     }
 
-    pub(super) fn item(&mut self, Loaded { item, library }: &Loaded) {
+    pub(super) fn item(&mut self, SourceItem { item, library }: &SourceItem) {
         self.scopes.view.library = *library;
         self.context = Context::SCRIPT;
         match &item.kind {
             ItemKind::Use(_) => {}
-            ItemKind::Wrap => drop(self.tile_type("`wrap`", item.span)),
+            ItemKind::Wrap => {
+                self.tile_type("`wrap`", item.span);
+            }
             ItemKind::Origin(origin) => self.origin(origin, item.span),
             ItemKind::Wall(places) => {
                 let places = self.within(Context::fixed("a `wall`"), |checker| checker.places(places, "`wall`"));
@@ -48,8 +52,10 @@ impl Checker {
             }
             ItemKind::Budget { name, amount, cap } => self.declare_budget(name, amount, cap.as_ref()),
             ItemKind::Var { name, domain, start } => self.var(name, domain.as_ref(), start),
-            ItemKind::Fn { name, parameters, body } => self.define(name, parameters, Body::Fn(body.clone())),
-            ItemKind::Rule { name, parameters, body } => self.define(name, parameters, Body::Rule(body.clone())),
+            ItemKind::Fn { name, parameters, body } => self.define(name, parameters, DefinitionBody::Fn(body.clone())),
+            ItemKind::Rule { name, parameters, body } => {
+                self.define(name, parameters, DefinitionBody::Rule(body.clone()))
+            }
             ItemKind::Move { name, parameters, body } => self.declare_move(name, parameters, body),
             ItemKind::After(body) => {
                 let body = self.within(Context::MOVE, |checker| checker.block(body));
@@ -67,8 +73,9 @@ impl Checker {
                 self.constant(name, value)
             }
             ItemKind::Statement(statement) => {
-                let statement = self.statement(statement);
-                self.program.script.extend(statement);
+                if let Some(statement) = self.statement(statement) {
+                    self.program.script.push(statement);
+                }
             }
         }
     }
@@ -86,7 +93,9 @@ impl Checker {
         self.context = Context::asking("a constant");
         self.check_floor_division(source);
         let mut value = self.value(source);
-        if let Some(replacement) = (!self.scopes.view.library).then(|| self.overrides.remove(&name.text)).flatten() {
+        if !self.scopes.view.library
+            && let Some(replacement) = self.overrides.remove(&name.text)
+        {
             value = self.value(&replacement);
         }
         self.program.constants.push(Constant { name: name.clone(), value });
@@ -117,20 +126,13 @@ impl Checker {
             checker.context = Context::MOVE;
             (parameters, checker.block(body))
         });
-        let opening = body.iter().take_while(|statement| matches!(statement.kind, StatementKind::Require(_))).count();
-        let (mut guards, mut known) = (Vec::new(), 0);
-        for guard in body.drain(..opening) {
-            let read = guard.expressions()[0].free_locals();
-            known = known.max(
-                parameters.iter().rposition(|parameter| read.contains(&parameter.slot)).map_or(0, |last| last + 1),
-            );
-            if known == 0 { &mut guards } else { &mut parameters[known - 1].guards }.push(guard);
-        }
+        let guards = hoist_guards(&mut body, &mut parameters);
         self.program.moves.push(Move { name: name.clone(), guards, parameters, body });
     }
 
     pub(super) fn finish(&mut self, prints: &[ast::Expr], extras: &[ast::Expr]) {
-        (self.context, self.scopes.view.library) = (Context::SCRIPT, false);
+        self.context = Context::SCRIPT;
+        self.scopes.view.library = false;
         self.choose_output(prints);
         self.program.extras = extras.iter().map(|extra| self.value(extra)).collect();
         self.program.number_board = self.tile == Some(Type::Int);
@@ -139,7 +141,7 @@ impl Checker {
         self.check_examples();
         // A misplaced query would also be reported as a cycle.
         let is_sound = self.problems.iter().all(|problem| !matches!(problem.code, Code::Misplaced | Code::TooLarge));
-        if let Some(cycle) = is_sound.then(|| cycles::find(&self.program)).flatten() {
+        if is_sound && let Some(cycle) = cycles::find(&self.program) {
             self.report(cycle);
         }
         self.warn();
@@ -157,7 +159,7 @@ impl Checker {
         for statement in &self.program.script {
             statement.walk(&mut |inner| has_print |= matches!(inner.kind, StatementKind::Print(_)));
         }
-        if let (false, Some(goal)) = (has_print, &self.program.goal) {
+        if !has_print && let Some(goal) = &self.program.goal {
             self.program.script.push(default_print(goal.span));
         }
     }
@@ -182,11 +184,10 @@ impl Checker {
             example.input.as_ref().map_or(reads_input, |input| !reads_input && !input.text.is_empty())
         });
         for span in wrong.map(|example| example.span).collect::<Vec<Span>>() {
-            let (message, help) = match reads_input {
-                true => ("this example needs an input", "write `example \"INPUT\" gives \"OUTPUT\"`"),
-                false => {
-                    ("this example has an input, but the spec has no `input` block", "write `example gives \"OUTPUT\"`")
-                }
+            let (message, help) = if reads_input {
+                ("this example needs an input", "write `example \"INPUT\" gives \"OUTPUT\"`")
+            } else {
+                ("this example has an input, but the spec has no `input` block", "write `example gives \"OUTPUT\"`")
             };
             self.report(Problem::at(Code::Misplaced, span, message).help(help));
         }
@@ -207,8 +208,27 @@ impl Checker {
                 format!("no move spends `{}`", budget.name.text),
             ));
         }
-        warnings.into_iter().for_each(|warning| self.report(warning));
+        for warning in warnings {
+            self.report(warning);
+        }
     }
+}
+
+/// Moves each `require` that opens `body` to the first parameter at which it can be tested, without changing their
+/// order. Gives those that need no parameter.
+fn hoist_guards(body: &mut Vec<Statement>, parameters: &mut [Parameter]) -> Vec<Statement> {
+    let opening = body.iter().take_while(|statement| matches!(statement.kind, StatementKind::Require(_))).count();
+    let mut unconditional = Vec::new();
+    let mut last_needed = None;
+    for guard in body.drain(..opening) {
+        let read = Access::of([&guard]).reads.locals;
+        last_needed = last_needed.max(parameters.iter().rposition(|parameter| read.contains(&parameter.slot)));
+        match last_needed {
+            Some(last) => parameters[last].guards.push(guard),
+            None => unconditional.push(guard),
+        }
+    }
+    unconditional
 }
 
 /// `print shortest() otherwise -1`

@@ -21,30 +21,32 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Source, Error> {
     read_limited(&name, &file, file.metadata().map_or(0, |metadata| metadata.len()), limit)
 }
 
-pub(super) struct Loaded {
+pub(super) struct SourceItem {
     pub item: Item,
     /// Whether it ships with the interpreter, and so lives in the outer scope.
     pub library: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Loader {
+pub(super) struct SourceReader {
     pub sources: Sources,
-    pub items: Vec<Loaded>,
+    pub items: Vec<SourceItem>,
     options: LoadOptions,
     libraries: HashSet<&'static str>,
     finished: HashSet<PathBuf>,
     reading: Vec<PathBuf>,
 }
 
-impl Loader {
+impl SourceReader {
     pub fn load(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
-        let mut loader = Self { options: options.clone(), ..Self::default() };
-        let items = loader.parse(main)?;
-        loader.library("prelude", None)?;
-        loader.reading.extend(path.and_then(|path| path.canonicalize().ok()));
-        loader.include(items, path.and_then(Path::parent).unwrap_or(Path::new("")), false)?;
-        Ok(loader)
+        let mut reader = Self { options: options.clone(), ..Self::default() };
+        let items = reader.parse(main)?;
+        reader.library("prelude", None)?;
+        if let Some(Ok(identity)) = path.map(Path::canonicalize) {
+            reader.reading.push(identity);
+        }
+        reader.include(items, path.and_then(Path::parent).unwrap_or(Path::new("")), false)?;
+        Ok(reader)
     }
 
     fn fail(&self, problem: Problem) -> Error {
@@ -68,7 +70,7 @@ impl Loader {
                     Some(name) => self.library(name, Some(path.span))?,
                     None => with_stack(|| self.file(path, folder))?,
                 },
-                _ => self.items.push(Loaded { item, library }),
+                _ => self.items.push(SourceItem { item, library }),
             }
         }
         Ok(())
@@ -83,7 +85,10 @@ impl Loader {
                 None => format!("the libraries are: {}", names.join(", ")),
             };
             let problem = Problem::new(Code::Use, format!("there is no library `std/{name}`")).help(help);
-            return Err(self.fail(span.into_iter().fold(problem, Problem::or_at)));
+            return Err(self.fail(match span {
+                Some(span) => problem.or_at(span),
+                None => problem,
+            }));
         };
         if self.libraries.insert(name) {
             let mut items = self.parse(Source::new(format!("std/{name}"), *text))?;
@@ -119,8 +124,10 @@ impl Loader {
             let message = format!("this is over the used file limit of {} files", limits::USED_FILES);
             return Err(self.fail(Problem::at(Code::TooLarge, used.span, message)));
         }
-        let unsaved = self.options.unsaved.get(&identity).map(|text| Source::new(path.display().to_string(), &**text));
-        let source = unsaved.map_or_else(|| read_file(&path, limits::SPEC_BYTES), Ok);
+        let source = match self.options.unsaved.get(&identity) {
+            Some(text) => Ok(Source::new(path.display().to_string(), &**text)),
+            None => read_file(&path, limits::SPEC_BYTES),
+        };
         let source = source.map_err(|error| match error.reports()[0].line() {
             Some(_) => error,
             None => self.fail(refusal(error.to_string())),

@@ -40,7 +40,7 @@ pub(crate) use types::Type;
 
 use crate::diagnostic::{Code, Error, Problem, Source, Sources, Span};
 use crate::language::syntax::{ast, parse_expression};
-use load::Loader;
+use load::SourceReader;
 use scope::Scopes;
 
 /// What the caller changes about a spec as it is loaded. Expressions are given as text.
@@ -72,12 +72,12 @@ pub(crate) fn check(main: Source, path: Option<&Path>, options: &LoadOptions) ->
 /// A spec and the files that it uses, which can be checked more than once.
 pub(crate) struct Parsed {
     sources: Sources,
-    items: Vec<load::Loaded>,
+    items: Vec<load::SourceItem>,
 }
 
 impl Parsed {
     pub fn load(main: Source, path: Option<&Path>, options: &LoadOptions) -> Result<Self, Error> {
-        let Loader { sources, items, .. } = Loader::load(main, path, options)?;
+        let SourceReader { sources, items, .. } = SourceReader::load(main, path, options)?;
         Ok(Self { sources, items })
     }
 
@@ -86,7 +86,7 @@ impl Parsed {
     }
 }
 
-fn check_items(mut sources: Sources, items: &[load::Loaded], options: &LoadOptions) -> Result<Checked, Error> {
+fn check_items(mut sources: Sources, items: &[load::SourceItem], options: &LoadOptions) -> Result<Checked, Error> {
     let mut overrides = HashMap::new();
     for (name, text) in &options.overrides {
         overrides.insert(name.clone(), lone_expression(&mut sources, &format!("--set {name}"), text)?);
@@ -99,10 +99,12 @@ fn check_items(mut sources: Sources, items: &[load::Loaded], options: &LoadOptio
     let mut checker =
         Checker { program: Program { sources, origin: 1, ..Program::default() }, overrides, ..Checker::default() };
     checker.names = options.recording.as_ref().map(|_| recording::Names::default());
-    checker.survey(items);
-    options.rules.iter().for_each(|rule| checker.declare_host_rule(rule));
-    for loaded in items {
-        checker.item(loaded);
+    checker.look_ahead(items);
+    for rule in &options.rules {
+        checker.declare_host_rule(rule);
+    }
+    for source in items {
+        checker.item(source);
     }
     checker.finish(&prints, &extras);
     checker.hand_over_names(options.recording.as_ref());

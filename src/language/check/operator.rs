@@ -3,46 +3,45 @@
 use super::expectation::{conversion_hint, decay, mismatch};
 use super::{Checker, Expr, ExprKind, Op, Type, apply};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::Binary;
+use crate::language::syntax::ast::Operator;
 
 impl Checker {
-    pub(super) fn binary(&mut self, operator: Binary, left: Expr, right: Expr, span: Span) -> Expr {
+    pub(super) fn binary(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
         let negated = |expr: Expr| apply(Op::Not, vec![expr], Type::Bool, span);
         let left = decay(left);
-        if matches!(operator, Binary::In | Binary::NotIn) {
-            let test = self.membership(left, right, span);
-            return if operator == Binary::In { test } else { negated(test) };
-        }
-        let right = decay(right);
+        // `in` looks among the pieces of a group, not among their first cells.
+        let right = if matches!(operator, Operator::In | Operator::NotIn) { right } else { decay(right) };
         match operator {
-            Binary::Otherwise => {
+            Operator::Otherwise => {
                 let (left, right, ty) = self.alternatives(left, right, "the two sides of `otherwise`");
                 Expr { kind: ExprKind::Otherwise(left.into(), right.into()), ty, span }
             }
-            Binary::And | Binary::Or => {
-                let what = if operator == Binary::And { "`and`" } else { "`or`" };
+            Operator::And | Operator::Or => {
+                let what = if operator == Operator::And { "`and`" } else { "`or`" };
                 let [left, right] = [left, right].map(|side| Box::new(self.expect(side, &Type::Bool, what)));
-                let kind = if operator == Binary::And { ExprKind::And(left, right) } else { ExprKind::Or(left, right) };
+                let kind =
+                    if operator == Operator::And { ExprKind::And(left, right) } else { ExprKind::Or(left, right) };
                 Expr { kind, ty: Type::Bool, span }
             }
-            Binary::Equal => self.comparison(Op::Equal, left, right, span),
-            Binary::NotEqual => negated(self.comparison(Op::Equal, left, right, span)),
-            Binary::Less => self.comparison(Op::Less, left, right, span),
-            Binary::LessEqual => self.comparison(Op::LessEqual, left, right, span),
-            Binary::Greater => self.comparison(Op::Greater, left, right, span),
-            Binary::GreaterEqual => self.comparison(Op::GreaterEqual, left, right, span),
-            Binary::On => self.tile_test(left, right, span),
-            Binary::NotOn => negated(self.tile_test(left, right, span)),
-            Binary::Range => {
+            Operator::Equal => self.comparison(Op::Equal, left, right, span),
+            Operator::NotEqual => negated(self.comparison(Op::Equal, left, right, span)),
+            Operator::Less => self.comparison(Op::Less, left, right, span),
+            Operator::LessEqual => self.comparison(Op::LessEqual, left, right, span),
+            Operator::Greater => self.comparison(Op::Greater, left, right, span),
+            Operator::GreaterEqual => self.comparison(Op::GreaterEqual, left, right, span),
+            Operator::On => self.tile_test(left, right, span),
+            Operator::NotOn => negated(self.tile_test(left, right, span)),
+            Operator::Range => {
                 let ends = [left, right].map(|end| self.expect(end, &Type::Int, "`..`"));
                 apply(Op::Range, ends.into(), Type::Int.list(), span)
             }
-            Binary::Add => self.arithmetic(Op::Add, "+", left, right, span),
-            Binary::Subtract => self.arithmetic(Op::Subtract, "-", left, right, span),
-            Binary::Multiply => self.arithmetic(Op::Multiply, "*", left, right, span),
-            Binary::Divide => self.arithmetic(Op::Divide, "/", left, right, span),
-            Binary::Remainder => self.arithmetic(Op::Remainder, "%", left, right, span),
-            Binary::In | Binary::NotIn => unreachable!("handled above"),
+            Operator::Add => self.arithmetic(Op::Add, "+", left, right, span),
+            Operator::Subtract => self.arithmetic(Op::Subtract, "-", left, right, span),
+            Operator::Multiply => self.arithmetic(Op::Multiply, "*", left, right, span),
+            Operator::Divide => self.arithmetic(Op::Divide, "/", left, right, span),
+            Operator::Remainder => self.arithmetic(Op::Remainder, "%", left, right, span),
+            Operator::In => self.membership(left, right, span),
+            Operator::NotIn => negated(self.membership(left, right, span)),
         }
     }
 

@@ -5,10 +5,10 @@ use super::expectation::mismatch;
 use super::query_kind::QueryOption;
 use super::{Checker, Context, Expr, ExprKind, Query, QueryKind, Type};
 use crate::diagnostic::{Code, Problem, Span, closest};
-use crate::language::syntax::ast::{self, Argument};
+use crate::language::syntax::ast::{self, CallArgument};
 
 impl Checker {
-    pub(super) fn query(&mut self, row: &Builtin, kind: QueryKind, arguments: &[Argument], span: Span) -> Expr {
+    pub(super) fn query(&mut self, row: &Builtin, kind: QueryKind, arguments: &[CallArgument], span: Span) -> Expr {
         let name = row.name();
         if !self.context.queries {
             let problem = Problem::at(Code::Misplaced, span, format!("a query cannot stand in {}", self.context.what));
@@ -30,7 +30,7 @@ impl Checker {
         Expr { kind: ExprKind::Query(query.into()), ty: kind.answer_type(subject), span }
     }
 
-    fn query_arguments(&mut self, row: &Builtin, kind: QueryKind, arguments: &[Argument]) -> Query {
+    fn query_arguments(&mut self, row: &Builtin, kind: QueryKind, arguments: &[CallArgument]) -> Query {
         let mut query = Query::plain(kind);
         for (position, argument) in arguments.iter().enumerate() {
             match &argument.name {
@@ -72,7 +72,7 @@ fn usage(row: &Builtin) -> String {
     format!("it is called as `{}`", row.signature)
 }
 
-fn unwanted_argument(row: &Builtin, options: &[QueryOption], argument: &Argument) -> Problem {
+fn unwanted_argument(row: &Builtin, options: &[QueryOption], argument: &CallArgument) -> Problem {
     let name = row.name();
     let Some(label) = &argument.name else {
         let message = if options.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::builtins;
-use super::inline::Body;
+use super::inline::DefinitionBody;
 use super::scope::Entity;
 use super::{Checker, Type};
 use crate::diagnostic::{Code, Sources, Span};
@@ -88,7 +88,7 @@ impl Checker {
             Entity::Local { ty, assignable, .. } => (if *assignable { Role::Let } else { Role::Bound }, ty.clone()),
             Entity::Definition(definition) => {
                 signature = Some(definition.signature());
-                (if matches!(definition.body, Body::Fn(_)) { Role::Fn } else { Role::Rule }, Type::Unknown)
+                (if matches!(definition.body, DefinitionBody::Fn(_)) { Role::Fn } else { Role::Rule }, Type::Unknown)
             }
             Entity::Builtin(_) | Entity::Unknown => (Role::Bound, Type::Unknown),
         };

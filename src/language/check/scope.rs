@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::builtins::{self, BUILTINS, Builtin, Kind};
-use super::inline::{Body, Definition};
+use super::inline::{Definition, DefinitionBody};
 use super::{Checker, Slot, Type};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
 use crate::language::syntax::ast::Name;
@@ -72,7 +72,8 @@ impl Scopes {
             scope.push(binding);
             return earlier;
         }
-        let is_host = matches!(&binding.entity, Entity::Definition(rule) if matches!(rule.body, Body::Host(_)));
+        let is_host =
+            matches!(&binding.entity, Entity::Definition(rule) if matches!(rule.body, DefinitionBody::Host(_)));
         let index = self.globals.len();
         self.globals.push(binding);
         self.view.declared = index + 1;

@@ -41,13 +41,13 @@ impl Checker {
         let domain = domain.map(|(kind, values)| {
             (*kind, self.within(Context::fixed("a domain"), |checker| checker.choices(values, "a domain")))
         });
-        let (value, start_type) = self.within(START, |checker| match start.any_of {
-            true => checker.choices(&start.value, "`any of`"),
-            false => {
-                let value = checker.value(&start.value);
-                let ty = value.ty.clone();
-                (value, ty)
+        let (value, start_type) = self.within(START, |checker| {
+            if start.any_of {
+                return checker.choices(&start.value, "`any of`");
             }
+            let value = checker.value(&start.value);
+            let ty = value.ty.clone();
+            (value, ty)
         });
         let (kind, values, ty) = match domain {
             Some((kind, (values, element))) => {

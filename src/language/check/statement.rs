@@ -3,11 +3,11 @@
 use super::builtins::{Builtin, Kind};
 use super::call::not_callable;
 use super::expectation::{decay, mismatch};
-use super::inline::Body;
+use super::inline::DefinitionBody;
 use super::scope::Entity;
 use super::{Checker, Expr, ExprKind, Op, Place, Statement, StatementKind, Type, apply};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::{self, Argument, Binary, Name};
+use crate::language::syntax::ast::{self, CallArgument, Name, Operator};
 
 impl Checker {
     pub(super) fn block(&mut self, sources: &[ast::Statement]) -> Vec<Statement> {
@@ -33,23 +33,7 @@ impl Checker {
                 StatementKind::Let(slot, value)
             }
             A::Require(condition) => StatementKind::Require(self.typed(condition, &Type::Bool, "`require`")),
-            A::Print(values) => {
-                if self.context.in_move {
-                    let problem = Problem::at(Code::Misplaced, span, "a move cannot print");
-                    self.report(
-                        problem.help(
-                            "set `label` and print `route()`, or ask `seen(…)` for the values that something takes",
-                        ),
-                    );
-                }
-                if let [ast::Expr { kind: ast::ExprKind::Cell(first, _), span }] = &values[..]
-                    && matches!(first.kind, ast::ExprKind::Text(_) | ast::ExprKind::Interpolation(_))
-                {
-                    let problem = Problem::at(Code::Type, *span, "two values in brackets are a cell");
-                    return self.refuse(problem.help("`print` takes no brackets: write `print a, b`"));
-                }
-                StatementKind::Print(values.iter().map(|value| self.printable(value)).collect())
-            }
+            A::Print(values) => self.print(values, span)?,
             A::If(branches, otherwise) => {
                 let branches = branches
                     .iter()
@@ -77,9 +61,25 @@ impl Checker {
             }
             A::Expr(source) => {
                 let expr = self.expression(source);
-                return self.unused_value(&expr, matches!(source.kind, ast::ExprKind::Binary(Binary::Equal, ..)));
+                return self.unused_value(&expr, matches!(source.kind, ast::ExprKind::Binary(Operator::Equal, ..)));
             }
         })
+    }
+
+    fn print(&mut self, values: &[ast::Expr], span: Span) -> Option<StatementKind> {
+        if self.context.in_move {
+            let problem = Problem::at(Code::Misplaced, span, "a move cannot print");
+            self.report(
+                problem.help("set `label` and print `route()`, or ask `seen(…)` for the values that something takes"),
+            );
+        }
+        if let [ast::Expr { kind: ast::ExprKind::Cell(first, _), span }] = values
+            && matches!(first.kind, ast::ExprKind::Text(_) | ast::ExprKind::Interpolation(_))
+        {
+            let problem = Problem::at(Code::Type, *span, "two values in brackets are a cell");
+            return self.refuse(problem.help("`print` takes no brackets: write `print a, b`"));
+        }
+        Some(StatementKind::Print(values.iter().map(|value| self.printable(value)).collect()))
     }
 
     fn refuse<T>(&mut self, problem: Problem) -> Option<T> {
@@ -94,12 +94,13 @@ impl Checker {
         body
     }
 
-    fn check_in_move(&mut self, what: &str, span: Span) -> bool {
-        if !self.context.in_move {
-            let problem = Problem::at(Code::Misplaced, span, format!("{what} can only stand in a move or a rule"));
-            self.report(problem.help("the top level only prints, with `if`, `for`, `let` and `require`"));
+    /// `None`, after a report, outside a move.
+    fn check_in_move(&mut self, what: &str, span: Span) -> Option<()> {
+        if self.context.in_move {
+            return Some(());
         }
-        self.context.in_move
+        let problem = Problem::at(Code::Misplaced, span, format!("{what} can only stand in a move or a rule"));
+        self.refuse(problem.help("the top level only prints, with `if`, `for`, `let` and `require`"))
     }
 
     fn unused_value(&mut self, expr: &Expr, is_equality: bool) -> Option<StatementKind> {
@@ -113,18 +114,29 @@ impl Checker {
     }
 
     /// A call that stands as a statement.
-    fn action(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<StatementKind> {
+    fn action(&mut self, name: &Name, arguments: &[CallArgument], span: Span) -> Option<StatementKind> {
         let what = format!("`{}`", name.text);
         match self.lookup(&name.text) {
-            Some(Entity::Definition(ref definition)) if let Body::Rule(body) = &definition.body => {
-                self.check_in_move(&what, span).then(|| self.call_rule(definition, body, arguments, span))?
+            Some(Entity::Definition(ref definition)) if let DefinitionBody::Rule(body) = &definition.body => {
+                self.check_in_move(&what, span)?;
+                self.call_rule(definition, body, arguments, span)
             }
-            Some(Entity::Definition(ref definition)) if let Body::Host(rule) = &definition.body => {
-                self.check_in_move(&what, span).then(|| self.call_host_rule(definition, rule, arguments, span))?
+            Some(Entity::Definition(ref definition)) if let DefinitionBody::Host(rule) = &definition.body => {
+                self.check_in_move(&what, span)?;
+                self.call_host_rule(definition, rule, arguments, span)
             }
-            Some(Entity::Builtin(row)) if matches!(row.kind, Kind::Spend | Kind::Refill | Kind::Remove) => {
-                self.check_in_move(&what, span).then(|| self.builtin_action(row, arguments, span))?
+            Some(Entity::Builtin(row @ Builtin { kind: Kind::Spend, .. })) => {
+                let (budget, amount) = self.budget_and_amount(row, arguments, span)?;
+                Some(StatementKind::Spend(
+                    budget,
+                    amount.unwrap_or(Expr { kind: ExprKind::Int(1), ty: Type::Int, span }),
+                ))
             }
+            Some(Entity::Builtin(row @ Builtin { kind: Kind::Refill, .. })) => {
+                let (budget, amount) = self.budget_and_amount(row, arguments, span)?;
+                Some(StatementKind::Refill(budget, amount))
+            }
+            Some(Entity::Builtin(row @ Builtin { kind: Kind::Remove, .. })) => self.removal(row, arguments, span),
             Some(Entity::Local { .. } | Entity::Constant(_) | Entity::Var(_)) => self.refuse(not_callable(name, span)),
             _ => {
                 let expr = self.call(name, arguments, span);
@@ -133,34 +145,46 @@ impl Checker {
         }
     }
 
-    fn builtin_action(&mut self, row: &Builtin, arguments: &[Argument], span: Span) -> Option<StatementKind> {
-        let what = format!("`{}`", row.name());
-        if !self.check_arity(row.signature, 1..=if row.kind == Kind::Remove { 1 } else { 2 }, arguments, span) {
+    /// Checks where a built-in that changes the state stands, and that it has from one to `most` arguments.
+    fn check_action(&mut self, row: &Builtin, most: usize, arguments: &[CallArgument], span: Span) -> Option<()> {
+        self.check_in_move(&format!("`{}`", row.name()), span)?;
+        if !self.check_arity(row.signature, 1..=most, arguments, span) {
             self.skip(arguments);
             return None;
         }
-        if row.kind == Kind::Remove {
-            let piece = self.expression(&arguments[0].value);
-            return match piece.ty {
-                Type::Piece(_) => Some(StatementKind::Remove(piece)),
-                Type::Unknown => None,
-                _ => self.refuse(mismatch(&piece, &what, "a piece").help("`group[c]` is the piece that covers a cell")),
-            };
-        }
+        Some(())
+    }
+
+    fn budget_and_amount(
+        &mut self,
+        row: &Builtin,
+        arguments: &[CallArgument],
+        span: Span,
+    ) -> Option<(usize, Option<Expr>)> {
+        self.check_action(row, 2, arguments, span)?;
+        let what = format!("`{}`", row.name());
         let budget = self.budget(&arguments[0].value, &what);
         let amount = arguments.get(1).map(|amount| self.typed(&amount.value, &Type::Int, &what));
-        Some(match row.kind {
-            Kind::Spend => {
-                StatementKind::Spend(budget?, amount.unwrap_or(Expr { kind: ExprKind::Int(1), ty: Type::Int, span }))
+        Some((budget?, amount))
+    }
+
+    fn removal(&mut self, row: &Builtin, arguments: &[CallArgument], span: Span) -> Option<StatementKind> {
+        self.check_action(row, 1, arguments, span)?;
+        let piece = self.expression(&arguments[0].value);
+        match piece.ty {
+            Type::Piece(_) => Some(StatementKind::Remove(piece)),
+            Type::Unknown => None,
+            _ => {
+                let problem = mismatch(&piece, &format!("`{}`", row.name()), "a piece");
+                self.refuse(problem.help("`group[c]` is the piece that covers a cell"))
             }
-            _ => StatementKind::Refill(budget?, amount),
-        })
+        }
     }
 
     fn assignment(
         &mut self,
         target: &ast::Expr,
-        operator: Option<Binary>,
+        operator: Option<Operator>,
         value: &ast::Expr,
         span: Span,
     ) -> Option<StatementKind> {
@@ -168,7 +192,8 @@ impl Checker {
             && matches!(self.lookup(name), Some(Entity::Builtin(Builtin { kind: Kind::Label, .. })))
         {
             let label = self.typed(value, &Type::Text, "`label`");
-            return self.check_in_move("`label`", span).then_some(StatementKind::Assign(Place::Label, label));
+            self.check_in_move("`label`", span)?;
+            return Some(StatementKind::Assign(Place::Label, label));
         }
         let current = self.expression(target);
         self.check_floor_division(value);
@@ -203,13 +228,15 @@ impl Checker {
             (ExprKind::Apply(Op::Index, mut parts), ast::ExprKind::Index(list, _))
                 if matches!(parts[0].ty, Type::List(_)) =>
             {
-                let (whole, ty) = (parts[0].clone(), parts[0].ty.clone());
+                let whole = parts[0].clone();
+                let ty = whole.ty.clone();
                 parts.push(value);
                 return self.store(list, whole, apply(Op::Replace, parts, ty, current.span), span);
             }
             (kind, _) => return self.refuse(not_assignable(&Expr { kind, ..current })),
         };
-        self.check_in_move("a change to the state", span).then_some(StatementKind::Assign(place, value))
+        self.check_in_move("a change to the state", span)?;
+        Some(StatementKind::Assign(place, value))
     }
 }
 

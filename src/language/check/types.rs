@@ -35,7 +35,7 @@ impl Type {
             Self::List(element) | Self::Set(element) | Self::Map(element, _) => Some(Self::clone(element)),
             Self::Group(group) | Self::Piece(group) => Some(Self::Piece(*group)),
             Self::Text | Self::Unknown => Some(self.clone()),
-            _ => None,
+            Self::Int | Self::Bool | Self::Cell | Self::Direction => None,
         }
     }
 
@@ -46,7 +46,11 @@ impl Type {
             (Self::List(a), Self::List(b)) => a.unify(b).map(Self::list),
             (Self::Set(a), Self::Set(b)) => a.unify(b).map(Self::set),
             (Self::Map(a, x), Self::Map(b, y)) => Some(Self::Map(a.unify(b)?.into(), x.unify(y)?.into())),
-            _ => (self == other).then(|| self.clone()),
+            (Self::List(_) | Self::Set(_) | Self::Map(..), _) => None,
+            (
+                Self::Int | Self::Bool | Self::Text | Self::Cell | Self::Direction | Self::Piece(_) | Self::Group(_),
+                _,
+            ) => (self == other).then(|| self.clone()),
         }
     }
 
@@ -67,7 +71,14 @@ impl Type {
         match self {
             Self::List(element) => element.is_ordered(),
             Self::Set(_) | Self::Map(..) => false,
-            _ => true,
+            Self::Int
+            | Self::Bool
+            | Self::Text
+            | Self::Cell
+            | Self::Direction
+            | Self::Piece(_)
+            | Self::Group(_)
+            | Self::Unknown => true,
         }
     }
 
@@ -75,14 +86,28 @@ impl Type {
         match self {
             Self::List(element) | Self::Set(element) => element.is_printable(),
             Self::Map(..) => false,
-            _ => true,
+            Self::Int
+            | Self::Bool
+            | Self::Text
+            | Self::Cell
+            | Self::Direction
+            | Self::Piece(_)
+            | Self::Group(_)
+            | Self::Unknown => true,
         }
     }
 
     pub fn depth(&self) -> usize {
         match self {
             Self::List(inner) | Self::Set(inner) | Self::Map(inner, _) => inner.depth() + 1,
-            _ => 0,
+            Self::Int
+            | Self::Bool
+            | Self::Text
+            | Self::Cell
+            | Self::Direction
+            | Self::Piece(_)
+            | Self::Group(_)
+            | Self::Unknown => 0,
         }
     }
 

@@ -29,6 +29,7 @@ pub(crate) struct Moved<'a> {
     pub trail: &'a [(u32, u32)],
 }
 
+/// A move whose parameters are being chosen.
 struct PartialAttempt<'a, 'v> {
     from: &'a State,
     move_index: usize,
@@ -57,10 +58,15 @@ impl Evaluator<'_> {
 
     /// Tests `guards`, then goes on to the next parameter or the body.
     fn choose(&mut self, partial: &mut PartialAttempt<'_, '_>, guards: &[Statement]) -> Result<ControlFlow<()>> {
-        (self.cost, self.label) = (1, None);
+        self.cost = 1;
+        self.label = None;
         let control = self.block(guards)?;
-        let parameter = partial.definition.parameters.get(partial.arguments.len());
-        let (Control::Next, Some(parameter)) = (control, parameter) else { return self.finish(partial, control) };
+        if control != Control::Next {
+            return self.finish(partial, control);
+        }
+        let Some(parameter) = partial.definition.parameters.get(partial.arguments.len()) else {
+            return self.finish(partial, control);
+        };
         for item in self.loop_items(&parameter.values, false)? {
             self.count_rounds(1, parameter.values.span)?;
             self.bind(parameter.slot, item.clone());

@@ -8,6 +8,7 @@ use crate::language::board::{Board, Point, patches};
 use crate::language::check::program::{Budget, Group, StateItem, Var};
 use crate::language::check::{Expr, Type};
 use crate::language::syntax::ast::DomainKind;
+use crate::language::value::check_length;
 use crate::limits;
 
 /// In order, perhaps with repeats.
@@ -39,7 +40,8 @@ impl StartBuilder<'_> {
         expr: &Expr,
         choose: impl Fn(&Evaluator<'_>, Value) -> Result<Vec<T>>,
     ) -> Result<Vec<(State, T)>> {
-        let (mut evaluator, mut all) = (Evaluator::with_schema(self.instance, &self.schema), Vec::new());
+        let mut evaluator = Evaluator::with_schema(self.instance, &self.schema);
+        let mut all = Vec::new();
         for state in std::mem::take(&mut self.states) {
             evaluator.state = state;
             let value = evaluator.value(expr)?;
@@ -59,10 +61,10 @@ impl StartBuilder<'_> {
         if group.any_of {
             let chosen = self.choices(&group.places, |evaluator, places| evaluator.places(board, &places))?;
             self.schema.pieces.push(PieceKind { group: index, name: None, shape: vec![Point::default()] });
-            self.states.extend(chosen.into_iter().map(|(mut state, cell)| {
+            for (mut state, cell) in chosen {
                 state.pieces.push(cell as u32);
-                state
-            }));
+                self.states.push(state);
+            }
         } else {
             let placed = self.choices(&group.places, |evaluator, places| {
                 Ok(vec![place(board, index, group, &places, evaluator.places(board, &places)?)?])
@@ -97,9 +99,8 @@ impl StartBuilder<'_> {
         }
         for (mut state, placement) in placed {
             for (piece, count) in &most {
-                state.pieces.extend(
-                    placement.get(piece).into_iter().flatten().copied().chain(std::iter::repeat(ABSENT)).take(*count),
-                );
+                let cells = placement.get(piece).map_or(&[][..], Vec::as_slice);
+                state.pieces.extend(cells.iter().copied().chain(std::iter::repeat(ABSENT)).take(*count));
             }
             self.states.push(state);
         }
@@ -107,7 +108,8 @@ impl StartBuilder<'_> {
     }
 
     fn budget(&mut self, budget: &Budget) -> Result<()> {
-        let (name, source) = (&budget.name.text, budget.cap.as_ref().unwrap_or(&budget.amount));
+        let name = &budget.name.text;
+        let source = budget.cap.as_ref().unwrap_or(&budget.amount);
         let cap = Evaluator::new(self.instance).int(source)?;
         if cap < 0 {
             return Err(Problem::at(Code::Negative, source.span, format!("the budget `{name}` cannot be {cap}")));
@@ -124,10 +126,10 @@ impl StartBuilder<'_> {
             amount => Ok(vec![amount]),
         })?;
         self.schema.caps.push(cap);
-        self.states.extend(amounts.into_iter().map(|(mut state, amount)| {
+        for (mut state, amount) in amounts {
             state.budgets.push(amount);
-            state
-        }));
+            self.states.push(state);
+        }
         Ok(())
     }
 
@@ -137,19 +139,17 @@ impl StartBuilder<'_> {
             None if var.ty == Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
             None => Domain::Cells(self.instance.board()?.frame),
         };
-        let values = self.choices(&var.start, |_, value| match var.any_of {
-            true if value.len() > limits::START_STATES => Err(too_many_starts(var.start.span)),
-            true => Ok(value.items().collect()),
-            false => Ok(vec![value]),
+        let values = self.choices(&var.start, |_, value| {
+            if !var.any_of {
+                return Ok(vec![value]);
+            }
+            if value.len() > limits::START_STATES {
+                return Err(too_many_starts(var.start.span));
+            }
+            Ok(value.items().collect())
         })?;
         let length = values.first().filter(|_| var.kind == DomainKind::List).map_or(0, |(_, value)| value.len());
-        if length > limits::COLLECTION {
-            return Err(Problem::at(
-                Code::TooLarge,
-                var.start.span,
-                format!("this is over the collection size limit of {} elements", limits::COLLECTION),
-            ));
-        }
+        check_length(length).map_err(|problem| problem.or_at(var.start.span))?;
         let domain = VarDomain { kind: var.kind, elements, length };
         for (mut state, value) in values {
             if let Some(objection) = domain.objection(&value) {
@@ -176,50 +176,52 @@ fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: 
     cells.sort_unstable();
     cells.dedup();
     let patches = if group.shaped { patches(board, &cells) } else { cells.iter().map(|cell| vec![*cell]).collect() };
-    let cell = |index: usize| Value::Cell(board.frame.point(index)).quoted();
     if group.single && patches.len() != 1 {
-        let found = match &patches[..] {
-            [first, second, rest @ ..] => format!(
-                "{}: at {}, {}{}",
-                patches.len(),
-                cell(first[0]),
-                cell(second[0]),
-                if rest.is_empty() { "" } else { ", …" }
-            ),
-            _ => "none".to_owned(),
-        };
-        let problem = Problem::new(
-            Code::Placement,
-            format!("`{}` needs exactly one place, and {} gives {found}", group.name.text, places.quoted()),
-        );
-        let shown = || {
-            let shown = board.tiles.distinct();
-            let is_miscased =
-                places.tile_code().is_some_and(|tile| !board.numbers && shown.in_other_case(tile).is_some());
-            let case = if is_miscased { "upper and lower case differ: " } else { "" };
-            format!("{case}the board shows {}", shown.quoted(board.numbers))
-        };
-        return Err(problem.maybe_help(patches.is_empty().then(shown)));
+        return Err(not_one_place(board, group, places, &patches));
     }
-    let (mut placement, mut names) = (Placement::new(), BTreeMap::new());
+    let mut placement = Placement::new();
+    let mut named_at = BTreeMap::new();
     for patch in patches {
-        let (first, name) = (board.frame.point(patch[0]), group.named.then(|| board.tiles.get(patch[0])));
-        if let Some((name, other)) = name.and_then(|name| Some((name, names.insert(name, patch[0])?))) {
-            let message = format!(
-                "two pieces of `{}` are named {}: at {} and {}",
-                group.name.text,
-                board.tile_value(name).quoted(),
-                cell(other),
-                cell(patch[0])
-            );
-            return Err(Problem::new(Code::Placement, message)
-                .help("draw each piece with a tile of its own; `shaped` joins neighbouring cells into one piece"));
+        let name = group.named.then(|| board.tiles.get(patch[0]));
+        if let Some(name) = name
+            && let Some(other) = named_at.insert(name, patch[0])
+        {
+            return Err(named_twice(board, group, name, [other, patch[0]]));
         }
-        let offsets = patch
-            .iter()
-            .map(|cell| board.frame.point(*cell))
-            .map(|cell| Point::new(cell.row - first.row, cell.col - first.col));
-        placement.entry(PieceKind { group: index, name, shape: offsets.collect() }).or_default().push(patch[0] as u32);
+        let first = board.frame.point(patch[0]);
+        let cells = patch.iter().map(|cell| board.frame.point(*cell));
+        let shape = cells.map(|cell| Point::new(cell.row - first.row, cell.col - first.col)).collect();
+        placement.entry(PieceKind { group: index, name, shape }).or_default().push(patch[0] as u32);
     }
     Ok(placement)
+}
+
+fn quoted_cell(board: &Board, index: usize) -> String {
+    Value::Cell(board.frame.point(index)).quoted()
+}
+
+fn not_one_place(board: &Board, group: &Group, places: &Value, patches: &[Vec<usize>]) -> Problem {
+    let problem = |found: &str| {
+        let message = format!("`{}` needs exactly one place, and {} gives {found}", group.name.text, places.quoted());
+        Problem::new(Code::Placement, message)
+    };
+    if let [first, second, rest @ ..] = patches {
+        let [first, second] = [first, second].map(|patch| quoted_cell(board, patch[0]));
+        let more = if rest.is_empty() { "" } else { ", …" };
+        return problem(&format!("{}: at {first}, {second}{more}", patches.len()));
+    }
+    let shown = board.tiles.distinct();
+    let is_miscased = places.tile_code().is_some_and(|tile| !board.numbers && shown.in_other_case(tile).is_some());
+    let case = if is_miscased { "upper and lower case differ: " } else { "" };
+    problem("none").help(format!("{case}the board shows {}", shown.quoted(board.numbers)))
+}
+
+fn named_twice(board: &Board, group: &Group, name: i64, cells: [usize; 2]) -> Problem {
+    let name = board.tile_value(name).quoted();
+    let [first, second] = cells.map(|cell| quoted_cell(board, cell));
+    Problem::new(
+        Code::Placement,
+        format!("two pieces of `{}` are named {name}: at {first} and {second}", group.name.text),
+    )
+    .help("draw each piece with a tile of its own; `shaped` joins neighbouring cells into one piece")
 }

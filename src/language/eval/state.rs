@@ -55,8 +55,8 @@ impl PieceKind {
         self.shape.iter().map(move |offset| frame.index(first).and_then(|_| frame.shifted(first, *offset)))
     }
 
-    pub fn extent(&self, side: fn(&Point) -> i64) -> i64 {
-        let values = || self.shape.iter().map(side);
+    pub fn extent(&self, axis: fn(&Point) -> i64) -> i64 {
+        let values = || self.shape.iter().map(axis);
         values().max().unwrap_or(0) - values().min().unwrap_or(0) + 1
     }
 }
@@ -159,11 +159,12 @@ pub(super) static NO_STATE: Schema =
 impl Schema {
     /// The runs of pieces that can be swapped without changing the state.
     pub fn classes(&self) -> Vec<Range<usize>> {
+        let mut classes = Vec::new();
         let mut start = 0;
-        let run = |run: &[PieceKind]| {
+        for run in self.pieces.chunk_by(|a, b| a == b) {
+            classes.push(start..start + run.len());
             start += run.len();
-            start - run.len()..start
-        };
-        self.pieces.chunk_by(|a, b| a == b).map(run).collect()
+        }
+        classes
     }
 }

@@ -4,7 +4,7 @@ use crate::diagnostic::{FileId, Span};
 use crate::language::board::{Fragment, is_separator};
 
 #[derive(Clone)]
-pub(super) struct Cursor<'a> {
+pub(super) struct InputCursor<'a> {
     /// Cut short while a bracketed list is read.
     text: &'a str,
     at: usize,
@@ -16,7 +16,7 @@ pub(super) fn is_blank(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> InputCursor<'a> {
     pub fn new(text: &'a str, symbols: &'a str) -> Self {
         // The end-of-file mark that DOS tools leave.
         Self { text: text.strip_suffix('\x1a').unwrap_or(text), at: 0, symbols }
@@ -58,7 +58,9 @@ impl<'a> Cursor<'a> {
             .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
             .trim_start_matches([' ', '\t'])
             .strip_prefix('=');
-        after.inspect(|after| self.at = self.text.len() - after.len()).is_some()
+        let Some(after) = after else { return false };
+        self.at = self.text.len() - after.len();
+        true
     }
 
     pub fn is_finished(&self) -> bool {
@@ -83,7 +85,8 @@ impl<'a> Cursor<'a> {
         if !wanted('=') && self.skip_name() {
             self.skip(separates);
         }
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         let first = rest.chars().next()?;
         if matches!(first, '"' | '\'')
             && !wanted(first)
@@ -101,14 +104,17 @@ impl<'a> Cursor<'a> {
     pub fn plain_int(&mut self) -> Option<i64> {
         let [b' ', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
         let digits = rest.iter().take(18).take_while(|byte| byte.is_ascii_digit()).count();
-        rest.get(digits).filter(|after| digits > 0 && matches!(after, b' ' | b'\n'))?;
+        if digits == 0 || !matches!(rest.get(digits), Some(b' ' | b'\n')) {
+            return None;
+        }
         self.at += 1 + digits;
         Some(rest[..digits].iter().fold(0, |int, digit| 10 * int + i64::from(digit - b'0')))
     }
 
     /// The rest of the line, without its end.
     pub fn line(&mut self) -> Option<Fragment<'a>> {
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         let length = rest.find('\n').unwrap_or(rest.len());
         self.at = self.text.len().min(start + length + 1);
         (!rest.is_empty()).then(|| self.between(start, start + length))
@@ -129,7 +135,9 @@ impl<'a> Cursor<'a> {
     /// Takes the next line, if it is one that `test` accepts.
     pub fn line_if(&mut self, test: impl Fn(&str) -> bool) -> Option<Fragment<'a>> {
         let mut ahead = self.clone();
-        ahead.line().filter(|line| test(line.text)).inspect(|_| *self = ahead)
+        let line = ahead.line().filter(|line| test(line.text))?;
+        *self = ahead;
+        Some(line)
     }
 
     /// Takes a blank line, if one is next.
@@ -150,7 +158,9 @@ impl<'a> Cursor<'a> {
 
     /// At an opening bracket: takes the whole list, and gives a cursor over what is inside it.
     pub fn take_list(&mut self) -> Option<Self> {
-        let (mut depth, mut quote, mut previous) = (0usize, None, ' ');
+        let mut depth = 0usize;
+        let mut quote = None;
+        let mut previous = ' ';
         for (offset, c) in self.rest().char_indices() {
             match (c, quote) {
                 (_, Some(open)) if c == open || c == '\n' => quote = None,

@@ -1,17 +1,17 @@
 //! Reads a board or a grid that is written as lines.
 
 use super::cursor::is_blank;
-use super::item::Reader;
+use super::item::CaseReader;
 use super::listed::read_listed;
-use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
+use crate::diagnostic::{Code, Problem, Result, Span, count};
 use crate::language::board::{Board, Fragment, Frame, RowFormat, Rows, TileRules, read_fenced};
 use crate::language::check::{Expr, program};
 use crate::language::eval::Value;
 
 /// Rows, then columns.
-type Size = (usize, usize);
+type Dimensions = (usize, usize);
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> CaseReader<'_, 'a> {
     /// The board, and where it is in the input.
     pub fn grid(
         &mut self,
@@ -22,8 +22,10 @@ impl<'a> Reader<'_, 'a> {
         let mut rules = self.instance.tile_rules(clauses)?;
         let widened = self.unchecked && rules.numbers && !rules.only_digits();
         let listed_tiles = if widened { rules.allowed.take() } else { None };
-        let limits =
-            sides.map(|(rows, cols)| self.value(rows).and_then(|rows| Ok((rows, self.value(cols)?)))).transpose()?;
+        let limits = match sides {
+            Some((rows, cols)) => Some((self.value(rows)?, self.value(cols)?)),
+            None => None,
+        };
         let size = match (&limits, sides) {
             (Some((Value::Int(rows), Value::Int(cols))), Some(sides)) => {
                 Some(Frame::check_size(*rows, *cols, sides.0.span.to(sides.1.span))?)
@@ -74,7 +76,7 @@ impl<'a> Reader<'_, 'a> {
         Ok((board, whole))
     }
 
-    fn plain(&mut self, rules: &TileRules, size: Option<Size>) -> Result<(Board, Span)> {
+    fn plain(&mut self, rules: &TileRules, size: Option<Dimensions>) -> Result<(Board, Span)> {
         let mut rows = Rows::new(rules, self.instance.coordinates());
         let whole = match read_listed(self.cursor, &mut rows)? {
             Some(whole) => whole,
@@ -113,7 +115,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn sized_rows<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Size) -> Result<()>
+    fn sized_rows<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Dimensions) -> Result<()>
     where
         'a: 'b,
     {
@@ -132,7 +134,9 @@ impl<'a> Reader<'_, 'a> {
             if rules.numbers {
                 rows.push_numbers(line)?;
             } else if spaced && tiles().count() == width {
-                tiles().for_each(|tile| rows.tiles.push(tile as i64));
+                for tile in tiles() {
+                    rows.tiles.push(tile as i64);
+                }
                 rows.end_row(line, if line.words().count() == width { RowFormat::Words } else { RowFormat::Unknown })?;
             } else if length == width {
                 rows.push_characters(line)?;
@@ -140,11 +144,13 @@ impl<'a> Reader<'_, 'a> {
                 continue;
             } else if rows.len() == 0 && first_word().text.chars().count() == height * width {
                 self.cursor.seek(first_word().span.end as usize);
-                split_rows(first_word(), width).try_for_each(|row| rows.push_characters(row))?;
+                for row in split_rows(first_word(), width) {
+                    rows.push_characters(row)?;
+                }
             } else if rules.pad.is_some() && length < width {
                 rows.push_characters(line)?;
             } else if length > width && line.text.chars().skip(width).all(|c| c == ' ') {
-                split_rows(line, width).take(1).try_for_each(|row| rows.push_characters(row))?;
+                rows.push_characters(split_rows(line, width).next().unwrap_or(line))?;
             } else {
                 let found = if spaced && line.words().all(|word| word.text.chars().count() == 1) {
                     tiles().count()
@@ -157,14 +163,19 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn sized_numbers<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Size) -> Result<()>
+    fn sized_numbers<'b>(&mut self, rows: &mut Rows<'b>, (height, width): Dimensions) -> Result<()>
     where
         'a: 'b,
     {
-        let (start, digits) = (self.cursor.position(), rows.rules.only_digits());
-        let (mut row_start, mut col) = (start, 0);
+        let digits = rows.rules.only_digits();
+        let start = self.cursor.position();
+        let mut row_start = start;
+        let mut col = 0;
         while rows.len() < height {
-            while let Some(tile) = (col > 0 && col + 1 < width).then(|| self.cursor.plain_int()).flatten() {
+            while col > 0
+                && col + 1 < width
+                && let Some(tile) = self.cursor.plain_int()
+            {
                 rows.tiles.push(tile);
                 col += 1;
             }
@@ -173,7 +184,9 @@ impl<'a> Reader<'_, 'a> {
             };
             if col == 0 && digits && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
                 if word.text.len() == width || (rows.len() == 0 && word.text.len() == height * width) {
-                    split_rows(word, width).try_for_each(|row| rows.push_numbers(row))?;
+                    for row in split_rows(word, width) {
+                        rows.push_numbers(row)?;
+                    }
                     continue;
                 }
                 if !self.cursor.rest().trim_start_matches([' ', '\t', ',']).starts_with(|c: char| c.is_ascii_digit()) {
@@ -181,20 +194,27 @@ impl<'a> Reader<'_, 'a> {
                 }
             }
             rows.tiles.push(word.int()?);
-            row_start = if col == 0 { word.span.start as usize } else { row_start };
+            if col == 0 {
+                row_start = word.span.start as usize;
+            }
             col = (col + 1) % width;
             if col == 0 {
                 rows.end_row(self.cursor.between(row_start, self.cursor.position()), RowFormat::Words)?;
             }
         }
         let taken = self.cursor.between(start, self.cursor.position());
-        let lines = || taken.text.lines().filter(|line| !is_blank(line));
-        let tiles_on = |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty()).count();
-        if height != width && lines().count() == width && lines().all(|line| tiles_on(line) == height) {
-            return Err(swapped(Span::new(FileId::INPUT, start, self.cursor.position()), (height, width)));
+        if height != width && is_laid_out_as(taken.text, (width, height)) {
+            return Err(swapped(taken.span, (height, width)));
         }
         Ok(())
     }
+}
+
+/// Whether `text` has that many lines, each of that many ints.
+fn is_laid_out_as(text: &str, (height, width): Dimensions) -> bool {
+    let lines = || text.lines().filter(|line| !is_blank(line));
+    let ints_on = |line: &str| line.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty()).count();
+    lines().count() == height && lines().all(|line| ints_on(line) == width)
 }
 
 /// Without trailing spaces, and without quotes around it, where those are not tiles.
@@ -221,7 +241,7 @@ fn split_rows(word: Fragment<'_>, width: usize) -> impl Iterator<Item = Fragment
 
 const SWAPPED: &str = "are width and height swapped? A board's size is ROWS by COLS, so the height comes first";
 
-fn swapped(whole: Span, (height, width): Size) -> Problem {
+fn swapped(whole: Span, (height, width): Dimensions) -> Problem {
     let message = format!(
         "this board has {} of {}, not {height} of {width}: its width and height look swapped",
         count(width, "row"),
@@ -230,16 +250,17 @@ fn swapped(whole: Span, (height, width): Size) -> Problem {
     Problem::at(Code::Input, whole, message).help(SWAPPED)
 }
 
-fn wrong_width(line: Fragment<'_>, found: usize, row: usize, (height, width): Size) -> Problem {
+fn wrong_width(line: Fragment<'_>, found: usize, row: usize, (height, width): Dimensions) -> Problem {
     let problem =
         Problem::at(Code::Input, line.span, format!("row {} has {}, not {width}", row + 1, count(found, "tile")));
-    let help = match () {
-        () if line.text.contains([',', ';']) && found + 1 == 2 * width => {
-            Some("only spaces may stand between these tiles")
-        }
-        () if row == 0 && found == height => Some(SWAPPED),
-        () if found < width => Some("if spaces are tiles, `pad \" \"` after the board fills its short rows with them"),
-        () => None,
+    let help = if line.text.contains([',', ';']) && found + 1 == 2 * width {
+        Some("only spaces may stand between these tiles")
+    } else if row == 0 && found == height {
+        Some(SWAPPED)
+    } else if found < width {
+        Some("if spaces are tiles, `pad \" \"` after the board fills its short rows with them")
+    } else {
+        None
     };
     line.odd_character().unwrap_or_else(|| problem.maybe_help(help))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cursor::Cursor;
+use super::cursor::InputCursor;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, shorten};
 use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
@@ -11,8 +11,8 @@ use crate::language::eval::{Evaluator, Instance, Map, Value};
 use crate::limits;
 use crate::platform::with_stack;
 
-pub(super) struct Reader<'r, 'a> {
-    pub cursor: &'r mut Cursor<'a>,
+pub(super) struct CaseReader<'r, 'a> {
+    pub cursor: &'r mut InputCursor<'a>,
     pub instance: Instance,
     pub unchecked: bool,
     /// Checked at the end, since the board may come after them.
@@ -29,8 +29,8 @@ struct CellRead {
     item: Span,
 }
 
-impl<'r, 'a> Reader<'r, 'a> {
-    pub fn new(cursor: &'r mut Cursor<'a>, instance: Instance, unchecked: bool) -> Self {
+impl<'r, 'a> CaseReader<'r, 'a> {
+    pub fn new(cursor: &'r mut InputCursor<'a>, instance: Instance, unchecked: bool) -> Self {
         Self { cursor, places: vec![None; instance.inputs.len()], instance, unchecked, cells: Vec::new(), rounds: 0 }
     }
 
@@ -42,12 +42,17 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub fn case(mut self, block: &InputBlock) -> Result<Instance> {
         self.lines(&block.lines)?;
-        self.cells.iter().try_for_each(|read| self.check_cell(read).map_err(|problem| read_by(problem, read.item)))?;
+        for read in &self.cells {
+            self.check_cell(read).map_err(|problem| read_by(problem, read.item))?;
+        }
         Ok(self.instance)
     }
 
     fn lines(&mut self, lines: &[Vec<InputItem>]) -> Result<()> {
-        lines.iter().flatten().try_for_each(|item| self.item(item).map_err(|problem| read_by(problem, item.span)))
+        for item in lines.iter().flatten() {
+            self.item(item).map_err(|problem| read_by(problem, item.span))?;
+        }
+        Ok(())
     }
 
     pub fn value(&self, expr: &Expr) -> Result<Value> {
@@ -57,45 +62,53 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn item(&mut self, item: &InputItem) -> Result<()> {
         let program = self.instance.program.clone();
         let name = |input: &usize| program.inputs[*input].0.text.as_str();
-        let (input, (value, place)) = match &item.kind {
+        match &item.kind {
             InputKind::Int { input, allowed } => {
-                (input, self.int(name(input), allowed.as_ref()).map(|(int, place)| (Value::Int(int), place))?)
+                let (int, place) = self.int(name(input), allowed.as_ref())?;
+                self.store(*input, Value::Int(int), place);
             }
-            InputKind::Word { input, allowed } => (input, self.listed_word(name(input), allowed)?),
+            InputKind::Word { input, allowed } => {
+                let (word, place) = self.listed_word(name(input), allowed)?;
+                self.store(*input, word, place);
+            }
             InputKind::Text { input, length, characters } => {
-                (input, self.text(name(input), length.as_ref(), characters.as_ref())?)
+                let (text, place) = self.text(name(input), length.as_ref(), characters.as_ref())?;
+                self.store(*input, text, place);
             }
             InputKind::Cell { input, tiles } => {
-                let ((row, start), (col, end)) = (self.int(name(input), None)?, self.int(name(input), None)?);
-                let (cell, tiles) = (Point::new(row, col), tiles.as_ref().map(|tiles| self.value(tiles)).transpose()?);
-                self.cells.push(CellRead { cell, tiles, place: start.to(end), item: item.span });
-                (input, (Value::Cell(cell), start.to(end)))
+                let (cell, place) = self.cell(name(input), tiles.as_ref(), item.span)?;
+                self.store(*input, Value::Cell(cell), place);
             }
             InputKind::Grid { input, fenced, size, tiles } => {
                 let (board, place) = self.grid(*fenced, size.as_deref(), tiles)?;
-                let Some(input) = input else {
+                if let Some(input) = input {
+                    let grid = Map::Grid { frame: board.frame, tiles: board.tiles, numbers: board.numbers };
+                    self.store(*input, Value::Map(Arc::new(grid)), place);
+                } else {
                     self.instance.set_board(board);
-                    return Ok(());
-                };
-                (
-                    input,
-                    (
-                        Value::Map(Arc::new(Map::Grid {
-                            frame: board.frame,
-                            tiles: board.tiles,
-                            numbers: board.numbers,
-                        })),
-                        place,
-                    ),
-                )
+                }
             }
             InputKind::Repeat { count, lines, collected } => {
-                return with_stack(|| self.repeat(count.as_ref(), lines, collected));
+                with_stack(|| self.repeat(count.as_ref(), lines, collected))?
             }
-            InputKind::Require(condition) => return self.require(condition),
-        };
-        (self.instance.inputs[*input], self.places[*input]) = (Some(value), Some(place));
+            InputKind::Require(condition) => self.require(condition)?,
+        }
         Ok(())
+    }
+
+    fn store(&mut self, input: usize, value: Value, place: Span) {
+        self.instance.inputs[input] = Some(value);
+        self.places[input] = Some(place);
+    }
+
+    fn cell(&mut self, name: &str, tiles: Option<&Expr>, item: Span) -> Result<(Point, Span)> {
+        let (row, start) = self.int(name, None)?;
+        let (col, end) = self.int(name, None)?;
+        let tiles = tiles.map(|tiles| self.value(tiles)).transpose()?;
+        let cell = Point::new(row, col);
+        let place = start.to(end);
+        self.cells.push(CellRead { cell, tiles, place, item });
+        Ok((cell, place))
     }
 
     fn word(&mut self, name: &str, wanted: impl Fn(char) -> bool) -> Result<Fragment<'a>> {
@@ -111,12 +124,10 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {
         let word = self.word(name, |_| false)?;
         let int = word.int()?;
-        match allowed {
-            Some(allowed) => {
-                self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span).map(|()| (int, word.span))
-            }
-            None => Ok((int, word.span)),
+        if let Some(allowed) = allowed {
+            self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span)?;
         }
+        Ok((int, word.span))
     }
 
     /// `allowed` is an int, or a collection of ints.
@@ -135,8 +146,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let read = self.cursor.between(0, self.cursor.position()).text;
         let mut line = self.cursor.clone();
         line.seek(read.rfind('\n').map_or(0, |end| end + 1));
-        let ints: Vec<i64> =
-            line.line().iter().flat_map(|line| line.words()).map_while(|word| word.int().ok()).collect();
+        let Some(sizes) = line.line() else { return false };
+        let ints: Vec<i64> = sizes.words().map_while(|word| word.int().ok()).collect();
         let is_read = matches!(self.instance.program.board, Some(Board { source: BoardSource::Input, .. }));
         let width = line.line().map_or(0, |row| match row.words().count() {
             1 => row.text.trim().chars().count(),
@@ -171,11 +182,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             characters.map(|characters| self.value(characters)).transpose()?.map(|characters| characters.to_string());
         let word = self.word(name, |c| characters.as_ref().is_some_and(|own| own.contains(c)))?;
         // In a free text, an odd space or quote would silently become a part of the word.
-        let is_stray = |c: &str| {
-            characters.as_ref().map_or_else(
-                || c.contains(['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}', '\u{feff}', '“', '”', '‘']),
-                |own| !own.contains(c),
-            )
+        let is_stray = |c: &str| match &characters {
+            Some(own) => !own.contains(c),
+            None => c.contains(['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}', '\u{feff}', '“', '”', '‘']),
         };
         if let Some(stray) = word.characters().find(|c| is_stray(c.text)) {
             let own = characters.unwrap_or_default();
@@ -202,32 +211,17 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn repeat(&mut self, rounds: Option<&Expr>, lines: &[Vec<InputItem>], collected: &[(usize, usize)]) -> Result<()> {
         let mut lists = vec![Vec::new(); collected.len()];
-        let mut round = |reader: &mut Self| -> Result<bool> {
-            let start = reader.cursor.position();
-            reader.rounds += 1;
-            if reader.rounds > limits::COLLECTION {
-                return Err(Problem::new(
-                    Code::TooLarge,
-                    format!("this is over the collection size limit of {} rounds", limits::COLLECTION),
-                ));
-            }
-            if reader.rounds.is_multiple_of(1 << 12) {
-                reader.instance.meter.poll(None)?;
-            }
-            reader.lines(lines)?;
-            for (list, (inner, _)) in lists.iter_mut().zip(collected) {
-                reader.instance.meter.grow(list, 1)?;
-                list.extend(reader.instance.inputs[*inner].take());
-            }
-            Ok(reader.cursor.position() > start)
-        };
+        let mut round = |reader: &mut Self| reader.round(lines, collected, &mut lists);
         if let Some(rounds) = rounds {
             let total = Evaluator::new(&self.instance).int(rounds)?;
             if total < 0 {
                 return Err(Problem::at(Code::Negative, rounds.span, format!("cannot repeat {total} times")));
             }
-            (0..total).try_for_each(|_| round(self).map(drop))?;
-        } else if let Some((inside, after)) = self.cursor.at_list().and_then(|mut list| Some((list.take_list()?, list)))
+            for _ in 0..total {
+                round(self)?;
+            }
+        } else if let Some(mut after) = self.cursor.at_list()
+            && let Some(inside) = after.take_list()
         {
             *self.cursor = inside;
             while !self.cursor.is_finished() && round(self)? {}
@@ -240,6 +234,30 @@ impl<'r, 'a> Reader<'r, 'a> {
             self.instance.inputs[*outer] = Some(Value::list(list));
         }
         Ok(())
+    }
+
+    /// Reads `lines` once and adds to each of `lists`. False if that took no input.
+    fn round(
+        &mut self,
+        lines: &[Vec<InputItem>],
+        collected: &[(usize, usize)],
+        lists: &mut [Vec<Value>],
+    ) -> Result<bool> {
+        let start = self.cursor.position();
+        self.rounds += 1;
+        if self.rounds > limits::COLLECTION {
+            let message = format!("this is over the collection size limit of {} rounds", limits::COLLECTION);
+            return Err(Problem::new(Code::TooLarge, message));
+        }
+        if self.rounds.is_multiple_of(1 << 12) {
+            self.instance.meter.poll(None)?;
+        }
+        self.lines(lines)?;
+        for (list, (inner, _)) in lists.iter_mut().zip(collected) {
+            self.instance.meter.grow(list, 1)?;
+            list.extend(self.instance.inputs[*inner].take());
+        }
+        Ok(self.cursor.position() > start)
     }
 
     fn require(&mut self, condition: &Expr) -> Result<()> {
@@ -263,7 +281,9 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     fn check_cell(&self, read: &CellRead) -> Result<()> {
-        let (cell, evaluator, board) = (Value::Cell(read.cell), Evaluator::new(&self.instance), self.instance.board()?);
+        let board = self.instance.board()?;
+        let evaluator = Evaluator::new(&self.instance);
+        let cell = Value::Cell(read.cell);
         let index = evaluator.places(board, &cell).map_err(|problem| problem.or_at(read.place))?[0];
         match &read.tiles {
             Some(tiles) if !evaluator.apply(Op::On, &[cell.clone(), tiles.clone()])?.bool()? => {

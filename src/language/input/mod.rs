@@ -15,8 +15,8 @@ use crate::language::check::{ExprKind, Program, Type};
 use crate::language::eval::Instance;
 use crate::limits;
 use crate::meter::Meter;
-use cursor::{Cursor, is_blank};
-use item::Reader;
+use cursor::{InputCursor, is_blank};
+use item::CaseReader;
 
 /// Reads every case of `text`, whose spans are in `FileId::INPUT`. `unchecked` lets ints and sizes exceed their ranges.
 pub(crate) fn read_cases(
@@ -29,11 +29,11 @@ pub(crate) fn read_cases(
     let Some(block) = &program.input else { return Ok(vec![instance(1)]) };
     let text = without_ignored_lines(text, &block.ignore);
     let symbols = symbols_in(&block.lines);
-    let mut cursor = Cursor::new(&text, &symbols);
+    let mut cursor = InputCursor::new(&text, &symbols);
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {
-            Some(Reader::new(&mut cursor, instance(1), unchecked).case_count(allowed.as_ref(), *span)?)
+            Some(CaseReader::new(&mut cursor, instance(1), unchecked).case_count(allowed.as_ref(), *span)?)
         }
         Some(_) => None,
     };
@@ -41,11 +41,18 @@ pub(crate) fn read_cases(
         return Err(too_many_cases(block));
     }
     let mut instances = Vec::new();
-    while count.map_or_else(|| has_another_case(&mut cursor, block), |count| Ok(instances.len() < count))? {
-        let (start, case) = (cursor.position(), instances.len() + 1);
-        let instance = Reader::new(&mut cursor, instance(case), unchecked).case(block);
-        instances
-            .push(instance.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?);
+    loop {
+        let has_more = match count {
+            Some(count) => instances.len() < count,
+            None => has_another_case(&mut cursor, block)?,
+        };
+        if !has_more {
+            break;
+        }
+        let start = cursor.position();
+        let case = instances.len() + 1;
+        let read = CaseReader::new(&mut cursor, instance(case), unchecked).case(block);
+        instances.push(read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?);
         if count.is_none() && cursor.position() == start {
             break;
         }
@@ -78,7 +85,7 @@ fn symbols_in(lines: &[Vec<InputItem>]) -> String {
 }
 
 /// Takes the closing words, if they are next.
-fn has_another_case(cursor: &mut Cursor<'_>, block: &InputBlock) -> Result<bool> {
+fn has_another_case(cursor: &mut InputCursor<'_>, block: &InputBlock) -> Result<bool> {
     let Some((Cases::UntilWords(closing), span)) = &block.cases else { return Ok(!cursor.is_finished()) };
     if cursor.is_finished() {
         let problem =
@@ -86,13 +93,13 @@ fn has_another_case(cursor: &mut Cursor<'_>, block: &InputBlock) -> Result<bool>
         return Err(problem.label(*span, "expected by this").help(format!("end the input with a line `{closing}`")));
     }
     let mut ahead = cursor.clone();
-    let closes = Fragment { text: closing, span: *span }
-        .words()
-        .all(|word| ahead.word(|_| false).is_some_and(|found| found.text == word.text));
-    if closes {
-        *cursor = ahead;
+    for word in (Fragment { text: closing, span: *span }).words() {
+        if ahead.word(|_| false).is_none_or(|found| found.text != word.text) {
+            return Ok(true);
+        }
     }
-    Ok(!closes)
+    *cursor = ahead;
+    Ok(false)
 }
 
 fn too_many_cases(block: &InputBlock) -> Problem {

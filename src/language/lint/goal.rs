@@ -8,7 +8,7 @@ use crate::language::eval::{Evaluator, Instance, Value, extent_hint};
 
 /// The tests in the goal and in each `to:` that must all hold, and with `alternatives`, those joined by `or` too.
 pub(super) fn tests(program: &Program, alternatives: bool) -> Vec<&Expr> {
-    let mut waiting: Vec<&Expr> = program.queries().into_iter().flat_map(|query| &query.to).collect();
+    let mut waiting: Vec<&Expr> = program.queries().into_iter().filter_map(|query| query.to.as_ref()).collect();
     waiting.extend(&program.goal);
     let mut tests = Vec::new();
     while let Some(expr) = waiting.pop() {
@@ -44,24 +44,25 @@ pub(super) fn off_board(instance: &Instance, board: &Board, test: &Expr) -> Opti
 
 /// For a test such as `me.row == 0`.
 fn line_off_board(instance: &Instance, board: &Board, op: Op, operands: [&Expr; 2]) -> Option<Problem> {
-    let (side, axis) = operands.iter().enumerate().find_map(|(side, operand)| match &operand.kind {
+    let (position, axis) = operands.iter().enumerate().find_map(|(position, operand)| match &operand.kind {
         ExprKind::Apply(axis @ (Op::Row | Op::Col), of) if stays_on_board(&instance.program, &of[0]) => {
-            Some((side, *axis))
+            Some((position, *axis))
         }
         _ => None,
     })?;
-    let wanted = plain_value(instance, operands[1 - side], true)?.int().ok()?;
+    let wanted = plain_value(instance, operands[1 - position], true)?.int().ok()?;
     let (noun, size) = if axis == Op::Row { ("row", board.frame.rows) } else { ("column", board.frame.cols) };
-    let (first, last) = (board.frame.origin, board.frame.origin + size as i64 - 1);
+    let first = board.frame.origin;
+    let last = first + size as i64 - 1;
     let fails = |line: i64| {
         let mut values = [Value::Int(wanted), Value::Int(wanted)];
-        values[side] = Value::Int(line);
+        values[position] = Value::Int(line);
         matches!(Evaluator::new(instance).apply(op, &values), Ok(Value::Bool(false)))
     };
     let help = || format!("its {noun}s run from {first} to {last}");
     let line = if op == Op::Equal { format!("{noun} {wanted}") } else { format!("every such {noun}") };
     (op != Op::In && [first, wanted.clamp(first, last), last].into_iter().all(fails))
-        .then(|| warning(operands[1 - side], line, help()))
+        .then(|| warning(operands[1 - position], line, help()))
 }
 
 /// A piece, or a var that holds only cells of the board.

@@ -51,12 +51,16 @@ pub(crate) fn with_input(instances: &[&Instance]) -> Vec<(usize, Problem)> {
     let program = &first.program;
     let is_read = matches!(program.board, Some(Board { source: BoardSource::Input, .. }));
     let tile_uses = (is_read && tiles_of_any_input(first).is_none()).then(|| TileUses::new(first));
-    let (tests, mut warnings) = (goal::tests(program, false), Vec::<(usize, Problem)>::new());
+    let tests = goal::tests(program, false);
+    let mut warnings: Vec<(usize, Problem)> = Vec::new();
     // A board that is not read is built for each case, and those of all the cases should not be held at once.
     for (position, instance) in instances.iter().enumerate().take(if is_read { usize::MAX } else { 1 }) {
         let Ok(board) = instance.board() else { break };
-        let off_board = tests.iter().filter_map(|test| goal::off_board(instance, board, test));
-        for warning in off_board.chain(tile_uses.iter().flat_map(|uses| uses.not_in_input(&board.allowed))) {
+        let mut found: Vec<Problem> = tests.iter().filter_map(|test| goal::off_board(instance, board, test)).collect();
+        if let Some(uses) = &tile_uses {
+            found.extend(uses.not_in_input(&board.allowed));
+        }
+        for warning in found {
             if warnings.len() < MOST_REPORTS && warnings.iter().all(|(_, earlier)| earlier.span() != warning.span()) {
                 warnings.push((position, warning));
             }
@@ -84,15 +88,16 @@ fn tiles_of_any_input(instance: &Instance) -> Option<IntervalSet> {
 
 /// The value of an expression that reads no state and takes no time. Unless `inputs`, it reads no input either.
 fn plain_value(instance: &Instance, expr: &Expr, inputs: bool) -> Option<Value> {
-    use ExprKind as E;
     let mut waiting = vec![expr];
     for _ in 0..MOST_PARTS {
         let Some(part) = waiting.pop() else { return Evaluator::new(instance).value(expr).ok() };
         match &part.kind {
-            E::Int(_) | E::Text(_) => {}
-            E::Input(_) if inputs => {}
-            E::Constant(constant) => waiting.push(&instance.program.constants[*constant].value),
-            E::Apply(op, operands) if op.is_trivial() && (inputs || !op.needs_board()) => waiting.extend(operands),
+            ExprKind::Int(_) | ExprKind::Text(_) => {}
+            ExprKind::Input(_) if inputs => {}
+            ExprKind::Constant(constant) => waiting.push(&instance.program.constants[*constant].value),
+            ExprKind::Apply(op, operands) if op.is_trivial() && (inputs || !op.needs_board()) => {
+                waiting.extend(operands)
+            }
             _ => return None,
         }
     }

@@ -3,7 +3,7 @@
 use super::{goal, plain_value};
 use crate::diagnostic::{Code, FileId, Problem, Span};
 use crate::language::board::{IntervalSet, quoted_tile};
-use crate::language::check::{Expr, ExprKind, Op, Type};
+use crate::language::check::{Expr, ExprKind, Op, Program, Type};
 use crate::language::eval::Instance;
 use crate::platform::with_stack;
 
@@ -23,29 +23,13 @@ struct TileUse {
 impl TileUses {
     pub fn new(instance: &Instance) -> Self {
         let program = &*instance.program;
-        let mut found: Vec<&Expr> =
-            program.walls.iter().chain(program.groups.iter().map(|group| &group.places)).collect();
-        let mut roots: Vec<&Expr> = program.goal.iter().chain(program.vars.iter().map(|var| &var.start)).collect();
-        roots.extend(program.queries().into_iter().flat_map(|query| &query.to));
-        roots.extend(program.moves.iter().flat_map(|m| &m.parameters).map(|parameter| &parameter.values));
-        roots.extend(program.constants.iter().map(|constant| &constant.value));
-        for statement in program.move_statements() {
-            statement.walk(&mut |inner| roots.extend(inner.expressions()));
-        }
-        roots.into_iter().for_each(|root| search(root, &mut found));
-        // A used file or a library serves other boards too. Library code carries the span of its call.
-        found.retain(|expr| expr.span.file == FileId::MAIN && !program.sources.text(expr.span).contains('('));
-        found.retain(|expr| expr.ty != Type::Cell && !expr.ty.holds(&Type::Cell));
-        found.sort_by_key(|expr| expr.span);
-        found.dedup_by_key(|expr| expr.span);
-
         let needed: Vec<Span> =
             goal::tests(program, false).into_iter().flat_map(sought).map(|expr| expr.span).collect();
         let tile_use = |expr: &Expr| {
             let tiles = IntervalSet::of(&plain_value(instance, expr, false)?);
             (!tiles.is_empty()).then(|| TileUse { tiles, span: expr.span, needed: needed.contains(&expr.span) })
         };
-        Self { uses: found.into_iter().filter_map(tile_use).collect(), numbers: program.number_board }
+        Self { uses: tile_operands(program).into_iter().filter_map(tile_use).collect(), numbers: program.number_board }
     }
 
     /// `allowed` is every tile that the board may show.
@@ -64,7 +48,10 @@ impl TileUses {
     }
 
     fn other_case(&self, own: &TileUse, shown: &IntervalSet) -> Option<i64> {
-        own.tiles.iter().take_while(|_| !self.numbers).find_map(|tile| shown.in_other_case(tile))
+        if self.numbers {
+            return None;
+        }
+        own.tiles.iter().find_map(|tile| shown.in_other_case(tile))
     }
 
     fn warning(&self, own: &TileUse, verdict: &str, shown: &IntervalSet) -> Problem {
@@ -75,6 +62,27 @@ impl TileUses {
         };
         Problem::at(Code::AbsentTile, own.span, format!("{verdict} {any}{}", own.tiles.quoted(self.numbers))).help(help)
     }
+}
+
+/// The expressions of the main file that may name tiles, in the order written.
+fn tile_operands(program: &Program) -> Vec<&Expr> {
+    let mut found: Vec<&Expr> = program.walls.iter().chain(program.groups.iter().map(|group| &group.places)).collect();
+    let mut roots: Vec<&Expr> = program.goal.iter().chain(program.vars.iter().map(|var| &var.start)).collect();
+    roots.extend(program.queries().into_iter().flat_map(|query| &query.to));
+    roots.extend(program.moves.iter().flat_map(|m| &m.parameters).map(|parameter| &parameter.values));
+    roots.extend(program.constants.iter().map(|constant| &constant.value));
+    for statement in program.move_statements() {
+        statement.walk(&mut |inner| roots.extend(inner.expressions()));
+    }
+    for root in roots {
+        search(root, &mut found);
+    }
+    // A used file or a library serves other boards too. Library code carries the span of its call.
+    found.retain(|expr| expr.span.file == FileId::MAIN && !program.sources.text(expr.span).contains('('));
+    found.retain(|expr| expr.ty != Type::Cell && !expr.ty.holds(&Type::Cell));
+    found.sort_by_key(|expr| expr.span);
+    found.dedup_by_key(|expr| expr.span);
+    found
 }
 
 fn search<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
@@ -89,7 +97,7 @@ fn search<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
 /// The operands of `expr` that say which tiles it looks for.
 fn sought(expr: &Expr) -> &[Expr] {
     let ExprKind::Apply(op, operands) = &expr.kind else { return &[] };
-    let is_tile = |side: usize| matches!(operands[side].kind, ExprKind::Apply(Op::TileAt, _));
+    let is_tile = |position: usize| matches!(operands[position].kind, ExprKind::Apply(Op::TileAt, _));
     match op {
         Op::CellsShowing | Op::CellShowing | Op::Distances => operands,
         Op::On => &operands[1..],

@@ -127,7 +127,7 @@ pub(crate) enum StatementKind {
     While(Expr, Vec<Statement>),
     For(Name, Expr, Vec<Statement>),
     Break,
-    Assign { target: Expr, operator: Option<Binary>, value: Expr },
+    Assign { target: Expr, operator: Option<Operator>, value: Expr },
     Expr(Expr),
 }
 
@@ -145,19 +145,19 @@ pub(crate) enum ExprKind {
     Interpolation(Vec<Expr>),
     Name(String),
     Cell(Box<Expr>, Box<Expr>),
-    Collection(Collection, Vec<Expr>),
-    Comprehension(Collection, Box<Expr>, Vec<Clause>),
+    Collection(CollectionKind, Vec<Expr>),
+    Comprehension(CollectionKind, Box<Expr>, Vec<Clause>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    Binary(Binary, Box<Expr>, Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
-    Call(Name, Vec<Argument>),
+    Call(Name, Vec<CallArgument>),
     Index(Box<Expr>, Box<Expr>),
     Field(Box<Expr>, Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Collection {
+pub(crate) enum CollectionKind {
     List,
     Set,
     /// A comprehension with no brackets, as a call's only argument.
@@ -171,13 +171,13 @@ pub(crate) enum Clause {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Argument {
+pub(crate) struct CallArgument {
     pub name: Option<Name>,
     pub value: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Binary {
+pub(crate) enum Operator {
     Otherwise,
     Or,
     And,

@@ -1,7 +1,7 @@
 //! Expressions, and the precedence of their operators.
 
-use super::ast::{Argument, Binary, Clause, Collection, Expr, ExprKind};
-use super::tree::{Children, Node};
+use super::ast::{CallArgument, Clause, CollectionKind, Expr, ExprKind, Operator};
+use super::tree::{Children, ParseNode};
 use super::{Rule, literal};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::limits;
@@ -14,31 +14,31 @@ const COMPARISON: u8 = 6;
 const RANGE: u8 = 7;
 const NEGATION: u8 = 10;
 
-fn operator(text: &str) -> (Binary, u8) {
+fn operator(text: &str) -> (Operator, u8) {
     match text {
-        "otherwise" => (Binary::Otherwise, 1),
-        "or" => (Binary::Or, 3),
-        "and" => (Binary::And, 4),
-        "==" => (Binary::Equal, COMPARISON),
-        "!=" => (Binary::NotEqual, COMPARISON),
-        "<" => (Binary::Less, COMPARISON),
-        "<=" => (Binary::LessEqual, COMPARISON),
-        ">" => (Binary::Greater, COMPARISON),
-        ">=" => (Binary::GreaterEqual, COMPARISON),
-        "in" => (Binary::In, COMPARISON),
-        "on" => (Binary::On, COMPARISON),
-        ".." => (Binary::Range, RANGE),
-        "+" => (Binary::Add, 8),
-        "-" => (Binary::Subtract, 8),
-        "*" => (Binary::Multiply, 9),
-        "/" => (Binary::Divide, 9),
-        "%" => (Binary::Remainder, 9),
-        _ if text.ends_with("in") => (Binary::NotIn, COMPARISON),
-        _ => (Binary::NotOn, COMPARISON),
+        "otherwise" => (Operator::Otherwise, 1),
+        "or" => (Operator::Or, 3),
+        "and" => (Operator::And, 4),
+        "==" => (Operator::Equal, COMPARISON),
+        "!=" => (Operator::NotEqual, COMPARISON),
+        "<" => (Operator::Less, COMPARISON),
+        "<=" => (Operator::LessEqual, COMPARISON),
+        ">" => (Operator::Greater, COMPARISON),
+        ">=" => (Operator::GreaterEqual, COMPARISON),
+        "in" => (Operator::In, COMPARISON),
+        "on" => (Operator::On, COMPARISON),
+        ".." => (Operator::Range, RANGE),
+        "+" => (Operator::Add, 8),
+        "-" => (Operator::Subtract, 8),
+        "*" => (Operator::Multiply, 9),
+        "/" => (Operator::Divide, 9),
+        "%" => (Operator::Remainder, 9),
+        _ if text.ends_with("in") => (Operator::NotIn, COMPARISON),
+        _ => (Operator::NotOn, COMPARISON),
     }
 }
 
-pub(super) fn expression(node: Node<'_>) -> Result<Expr> {
+pub(super) fn expression(node: ParseNode<'_>) -> Result<Expr> {
     let mut climber = Climber { parts: node.children(), depth: 0 };
     let expr = climber.climb(0)?;
     // Chains inside the brackets of other chains add up.
@@ -73,7 +73,7 @@ struct Climber<'a> {
 }
 
 impl Climber<'_> {
-    fn deepen(&mut self, node: &Node<'_>) -> Result<()> {
+    fn deepen(&mut self, node: &ParseNode<'_>) -> Result<()> {
         self.depth += 1;
         if self.depth > limits::EXPRESSION_DEPTH { Err(too_deep(node.span())) } else { Ok(()) }
     }
@@ -107,7 +107,7 @@ impl Climber<'_> {
     fn operand(&mut self) -> Result<Expr> {
         let node = self.parts.node();
         // The least int has no positive counterpart to negate.
-        let is_least = |next: &Node<'_>| next.text().replace('_', "").parse() == Ok(i64::MIN.unsigned_abs());
+        let is_least = |next: &ParseNode<'_>| next.text().replace('_', "").parse() == Ok(i64::MIN.unsigned_abs());
         if node.rule() == Rule::minus
             && self.parts.peek().is_some_and(|next| next.rule() == Rule::int && is_least(next))
         {
@@ -133,7 +133,7 @@ impl Climber<'_> {
         Ok(Expr { kind, span })
     }
 
-    fn least_int(&mut self, minus: &Node<'_>) -> Result<Expr> {
+    fn least_int(&mut self, minus: &ParseNode<'_>) -> Result<Expr> {
         let span = minus.span().to(self.parts.node().span());
         self.postfixes(Expr { kind: ExprKind::Int(i64::MIN), span })
     }
@@ -152,7 +152,7 @@ impl Climber<'_> {
     }
 }
 
-fn primary(node: Node<'_>) -> Result<Expr> {
+fn primary(node: ParseNode<'_>) -> Result<Expr> {
     let span = node.span();
     let mut parts = node.children();
     let kind = match node.rule() {
@@ -170,7 +170,7 @@ fn primary(node: Node<'_>) -> Result<Expr> {
             (inner, None) => inner.kind,
         },
         rule => {
-            let collection = if rule == Rule::list { Collection::List } else { Collection::Set };
+            let collection = if rule == Rule::list { CollectionKind::List } else { CollectionKind::Set };
             let mut elements = Vec::new();
             while let Some(element) = parts.optional_expression()? {
                 elements.push(element);
@@ -184,24 +184,24 @@ fn primary(node: Node<'_>) -> Result<Expr> {
     Ok(Expr { kind, span })
 }
 
-fn arguments(node: &Node<'_>) -> Result<Vec<Argument>> {
-    let mut arguments: Vec<Argument> = Vec::new();
+fn arguments(node: &ParseNode<'_>) -> Result<Vec<CallArgument>> {
+    let mut arguments: Vec<CallArgument> = Vec::new();
     for child in node.children() {
         let argument = if child.rule() == Rule::clauses {
-            let Argument { name, value } = arguments.remove(0);
+            let CallArgument { name, value } = arguments.remove(0);
             let span = value.span.to(child.span());
-            Argument { name, value: comprehension(Collection::Bare, value, &child, span)? }
+            CallArgument { name, value: comprehension(CollectionKind::Bare, value, &child, span)? }
         } else {
             let mut parts = child.children();
-            Argument { name: parts.optional(Rule::name).map(|name| name.name()), value: parts.expression()? }
+            CallArgument { name: parts.optional(Rule::name).map(|name| name.name()), value: parts.expression()? }
         };
         arguments.push(argument);
     }
     Ok(arguments)
 }
 
-fn comprehension(collection: Collection, element: Expr, node: &Node<'_>, span: Span) -> Result<Expr> {
-    let clause = |node: Node<'_>| {
+fn comprehension(collection: CollectionKind, element: Expr, node: &ParseNode<'_>, span: Span) -> Result<Expr> {
+    let clause = |node: ParseNode<'_>| {
         let mut parts = node.children().after_keyword();
         Ok(match node.rule() {
             Rule::for_clause => Clause::For(parts.name(), parts.expression()?),

@@ -1,6 +1,6 @@
 //! What to write in place of the habits of other languages.
 
-use super::mistake::Failure;
+use super::mistake::ParseFailure;
 use super::{Rule, STATEMENT_WORDS};
 
 const COMMENT: &str = "a comment starts with `//` and ends with its line";
@@ -9,7 +9,7 @@ const CHOICE: &str = "as a value, a choice is written `if a then b else c`";
 const BITS: &str = "there are no bit operators: a set, such as `var keys: set of 1..9 = {}`, is kept as a bit mask";
 const INFERRED: &str = "types are inferred: write only the name";
 
-impl Failure<'_> {
+impl ParseFailure<'_> {
     pub(super) fn habit(&self) -> Option<&'static str> {
         self.foreign_statement().or_else(|| self.foreign_operator()).or_else(|| self.foreign_form())
     }
@@ -86,7 +86,8 @@ impl Failure<'_> {
     }
 
     fn foreign_form(&self) -> Option<&'static str> {
-        let (first, ends) = (self.first_word(), |text: &str| self.statement.ends_with(text));
+        let first = self.first_word();
+        let ends = |text: &str| self.statement.ends_with(text);
         let is_number = self.found.starts_with(|c: char| c.is_ascii_digit());
         let after_field = self.statement.trim_end_matches(char::is_alphanumeric).ends_with('.');
         let wants_block = self.expects(Rule::block) || self.expects(Rule::open_brace);

@@ -4,14 +4,14 @@ use super::Rule;
 use super::ast::{BoardClause, InputEntry, InputKind, InputLine, Name};
 use super::expression::expression;
 use super::literal::literal;
-use super::tree::{Children, Node};
+use super::tree::{Children, ParseNode};
 use crate::diagnostic::Result;
 
-pub(super) fn block(node: Node<'_>) -> Result<Vec<InputLine>> {
+pub(super) fn block(node: ParseNode<'_>) -> Result<Vec<InputLine>> {
     node.children().map(|line| line.children().map(|child| entry(child.children().node())).collect()).collect()
 }
 
-fn entry(node: Node<'_>) -> Result<InputEntry> {
+fn entry(node: ParseNode<'_>) -> Result<InputEntry> {
     let mut parts = node.children();
     let first = parts.node();
     let kind = match node.rule() {
@@ -28,7 +28,7 @@ fn entry(node: Node<'_>) -> Result<InputEntry> {
     Ok(InputEntry { kind, span: node.span() })
 }
 
-fn named(name: Name, node: Node<'_>) -> Result<InputKind> {
+fn named(name: Name, node: ParseNode<'_>) -> Result<InputKind> {
     let mut parts = node.children().after_keyword();
     Ok(match node.rule() {
         Rule::kw_int => InputKind::Int(name),
@@ -41,7 +41,7 @@ fn named(name: Name, node: Node<'_>) -> Result<InputKind> {
     })
 }
 
-fn grid(name: Option<Name>, format: &Node<'_>) -> Result<InputKind> {
+fn grid(name: Option<Name>, format: &ParseNode<'_>) -> Result<InputKind> {
     let mut parts = format.children();
     let size = match parts.optional(Rule::size).map(|size| size.children()) {
         Some(mut size) => Some((size.expression()?, size.expression()?)),
@@ -51,7 +51,7 @@ fn grid(name: Option<Name>, format: &Node<'_>) -> Result<InputKind> {
 }
 
 pub(super) fn clauses(nodes: Children<'_>) -> Result<Vec<BoardClause>> {
-    let clause = |node: Node<'_>| {
+    let clause = |node: ParseNode<'_>| {
         let mut parts = node.children().after_keyword();
         Ok(match node.rule() {
             Rule::of_int => BoardClause::OfInt(node.span()),

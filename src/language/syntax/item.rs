@@ -3,11 +3,11 @@
 use super::ast::{BoardFormat, BoardSource, DomainKind, Expr, Item, ItemKind, Name, Start};
 use super::literal::literal;
 use super::statement::{block, statement};
-use super::tree::{Children, Node};
+use super::tree::{Children, ParseNode};
 use super::{Rule, input};
 use crate::diagnostic::Result;
 
-pub(super) fn item(wrapper: Node<'_>) -> Result<Item> {
+pub(super) fn item(wrapper: ParseNode<'_>) -> Result<Item> {
     let node = wrapper.children().node();
     let mut parts = node.children();
     let keyword = parts.node().rule();
@@ -74,7 +74,7 @@ fn start(parts: &mut Children<'_>) -> Result<Start> {
     Ok(Start { any_of: parts.has(Rule::any_of), value: parts.expression()? })
 }
 
-fn domain(node: Node<'_>) -> Result<(DomainKind, Expr)> {
+fn domain(node: ParseNode<'_>) -> Result<(DomainKind, Expr)> {
     let mut parts = node.children();
     let kind = if parts.has(Rule::set_of) {
         DomainKind::Set
@@ -86,10 +86,10 @@ fn domain(node: Node<'_>) -> Result<(DomainKind, Expr)> {
     Ok((kind, parts.expression()?))
 }
 
-fn names(node: &Node<'_>) -> Vec<Name> {
+fn names(node: &ParseNode<'_>) -> Vec<Name> {
     node.children().map(|name| name.name()).collect()
 }
 
-fn bindings(node: Node<'_>) -> Result<Vec<(Name, Expr)>> {
+fn bindings(node: ParseNode<'_>) -> Result<Vec<(Name, Expr)>> {
     node.children().map(|binding| binding.children()).map(|mut parts| Ok((parts.name(), parts.expression()?))).collect()
 }

@@ -2,17 +2,17 @@
 
 use super::Rule;
 use super::ast::{Expr, ExprKind, Literal};
-use super::tree::Node;
+use super::tree::ParseNode;
 use crate::diagnostic::{Code, Problem, Result};
 
-pub(super) fn int(node: &Node<'_>) -> Result<i64> {
+pub(super) fn int(node: &ParseNode<'_>) -> Result<i64> {
     node.text().replace('_', "").parse().map_err(|_| {
         Problem::at(Code::Arithmetic, node.span(), "this int does not fit in 64 bits")
             .help(format!("the greatest int is {}", i64::MAX))
     })
 }
 
-pub(super) fn text(node: &Node<'_>) -> Result<ExprKind> {
+pub(super) fn text(node: &ParseNode<'_>) -> Result<ExprKind> {
     let mut parts = Vec::new();
     let mut plain = String::new();
     for part in node.children() {
@@ -35,7 +35,7 @@ pub(super) fn text(node: &Node<'_>) -> Result<ExprKind> {
 }
 
 /// A raw block, or a text where interpolation makes no sense.
-pub(super) fn literal(node: Node<'_>) -> Result<Literal> {
+pub(super) fn literal(node: ParseNode<'_>) -> Result<Literal> {
     if node.rule() == Rule::raw_block {
         return raw_block(&node);
     }
@@ -45,12 +45,13 @@ pub(super) fn literal(node: Node<'_>) -> Result<Literal> {
     }
 }
 
-fn raw_block(node: &Node<'_>) -> Result<Literal> {
+fn raw_block(node: &ParseNode<'_>) -> Result<Literal> {
     let span = node.span();
     let all: Vec<&str> = node.text().split('\n').collect();
     let indentation = all[all.len() - 1].trim_end_matches('"');
     let mut offset = all[0].len() + 1;
-    let (mut texts, mut lines) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut lines = Vec::new();
     for line in &all[1..all.len() - 1] {
         let text = match line.strip_prefix(indentation) {
             Some(text) => text,

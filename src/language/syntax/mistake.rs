@@ -3,7 +3,7 @@
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::scan::Scanned;
-use super::{RESERVED, Rule, STATEMENT_WORDS};
+use super::{OpenBracket, RESERVED, Rule, STATEMENT_WORDS};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest, describe_char, listing, shorten};
 
 pub(super) fn explain(file: FileId, text: &str, error: &Error<Rule>, scanned: &Scanned) -> Problem {
@@ -12,7 +12,7 @@ pub(super) fn explain(file: FileId, text: &str, error: &Error<Rule>, scanned: &S
         let problem = Problem::at(Code::TooLarge, Span::new(file, at, at), "this is nested too deeply to read");
         return problem.help("name the inner parts with `let` or `fn`");
     };
-    let failure = Failure::new(file, text, at, positives);
+    let failure = ParseFailure::new(file, text, at, positives);
     if let Some(problem) = failure.stray_character() {
         return problem;
     }
@@ -25,7 +25,7 @@ pub(super) fn explain(file: FileId, text: &str, error: &Error<Rule>, scanned: &S
     failure.unclosed(scanned.unclosed).or_else(|| failure.reserved_word()).unwrap_or_else(|| failure.unexpected())
 }
 
-pub(super) struct Failure<'a> {
+pub(super) struct ParseFailure<'a> {
     text: &'a str,
     span: Span,
     pub found: &'a str,
@@ -39,7 +39,7 @@ pub(super) struct Failure<'a> {
     expected: &'a [Rule],
 }
 
-impl<'a> Failure<'a> {
+impl<'a> ParseFailure<'a> {
     fn new(file: FileId, text: &'a str, at: usize, expected: &'a [Rule]) -> Self {
         let rest = &text[at..];
         let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
@@ -71,18 +71,15 @@ impl<'a> Failure<'a> {
     }
 
     /// A bracket left open on an earlier line swallows the line ends that follow it.
-    fn unclosed(&self, bracket: Option<usize>) -> Option<Problem> {
-        let bracket = bracket.filter(|bracket| *bracket < self.span.start as usize)?;
+    fn unclosed(&self, bracket: Option<OpenBracket>) -> Option<Problem> {
+        let open = bracket.filter(|open| open.offset < self.span.start as usize)?;
+        let bracket = open.offset;
         let opener = &self.text[bracket..=bracket];
         let starts_item = self.before.split_whitespace().next().is_some_and(|word| STATEMENT_WORDS.contains(&word));
         if !(self.before.is_empty() || matches!(self.found, "" | ")" | "]" | "}") || (opener == "{" && starts_item)) {
             return None;
         }
-        let closer = match opener {
-            "(" => ')',
-            "[" => ']',
-            _ => '}',
-        };
+        let closer = open.closer();
         let span = Span::new(self.span.file, bracket, bracket + 1);
         let problem =
             Problem::at(Code::Unclosed, span, format!("this `{opener}` is never closed")).saying("opened here");
@@ -177,7 +174,10 @@ impl<'a> Failure<'a> {
 
 /// The statement that `line` ends in, and the innermost bracket that is open in it.
 fn last_statement(line: &str) -> (&str, Option<char>) {
-    let (mut start, mut open, mut in_text, mut escaped) = (0, Vec::new(), false, false);
+    let mut start = 0;
+    let mut open = Vec::new();
+    let mut in_text = false;
+    let mut escaped = false;
     for (at, c) in line.char_indices() {
         // A brace that follows an operator opens a set.
         let opens_block = || !line[..at].trim_end().ends_with(['=', '+', '-', ',', '(', '[']);
@@ -186,7 +186,9 @@ fn last_statement(line: &str) -> (&str, Option<char>) {
             _ if in_text => {}
             ';' | '{' | '}' if open.is_empty() && (c != '{' || opens_block()) => start = at + 1,
             '(' | '[' | '{' => open.push(c),
-            ')' | ']' | '}' => drop(open.pop()),
+            ')' | ']' | '}' => {
+                open.pop();
+            }
             _ => {}
         }
         escaped = c == '\\' && !escaped;

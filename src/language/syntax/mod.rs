@@ -17,11 +17,11 @@ mod words;
 
 use pest::Parser;
 
-use crate::diagnostic::{Code, FileId, Problem, Result};
+use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::platform::with_stack_of;
 pub(crate) use brackets::OpenBracket;
 pub(crate) use nesting::Nesting;
-use tree::Node;
+use tree::ParseNode;
 pub(crate) use words::{RESERVED, STATEMENT_WORDS, first_word, is_name_character, last_word};
 
 #[derive(pest_derive::Parser)]
@@ -35,8 +35,6 @@ pub(crate) fn parse_file(file: FileId, text: &str) -> Result<Vec<ast::Item>> {
 /// The syntax errors of a file, from its `first`: after each, reading starts again at the next declaration.
 pub(crate) fn every_mistake(text: &str, first: Problem) -> Vec<Problem> {
     const MOST: usize = 10;
-    const DECLARATIONS: [&str; 11] =
-        ["piece ", "pieces ", "budget ", "var ", "fn ", "rule ", "move ", "after ", "goal ", "wall ", "print "];
     let mut mistakes = vec![first];
     while let [.., last] = &mistakes[..]
         && let Some(span) = last.labels.iter().map(|label| label.0).max()
@@ -45,28 +43,32 @@ pub(crate) fn every_mistake(text: &str, first: Problem) -> Vec<Problem> {
         && !matches!(last.code, Code::TooLarge | Code::Indentation)
         && !text[span.range()].starts_with("\"\"\"")
     {
-        let mut starts = text[span.end as usize..].match_indices('\n').map(|(at, _)| span.end as usize + at + 1);
-        let next = (text[span.range()].ends_with('\n').then_some(span.end as usize).into_iter())
-            .chain(&mut starts)
-            .find(|start| DECLARATIONS.iter().any(|word| text[*start..].starts_with(word)));
-        let Some((start, Err(problem))) = next.map(|start| (start, parse_file(span.file, &text[start..]))) else {
-            break;
-        };
+        let Some(start) = next_declaration(text, span) else { break };
+        let Err(problem) = parse_file(span.file, &text[start..]) else { break };
         mistakes.push(problem.map_spans(|span| span.part(start, span.range().len())));
     }
     mistakes
+}
+
+/// Where the first line after `mistake` that begins a declaration is.
+fn next_declaration(text: &str, mistake: Span) -> Option<usize> {
+    const DECLARATIONS: [&str; 11] =
+        ["piece ", "pieces ", "budget ", "var ", "fn ", "rule ", "move ", "after ", "goal ", "wall ", "print "];
+    let from = mistake.end as usize - usize::from(text[mistake.range()].ends_with('\n'));
+    let mut line_starts = text[from..].match_indices('\n').map(|(at, _)| from + at + 1);
+    line_starts.find(|start| DECLARATIONS.iter().any(|word| text[*start..].starts_with(word)))
 }
 
 pub(crate) fn parse_expression(file: FileId, text: &str) -> Result<ast::Expr> {
     parse(Rule::lone_expression, file, text, |node| node.children().expression())
 }
 
-fn parse<T>(rule: Rule, file: FileId, text: &str, build: impl FnOnce(Node<'_>) -> Result<T>) -> Result<T> {
+fn parse<T>(rule: Rule, file: FileId, text: &str, build: impl FnOnce(ParseNode<'_>) -> Result<T>) -> Result<T> {
     let scanned = scan::scan(file, text)?;
     // The parser takes a few dozen stack frames for each level of nesting.
     let stack = (256 << 10) + scanned.depth * (96 << 10);
     with_stack_of(stack, || match Grammar::parse(rule, text) {
-        Ok(mut pairs) => build(Node::new(file, pairs.next().expect("a parse has a root"))),
+        Ok(mut pairs) => build(ParseNode::new(file, pairs.next().expect("a parse has a root"))),
         Err(error) => Err(mistake::explain(file, text, &error, &scanned)),
     })
 }

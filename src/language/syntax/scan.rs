@@ -1,14 +1,14 @@
 //! A quick pass before the parser. It bounds the nesting, and finds what is left open, which a parser can only report
 //! far from the cause.
 
-use super::brackets::{Lexeme, RAW_QUOTES, Scanner};
+use super::brackets::{Lexeme, OpenBracket, RAW_QUOTES, Scanner};
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::limits;
 
 pub(super) struct Scanned {
     pub depth: usize,
     /// The innermost bracket that is never closed, or is closed by another kind.
-    pub unclosed: Option<usize>,
+    pub unclosed: Option<OpenBracket>,
     /// A text or raw block that is wrong.
     pub bad_text: Option<Problem>,
 }
@@ -23,7 +23,7 @@ pub(super) fn scan(file: FileId, text: &str) -> Result<Scanned> {
             Lexeme::LineEnd => scanned.bad_text = unclosed_text(&scanner, file, &text[..range.start]),
             Lexeme::Escape => scanned.bad_text = bad_escape(text, span),
             Lexeme::RawBlock { closed } => scanned.bad_text = bad_raw_block(text, span, closed),
-            Lexeme::Mismatch(open) => scanned.unclosed = scanned.unclosed.or(Some(open.offset)),
+            Lexeme::Mismatch(open) => scanned.unclosed = scanned.unclosed.or(Some(open)),
             Lexeme::Comment | Lexeme::Word | Lexeme::Character => {}
         }
         if scanned.bad_text.is_some() {
@@ -37,7 +37,7 @@ pub(super) fn scan(file: FileId, text: &str) -> Result<Scanned> {
         }
     }
     scanned.bad_text = unclosed_text(&scanner, file, text);
-    scanned.unclosed = scanned.unclosed.or(scanner.open.last().map(|open| open.offset));
+    scanned.unclosed = scanned.unclosed.or(scanner.open.last().copied());
     Ok(scanned)
 }
 

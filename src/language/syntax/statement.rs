@@ -1,16 +1,16 @@
 //! Statements and blocks.
 
 use super::Rule;
-use super::ast::{Binary, Statement, StatementKind};
+use super::ast::{Operator, Statement, StatementKind};
 use super::expression::expression;
-use super::tree::Node;
+use super::tree::ParseNode;
 use crate::diagnostic::Result;
 
-pub(super) fn block(node: Node<'_>) -> Result<Vec<Statement>> {
+pub(super) fn block(node: ParseNode<'_>) -> Result<Vec<Statement>> {
     node.children().map(|child| statement(child.children().node())).collect()
 }
 
-pub(super) fn statement(node: Node<'_>) -> Result<Statement> {
+pub(super) fn statement(node: ParseNode<'_>) -> Result<Statement> {
     let mut parts = node.children().after_keyword();
     let kind = match node.rule() {
         Rule::let_statement => StatementKind::Let(parts.name(), parts.expression()?),
@@ -25,7 +25,7 @@ pub(super) fn statement(node: Node<'_>) -> Result<Statement> {
     Ok(Statement { kind, span: node.span() })
 }
 
-fn conditional(node: &Node<'_>) -> Result<StatementKind> {
+fn conditional(node: &ParseNode<'_>) -> Result<StatementKind> {
     let mut parts = node.children();
     let mut branches = Vec::new();
     while let Some(branch) = parts.optional(Rule::branch) {
@@ -35,14 +35,14 @@ fn conditional(node: &Node<'_>) -> Result<StatementKind> {
     Ok(StatementKind::If(branches, parts.next().map(block).transpose()?.unwrap_or_default()))
 }
 
-fn action(node: &Node<'_>) -> Result<StatementKind> {
+fn action(node: &ParseNode<'_>) -> Result<StatementKind> {
     let mut parts = node.children();
     let target = parts.expression()?;
     let Some(assignment) = parts.next() else { return Ok(StatementKind::Expr(target)) };
     let operator = match assignment.text() {
-        "+=" => Some(Binary::Add),
-        "-=" => Some(Binary::Subtract),
-        "*=" => Some(Binary::Multiply),
+        "+=" => Some(Operator::Add),
+        "-=" => Some(Operator::Subtract),
+        "*=" => Some(Operator::Multiply),
         _ => None,
     };
     Ok(StatementKind::Assign { target, operator, value: parts.expression()? })

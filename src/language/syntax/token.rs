@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pest::iterators::Pair;
 
-use super::tree::Node;
+use super::tree::ParseNode;
 use super::{Rule, literal};
 use crate::diagnostic::{FileId, Result};
 use crate::platform::with_stack;
@@ -45,9 +45,9 @@ pub(crate) enum Bracket {
     Value,
 }
 
-/// One step of a walk through the parse tree, with all layout left out.
+/// One event of a walk through the parse tree, with all layout left out.
 #[derive(Debug, PartialEq, Eq)]
-enum Step {
+enum TreeEvent {
     Enter(Rule),
     Leaf(Rule, String),
     Leave,
@@ -55,12 +55,12 @@ enum Step {
 
 /// Everything that the AST is built from: two specs with equal meanings differ only in layout and comments.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Meaning(Vec<Step>);
+pub(crate) struct BareTree(Vec<TreeEvent>);
 
 #[derive(Default)]
 pub(crate) struct Tokenized {
     pub tokens: Vec<Token>,
-    pub meaning: Meaning,
+    pub meaning: BareTree,
     next_starts_statement: bool,
 }
 
@@ -77,18 +77,22 @@ impl Tokenized {
     fn walk(&mut self, pair: Pair<'_, Rule>, parent: Rule) -> Result<()> {
         let rule = pair.as_rule();
         self.next_starts_statement |= matches!(rule, Rule::item | Rule::statement | Rule::input_line);
-        let mut children = pair.clone().into_inner();
+        let children = pair.clone().into_inner();
         if rule == Rule::text || children.peek().is_none() {
             return self.leaf(pair, parent);
         }
-        self.meaning.0.push(Step::Enter(rule));
-        with_stack(|| children.try_for_each(|child| self.walk(child, rule)))?;
-        self.meaning.0.push(Step::Leave);
+        self.meaning.0.push(TreeEvent::Enter(rule));
+        for child in children {
+            with_stack(|| self.walk(child, rule))?;
+        }
+        self.meaning.0.push(TreeEvent::Leave);
         Ok(())
     }
 
     fn leaf(&mut self, pair: Pair<'_, Rule>, parent: Rule) -> Result<()> {
-        let (rule, text, span) = (pair.as_rule(), pair.as_str(), pair.as_span());
+        let rule = pair.as_rule();
+        let text = pair.as_str();
+        let span = pair.as_span();
         // A rule whose parts are all optional may have matched nothing, or only a comment.
         if text.trim_start().is_empty() || text.trim_start().starts_with("//") {
             return Ok(());
@@ -97,11 +101,11 @@ impl Tokenized {
         self.tokens.push(Token { kind: kind(rule, parent, text), range: span.start()..span.end(), starts_statement });
         let content = match rule {
             Rule::separator => return Ok(()),
-            Rule::raw_block => literal::literal(Node::new(FileId::MAIN, pair))?.text,
+            Rule::raw_block => literal::literal(ParseNode::new(FileId::MAIN, pair))?.text,
             Rule::text => text.to_owned(),
             _ => text.split_whitespace().collect::<Vec<_>>().join(" "),
         };
-        self.meaning.0.push(Step::Leaf(rule, content));
+        self.meaning.0.push(TreeEvent::Leaf(rule, content));
         Ok(())
     }
 }

@@ -9,12 +9,12 @@ use super::{Rule, expression};
 use crate::diagnostic::{FileId, Result, Span};
 
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(super) struct ParseNode<'a> {
     file: FileId,
     pair: Pair<'a, Rule>,
 }
 
-impl<'a> Node<'a> {
+impl<'a> ParseNode<'a> {
     pub fn new(file: FileId, pair: Pair<'a, Rule>) -> Self {
         Self { file, pair }
     }
@@ -61,11 +61,11 @@ fn is_punctuation(rule: Rule) -> bool {
         || matches!(rule, R::kw_at | R::kw_by | R::kw_in | R::kw_on | R::kw_of | R::kw_then | R::kw_else)
 }
 
-pub(super) struct Children<'a>(Peekable<std::vec::IntoIter<Node<'a>>>);
+pub(super) struct Children<'a>(Peekable<std::vec::IntoIter<ParseNode<'a>>>);
 
 impl<'a> Children<'a> {
     /// The next child, which the grammar guarantees.
-    pub fn node(&mut self) -> Node<'a> {
+    pub fn node(&mut self) -> ParseNode<'a> {
         self.0.next().expect("the grammar has a part here")
     }
 
@@ -75,7 +75,7 @@ impl<'a> Children<'a> {
         self
     }
 
-    pub fn optional(&mut self, rule: Rule) -> Option<Node<'a>> {
+    pub fn optional(&mut self, rule: Rule) -> Option<ParseNode<'a>> {
         self.0.next_if(|node| node.rule() == rule)
     }
 
@@ -83,7 +83,7 @@ impl<'a> Children<'a> {
         self.optional(rule).is_some()
     }
 
-    pub fn peek(&mut self) -> Option<&Node<'a>> {
+    pub fn peek(&mut self) -> Option<&ParseNode<'a>> {
         self.0.peek()
     }
 
@@ -106,9 +106,9 @@ impl<'a> Children<'a> {
 }
 
 impl<'a> Iterator for Children<'a> {
-    type Item = Node<'a>;
+    type Item = ParseNode<'a>;
 
-    fn next(&mut self) -> Option<Node<'a>> {
+    fn next(&mut self) -> Option<ParseNode<'a>> {
         self.0.next()
     }
 }
