@@ -16,7 +16,7 @@ use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
 use crate::engine::run::{Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
-use crate::language::eval::Value;
+use crate::language::value::Value;
 use crate::tools::generate::{Deadline, Format, Generator, GeneratorOptions, Sample, SizeClass};
 
 /// Make random inputs from a spec's input block, or search for puzzles to order

@@ -12,7 +12,7 @@ use super::style::{SizeClass, Style};
 use crate::diagnostic::Result;
 use crate::language::check::program::Cases;
 use crate::language::check::{Expr, Type};
-use crate::language::eval::Value;
+use crate::language::value::Value;
 
 /// An input takes no more cases once it holds this many tiles and values, or has taken this much effort.
 const FULL_BULK: usize = 4_000_000;

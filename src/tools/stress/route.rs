@@ -6,7 +6,8 @@ use crate::diagnostic::{Result, Span};
 use crate::engine::query::Bound;
 use crate::engine::run::Case;
 use crate::language::check::{Query, QueryKind};
-use crate::language::eval::{Evaluator, Outcome, Queries, Value};
+use crate::language::eval::{Evaluator, Queries};
+use crate::language::value::{Outcome, Value};
 use crate::tools::render::{Journey, Look, Scene, best_route_text, solution};
 
 /// The route that the spec's first query is about, with its `to:` and its bound on moves; or else a least-cost one.

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Problem, Result, closest, listing};
 use crate::language::board::{Fragment, IntervalSet, Point};
 use crate::language::check::Expr;
 use crate::language::check::program::{BoardSource, Cases, InputKind};
-use crate::language::eval::Value;
+use crate::language::value::Value;
 
 impl Outline<'_> {
     pub fn fix(&mut self, name: &str, value: &str) -> Result<()> {

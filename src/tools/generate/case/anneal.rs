@@ -6,7 +6,7 @@ use super::candidate::{AnsweredCase, Candidate};
 use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::Expr;
-use crate::language::eval::{Fault, Value};
+use crate::language::value::{Fault, Value};
 use crate::tools::generate::draft::Draft;
 use crate::tools::generate::fit::MISSING;
 use crate::tools::generate::random::Random;

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::engine::run::Case;
 use crate::language::check::{Expr, Query};
-use crate::language::eval::{Evaluator, Fault, Instance, Outcome, Queries, Value};
+use crate::language::eval::{Evaluator, Instance, Queries};
+use crate::language::value::{Fault, Outcome, Value};
 use crate::tools::generate::draft::Draft;
 use crate::tools::generate::fit::{FAILED_REQUIRE, MISSING, distance};
 

@@ -3,7 +3,8 @@
 use crate::diagnostic::Result;
 use crate::language::board::IntervalSet;
 use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op};
-use crate::language::eval::{Evaluator, Fault, Outcome, Value};
+use crate::language::eval::Evaluator;
+use crate::language::value::{Fault, Outcome, Value};
 use crate::platform::with_stack;
 
 /// Worse than any value that is there.

@@ -7,7 +7,7 @@ use super::violation::Suspect;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Frame, IntervalSet};
 use crate::language::check::{Expr, Type, program};
-use crate::language::eval::{Map, Value};
+use crate::language::value::{Map, Value};
 use crate::tools::generate::block::{DatumId, Fix, Hints};
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::grid::{DraftGrid, Palette};

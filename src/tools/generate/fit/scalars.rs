@@ -7,7 +7,7 @@ use super::violation::Repair;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{IntervalSet, Point};
 use crate::language::check::Expr;
-use crate::language::eval::Value;
+use crate::language::value::Value;
 use crate::tools::generate::block::{DatumId, Fix};
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::style::IntRole;
