@@ -15,7 +15,7 @@ mod text;
 pub(crate) use completion::{Suggestion, complete};
 pub(crate) use describe::{Category, Description};
 pub(crate) use document::Document;
-pub(crate) use navigation::{Declaration, definition, hover};
+pub(crate) use navigation::{DefinitionSite, definition, hover};
 pub(crate) use reports::{reports, use_leading_to};
 pub(crate) use signature::{Signature, signature_help};
 pub(crate) use text::line_start;

@@ -18,7 +18,7 @@ pub(crate) struct Hover {
 }
 
 /// Where a name is declared, or what a `use` reads.
-pub(crate) enum Declaration {
+pub(crate) enum DefinitionSite {
     /// In the document itself.
     Here(Range<usize>),
     /// In a spec that it uses, which may be built in.
@@ -33,7 +33,7 @@ pub(crate) fn hover(document: &Document<'_>, offset: usize) -> Option<Hover> {
     Some(Hover { word: word_at(document.text, offset), markdown: sections.join("\n\n") })
 }
 
-pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<Declaration> {
+pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<DefinitionSite> {
     let text = document.text;
     let line = text[line_start(text, offset)..].lines().next().unwrap_or_default();
     if first_word(line) == "use" && Nesting::after(&text[..offset]).in_text() {
@@ -41,17 +41,17 @@ pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<Decla
     }
     let (names, span) = resolve(document, offset)?.declaration?;
     if span.file != FileId::MAIN {
-        return Some(Declaration::Used(names.sources.get(span.file)?.clone(), span.range()));
+        return Some(DefinitionSite::Used(names.sources.get(span.file)?.clone(), span.range()));
     }
     // Mending may have moved it.
     let is_in_place = text.get(span.range()) == Some(names.sources.text(span));
-    is_in_place.then(|| Declaration::Here(span.range()))
+    is_in_place.then(|| DefinitionSite::Here(span.range()))
 }
 
 /// What `use "NAME"` would read.
-fn used_by(document: &Document<'_>, name: &str) -> Declaration {
+fn used_by(document: &Document<'_>, name: &str) -> DefinitionSite {
     match LIBRARIES.iter().find(|(library, _)| name.strip_prefix("std/") == Some(library)) {
-        Some((_, text)) => Declaration::Used(Arc::new(Source::new(name, *text)), 0..0),
-        None => Declaration::File(document.folder().join(name)),
+        Some((_, text)) => DefinitionSite::Used(Arc::new(Source::new(name, *text)), 0..0),
+        None => DefinitionSite::File(document.folder().join(name)),
     }
 }

@@ -13,7 +13,7 @@ use lsp_types::{
 use super::position::{offset, range, units};
 use super::workspace::{OpenFile, Workspace};
 use crate::diagnostic::Source;
-use crate::tools::editor::{self, Category, Declaration, Description, Signature, Suggestion};
+use crate::tools::editor::{self, Category, DefinitionSite, Description, Signature, Suggestion};
 use crate::tools::format::{SavedAs, format};
 
 fn locate<'a>(workspace: &'a Workspace, place: &TextDocumentPositionParams) -> Option<(&'a OpenFile, usize)> {
@@ -33,9 +33,9 @@ pub(super) fn hover(workspace: &Workspace, params: &HoverParams) -> Option<Hover
 pub(super) fn definition(workspace: &Workspace, params: &GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
     let (file, offset) = locate(workspace, &params.text_document_position_params)?;
     let location = match editor::definition(&workspace.document(file), offset)? {
-        Declaration::Here(part) => file.location(part),
-        Declaration::Used(source, part) => workspace.location(&source, part)?,
-        Declaration::File(path) => Location::new(workspace.uri(&path)?, lsp_types::Range::default()),
+        DefinitionSite::Here(part) => file.location(part),
+        DefinitionSite::Used(source, part) => workspace.location(&source, part)?,
+        DefinitionSite::File(path) => Location::new(workspace.uri(&path)?, lsp_types::Range::default()),
     };
     Some(location.into())
 }
@@ -118,7 +118,7 @@ fn markdown(value: String) -> MarkupContent {
 mod tests {
     use lsp_types::Url;
 
-    use super::{Declaration, Workspace, editor};
+    use super::{DefinitionSite, Workspace, editor};
     use crate::language::check::LoadOptions;
     use crate::rule::{Piece, Rule, Rules, Stop, World};
 
@@ -145,7 +145,7 @@ mod tests {
 
         let offset = text.find("stay").unwrap();
         assert_eq!(editor::hover(&document, offset).unwrap().markdown, "```maze\nrule stay(piece)\n```\nDoes nothing.");
-        let Some(Declaration::Used(source, part)) = editor::definition(&document, offset) else {
+        let Some(DefinitionSite::Used(source, part)) = editor::definition(&document, offset) else {
             panic!("it is not declared elsewhere")
         };
         assert!(workspace.location(&source, part).unwrap().uri.path().ends_with("/rust/stay.maze"));
