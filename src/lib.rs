@@ -40,7 +40,9 @@ mod meter;
 mod platform;
 mod tools;
 
-pub use api::{Cell, Direction, Engine, Loader, Move, Options, Puzzle, Route, Spec, State, StateGraph, Value, rule};
+pub use api::{
+    Cell, Direction, Engine, Loader, Move, Options, Progress, Puzzle, Route, Spec, State, StateGraph, Value, rule,
+};
 pub use diagnostic::{Error, Report};
 pub use {miette, petgraph};
 

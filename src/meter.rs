@@ -1,14 +1,30 @@
 //! The limits that a user can set on states, memory and time, and progress towards them.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::diagnostic::{Code, Problem, Result};
 use crate::platform::{MemoryUsage, Stopwatch, memory_allowance, memory_usage};
 
-/// Told, now and then, how many states the running search has stored.
-pub(crate) type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+/// How far a call has got. See [`Options::on_progress`](crate::Options::on_progress).
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    states: u64,
+    /// Whether `states` is fresh from a search, rather than the last figure that one gave.
+    pub(crate) is_searching: bool,
+}
+
+impl Progress {
+    /// About how many states the latest search has stored.
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+}
+
+/// Told of progress now and then. It cancels the work by breaking.
+pub(crate) type Observer = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Limits {
@@ -17,16 +33,30 @@ pub(crate) struct Limits {
     /// In bytes, for the whole process. By default, three quarters of what it may use.
     pub memory: Option<u64>,
     pub time: Option<Duration>,
-    pub progress: Option<Progress>,
+    pub progress: Option<Observer>,
 }
 
 /// Limits whose clock is running.
 pub(crate) struct Meter {
     limits: Limits,
-    started: Stopwatch,
-    /// In microseconds since the start.
+    clock: Arc<Clock>,
+}
+
+/// Times are in microseconds of `stopwatch`.
+struct Clock {
+    stopwatch: Stopwatch,
+    started: AtomicU64,
     next_poll: AtomicU64,
     cancelled: AtomicBool,
+    interrupted: AtomicBool,
+    /// What a search last said that it had stored.
+    stored: AtomicU64,
+}
+
+impl Clock {
+    fn now(&self) -> u64 {
+        self.stopwatch.elapsed().as_micros() as u64
+    }
 }
 
 /// Asking the system for the memory in use takes some microseconds.
@@ -36,23 +66,44 @@ const LARGE_ALLOCATION: usize = 1 << 20;
 
 impl Meter {
     pub fn start(limits: Limits) -> Arc<Self> {
-        Arc::new(Self {
-            limits,
-            started: Stopwatch::start(),
+        let clock = Clock {
+            stopwatch: Stopwatch::start(),
+            started: 0.into(),
             next_poll: POLL_MICROSECONDS.into(),
             cancelled: false.into(),
-        })
+            interrupted: false.into(),
+            stored: 0.into(),
+        };
+        Arc::new(Self { limits, clock: clock.into() })
+    }
+
+    /// Gives the next piece of work the whole of the time limit.
+    pub fn restart(&self) {
+        let now = self.clock.now();
+        self.clock.started.store(now, Relaxed);
+        self.clock.next_poll.store(now + POLL_MICROSECONDS, Relaxed);
+        self.clock.stored.store(0, Relaxed);
     }
 
     /// The same limits and clock, with at most `states` states a search.
     pub fn with_state_limit(&self, states: u64) -> Self {
         let limits = Limits { states: Some(self.limits.states.unwrap_or(states).min(states)), ..self.limits.clone() };
-        Self { limits, started: self.started, next_poll: 0.into(), cancelled: false.into() }
+        Self { limits, clock: self.clock.clone() }
     }
 
     /// Ends every search at its next poll.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.clock.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether it has stopped any work for a reason that might not recur: time, memory, or being cancelled.
+    pub fn has_interrupted(&self) -> bool {
+        self.clock.interrupted.load(Relaxed)
+    }
+
+    fn interrupt(&self, code: Code, message: impl Into<String>) -> Problem {
+        self.clock.interrupted.store(true, Relaxed);
+        Problem::new(code, message)
     }
 
     pub fn check_states(&self, stored: u64) -> Result<()> {
@@ -66,25 +117,34 @@ impl Meter {
 
     /// Checks the time and the memory. A search gives the number of states that it has stored.
     pub fn poll(&self, stored: Option<u64>) -> Result<()> {
-        if self.cancelled.load(Ordering::Relaxed) {
-            return Err(Problem::new(Code::TimeLimit, "the search was cancelled"));
+        let clock = &*self.clock;
+        self.check_cancelled()?;
+        let now = clock.now();
+        let elapsed = Duration::from_micros(now.saturating_sub(clock.started.load(Relaxed)));
+        if let Some(most) = self.limits.time.filter(|most| elapsed >= *most) {
+            let message = format!("the time limit of {} s was reached", most.as_secs_f64());
+            return Err(self.interrupt(Code::TimeLimit, message));
         }
-        let elapsed = self.started.elapsed();
-        if let Some(most) = self.limits.time.filter(|most| elapsed > *most) {
-            return Err(Problem::new(
-                Code::TimeLimit,
-                format!("the time limit of {} s was reached", most.as_secs_f64()),
-            ));
+        if let Some(stored) = stored {
+            clock.stored.store(stored, Relaxed);
         }
-        let now = elapsed.as_micros() as u64;
-        if now < self.next_poll.load(Ordering::Relaxed) {
+        if now < clock.next_poll.load(Relaxed) {
             return Ok(());
         }
-        self.next_poll.store(now + POLL_MICROSECONDS, Ordering::Relaxed);
-        if let (Some(progress), Some(stored)) = (&self.limits.progress, stored) {
-            progress(stored);
+        clock.next_poll.store(now + POLL_MICROSECONDS, Relaxed);
+        let progress = Progress { states: clock.stored.load(Relaxed), is_searching: stored.is_some() };
+        if self.limits.progress.as_ref().is_some_and(|observe| observe(progress).is_break()) {
+            self.cancel();
         }
+        self.check_cancelled()?;
         self.check_memory(0)
+    }
+
+    fn check_cancelled(&self) -> Result<()> {
+        if self.clock.cancelled.load(Relaxed) {
+            return Err(self.interrupt(Code::TimeLimit, "the search was cancelled"));
+        }
+        Ok(())
     }
 
     /// Refuses an allocation that would pass the memory limit.
@@ -96,7 +156,9 @@ impl Meter {
     pub fn grow<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
         if vector.capacity() - vector.len() < more {
             self.reserve(vector.len().max(more).saturating_mul(size_of::<T>()))?;
-            vector.try_reserve(more).map_err(|_| Problem::new(Code::MemoryLimit, "the system refused more memory"))?;
+            vector
+                .try_reserve(more)
+                .map_err(|_| self.interrupt(Code::MemoryLimit, "the system refused more memory"))?;
         }
         Ok(())
     }
@@ -106,11 +168,13 @@ impl Meter {
         let MemoryUsage { resident, mapped } = memory_usage();
         let memory = self.limits.memory.unwrap_or(allowance.memory / 4 * 3);
         let addresses = allowance.addresses / 8 * 7;
-        let most = match () {
-            () if resident.saturating_add(more) > memory => memory,
-            () if mapped.saturating_add(more) > addresses => addresses,
-            () => return Ok(()),
+        let most = if resident.saturating_add(more) > memory {
+            memory
+        } else if mapped.saturating_add(more) > addresses {
+            addresses
+        } else {
+            return Ok(());
         };
-        Err(Problem::new(Code::MemoryLimit, format!("the memory limit of {} MB was reached", most >> 20)))
+        Err(self.interrupt(Code::MemoryLimit, format!("the memory limit of {} MB was reached", most >> 20)))
     }
 }

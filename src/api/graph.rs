@@ -7,9 +7,7 @@ use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::{Move, State};
 use crate::diagnostic::Result;
-use crate::engine::graph::{self, Stop, Target};
-use crate::engine::puzzle::Probe;
-use crate::engine::run::{Case, Condition};
+use crate::engine::Case;
 
 /// Every state of a puzzle that can be reached, and every move between them.
 ///
@@ -42,36 +40,32 @@ pub struct StateGraph {
 
 impl StateGraph {
     pub(super) fn explore(case: &Arc<Case>) -> Result<Self> {
-        let meter = &case.instance.meter;
-        let found =
-            graph::StateGraph::explore(&case.space()?, None, false, meter).map_err(|stop| case.explain(stop))?;
-        let (nodes, edges) = (found.graph.node_count(), found.graph.edge_count());
-        meter.reserve(nodes * size_of::<Node<State>>() + edges * size_of::<Edge<Move>>())?;
+        let model = case.model()?;
+        let explored = model.explore(None, model.meter())?;
+        let (nodes, edges) = (explored.nodes().len(), explored.edge_count());
+        model.meter().reserve(nodes * size_of::<Node<State>>() + edges * size_of::<Edge<Move>>())?;
         let mut graph = DiGraph::with_capacity(nodes, edges);
-        (0..nodes).for_each(|node| _ = graph.add_node(State::new(case, found.states.state(node))));
-        let mut labels: HashSet<Arc<str>> = HashSet::new();
-        for node in graph.node_indices() {
-            meter.poll(None)?;
-            let moves = graph[node].moves(|label| {
-                labels.get(label).cloned().unwrap_or_else(|| {
-                    let new = Arc::<str>::from(label);
-                    labels.insert(new.clone());
-                    new
-                })
-            })?;
-            for (edge, taken) in found.edges(node.index() as u32).iter().zip(moves) {
-                graph.add_edge(node, edge.target(), taken);
+        for node in explored.nodes() {
+            graph.add_node(State::new(case, explored.state(node)));
+        }
+        let mut labels = HashSet::new();
+        for node in explored.nodes() {
+            model.meter().poll(None)?;
+            for ((target, cost), successor) in explored.moves(node).zip(model.successors(&explored.state(node))?) {
+                graph.add_edge(node.into(), target.into(), Move::new(shared(&mut labels, &successor.label), cost));
             }
         }
-        Ok(Self { graph, starts: (0..found.starts).map(NodeIndex::new).collect(), goals: goals(case, &found)? })
+        let starts = explored.starts().map(NodeIndex::from).collect();
+        Ok(Self { graph, starts, goals: explored.goals.iter().copied().map(NodeIndex::from).collect() })
     }
 }
 
-fn goals(case: &Case, found: &graph::StateGraph) -> Result<Vec<NodeIndex>> {
-    let Some(expr) = &case.instance.program.goal else { return Ok(Vec::new()) };
-    let mut hits = Vec::new();
-    Condition::new(case, Probe { puzzle: case.puzzle()?, expr, locals: &[], queries: Some(case) })?
-        .select(found.states.states(), &mut hits)
-        .map_err(|(node, problem)| case.explain(Stop::Fault(found.states.state(node).to_vec(), problem)))?;
-    Ok(hits.into_iter().map(NodeIndex::from).collect())
+/// A graph has many edges and few labels.
+fn shared(labels: &mut HashSet<Arc<str>>, label: &str) -> Arc<str> {
+    if let Some(known) = labels.get(label) {
+        return known.clone();
+    }
+    let new = Arc::<str>::from(label);
+    labels.insert(new.clone());
+    new
 }

@@ -1,10 +1,12 @@
 //! How a spec is run.
 
 use std::fmt::{self, Debug};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::run::{EngineChoice, Settings};
+use super::Progress;
+use crate::engine::{EngineChoice, Settings};
 use crate::platform::Workers;
 
 /// Which engine answers. All give the same answers.
@@ -88,6 +90,25 @@ impl Options {
     /// [`Puzzle`](crate::Puzzle) has the whole time.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.0.limits.time = Some(time);
+        self
+    }
+
+    /// Has `observe` called every few milliseconds while a call works, from any of its threads. By breaking, it cancels
+    /// that call, which soon ends with an error that [`is_limit`](crate::Error::is_limit). Later calls are not affected.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use mazelang::{Options, Spec};
+    ///
+    /// let spec = Spec::from_text("var n: 0..999_999_999_999 = 0; move add { n += 1 }; goal n < 0")?;
+    /// let options = Options::new().on_progress(|progress| {
+    ///     if progress.states() > 1_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    /// });
+    /// assert!(spec.run("", &options).unwrap_err().is_limit());
+    /// # Ok::<(), mazelang::Error>(())
+    /// ```
+    pub fn on_progress(mut self, observe: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.0.limits.progress = Some(Arc::new(observe));
         self
     }
 

@@ -1,19 +1,18 @@
 //! A spec bound to one case of its input, and what can be asked of it.
 
 use std::fmt::{self, Debug};
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Route, Spec, StateGraph, Value};
+use super::session::Session;
+use super::{Move, Route, Spec, State, StateGraph, Value};
 use crate::diagnostic::{Error, Report, Result};
-use crate::engine::query::Bound;
-use crate::engine::run::Case;
-use crate::language::check::{Query, QueryKind};
-use crate::language::eval::Fault;
+use crate::engine::Case;
 
 /// A spec bound to one case of its input, made by [`Spec::puzzle`].
 ///
-/// Each method searches afresh, with the whole of the time limit. Only [`output`](Self::output) runs the spec's
-/// top-level `print`s and `require`s.
+/// Calls share their work: the start states, the constants, the compiled moves and the answers so far are kept until the
+/// puzzle is dropped. Each call has the whole of the time limit. Only [`output`](Self::output) runs the spec's top-level
+/// `print`s and `require`s.
 ///
 /// ```
 /// use mazelang::{Options, Spec, Value};
@@ -35,66 +34,124 @@ pub struct Puzzle {
     spec: Spec,
     /// Holds the input, and is never searched.
     bound: Case,
+    /// A call takes one and gives it back. Calls that overlap each have their own, and so their own clock.
+    idle: Mutex<Vec<Session>>,
 }
 
 impl Puzzle {
     pub(super) fn new(spec: Spec, bound: Case) -> Self {
-        Self { spec, bound }
+        Self { spec, bound, idle: Mutex::default() }
     }
 
     /// What this input shows to be a likely mistake, beyond [`Spec::warnings`]: a goal off its board, for example.
     pub fn warnings(&self) -> Vec<Report> {
-        self.spec.checked().warnings_for(&[self.afresh()])
+        self.spec.checked().warnings_for(&[self.bound.afresh()])
     }
 
     /// Can the goal be reached?
     pub fn reachable(&self) -> Result<bool, Error> {
-        let query = Query::plain(QueryKind::Reachable);
-        search(self.afresh(), |case| case.ask(&query, Bound::None, &[], |engine, question| engine.reachable(question)))
+        self.call(Session::reachable)
     }
 
     /// The least cost of reaching the goal, if it can be reached.
     pub fn shortest(&self) -> Result<Option<i64>, Error> {
-        let query = Query::plain(QueryKind::Shortest);
-        search(self.afresh(), |case| case.ask(&query, Bound::None, &[], |engine, question| engine.shortest(question)))
+        self.call(Session::shortest)
     }
 
     /// The first least-cost route to the goal, if there is one: that of the query `route()`.
     pub fn route(&self) -> Result<Option<Route>, Error> {
-        search(self.afresh(), |case| case.best_route()?.map(|path| Route::new(case, &path)).transpose())
+        self.call(Session::route)
     }
 
     /// Every state that can be reached, and every move between them. Nothing is pruned.
     pub fn graph(&self) -> Result<StateGraph, Error> {
-        search(self.afresh(), StateGraph::explore)
+        self.call(|session| StateGraph::explore(&session.case))
     }
 
     /// The value of any expression that could stand in a `let` at the end of the spec, or `None` if it is missing.
     pub fn ask(&self, expression: &str) -> Result<Option<Value>, Error> {
-        search(self.bound.afresh(self.spec.asking(expression)?.into()), |case| {
-            let question = &case.instance.program.extras[0];
-            match case.value(question) {
-                Ok(value) => Value::new(&value, &case.instance.meter).map(Some).map_err(|big| big.or_at(question.span)),
-                Err(Fault::Missing(_)) => Ok(None),
-                Err(Fault::Error(problem)) => Err(problem),
-            }
-        })
+        self.in_session(|session| session.ask(&self.spec, expression))
     }
 
     /// What the spec prints for this case, one entry for each `print`.
     pub fn output(&self) -> Result<Vec<String>, Error> {
-        let (printed, outcome) = self.afresh().output();
-        outcome.map(|()| printed)
+        self.in_session(|session| {
+            let (printed, outcome) = session.case.output();
+            outcome.map(|()| printed)
+        })
     }
 
-    fn afresh(&self) -> Case {
-        self.bound.afresh(self.bound.instance.program.clone())
+    /// The start states, in order and without repeats.
+    pub fn starts(&self) -> Result<Vec<State>, Error> {
+        self.call(|Session { case, .. }| Ok(case.model()?.starts().map(|start| State::new(case, start)).collect()))
     }
-}
 
-fn search<T>(case: Case, work: impl FnOnce(&Arc<Case>) -> Result<T>) -> Result<T, Error> {
-    let case = Arc::new(case);
-    work(&case).map_err(|problem| case.error(problem))
+    /// Each move that is available in `state`, in order, and the state that it leads to.
+    ///
+    /// Here and in the other methods that take a state, one that came from another puzzle is an error.
+    pub fn successors(&self, state: &State) -> Result<Vec<(Move, State)>, Error> {
+        self.call(|Session { case, .. }| {
+            let (model, state) = (case.model()?, state.packed_for(case)?);
+            let successors = model.successors(&state).map_err(|problem| model.explain(&state, problem))?;
+            let pairs = successors.into_iter().map(|successor| {
+                (Move::new(successor.label.into(), successor.cost), State::new(case, model.pack(&successor.state)))
+            });
+            Ok(pairs.collect())
+        })
+    }
+
+    /// Does `state` meet the goal? None does if the spec has no goal.
+    pub fn is_goal(&self, state: &State) -> Result<bool, Error> {
+        self.call(|Session { case, .. }| case.model()?.is_goal(&state.packed_for(case)?))
+    }
+
+    /// The first least-cost route from `state` to the goal, if there is one.
+    pub fn route_from(&self, state: &State) -> Result<Option<Route>, Error> {
+        self.call(|Session { case, .. }| {
+            let model = case.model()?;
+            let route = model.best_route_from(&state.packed_for(case)?, model.meter())?;
+            route.map(|route| Route::replay(case, &route)).transpose()
+        })
+    }
+
+    /// The route from a start whose moves have exactly these labels. It need not end at the goal. If several fit, it is
+    /// the cheapest that does end there, or else the cheapest. A label that no available move has is an error.
+    ///
+    /// ```
+    /// use mazelang::{Options, Spec};
+    ///
+    /// let spec = Spec::from_text("var n: 0..9 = 0; move add(k in 1..2) { require n < 8; n += k }; goal n == 3")?;
+    /// let puzzle = spec.puzzle("", &Options::new())?;
+    /// let route = puzzle.replay(&["add(2)", "add(1)"])?;
+    /// assert!(puzzle.is_goal(&route.states()[2])?);
+    /// assert_eq!(puzzle.replay(&["add(3)"]).unwrap_err().to_string(), "move 1, `add(3)`, is not available");
+    /// # Ok::<(), mazelang::Error>(())
+    /// ```
+    pub fn replay(&self, labels: &[impl AsRef<str>]) -> Result<Route, Error> {
+        let labels: Vec<&str> = labels.iter().map(AsRef::as_ref).collect();
+        self.call(|Session { case, .. }| Route::spelled(case, &labels))
+    }
+
+    fn call<T>(&self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T, Error> {
+        self.in_session(|session| work(session).map_err(|problem| self.bound.error(problem)))
+    }
+
+    fn in_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let idle = self.idle().pop();
+        let mut session = idle.unwrap_or_else(|| Session::new(self.bound.afresh()));
+        session.case.instance.meter.restart();
+        let outcome = work(&mut session);
+        // A case remembers its errors, but the next call may have the time or the memory that this one lacked.
+        if !session.case.instance.meter.has_interrupted() {
+            session.case.drop_suspended_search();
+            self.idle().push(session);
+        }
+        outcome
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Session>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Debug for Puzzle {

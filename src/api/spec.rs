@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::rule::Rules;
 use super::{Options, Puzzle};
 use crate::diagnostic::{Code, Error, Problem, Report, Source, count};
-use crate::engine::run::{self, Input};
+use crate::engine::{self, Input};
 use crate::language::check::{LoadOptions, Parsed, Program, read_file};
 use crate::limits;
 
@@ -65,7 +65,7 @@ impl Loader {
     fn load(&self, source: Source, path: Option<&Path>) -> Result<Spec, Error> {
         let name = source.name.clone();
         let parsed = Parsed::load(source, path, &self.0)?;
-        let checked = run::Spec::try_from(parsed.check(&self.0)?)?;
+        let checked = engine::Spec::try_from(parsed.check(&self.0)?)?;
         Ok(Spec(Arc::new(Loaded { name, parsed, options: self.0.clone(), checked })))
     }
 }
@@ -94,7 +94,7 @@ struct Loaded {
     /// Kept so that an expression can be checked later without reading any file again.
     parsed: Parsed,
     options: LoadOptions,
-    checked: run::Spec,
+    checked: engine::Spec,
 }
 
 impl Spec {
@@ -135,7 +135,7 @@ impl Spec {
         Ok(cases.into_iter().map(|case| Puzzle::new(self.clone(), case)).collect())
     }
 
-    pub(super) fn checked(&self) -> &run::Spec {
+    pub(super) fn checked(&self) -> &engine::Spec {
         &self.0.checked
     }
 

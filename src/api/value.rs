@@ -1,7 +1,8 @@
 //! The language's values, as a host sees them.
 
 use crate::diagnostic::Result;
-use crate::language::eval::{self, Fault, Point};
+use crate::language::board::Point;
+use crate::language::eval::{self, Fault};
 use crate::meter::Meter;
 use crate::platform::with_stack;
 

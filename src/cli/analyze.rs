@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::cases::{Answer, Chosen, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
-use crate::engine::run::Case;
+use crate::engine::Case;
 use crate::tools::analyze::{Census, report};
 use crate::tools::render::{Journey, Look, Scene};
 
@@ -25,16 +25,14 @@ impl Analyze {
         self.search.with_settings(console, |settings| {
             let json = console.json;
             let work = |case: &Case, look: Look| {
-                let scene = Scene::new(case.puzzle()?)?;
-                let census = Census::new(case, &scene)?;
-                Ok((
-                    if json {
-                        Answer::Json(to_json(&scene, &census))
-                    } else {
-                        Answer::Lines(report(&scene, &census, look))
-                    },
-                    (),
-                ))
+                let scene = Scene::new(case.model()?)?;
+                let census = Census::new(&scene)?;
+                let answer = if json {
+                    Answer::Json(to_json(&scene, &census))
+                } else {
+                    Answer::Lines(report(&scene, &census, look))
+                };
+                Ok((answer, ()))
             };
             answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
         })
@@ -50,7 +48,7 @@ fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
     let bars =
         census.histogram.iter().map(|bar| json!({"from": cost(bar.from), "to": cost(bar.to), "states": bar.states}));
     json!({
-        "case": scene.puzzle.instance.case,
+        "case": scene.model.instance().case,
         "states": census.states,
         "edges": census.edges,
         "goal_states": census.goal_states,

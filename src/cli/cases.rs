@@ -1,21 +1,19 @@
 //! What the commands that show a puzzle share: choosing cases, and showing one after another.
 
-use std::ops::ControlFlow;
-
 use clap::Args;
 use serde_json::Value;
 
-use super::options::{Search, Subject, load};
+use super::options::{Files, Search, load};
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
-use crate::engine::run::{Case, Settings, for_each_case};
+use crate::engine::{Case, Settings, for_each_case};
 use crate::language::check::Expr;
 use crate::tools::render::{Ink, Line, Look};
 
 #[derive(Args)]
 pub(super) struct Chosen {
     #[command(flatten)]
-    pub subject: Subject,
+    pub files: Files,
     /// Take only the Nth case of the input
     #[arg(long, value_name = "N")]
     pub case: Option<usize>,
@@ -23,8 +21,8 @@ pub(super) struct Chosen {
 
 impl Chosen {
     pub fn cases(&self, console: &Console, search: &Search, settings: &Settings) -> Result<Vec<Case>, Failure> {
-        let spec = load(console, &self.subject.spec, &search.load_options(), settings)?;
-        let mut cases = spec.cases(&self.subject.read_input(console, &spec)?, settings)?;
+        let spec = load(console, &self.files.spec, &search.load_options(), settings)?;
+        let mut cases = spec.cases(&self.files.read_input(console, &spec)?, settings)?;
         console.report(&spec.warnings_for(&cases));
         match self.case {
             None => Ok(cases),
@@ -60,9 +58,12 @@ pub(super) fn answer_each<T: Send>(
     work: impl Fn(&Case, Look) -> Result<(Answer, T)> + Sync,
     mut settle: impl FnMut(T) -> Outcome,
 ) -> Outcome {
-    let (look, headed, mut verdict) = (console.look(), cases.len() > 1, Verdict::Answered);
+    let look = console.look();
+    let headed = cases.len() > 1;
+    let mut verdict = Verdict::Answered;
     let work = |case: &Case| (case.instance.case, work(case, look).map_err(|problem| case.error(problem)));
-    let mut show = |number: usize, (answer, rest): (Answer, T)| {
+    for_each_case(cases, work, |(number, made)| -> Result<(), Failure> {
+        let (answer, rest) = made?;
         match answer {
             Answer::Lines(lines) => {
                 let gap = (headed && number > 1).then(Line::default);
@@ -76,10 +77,6 @@ pub(super) fn answer_each<T: Send>(
             verdict = Verdict::CheckFailed;
         }
         Ok(())
-    };
-    let flow = for_each_case(cases, work, |(number, made)| {
-        let shown = made.map_err(Failure::from).and_then(|made| show(number, made));
-        shown.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-    });
-    flow.break_value().map_or(Ok(verdict), Err)
+    })?;
+    Ok(verdict)
 }

@@ -2,16 +2,16 @@
 
 use clap::Args;
 
-use super::options::{Search, Subject, load};
+use super::options::{Files, Search, load};
 use super::{Console, Outcome, Verdict};
-use crate::engine::run::Input;
+use crate::engine::Input;
 
 /// Report errors and warnings, in the input too if one is given, and search nothing
 #[derive(Args)]
 #[command(after_help = "Example:\n  maze check ricochet.maze level.txt")]
 pub(super) struct Check {
     #[command(flatten)]
-    subject: Subject,
+    files: Files,
     #[command(flatten)]
     search: Search,
 }
@@ -19,11 +19,11 @@ pub(super) struct Check {
 impl Check {
     pub fn execute(&self, console: &Console) -> Outcome {
         self.search.with_settings(console, |settings| {
-            let spec = load(console, &self.subject.spec, &self.search.load_options(), settings)?;
-            let input = match (&self.subject.input, self.subject.example, &spec.program.input) {
+            let spec = load(console, &self.files.spec, &self.search.load_options(), settings)?;
+            let input = match (&self.files.input, self.files.example, &spec.program.input) {
                 (None, None, Some(_)) => return Ok(Verdict::Answered),
                 (None, None, None) => Input::none(),
-                _ => self.subject.read_input(console, &spec)?,
+                _ => self.files.read_input(console, &spec)?,
             };
             let cases = spec.cases(&input, settings)?;
             console.report(&spec.warnings_for(&cases));

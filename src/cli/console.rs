@@ -2,15 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 
-use super::{Outcome, Verdict};
+use super::{Outcome, Verdict, colour};
 use crate::diagnostic::{Code, Error, Problem, Report, printable};
-use crate::meter::Progress;
+use crate::meter::{Observer, Progress};
 use crate::tools::render::Look;
 
 /// Why a command stopped early.
@@ -53,22 +54,24 @@ impl Console {
     }
 
     /// Shows how far a long search has got, if standard error is a terminal.
-    pub fn progress(&self) -> Option<Progress> {
+    pub fn progress(&self) -> Option<Observer> {
         let (spinner, started) = (self.spinner.clone(), Instant::now());
-        let show = move |stored: u64| {
-            if started.elapsed() > PATIENCE {
+        let show = move |progress: Progress| {
+            let stored = progress.states();
+            if progress.is_searching && started.elapsed() > PATIENCE {
                 let message = format!("searching: {} states, {} s", HumanCount(stored), started.elapsed().as_secs());
                 spinner.get_or_init(ProgressBar::new_spinner).set_message(message);
             }
+            ControlFlow::Continue(())
         };
-        (io::stderr().is_terminal() && !self.json).then(|| Arc::new(show) as Progress)
+        (io::stderr().is_terminal() && !self.json).then(|| Arc::new(show) as Observer)
     }
 
     /// How drawings on standard output may look.
     pub fn look(&self) -> Look {
         let size = terminal_size::terminal_size_of(io::stdout());
         let width = size.map_or(Look::PLAIN.width, |(width, _)| usize::from(width.0).max(20));
-        Look { colour: wants_colour(&io::stdout()), width, ..Look::PLAIN }
+        Look { paint: wants_colour(&io::stdout()).then_some(colour::paint), width, ..Look::PLAIN }
     }
 
     fn clear_of_progress<T>(&self, write: impl FnOnce() -> T) -> T {
@@ -119,7 +122,9 @@ impl Console {
     }
 
     pub fn finish(self, outcome: Outcome) -> ExitCode {
-        self.spinner.get().inspect(|spinner| spinner.finish_and_clear());
+        if let Some(spinner) = self.spinner.get() {
+            spinner.finish_and_clear();
+        }
         ExitCode::from(match outcome {
             Ok(Verdict::Answered) | Err(Failure::ClosedPipe) => 0,
             Ok(Verdict::CheckFailed) => 1,

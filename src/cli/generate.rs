@@ -14,7 +14,7 @@ use super::files::write_whole;
 use super::options::{Search, assignment, load, seconds};
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
-use crate::engine::run::{Settings, Spec};
+use crate::engine::{Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
 use crate::language::value::Value;
 use crate::tools::generate::{Deadline, Format, Generator, GeneratorOptions, Sample, SizeClass};

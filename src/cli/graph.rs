@@ -7,8 +7,7 @@ use super::cases::{Answer, Chosen, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::run::Case;
-use crate::tools::analyze::explore;
+use crate::engine::Case;
 use crate::tools::render::{Scene, dot};
 
 /// Graphviz takes minutes over a graph much denser than this.
@@ -36,14 +35,12 @@ impl Graph {
             let json = console.json;
             let work = |case: &Case, _| {
                 let dot = self.draw(case)?;
-                Ok((
-                    if json {
-                        Answer::Json(json!({"case": case.instance.case, "dot": dot}))
-                    } else {
-                        Answer::Document(dot)
-                    },
-                    (),
-                ))
+                let answer = if json {
+                    Answer::Json(json!({"case": case.instance.case, "dot": dot}))
+                } else {
+                    Answer::Document(dot)
+                };
+                Ok((answer, ()))
             };
             answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
         })
@@ -54,22 +51,22 @@ impl Graph {
             Problem::new(Code::StateLimit, format!("this graph is too big to draw: it has more than {most} {parts}"))
                 .help("draw the part near the start with `--depth N`, raise `--max-nodes`, or read `maze analyze` instead")
         };
+        let model = case.model()?;
         let own_limit_is_lower = case.settings.limits.states.is_some_and(|most| most < self.max_nodes);
-        let (graph, goals) = match explore(case, self.depth, &case.instance.meter.with_state_limit(self.max_nodes)) {
+        let explored = match model.explore(self.depth, &model.meter().with_state_limit(self.max_nodes)) {
             Err(problem) if problem.code == Code::StateLimit && !own_limit_is_lower => {
-                Err(too_big(self.max_nodes, "states"))
+                return Err(too_big(self.max_nodes, "states"));
             }
-            explored => explored,
-        }?;
-        let sizes = [(graph.states.len(), 1, "states"), (graph.graph.edge_count(), EDGES_A_NODE, "edges")];
-        for (size, most, parts) in
-            sizes.map(|(size, each, parts)| (size as u64, self.max_nodes.saturating_mul(each), parts))
-        {
-            if size > most {
-                return Err(too_big(most, parts));
-            }
+            explored => explored?,
+        };
+        let most_edges = self.max_nodes.saturating_mul(EDGES_A_NODE);
+        if explored.nodes().len() as u64 > self.max_nodes {
+            return Err(too_big(self.max_nodes, "states"));
         }
-        let route = if goals.is_empty() { None } else { case.best_route()? };
-        dot(&Scene::new(case.puzzle()?)?, &graph, &goals, route.as_ref())
+        if explored.edge_count() as u64 > most_edges {
+            return Err(too_big(most_edges, "edges"));
+        }
+        let route = if explored.goals.is_empty() { None } else { model.best_route()? };
+        dot(&Scene::new(model)?, &explored, route.as_ref())
     }
 }

@@ -3,6 +3,7 @@
 mod analyze;
 mod cases;
 mod check;
+mod colour;
 mod completions;
 mod console;
 mod examples;
@@ -13,6 +14,7 @@ mod graph;
 mod lsp;
 mod options;
 mod play;
+mod route_file;
 mod run;
 mod solve;
 mod stats;

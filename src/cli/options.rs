@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::{Console, Failure, stats};
 use crate::diagnostic::{Code, Problem, count, read_limited};
-use crate::engine::run::{EngineChoice, Input, Settings, Spec};
+use crate::engine::{EngineChoice, Input, Settings, Spec};
 use crate::language::check::LoadOptions;
 use crate::limits;
 use crate::meter::Limits;
@@ -17,7 +17,7 @@ use crate::platform::Workers;
 
 /// A spec, and where its input comes from.
 #[derive(Args)]
-pub(super) struct Subject {
+pub(super) struct Files {
     /// The .maze file
     pub spec: PathBuf,
     /// The input: a file, or - for standard input, which is also the default
@@ -117,7 +117,7 @@ pub(super) fn load(
     Ok(spec)
 }
 
-impl Subject {
+impl Files {
     pub fn read_input(&self, console: &Console, spec: &Spec) -> Result<Input, Failure> {
         let examples = &spec.program.examples;
         if let Some(number) = self.example {

@@ -10,7 +10,7 @@ use super::files::write_whole;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::run::Case;
+use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
 use crate::tools::render::{Ink, Journey, Line, Look, Scene, solution, solution_svg, steps, unsolved_svg, wrapped};
 
@@ -50,8 +50,8 @@ impl Solve {
 
     fn solve(&self, case: &Case, look: Look, json: bool) -> Result<(Answer, Option<String>)> {
         let (goal, number) = (goal(case)?, case.instance.case);
-        let route = case.settings.stats.timed("search", || case.best_route())?;
-        let scene = Scene::new(case.puzzle()?)?;
+        let route = case.settings.stats.timed("search", || case.model()?.best_route())?;
+        let scene = Scene::new(case.model()?)?;
         let Some(route) = route else {
             let unsolved = Unsolved::explain(case, &scene, goal);
             let shading = |cell: usize| unsolved.shade(cell);
@@ -71,8 +71,8 @@ impl Solve {
     }
 
     fn save(&self, path: &Path, svg: &str) -> Result<()> {
-        let (real, subject) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), &self.chosen.subject);
-        if subject.input.iter().chain([&subject.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
+        let (real, files) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), &self.chosen.files);
+        if files.input.iter().chain([&files.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
             let message = format!("--svg would overwrite `{}`, which was just read", path.display());
             return Err(
                 Problem::new(Code::Usage, message).help("give the picture a name of its own, such as route.svg")
@@ -88,15 +88,19 @@ impl Solve {
 /// Warns that the route may not be the one that the spec's own question is about.
 fn caveat(case: &Case, look: Look) -> Vec<Line> {
     let queries = case.instance.program.queries();
-    let bounded = queries.iter().any(|query| query.exactly.is_some() || query.within.is_some());
+    if queries.iter().all(|query| query.exactly.is_none() && query.within.is_none()) {
+        return Vec::new();
+    }
     let text = "This is the cheapest route of any length. The spec's own queries bound the number of moves.";
     let lines = wrapped(text, look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));
-    [Line::default()].into_iter().chain(lines).filter(|_| bounded).collect()
+    [Line::default()].into_iter().chain(lines).collect()
 }
 
 fn with_number(path: &Path, number: usize) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}"));
-    path.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+    if let Some(extension) = path.extension() {
+        name.extend([".".as_ref(), extension]);
+    }
     path.with_file_name(name)
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Console;
 use crate::diagnostic::printable;
-use crate::engine::run::{EngineChoice, Settings};
+use crate::engine::{EngineChoice, Settings};
 
 pub(super) fn report(console: &Console, settings: &Settings) {
     let stats = &settings.stats;

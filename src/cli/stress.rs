@@ -12,7 +12,7 @@ use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
 use super::options::{Search, load, seconds};
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Source, count, shorten};
-use crate::engine::run::{Input, Settings, Spec};
+use crate::engine::{Input, Settings, Spec};
 use crate::meter::Limits;
 use crate::tools::stress::{self, Counterexample, Milestone, Referee, Symptom, TestResult, Tester};
 

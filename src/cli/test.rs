@@ -10,7 +10,7 @@ use serde_json::json;
 use super::options::Search;
 use super::{Console, Failure, Outcome, Verdict};
 use crate::diagnostic::{Code, Error, Problem, shorten};
-use crate::engine::run::{Input, Settings, Spec};
+use crate::engine::{Input, Settings, Spec};
 use crate::language::check::read_file;
 use crate::limits;
 
@@ -34,15 +34,20 @@ struct Tally<'a> {
 impl Test {
     pub fn execute(&self, console: &Console) -> Outcome {
         let (mut specs, mut visited) = (Vec::new(), HashSet::new());
-        self.paths.iter().try_for_each(|path| find_specs(path, &mut specs, &mut visited))?;
+        for path in &self.paths {
+            find_specs(path, &mut specs, &mut visited)?;
+        }
         if specs.is_empty() {
             return Err(Problem::new(Code::Usage, "there is no .maze file in these folders")
                 .help("give a spec, or a folder that holds some")
                 .into());
         }
         let mut tally = Tally { console, passed: 0, failed: 0 };
-        self.search.with_settings(console, |settings| {
-            specs.iter().try_for_each(|path| self.test_spec(path, settings, &mut tally))
+        self.search.with_settings(console, |settings| -> Result<(), Failure> {
+            for path in &specs {
+                self.test_spec(path, settings, &mut tally)?;
+            }
+            Ok(())
         })?;
         let Tally { passed, failed, .. } = tally;
         if console.json {
@@ -93,7 +98,9 @@ impl Tally<'_> {
         } else {
             self.console.line(format!("FAILED {name}: {reason}"))?
         }
-        outcome.err().inspect(|error| self.console.report(error.reports()));
+        if let Err(error) = outcome {
+            self.console.report(error.reports());
+        }
         Ok(())
     }
 }
@@ -139,5 +146,8 @@ pub(super) fn find_specs(path: &Path, specs: &mut Vec<PathBuf>, visited: &mut Ha
     let wanted = |entry: &&PathBuf| {
         !is_hidden(entry) && (entry.is_dir() || entry.extension().is_some_and(|extension| extension == "maze"))
     };
-    entries(path)?.iter().filter(wanted).try_for_each(|entry| find_specs(entry, specs, visited))
+    for entry in entries(path)?.iter().filter(wanted) {
+        find_specs(entry, specs, visited)?;
+    }
+    Ok(())
 }

@@ -1,10 +1,15 @@
-//! Answers a spec's queries.
+//! Answers a spec's queries. What is exported here is all that the tools, the library and the command may use.
 
-pub(crate) mod graph;
+mod graph;
 #[cfg(feature = "native")]
 mod lower;
 #[cfg(feature = "native")]
 mod native;
-pub(crate) mod puzzle;
-pub(crate) mod query;
-pub(crate) mod run;
+mod puzzle;
+mod query;
+mod run;
+
+pub(crate) use run::{
+    Case, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Route, Settings, Solved, Spec,
+    for_each_case,
+};

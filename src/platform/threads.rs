@@ -1,7 +1,6 @@
 //! The threads that a run may use.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::sync::mpsc::channel;
 use std::sync::{Mutex, OnceLock, PoisonError, TryLockError};
 
@@ -69,20 +68,20 @@ impl Workers {
         results.into_iter().flatten().collect()
     }
 
-    /// Shows `take` the result of `work` on each job, in order and as soon as it is there, until it breaks. The jobs
+    /// Shows `take` the result of `work` on each job, in order and as soon as it is there, until it fails. The jobs
     /// get threads of their own, which leaves the helpers free for the one job that turns out large.
-    pub fn stream<J: Send, T: Send, B>(
+    pub fn stream<J: Send, T: Send, E>(
         &self,
         jobs: Vec<J>,
         work: impl Fn(J) -> T + Sync,
-        mut take: impl FnMut(T) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+        mut take: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
         let threads = if jobs.len() > 1 { self.count().min(jobs.len()) } else { 1 };
         if threads == 1 {
             for job in jobs {
                 take(work(job))?;
             }
-            return ControlFlow::Continue(());
+            return Ok(());
         }
         let queue = Queue::new(jobs.into_iter().enumerate());
         let (sender, results) = channel();
@@ -106,7 +105,7 @@ impl Workers {
                     take(result)?;
                 }
             }
-            ControlFlow::Continue(())
+            Ok(())
         })
     }
 }
@@ -138,13 +137,13 @@ mod tests {
     }
 
     #[test]
-    fn a_stream_ends_at_the_first_break_in_order() {
+    fn a_stream_ends_at_the_first_error_in_order() {
         let mut taken = Vec::new();
         let take = |square| {
             taken.push(square);
-            if square > 10 { ControlFlow::Break(square) } else { ControlFlow::Continue(()) }
+            if square > 10 { Err(square) } else { Ok(()) }
         };
-        assert_eq!(Workers::new(Some(3)).stream((0..100).collect(), |n| n * n, take), ControlFlow::Break(16));
+        assert_eq!(Workers::new(Some(3)).stream((0..100).collect(), |n| n * n, take), Err(16));
         assert_eq!(taken, [0, 1, 4, 9, 16]);
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the product as its users meet it: a module for each feature, linked once.
 
 mod analyze;
+mod architecture;
 mod common;
 mod engines;
 mod errors;
@@ -11,6 +12,7 @@ mod generate;
 mod graph;
 mod host_command;
 mod installed;
+mod interface;
 mod language;
 mod libraries;
 mod library;

@@ -1,9 +1,9 @@
-//! Stores that keep, for each rest-of-state, only the budgets that no other state dominates.
+//! Visited sets that keep, for each rest-of-state, only the budgets that no other state dominates.
 
 use smallvec::SmallVec;
 
-use super::store::{BLOCK, Seen};
 use super::table::CACHED_BYTES;
+use super::visited::{BLOCK, StateSet};
 use super::{Numbering, Shape};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
@@ -26,7 +26,7 @@ impl Amount for u32 {
 }
 
 /// One budget in the lowest bits of a small state.
-pub(super) struct Best<A> {
+pub(super) struct GreatestAmounts<A> {
     /// For each rest-of-state, one more than the greatest amount seen, or 0.
     most: Vec<A>,
     budget_bits: u32,
@@ -36,7 +36,7 @@ pub(super) struct Best<A> {
 /// Only the pages that are touched are real.
 const MOST_BYTES: usize = 1 << 28;
 
-impl<A: Amount> Best<A> {
+impl<A: Amount> GreatestAmounts<A> {
     pub fn new(shape: Shape, budget: u64) -> Option<Self> {
         let budget_bits = budget.trailing_ones();
         let rests =
@@ -55,7 +55,7 @@ impl<A: Amount> Best<A> {
     }
 }
 
-impl<A: Amount> Seen for Best<A> {
+impl<A: Amount> StateSet for GreatestAmounts<A> {
     const IS_DIRECT: bool = true;
 
     fn words(&self) -> usize {
@@ -98,7 +98,7 @@ impl<A: Amount> Seen for Best<A> {
 }
 
 /// A Pareto front for each rest-of-state.
-pub(super) struct Fronts {
+pub(super) struct ParetoFronts {
     words: usize,
     budgets: Vec<u64>,
     /// All of `budgets`.
@@ -111,7 +111,7 @@ pub(super) struct Fronts {
     evicted: bool,
 }
 
-impl Fronts {
+impl ParetoFronts {
     pub fn new(shape: Shape, budgets: &[u64]) -> Self {
         let mask = budgets.iter().fold(0, |all, budget| all | budget);
         let low_bits = if shape.words == 1 { mask.trailing_ones().min(63) } else { 0 };
@@ -159,7 +159,7 @@ fn place(budgets: &[u64], front: &[u64], amounts: u64) -> Option<usize> {
     (!front[place..].iter().take(rivals).any(|other| dominates(budgets, *other, amounts))).then_some(place)
 }
 
-impl Seen for Fronts {
+impl StateSet for ParetoFronts {
     fn words(&self) -> usize {
         self.words
     }
@@ -171,8 +171,11 @@ impl Seen for Fronts {
 
     fn insert(&mut self, state: &[u64]) -> bool {
         let (number, is_new) = with_rest(state, self.mask, self.low_bits, |rest| self.rests.insert(rest));
-        self.fronts.extend(is_new.then(SmallVec::new));
-        let (front, amounts) = (&mut self.fronts[number as usize], state[0] & self.mask);
+        if is_new {
+            self.fronts.push(SmallVec::new());
+        }
+        let front = &mut self.fronts[number as usize];
+        let amounts = state[0] & self.mask;
         let Some(place) = place(&self.budgets, front, amounts) else { return false };
         let is_beaten = |other: &u64| *other < amounts && dominates(&self.budgets, amounts, *other);
         let rivals = if self.budgets.len() <= 2 { place.saturating_sub(1) } else { 0 };

@@ -33,10 +33,15 @@ fn tag(state: &[u64]) -> u64 {
     }) & !NUMBER
 }
 
+#[inline]
+fn home(slots: usize, tag: u64) -> usize {
+    (tag >> (64 - slots.ilog2())) as usize
+}
+
 /// The slots at which to look for `tag`, in order.
 #[inline]
 fn probes(slots: usize, tag: u64) -> impl Iterator<Item = usize> {
-    ((tag >> (64 - slots.ilog2())) as usize..).map(move |slot| slot & (slots - 1))
+    (home(slots, tag)..).map(move |slot| slot & (slots - 1))
 }
 
 impl Numbering {
@@ -47,6 +52,12 @@ impl Numbering {
             Index::Hashed(vec![0; FIRST_SLOTS])
         };
         Self { words: shape.words, len: 0, states: Vec::new(), index }
+    }
+
+    pub fn of(shape: Shape, states: &[u64], meter: &Meter) -> Result<Self> {
+        let mut numbering = Self::new(shape);
+        numbering.insert_all(states, meter)?;
+        Ok(numbering)
     }
 
     pub fn len(&self) -> usize {
@@ -64,10 +75,9 @@ impl Numbering {
     /// Asks for the memory that looking up each of `states` will read.
     pub fn prefetch(&self, states: &[u64]) {
         if let Index::Hashed(slots) = &self.index {
-            states
-                .chunks_exact(self.words)
-                .flat_map(|state| probes(slots.len(), tag(state)).take(1))
-                .for_each(|slot| prefetch(&slots[slot]));
+            for state in states.chunks_exact(self.words) {
+                prefetch(&slots[home(slots.len(), tag(state))]);
+            }
         }
     }
 
@@ -105,6 +115,14 @@ impl Numbering {
         meter.grow(&mut self.states, more * self.words)
     }
 
+    pub fn insert_all(&mut self, states: &[u64], meter: &Meter) -> Result<()> {
+        self.reserve(states.len() / self.words, meter)?;
+        for state in states.chunks(self.words) {
+            self.insert(state);
+        }
+        Ok(())
+    }
+
     /// The state's number, and whether it is new.
     #[inline]
     pub fn insert(&mut self, state: &[u64]) -> (u32, bool) {
@@ -113,7 +131,10 @@ impl Numbering {
             Err(slot) => slot,
         };
         self.len += 1;
-        state.iter().for_each(|word| self.states.push(*word));
+        // Most states are one word, for which a call to copy a slice is slower.
+        for word in state {
+            self.states.push(*word);
+        }
         match &mut self.index {
             Index::Direct(numbers) => numbers[slot] = self.len as u32,
             Index::Hashed(slots) => {

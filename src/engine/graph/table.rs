@@ -1,17 +1,17 @@
 //! Exact sets of states: a bit for every possible state, or an open-addressing table.
 
-use super::Store;
-use super::store::{BLOCK, Seen};
+use super::VisitedSet;
+use super::visited::{BLOCK, StateSet};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 use crate::platform::{filled, prefetch, zeroed};
 
-/// Beyond this many bytes, a store does not stay in the processor's own cache.
+/// Beyond this many bytes, a set does not stay in the processor's own cache.
 pub(super) const CACHED_BYTES: usize = 1 << 20;
 
-pub(super) struct Bits(Vec<u64>);
+pub(super) struct BitSet(Vec<u64>);
 
-impl Bits {
+impl BitSet {
     /// States of up to this many bits take so little that no table comes first.
     pub const FROM_THE_START: u32 = 20;
 
@@ -20,7 +20,7 @@ impl Bits {
     }
 }
 
-impl Seen for Bits {
+impl StateSet for BitSet {
     const IS_DIRECT: bool = true;
 
     fn words(&self) -> usize {
@@ -99,7 +99,7 @@ impl<const WORDS: usize> Key for [u64; WORDS] {
 }
 
 /// Probed linearly, and at most about half full.
-pub(super) struct Table<K> {
+pub(super) struct HashTable<K> {
     slots: Vec<K>,
     /// 64 less the bits of a slot's index. Taking the top bits of a hash keeps the order of the slots as they grow.
     shift: u32,
@@ -108,7 +108,7 @@ pub(super) struct Table<K> {
     state_bits: u32,
 }
 
-impl<K: Key> Table<K> {
+impl<K: Key> HashTable<K> {
     pub fn new(state_bits: u32) -> Self {
         Self {
             slots: vec![K::EMPTY; 4 * BLOCK],
@@ -145,7 +145,7 @@ impl<K: Key> Table<K> {
     }
 }
 
-impl<K: Key> Seen for Table<K> {
+impl<K: Key> StateSet for HashTable<K> {
     fn words(&self) -> usize {
         K::WORDS
     }
@@ -203,13 +203,13 @@ impl<K: Key> Seen for Table<K> {
     }
 
     /// A bit set is faster, once there are enough states to pay for the pages that it touches.
-    fn successor(&self, meter: &Meter) -> Option<Box<dyn Store>> {
+    fn replacement(&self, meter: &Meter) -> Option<Box<dyn VisitedSet>> {
         let bytes = 1usize.checked_shl(self.state_bits.saturating_sub(3)).filter(|_| K::WORDS == 1)?;
         let pays = if bytes <= 32 * CACHED_BYTES { self.len >= bytes / 512 } else { bytes <= self.bytes() };
         if !pays || meter.reserve(bytes).is_err() {
             return None;
         }
-        let mut bits = Bits::new(self.state_bits);
+        let mut bits = BitSet::new(self.state_bits);
         for key in Self::keys(&self.slots).chain(self.holds_empty_key.then_some(K::EMPTY)) {
             bits.insert(&[key.folded()]);
         }

@@ -1,6 +1,6 @@
 //! Where each part of a state lies in its packed words.
 
-use super::reach::Reach;
+use super::narrowing::Changeable;
 use crate::diagnostic::{Result, Span};
 use crate::language::eval::{ABSENT, Domain, Instance, Schema, State, Value};
 use crate::language::syntax::ast::DomainKind;
@@ -174,14 +174,17 @@ impl Layout {
     /// Budgets that may be pruned come lowest, where the stores look for them. Pieces come highest, so that states that
     /// are near on the board are near in memory.
     pub fn new(instance: &Instance, schema: &Schema, starts: &[State], objections: &[Option<Span>]) -> Result<Self> {
-        let (mut words, effects) = (Words(vec![0]), &instance.program.effects);
+        let effects = &instance.program.effects;
+        let mut words = Words(vec![0]);
         let mut budgets = vec![words.field(0); schema.caps.len()];
         let mut order: Vec<usize> = (0..budgets.len()).collect();
         order.sort_by_key(|budget| objections[*budget].is_some());
-        order.into_iter().for_each(|budget| budgets[budget] = words.field(bits_for(schema.caps[budget] as u64 + 1)));
+        for budget in order {
+            budgets[budget] = words.field(bits_for(schema.caps[budget] as u64 + 1));
+        }
 
-        let reach = Reach::new(instance);
-        let domains: Vec<Domain> = reach
+        let changeable = Changeable::new(instance);
+        let domains: Vec<Domain> = changeable
             .added
             .into_iter()
             .enumerate()
@@ -197,8 +200,11 @@ impl Layout {
             .unwrap_or_else(|| VarSlot::Interned(words.field(INTERNED_BITS)))
         });
         let vars = vars.collect();
-        let tiles =
-            if effects.writes_board { Self::tile_slot(instance, reach.written, &mut words)? } else { TileSlot::Drawn };
+        let tiles = if effects.writes_board {
+            Self::tile_slot(instance, changeable.written, &mut words)?
+        } else {
+            TileSlot::Drawn
+        };
 
         let mut groups = Vec::new();
         for (group, pieces) in schema.groups.iter().enumerate() {
@@ -225,7 +231,7 @@ impl Layout {
         let domain = match board.allowed.ranges() {
             [(low, high)] if board.numbers => Some(Domain::Ints(*low, *high)),
             _ => (board.allowed.len() <= 1 << 20)
-                .then(|| Domain::Values(board.allowed.codes().map(|code| board.tile_value(code)).collect())),
+                .then(|| Domain::Values(board.allowed.iter().map(|code| board.tile_value(code)).collect())),
         };
         let count = cells.as_ref().map_or(board.frame.cells(), Vec::len) as u64;
         let packed =

@@ -1,179 +1,113 @@
-//! A program bound to one input: start states, successors, goal, and the packed state layout.
+//! An instance as a state space: its start states and moves on states of a few words.
 
+mod encoding;
+mod interner;
 mod layout;
+mod narrowing;
 mod packing;
 mod polarity;
-mod reach;
+mod probe;
 mod sketch;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use layout::{Bank, Field, GroupSlot, Layout, TileSlot, VarSlot};
-pub(crate) use polarity::{objection_in_condition, objection_in_moves};
+use indexmap::IndexSet;
 
-use crate::diagnostic::{Problem, Result, Span};
-use crate::engine::graph::{Batch, Numbering, Shape, Space, Target};
-use crate::language::check::{Expr, ExprKind};
-use crate::language::eval::{Attempt, Evaluator, Instance, Queries, Schema, State, Value, start_states};
+pub(crate) use layout::{Bank, Field, GroupSlot, Layout, TileSlot, VarSlot};
+pub(crate) use polarity::objection_in_condition;
+pub(crate) use probe::Probe;
+
+use super::graph::{Batch, Numbering, Shape};
+use crate::diagnostic::{Result, Span};
+use crate::language::eval::{Evaluator, Instance, Schema, start_states};
+use encoding::Encoding;
+use polarity::objection_in_moves;
 
 pub(crate) struct Puzzle {
     pub instance: Arc<Instance>,
     pub schema: Schema,
-    pub layout: Layout,
     /// For each budget, the first use in a move for which more might be worse.
     pub objections: Vec<Option<Span>>,
+    encoding: Encoding,
     starts: Vec<u64>,
-    interned: packing::Interned,
 }
 
 impl Puzzle {
-    pub fn new(instance: Arc<Instance>) -> Result<Self> {
+    /// With each state in as few bits as can be proved enough.
+    pub fn packed(instance: Arc<Instance>) -> Result<Self> {
         let (schema, starts) = start_states(&instance)?;
-        let objections: Vec<Option<Span>> =
-            (0..schema.caps.len()).map(|budget| objection_in_moves(&instance.program, budget)).collect();
-        let layout = Layout::new(&instance, &schema, &starts, &objections)?;
-        let mut puzzle =
-            Self { instance, schema, layout, objections, starts: Vec::new(), interned: packing::Interned::default() };
-        puzzle.starts = starts.iter().flat_map(|start| puzzle.packed(start)).collect();
-        if starts.len() > 1 {
-            let mut distinct = Numbering::new(puzzle.shape());
-            puzzle.starts.chunks(puzzle.layout.words).for_each(|start| _ = distinct.insert(start));
-            puzzle.starts = distinct.states().to_vec();
+        let objections = objections(&instance);
+        let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?);
+        let mut puzzle = Self { instance, schema, objections, encoding, starts: Vec::new() };
+        let mut words = Vec::new();
+        for start in &starts {
+            puzzle.encode(start, &mut words);
         }
+        if starts.len() > 1 {
+            words = Numbering::of(puzzle.shape(), &words, &puzzle.instance.meter)?.states().to_vec();
+        }
+        puzzle.starts = words;
         Ok(puzzle)
+    }
+
+    /// With each state kept whole and known by its number, which rests on no analysis of the spec.
+    pub fn numbered(instance: Arc<Instance>) -> Result<Self> {
+        let (schema, starts) = start_states(&instance)?;
+        let encoding = Encoding::numbered(&schema);
+        let mut puzzle = Self { objections: objections(&instance), instance, schema, encoding, starts: Vec::new() };
+        let mut numbers = Vec::new();
+        for start in &starts {
+            puzzle.encode(start, &mut numbers);
+        }
+        puzzle.starts = IndexSet::<u64>::from_iter(numbers).into_iter().collect();
+        Ok(puzzle)
+    }
+
+    /// In order, without repeats.
+    pub fn starts(&self) -> &[u64] {
+        &self.starts
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
         Evaluator::with_schema(&self.instance, &self.schema)
     }
 
-    /// An evaluator whose expressions read `state`.
-    pub fn evaluator_at(&self, state: &[u64]) -> Evaluator<'_> {
+    /// Expands one state with the evaluator, and says about how many moves and loop rounds that took.
+    pub fn interpret(&self, words: &[u64], batch: &mut Batch) -> Result<u64> {
+        let uniform = self.shape().uniform;
+        let (known_targets, known_costs) = (batch.targets.len(), batch.costs.len());
         let mut evaluator = self.evaluator();
-        self.unpack_into(state, &mut evaluator.state);
-        evaluator
-    }
-
-    /// Shows `visit` every attempt at a move from `state`, with its label, until it breaks.
-    pub fn attempts(&self, state: &State, mut visit: impl FnMut(Attempt<'_>) -> ControlFlow<()>) -> Result<()> {
-        let mut evaluator = self.evaluator();
-        evaluator.labelled = true;
-        evaluator.attempts(state, &mut visit)
-    }
-
-    /// The label of each of `moves`, which are positions among the available moves of each of `states`.
-    pub fn labels(&self, states: &[u64], moves: &[u32]) -> Result<Vec<String>> {
-        let (mut evaluator, mut state, mut labels) =
-            (self.evaluator(), State::default(), Vec::with_capacity(moves.len()));
-        evaluator.labelled = true;
-        for (packed, position) in states.chunks(self.layout.words).zip(moves) {
-            self.unpack_into(packed, &mut state);
-            let mut before = *position;
-            evaluator.shown_move = Some(*position);
-            evaluator.attempts(&state, &mut |attempt| {
-                if attempt.outcome.is_ok() && before == 0 {
-                    labels.push(attempt.label);
-                    return ControlFlow::Break(());
+        let outcome = evaluator.attempts(&self.decode(words), &mut |attempt| {
+            if let Ok(moved) = attempt.outcome {
+                self.encode(moved.state, &mut batch.targets);
+                if !uniform {
+                    batch.costs.push(moved.cost);
                 }
-                before -= u32::from(attempt.outcome.is_ok());
-                ControlFlow::Continue(())
-            })?;
-        }
-        Ok(labels)
-    }
-
-    /// The bits of a state that `expr` may read, unless that is all of them.
-    pub fn bits_read(&self, expr: &Expr) -> Option<Vec<u64>> {
-        let (layout, mut mask) = (&self.layout, vec![0; self.layout.words]);
-        let mut add = |fields: Vec<Field>| fields.into_iter().for_each(|field| mask[field.word] |= field.mask());
-        expr.walk(&mut |inner| match inner.kind {
-            ExprKind::Var(var) => add(layout.vars[var].fields()),
-            ExprKind::Budget(budget) | ExprKind::Spent(budget) => add(vec![layout.budgets[budget]]),
-            ExprKind::Pieces(group) => add(layout.groups[group].fields()),
-            ExprKind::Apply(op, _) if op.reads_tiles() => {
-                add(layout.tiles.fields());
-                layout.groups.iter().filter(|_| op.reads_every_piece()).for_each(|group| add(group.fields()));
             }
-            _ => {}
+            ControlFlow::Continue(())
         });
-        (mask.iter().map(|word| word.count_ones()).sum::<u32>() < layout.bits).then_some(mask)
+        // A state may have thousands of wide successors, and the next is likely to have as many.
+        let added = batch.targets.len() - known_targets;
+        if let Err(problem) = outcome.and_then(|()| self.instance.meter.grow(&mut batch.targets, added)) {
+            batch.targets.truncate(known_targets);
+            batch.costs.truncate(known_costs);
+            return Err(problem);
+        }
+        batch.ends.push((batch.targets.len() / words.len()) as u32);
+        Ok(evaluator.rounds() + self.instance.program.moves.len() as u64)
     }
 
-    /// Expands `states` with the reference evaluator, and adds to `work` about how many moves and loop rounds that took.
-    pub fn interpret(&self, states: &[u64], batch: &mut Batch, work: &mut u64) -> Result<()> {
-        let (mut evaluator, mut state) = (self.evaluator(), State::default());
-        let Shape { words, uniform, .. } = self.shape();
-        for packed in states.chunks(words) {
-            self.unpack_into(packed, &mut state);
-            let before = (batch.targets.len(), batch.costs.len());
-            let outcome = evaluator.attempts(&state, &mut |attempt| {
-                if let Ok(moved) = attempt.outcome {
-                    self.pack(moved.state, &mut batch.targets);
-                    batch.costs.extend((!uniform).then_some(moved.cost));
-                }
-                ControlFlow::Continue(())
-            });
-            // A state may have thousands of wide successors, and the next is likely to have as many.
-            let added = batch.targets.len() - before.0;
-            let outcome = outcome.and_then(|()| self.instance.meter.grow(&mut batch.targets, added));
-            *work += evaluator.rounds() + self.instance.program.moves.len() as u64;
-            if outcome.is_err() {
-                batch.targets.truncate(before.0);
-                batch.costs.truncate(before.1);
-                return outcome;
+    pub fn shape(&self) -> Shape {
+        match self.layout() {
+            Some(Layout { words, bits, .. }) => {
+                Shape { words: *words, bits: *bits, uniform: !self.instance.program.effects.sets_cost }
             }
-            batch.ends.push((batch.targets.len() / words) as u32);
-        }
-        Ok(())
-    }
-}
-
-impl Space for Puzzle {
-    fn shape(&self) -> Shape {
-        Shape { words: self.layout.words, bits: self.layout.bits, uniform: !self.instance.program.effects.sets_cost }
-    }
-
-    fn starts(&self) -> &[u64] {
-        &self.starts
-    }
-
-    fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<()> {
-        self.interpret(states, batch, &mut 0)
-    }
-}
-
-/// An expression that reads the state, such as the goal, with the locals around it.
-#[derive(Clone, Copy)]
-pub(crate) struct Probe<'a> {
-    pub puzzle: &'a Puzzle,
-    pub expr: &'a Expr,
-    pub locals: &'a [Value],
-    pub queries: Option<&'a dyn Queries>,
-}
-
-impl<'a> Probe<'a> {
-    /// A function from a state to the expression's value there.
-    pub fn reader(self) -> impl FnMut(&[u64]) -> Result<Value> + use<'a> {
-        let mut evaluator = self.puzzle.evaluator();
-        (evaluator.locals, evaluator.queries) = (self.locals.to_vec(), self.queries);
-        move |state| {
-            self.puzzle.unpack_into(state, &mut evaluator.state);
-            evaluator.reset_rounds();
-            Ok(evaluator.value(self.expr)?)
+            None => Shape { words: 1, bits: 64, uniform: false },
         }
     }
 }
 
-impl Target for Probe<'_> {
-    fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
-        let mut read = self.reader();
-        for (position, state) in states.chunks(self.puzzle.layout.words).enumerate() {
-            let polled = if position % 256 == 255 { self.puzzle.instance.meter.poll(None) } else { Ok(()) };
-            if polled.and_then(|()| read(state)).map_err(|problem| (position, problem))? == Value::Bool(true) {
-                hits.push(position as u32);
-            }
-        }
-        Ok(())
-    }
+fn objections(instance: &Instance) -> Vec<Option<Span>> {
+    (0..instance.program.budgets.len()).map(|budget| objection_in_moves(&instance.program, budget)).collect()
 }

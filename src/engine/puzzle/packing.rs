@@ -1,144 +1,161 @@
-//! Turns the evaluator's states into packed words, and back.
+//! Puts each part of a state where the layout says, and reads it back.
 
-use std::hash::Hash;
-use std::sync::{PoisonError, RwLock};
-
-use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use super::{GroupSlot, Puzzle, TileSlot, VarSlot};
-use crate::language::eval::{ABSENT, Board, State, Value};
+use super::interner::Interner;
+use super::{Bank, GroupSlot, Layout, TileSlot, VarSlot};
+use crate::language::board::Board;
+use crate::language::eval::{ABSENT, Instance, State, Value};
 
-/// The values that are too large to keep inline. No output depends on their numbers, which depend on the threads.
-#[derive(Default)]
-pub(super) struct Interned {
+pub(super) struct Packer {
+    pub layout: Layout,
+    /// The values and boards that are too large to keep inline.
     values: Interner<Value>,
     boards: Interner<Vec<(u32, i64)>>,
 }
 
-struct Interner<T>(RwLock<IndexSet<T, foldhash::fast::FixedState>>);
-
-impl<T> Default for Interner<T> {
-    fn default() -> Self {
-        Self(RwLock::default())
-    }
+fn built_board(instance: &Instance) -> &Board {
+    instance.board().expect("a layout with pieces or tiles was made from the board")
 }
 
-impl<T: Clone + Eq + Hash> Interner<T> {
-    fn number(&self, value: &T) -> u64 {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get_index_of(value);
-        known.unwrap_or_else(|| self.0.write().unwrap_or_else(PoisonError::into_inner).insert_full(value.clone()).0)
-            as u64
-    }
-
-    fn value(&self, number: u64) -> T {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)[number as usize].clone()
-    }
+/// The cell whose tile is at `position` of a bank that holds only `cells`, or else all.
+fn cell_at(cells: Option<&[usize]>, position: usize) -> usize {
+    cells.map_or(position, |cells| cells[position])
 }
 
-impl Puzzle {
-    /// The board, which a puzzle with pieces or written tiles has already built.
-    fn built_board(&self) -> &Board {
-        self.instance.board().expect("the layout was made from the board")
-    }
+fn read_all(bank: Bank, words: &[u64]) -> impl Iterator<Item = u64> {
+    (0..bank.len).map(move |index| bank.field(index).get(words))
+}
 
-    pub fn packed(&self, state: &State) -> Vec<u64> {
-        let mut words = Vec::new();
-        self.pack(state, &mut words);
-        words
+impl Packer {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, values: Interner::default(), boards: Interner::default() }
     }
 
     /// Adds the words of `state` to `states`.
-    pub fn pack(&self, state: &State, states: &mut Vec<u64>) {
-        let (layout, start) = (&self.layout, states.len());
-        states.resize(start + layout.words, 0);
+    pub fn pack(&self, instance: &Instance, state: &State, states: &mut Vec<u64>) {
+        let start = states.len();
+        states.resize(start + self.layout.words, 0);
         let words = &mut states[start..];
-        let mut cells: SmallVec<[u32; 16]> = SmallVec::from_slice(&state.pieces);
-        layout.classes.iter().for_each(|class| cells[class.clone()].sort_unstable());
-        for (slot, pieces) in layout.groups.iter().zip(&self.schema.groups) {
-            let GroupSlot::Packed { bank, .. } = slot else { continue };
-            let absent = self.built_board().frame.cells() as u32;
-            cells[pieces.clone()]
-                .iter()
-                .enumerate()
-                .for_each(|(index, cell)| bank.field(index).put(words, (*cell).min(absent).into()));
+        self.pack_pieces(instance, &state.pieces, words);
+        for (field, amount) in self.layout.budgets.iter().zip(&state.budgets) {
+            field.put(words, *amount as u64);
         }
-        layout.budgets.iter().zip(&state.budgets).for_each(|(field, amount)| field.put(words, *amount as u64));
-        for ((slot, domain), value) in layout.vars.iter().zip(&layout.domains).zip(&state.vars) {
+        self.pack_vars(&state.vars, words);
+        self.pack_tiles(instance, state, words);
+    }
+
+    fn pack_pieces(&self, instance: &Instance, pieces: &[u32], words: &mut [u64]) {
+        let mut sorted: SmallVec<[u32; 16]> = SmallVec::from_slice(pieces);
+        for class in &self.layout.classes {
+            sorted[class.clone()].sort_unstable();
+        }
+        let mut first = 0;
+        for slot in &self.layout.groups {
+            match slot {
+                GroupSlot::Fixed(cells) => first += cells.len(),
+                GroupSlot::Packed { bank, .. } => {
+                    let absent = built_board(instance).frame.cells() as u32;
+                    for (index, cell) in sorted[first..][..bank.len].iter().enumerate() {
+                        bank.field(index).put(words, (*cell).min(absent).into());
+                    }
+                    first += bank.len;
+                }
+            }
+        }
+    }
+
+    fn pack_vars(&self, vars: &[Value], words: &mut [u64]) {
+        for ((slot, domain), value) in self.layout.vars.iter().zip(&self.layout.domains).zip(vars) {
             let code = |value: &Value| domain.code(value).expect("an assignment checks the domain");
             match slot {
                 VarSlot::One(field) => field.put(words, code(value)),
-                VarSlot::Set(bank) => value.items().for_each(|item| bank.field(code(&item) as usize).put(words, 1)),
-                VarSlot::List(bank) => {
-                    value.items().enumerate().for_each(|(index, item)| bank.field(index).put(words, code(&item)))
+                VarSlot::Set(bank) => {
+                    for item in value.items() {
+                        bank.field(code(&item) as usize).put(words, 1);
+                    }
                 }
-                VarSlot::Interned(field) => field.put(words, self.interned.values.number(value)),
+                VarSlot::List(bank) => {
+                    for (index, item) in value.items().enumerate() {
+                        bank.field(index).put(words, code(&item));
+                    }
+                }
+                VarSlot::Interned(field) => field.put(words, self.values.number(value)),
             }
         }
-        match &layout.tiles {
+    }
+
+    fn pack_tiles(&self, instance: &Instance, state: &State, words: &mut [u64]) {
+        match &self.layout.tiles {
             TileSlot::Drawn => {}
-            TileSlot::Interned(field) => field.put(words, self.interned.boards.number(&state.tiles)),
+            TileSlot::Interned(field) => field.put(words, self.boards.number(&state.tiles)),
             TileSlot::Packed { bank, domain, cells } => {
-                let (board, mut written) = (self.built_board(), state.tiles.iter().peekable());
+                let board = built_board(instance);
+                let mut written = state.tiles.iter().peekable();
                 for position in 0..bank.len {
-                    let index = cells.as_ref().map_or(position, |cells| cells[position]);
-                    let tile = written
-                        .next_if(|entry| entry.0 as usize == index)
-                        .map_or_else(|| board.tiles.get(index), |entry| entry.1);
-                    bank.field(position).put(
-                        words,
-                        domain.code(&board.tile_value(tile)).expect("a board shows only tiles that it may"),
-                    );
+                    let cell = cell_at(cells.as_deref(), position);
+                    let tile = match written.next_if(|(at, _)| *at as usize == cell) {
+                        Some((_, tile)) => *tile,
+                        None => board.tiles.get(cell),
+                    };
+                    let code = domain.code(&board.tile_value(tile)).expect("a board shows only tiles that it may");
+                    bank.field(position).put(words, code);
                 }
                 debug_assert!(written.next().is_none(), "only the cells found writable are written");
             }
         }
     }
 
-    pub fn unpack(&self, words: &[u64]) -> State {
-        let mut state = State::default();
-        self.unpack_into(words, &mut state);
-        state
+    pub fn unpack(&self, instance: &Instance, words: &[u64], state: &mut State) {
+        self.unpack_pieces(instance, words, state);
+        state.budgets.clear();
+        state.budgets.extend(self.layout.budgets.iter().map(|field| field.get(words) as i64));
+        self.unpack_vars(words, state);
+        self.unpack_tiles(instance, words, state);
     }
 
-    pub fn unpack_into(&self, words: &[u64], state: &mut State) {
-        let layout = &self.layout;
+    fn unpack_pieces(&self, instance: &Instance, words: &[u64], state: &mut State) {
         state.pieces.clear();
-        for slot in &layout.groups {
+        for slot in &self.layout.groups {
             match slot {
                 GroupSlot::Fixed(cells) => state.pieces.extend_from_slice(cells),
                 GroupSlot::Packed { bank, .. } => {
-                    let absent = self.built_board().frame.cells() as u32;
-                    let cells = (0..bank.len).map(|index| bank.field(index).get(words) as u32);
-                    state.pieces.extend(cells.map(|cell| if cell == absent { ABSENT } else { cell }));
+                    let absent = built_board(instance).frame.cells() as u64;
+                    let cells = read_all(*bank, words).map(|cell| if cell == absent { ABSENT } else { cell as u32 });
+                    state.pieces.extend(cells);
                 }
             }
         }
-        state.budgets.clear();
-        state.budgets.extend(layout.budgets.iter().map(|field| field.get(words) as i64));
+    }
+
+    fn unpack_vars(&self, words: &[u64], state: &mut State) {
         state.vars.clear();
-        state.vars.extend(layout.vars.iter().zip(&layout.domains).map(|(slot, domain)| match slot {
-            VarSlot::One(field) => domain.value(field.get(words)),
-            VarSlot::Set(bank) => {
-                let codes = (0..bank.len).filter(|code| bank.field(*code).get(words) == 1);
-                Value::Set(codes.map(|code| domain.value(code as u64)).collect::<Vec<Value>>().into())
-            }
-            VarSlot::List(bank) => {
-                Value::list((0..bank.len).map(|index| domain.value(bank.field(index).get(words))).collect())
-            }
-            VarSlot::Interned(field) => self.interned.values.value(field.get(words)),
-        }));
+        for (slot, domain) in self.layout.vars.iter().zip(&self.layout.domains) {
+            state.vars.push(match slot {
+                VarSlot::One(field) => domain.value(field.get(words)),
+                VarSlot::Set(bank) => {
+                    let members = (0..).zip(read_all(*bank, words)).filter(|(_, bit)| *bit == 1);
+                    Value::Set(members.map(|(code, _)| domain.value(code)).collect::<Vec<Value>>().into())
+                }
+                VarSlot::List(bank) => Value::list(read_all(*bank, words).map(|code| domain.value(code)).collect()),
+                VarSlot::Interned(field) => self.values.value(field.get(words)),
+            });
+        }
+    }
+
+    fn unpack_tiles(&self, instance: &Instance, words: &[u64], state: &mut State) {
         state.tiles.clear();
-        match &layout.tiles {
+        match &self.layout.tiles {
             TileSlot::Drawn => {}
-            TileSlot::Interned(field) => state.tiles = self.interned.boards.value(field.get(words)),
+            TileSlot::Interned(field) => state.tiles = self.boards.value(field.get(words)),
             TileSlot::Packed { bank, domain, cells } => {
-                let board = self.built_board();
-                let index = |position: usize| cells.as_ref().map_or(position, |cells| cells[position]) as u32;
-                let tiles = (0..bank.len).filter_map(|position| {
-                    Some((index(position), domain.value(bank.field(position).get(words)).tile_code()?))
-                });
-                state.tiles.extend(tiles.filter(|(index, tile)| *tile != board.tiles.get(*index as usize)));
+                let board = built_board(instance);
+                for (position, code) in read_all(*bank, words).enumerate() {
+                    let cell = cell_at(cells.as_deref(), position);
+                    if let Some(tile) = domain.value(code).tile_code().filter(|tile| *tile != board.tiles.get(cell)) {
+                        state.tiles.push((cell as u32, tile));
+                    }
+                }
             }
         }
     }

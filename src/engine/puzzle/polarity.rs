@@ -20,7 +20,7 @@ enum Polarity {
 
 use Polarity::{Falls, Rises, Same};
 
-type Verdict<T> = Result<T, Span>;
+type Proof<T> = Result<T, Span>;
 
 impl Polarity {
     fn flipped(self) -> Self {
@@ -31,7 +31,7 @@ impl Polarity {
         }
     }
 
-    fn with(self, other: Self, span: Span) -> Verdict<Self> {
+    fn with(self, other: Self, span: Span) -> Proof<Self> {
         match (self, other) {
             (Same, either) | (either, Same) => Ok(either),
             _ if self == other => Ok(self),
@@ -41,9 +41,9 @@ impl Polarity {
 }
 
 pub(crate) fn objection_in_moves(program: &Program, budget: usize) -> Option<Span> {
-    let check = || -> Verdict<()> {
+    let check = || -> Proof<()> {
         for definition in &program.moves {
-            let mut analysis = Analysis::new(budget);
+            let mut analysis = Prover::new(budget);
             analysis.block(&definition.guards)?;
             for parameter in &definition.parameters {
                 analysis.bind_loop(parameter.slot, &parameter.values)?;
@@ -51,90 +51,99 @@ pub(crate) fn objection_in_moves(program: &Program, budget: usize) -> Option<Spa
             }
             analysis.block(&definition.body)?;
         }
-        Analysis::new(budget).block(&program.after)
+        Prover::new(budget).block(&program.after)
     };
     check().err()
 }
 
 /// More must never make `condition` false, nor change `subject`.
 pub(crate) fn objection_in_condition(condition: Option<&Expr>, subject: Option<&Expr>, budget: usize) -> Option<Span> {
-    let in_subject = || subject.and_then(|subject| Analysis::new(budget).unaffected(subject).err());
-    condition.and_then(|condition| Analysis::new(budget).helped(condition).err()).or_else(in_subject)
+    let in_subject = || subject.and_then(|subject| Prover::new(budget).unaffected(subject).err());
+    condition.and_then(|condition| Prover::new(budget).helped(condition).err()).or_else(in_subject)
 }
 
-struct Analysis {
+struct Prover {
     budget: usize,
     locals: HashMap<Slot, Polarity>,
     /// Whether an `otherwise` would catch what is missing here.
     caught: bool,
 }
 
-impl Analysis {
+impl Prover {
     fn new(budget: usize) -> Self {
         Self { budget, locals: HashMap::new(), caught: false }
     }
 
-    fn block(&mut self, statements: &[Statement]) -> Verdict<()> {
-        statements.iter().try_for_each(|statement| with_stack(|| self.statement(statement)))
+    fn block(&mut self, statements: &[Statement]) -> Proof<()> {
+        for statement in statements {
+            with_stack(|| self.statement(statement))?;
+        }
+        Ok(())
     }
 
-    fn statement(&mut self, statement: &Statement) -> Verdict<()> {
+    fn statement(&mut self, statement: &Statement) -> Proof<()> {
         match &statement.kind {
             StatementKind::Require(condition) => self.helped(condition),
             StatementKind::Let(slot, value) => self.bind(*slot, value),
             StatementKind::Assign(Place::Label, _) => Ok(()),
             StatementKind::If(branches, otherwise) => {
-                branches
-                    .iter()
-                    .try_for_each(|(condition, body)| self.unaffected(condition).and_then(|()| self.block(body)))?;
+                for (condition, body) in branches {
+                    self.unaffected(condition)?;
+                    self.block(body)?;
+                }
                 self.block(otherwise)
             }
             StatementKind::While(condition, body) => self.unaffected(condition).and_then(|()| self.block(body)),
             StatementKind::For(slot, values, body) => self.bind_loop(*slot, values).and_then(|()| self.block(body)),
             StatementKind::Block(body) => self.block(body),
             // Nothing is known of what Rust code does with a budget.
-            StatementKind::Host(call) => {
-                call.arguments.iter().try_for_each(|argument| self.unaffected(argument)).map_err(|_| statement.span)
-            }
+            StatementKind::Host(call) => self.all_unaffected(&call.arguments).map_err(|_| statement.span),
             StatementKind::Assign(..)
             | StatementKind::Spend(..)
             | StatementKind::Refill(..)
             | StatementKind::Remove(_)
             | StatementKind::Break
-            | StatementKind::Print(_) => statement.expressions().into_iter().try_for_each(|expr| self.unaffected(expr)),
+            | StatementKind::Print(_) => self.all_unaffected(statement.expressions()),
         }
     }
 
-    fn bind(&mut self, slot: Slot, value: &Expr) -> Verdict<()> {
+    fn bind(&mut self, slot: Slot, value: &Expr) -> Proof<()> {
         let polarity = self.polarity(value)?;
         self.locals.insert(slot, polarity);
         Ok(())
     }
 
-    fn bind_loop(&mut self, slot: Slot, values: &Expr) -> Verdict<()> {
+    fn bind_loop(&mut self, slot: Slot, values: &Expr) -> Proof<()> {
         self.unaffected(values)?;
         self.locals.insert(slot, Same);
         Ok(())
     }
 
-    fn helped(&mut self, condition: &Expr) -> Verdict<()> {
+    fn helped(&mut self, condition: &Expr) -> Proof<()> {
         Rises.with(self.polarity(condition)?, condition.span).map(drop)
     }
 
-    fn unaffected(&mut self, expr: &Expr) -> Verdict<()> {
+    fn unaffected(&mut self, expr: &Expr) -> Proof<()> {
         if self.polarity(expr)? == Same { Ok(()) } else { Err(expr.span) }
     }
 
-    fn all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>, span: Span) -> Verdict<Polarity> {
+    fn all_unaffected<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Proof<()> {
+        for expr in exprs {
+            self.unaffected(expr)?;
+        }
+        Ok(())
+    }
+
+    fn all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>, span: Span) -> Proof<Polarity> {
         exprs.into_iter().try_fold(Same, |so_far, expr| so_far.with(self.polarity(expr)?, span))
     }
 
     /// Where the budget decides whether more is worked out, it also decides whether that is found missing.
-    fn deciding(&mut self, expr: &Expr) -> Verdict<Polarity> {
+    fn deciding(&mut self, expr: &Expr) -> Proof<Polarity> {
         if self.caught { self.unaffected(expr).map(|()| Same) } else { self.polarity(expr) }
     }
 
-    fn polarity(&mut self, expr: &Expr) -> Verdict<Polarity> {
+    fn polarity(&mut self, expr: &Expr) -> Proof<Polarity> {
         let span = expr.span;
         with_stack(|| match &expr.kind {
             ExprKind::Budget(budget) if *budget == self.budget => Ok(Rises),
@@ -149,14 +158,18 @@ impl Analysis {
                 first?.with(self.polarity(second)?, span)
             }
             ExprKind::Let(bindings, body) => {
-                bindings.iter().try_for_each(|(slot, value)| self.bind(*slot, value))?;
+                for (slot, value) in bindings {
+                    self.bind(*slot, value)?;
+                }
                 self.polarity(body)
             }
             ExprKind::Gather(gathering, clauses, element) => {
-                clauses.iter().try_for_each(|clause| match clause {
-                    Clause::For(slot, values) => self.bind_loop(*slot, values),
-                    Clause::If(condition) => self.unaffected(condition),
-                })?;
+                for clause in clauses {
+                    match clause {
+                        Clause::For(slot, values) => self.bind_loop(*slot, values)?,
+                        Clause::If(condition) => self.unaffected(condition)?,
+                    }
+                }
                 if matches!(gathering, Gathering::All | Gathering::Any) {
                     self.deciding(element)
                 } else {
@@ -164,17 +177,26 @@ impl Analysis {
                 }
             }
             ExprKind::Apply(op, arguments) => self.operation(*op, arguments, span),
-            _ => self.children_unaffected(expr),
+            ExprKind::Int(_)
+            | ExprKind::Bool(_)
+            | ExprKind::Text(_)
+            | ExprKind::Constant(_)
+            | ExprKind::Input(_)
+            | ExprKind::Var(_)
+            | ExprKind::Budget(_)
+            | ExprKind::Spent(_)
+            | ExprKind::Pieces(_)
+            | ExprKind::Cost
+            | ExprKind::Invalid => Ok(Same),
+            ExprKind::Query(_) => {
+                let mut arguments = Vec::new();
+                expr.for_each_child(|argument| arguments.push(argument));
+                self.all_unaffected(arguments).map(|()| Same)
+            }
         })
     }
 
-    fn children_unaffected(&mut self, expr: &Expr) -> Verdict<Polarity> {
-        let mut verdict = Ok(());
-        expr.for_each_child(|child| verdict = verdict.and_then(|()| self.unaffected(child)));
-        verdict.map(|()| Same)
-    }
-
-    fn operation(&mut self, op: Op, arguments: &[Expr], span: Span) -> Verdict<Polarity> {
+    fn operation(&mut self, op: Op, arguments: &[Expr], span: Span) -> Proof<Polarity> {
         let on_ints = arguments.iter().all(|argument| argument.ty == Type::Int);
         match (op, arguments) {
             (Op::Not, [a]) => Ok(self.polarity(a)?.flipped()),
@@ -194,7 +216,8 @@ impl Analysis {
             {
                 self.all(items, span)
             }
-            _ => arguments.iter().try_for_each(|argument| self.unaffected(argument)).map(|()| Same).map_err(|_| span),
+            // Any other operation is allowed only on what the budget does not affect.
+            _ => self.all_unaffected(arguments).map(|()| Same).map_err(|_| span),
         }
     }
 }

@@ -4,7 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Puzzle;
 use crate::diagnostic::shorten;
-use crate::language::eval::{Board, Evaluator, Frame, Point, Value};
+use crate::language::board::{Board, Frame, Side};
+use crate::language::eval::{Evaluator, Value};
 
 /// The most rows and columns that are drawn.
 const WINDOW: (usize, usize) = (15, 30);
@@ -12,7 +13,9 @@ const MARKS: [char; 6] = ['●', '■', '▲', '◆', '★', '✚'];
 
 impl Puzzle {
     pub fn sketch(&self, state: &[u64]) -> String {
-        let (evaluator, program) = (self.evaluator_at(state), &self.instance.program);
+        let program = &self.instance.program;
+        let mut evaluator = self.evaluator();
+        evaluator.state = self.decode(state);
         let mut lines = Vec::new();
         if let Ok(board) = self.instance.board() {
             lines = draw(&evaluator, board);
@@ -60,7 +63,7 @@ fn draw(evaluator: &Evaluator<'_>, board: &Board) -> Vec<String> {
     let width = shown_rows.clone().flat_map(indices).map(|index| glyph(index).width()).max().unwrap_or(1);
     let mut lines = Vec::new();
     for row in shown_rows.clone() {
-        let side = |index: usize| if board.has_fence(index, Point::new(0, 1)) { '|' } else { ' ' };
+        let side = |index: usize| if board.fences.get(index, Side::Right) { '|' } else { ' ' };
         lines.push(
             indices(row)
                 .map(|index| format!("{}{}{}", " ".repeat(width - glyph(index).width()), glyph(index), side(index)))
@@ -69,7 +72,7 @@ fn draw(evaluator: &Evaluator<'_>, board: &Board) -> Vec<String> {
         if !board.fences.is_empty() && row + 1 < rows {
             lines.push(
                 indices(row)
-                    .map(|index| if board.has_fence(index, Point::new(1, 0)) { "-" } else { " " }.repeat(width) + " ")
+                    .map(|index| if board.fences.get(index, Side::Down) { "-" } else { " " }.repeat(width) + " ")
                     .collect(),
             );
         }

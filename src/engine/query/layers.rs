@@ -4,10 +4,9 @@
 use petgraph::Direction::Incoming;
 use petgraph::visit::EdgeRef;
 
-use super::Found;
 use super::measure::Measure;
 use crate::diagnostic::{Code, Problem};
-use crate::engine::graph::StateGraph;
+use crate::engine::graph::{Found, StateGraph};
 use crate::limits;
 use crate::meter::Meter;
 
@@ -46,13 +45,17 @@ impl<'a, M: Measure> Stepper<'a, M> {
         }
     }
 
+    pub fn first_layer(&self) -> Layer<M::Of> {
+        self.layer_of(0..self.graph.starts as u32)
+    }
+
     pub fn layer_of(&self, nodes: impl IntoIterator<Item = u32>) -> Layer<M::Of> {
         nodes.into_iter().map(|node| (node, self.measure.start())).collect()
     }
 
     pub fn forward(&mut self, layer: &Layer<M::Of>) -> Found<Layer<M::Of>> {
         let graph = self.graph;
-        self.step(layer, |node| graph.edges(node).iter().map(|edge| (edge.target().index(), edge.weight)))
+        self.step(layer, |node| graph.moves(node).map(|(target, cost)| (target as usize, cost)))
     }
 
     pub fn backward(&mut self, layer: &Layer<M::Of>) -> Found<Layer<M::Of>> {
@@ -78,10 +81,16 @@ impl<'a, M: Measure> Stepper<'a, M> {
             }
         }
         self.touched.sort_unstable();
-        let nodes = self.touched.drain(..).chain(0..if dense { self.scratch.len() as u32 } else { 0 });
+        let every_node = 0..if dense { self.scratch.len() as u32 } else { 0 };
         let mut next = Vec::with_capacity(layer.len() + 4);
-        nodes.for_each(|node| next.extend(self.scratch[node as usize].take().map(|measured| (node, measured))));
-        self.useful.as_ref().inspect(|useful| next.retain(|entry| useful[entry.0 as usize]));
+        for node in self.touched.drain(..).chain(every_node) {
+            if let Some(measured) = self.scratch[node as usize].take() {
+                next.push((node, measured));
+            }
+        }
+        if let Some(useful) = &self.useful {
+            next.retain(|(node, _)| useful[*node as usize]);
+        }
         Ok(next)
     }
 
@@ -99,16 +108,21 @@ impl<'a, M: Measure> Stepper<'a, M> {
     }
 
     /// The layer `moves` after `first`. Brent's method finds a repeat without keeping the layers.
-    pub fn last(&mut self, first: Layer<M::Of>, mut moves: u64) -> Found<Layer<M::Of>> {
-        let (mut landmark, mut layer) = (first.clone(), first);
-        let (mut since, mut stretch) = (0, 1);
+    pub fn skip(&mut self, first: Layer<M::Of>, mut moves: u64) -> Found<Layer<M::Of>> {
+        let mut landmark = first.clone();
+        let mut layer = first;
+        let mut since_landmark = 0;
+        let mut stretch = 1;
         while moves > 0 {
             layer = self.forward(&layer)?;
-            (moves, since) = (moves - 1, since + 1);
+            moves -= 1;
+            since_landmark += 1;
             if layer == landmark {
-                moves %= since;
-            } else if since == stretch {
-                (landmark, since, stretch) = (layer.clone(), 0, stretch * 2);
+                moves %= since_landmark;
+            } else if since_landmark == stretch {
+                landmark = layer.clone();
+                since_landmark = 0;
+                stretch *= 2;
             }
         }
         Ok(layer)

@@ -1,76 +1,107 @@
 //! Measures routes level by level during one breadth-first search, in O(edges) time and with no edges stored.
 
 use super::measure::Measure;
-use super::{Context, Found, Question};
-use crate::engine::graph::{Batch, Numbering, PIECE, Stop, for_each_expansion, select_all};
+use super::plan::Levels;
+use super::{Resources, Scope};
+use crate::diagnostic::Result;
+use crate::engine::graph::{BATCH_STATES, Expansion, Found, Numbering, OnError, Selection};
+use crate::meter::Meter;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Routes {
-    /// Those with the fewest moves.
-    Shortest,
-    /// All of them. That works only if every route to a state has the same number of moves, as when each move uses
-    /// something up.
-    All,
+pub(super) enum Leveled<T> {
+    /// `None` if there is no route.
+    Measured(Option<T>),
+    /// Two routes to one state have different numbers of moves.
+    Ungraded,
 }
 
-/// `None` if it turns out that the routes cannot be measured this way.
 pub(super) fn measure_levels<M: Measure>(
-    context: Context<'_>,
-    question: Question<'_>,
-    routes: Routes,
+    scope: Scope<'_>,
+    resources: Resources<'_>,
+    levels: Levels,
     measure: &M,
-) -> Found<Option<Option<M::Of>>> {
-    let Context { space, meter, .. } = context;
-    let (words, mut states) = (space.shape().words, Numbering::new(space.shape()));
-    space.starts().chunks(words).for_each(|start| _ = states.insert(start));
-    let (mut level, mut first): (Vec<Option<M::Of>>, usize) = (vec![Some(measure.start()); states.len()], 0);
-    let (mut total, mut hits, mut batch, mut is_graded) = (None, Vec::new(), Batch::default(), true);
+) -> Found<Leveled<M::Of>> {
+    let words = scope.shape().words;
+    let states = Numbering::of(scope.shape(), scope.space.starts(), resources.meter)?;
+    let level = vec![Some(measure.start()); states.len()];
+    let mut search = LevelSearch { scope, levels, measure, states, level, expansion: Expansion::default() };
+    let mut selection = Selection::default();
+    let mut total = None;
     for moves in 0.. {
-        let (sources, mut fault) = (states.states()[first * words..].to_vec(), None);
-        let at = |position: usize, problem| Stop::Fault(sources[position * words..][..words].to_vec(), problem);
-        select_all(question.target, &sources, words, &mut hits, |position, problem| {
-            _ = fault.get_or_insert_with(|| at(position, problem))
-        });
-        fault.map_or(Ok(()), Err)?;
-        hits.iter().filter_map(|hit| level[*hit as usize].as_ref()).for_each(|own| measure.merge(&mut total, own));
-        if level.is_empty() || question.bound.most() == Some(moves) || (routes == Routes::Shortest && total.is_some()) {
+        let sources = &search.states.states()[search.first() * words..];
+        selection.fill(scope.target, sources, words);
+        if let Some(error) = selection.first_error(sources, words) {
+            return Err(error);
+        }
+        for measured in selection.hits.iter().filter_map(|hit| search.level[*hit as usize].as_ref()) {
+            measure.merge(&mut total, measured);
+        }
+        let is_settled = levels == Levels::Shortest && total.is_some();
+        if search.level.is_empty() || scope.bound.most() == Some(moves) || is_settled {
             break;
         }
-        let (mut next, next_first) = (Vec::new(), states.len());
-        let expanded =
-            for_each_expansion(space, &sources, &mut batch, |source, expansion| -> Result<(), Option<Stop>> {
-                let (batch, position) = expansion.map_err(|problem| at(source, problem))?;
-                if position == 0 || (first + source).is_multiple_of(PIECE) {
-                    let (stored, more) = (states.len() as u64, batch.targets.len() / words);
-                    let room = states
-                        .reserve(more, meter)
-                        .and_then(|()| meter.grow(&mut next, more))
-                        .and_then(|()| meter.poll(Some(stored)));
-                    meter
-                        .check_states(stored)
-                        .and(room)
-                        .map_err(|problem| Stop::from(problem.after_storing(stored)))?;
-                }
-                if position == 0 {
-                    states.prefetch(&batch.targets);
-                }
-                for (target, cost) in batch.moves(position, words) {
-                    let (number, is_new) = states.insert(target);
-                    next.extend(is_new.then_some(None));
-                    match ((number as usize).checked_sub(next_first), &level[source]) {
-                        (Some(place), Some(before)) => measure.extend(&mut next[place], before, cost),
-                        _ if routes == Routes::All => return Err(None),
+        let expanded = search.first();
+        if !search.descend(resources.meter)? {
+            resources.work.add(0, expanded);
+            return Ok(Leveled::Ungraded);
+        }
+    }
+    resources.work.add(search.states.len(), search.first());
+    Ok(Leveled::Measured(total))
+}
+
+struct LevelSearch<'a, M: Measure> {
+    scope: Scope<'a>,
+    levels: Levels,
+    measure: &'a M,
+    states: Numbering,
+    /// For each state of the last level, its routes.
+    level: Vec<Option<M::Of>>,
+    expansion: Expansion,
+}
+
+impl<M: Measure> LevelSearch<'_, M> {
+    /// The number of the first state of the last level.
+    fn first(&self) -> usize {
+        self.states.len() - self.level.len()
+    }
+
+    /// Goes on to the next level. False if a move leads back to an earlier one, and such routes count.
+    fn descend(&mut self, meter: &Meter) -> Found<bool> {
+        let words = self.scope.shape().words;
+        let (first, next_first) = (self.first(), self.states.len());
+        let mut next = Vec::new();
+        for done in (0..self.level.len()).step_by(BATCH_STATES) {
+            let sources = (first + done) * words..next_first.min(first + done + BATCH_STATES) * words;
+            self.expansion.fill(self.scope.space, &self.states.states()[sources.clone()], OnError::Stop);
+            let stored = self.states.len() as u64;
+            meter.check_states(stored).map_err(|limit| limit.after_storing(stored))?;
+            self.make_room(&mut next, meter).map_err(|limit| limit.after_storing(stored))?;
+            self.states.prefetch(&self.expansion.batch.targets);
+            for (position, before) in self.level[done..][..self.expansion.len()].iter().enumerate() {
+                for (target, cost) in self.expansion.batch.moves(position, words) {
+                    let (number, is_new) = self.states.insert(target);
+                    if is_new {
+                        next.push(None);
+                    }
+                    match ((number as usize).checked_sub(next_first), before) {
+                        (Some(place), Some(before)) => self.measure.extend(&mut next[place], before, cost),
+                        _ if self.levels == Levels::All => return Ok(false),
                         _ => {}
                     }
                 }
-                Ok(())
-            });
-        if let Err(stop) = expanded {
-            is_graded = stop.map_or(Ok(false), Err)?;
-            break;
+            }
+            if let Some(error) = self.expansion.stopping_error(&self.states.states()[sources], words) {
+                return Err(error);
+            }
         }
-        (level, first) = (next, next_first);
+        self.level = next;
+        Ok(true)
     }
-    context.record(if is_graded { states.len() } else { 0 }, first);
-    Ok(is_graded.then_some(total))
+
+    fn make_room(&mut self, next: &mut Vec<Option<M::Of>>, meter: &Meter) -> Result<()> {
+        let more = self.scope.shape().count(&self.expansion.batch.targets);
+        self.states.reserve(more, meter)?;
+        meter.grow(next, more)?;
+        meter.poll(Some(self.states.len() as u64))
+    }
 }

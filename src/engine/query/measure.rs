@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::sweep::Order;
+use super::rank::Rank;
 
 pub(super) trait Measure {
     type Of: Clone + PartialEq;
@@ -33,10 +33,9 @@ impl Measure for Any {
     }
 }
 
-/// The least rank.
-pub(super) struct Least(pub Order);
+pub(super) struct LeastCost;
 
-impl Measure for Least {
+impl Measure for LeastCost {
     type Of = u128;
 
     fn start(&self) -> u128 {
@@ -45,13 +44,33 @@ impl Measure for Least {
 
     #[inline]
     fn extend(&self, all: &mut Option<u128>, before: &u128, cost: i64) {
-        self.merge(all, &before.saturating_add(self.0.step(cost)));
+        keep_least(all, before + cost as u128);
+    }
+}
+
+pub(super) struct LeastRank;
+
+impl Measure for LeastRank {
+    type Of = Rank;
+
+    fn start(&self) -> Rank {
+        Rank::ZERO
     }
 
     #[inline]
-    fn merge(&self, all: &mut Option<u128>, more: &u128) {
-        *all = Some(all.map_or(*more, |least| least.min(*more)));
+    fn extend(&self, all: &mut Option<Rank>, before: &Rank, cost: i64) {
+        keep_least(all, *before + Rank::of_move(cost));
     }
+
+    #[inline]
+    fn merge(&self, all: &mut Option<Rank>, more: &Rank) {
+        keep_least(all, *more);
+    }
+}
+
+#[inline]
+fn keep_least<T: Ord + Copy>(least: &mut Option<T>, other: T) {
+    *least = Some(least.map_or(other, |least| least.min(other)));
 }
 
 /// The greatest cost.
@@ -124,7 +143,11 @@ impl Measure for CountingBest {
         let total = before.0 + cost as u128;
         match all {
             Some((least, _)) if *least < total => {}
-            Some((least, count)) if *least == total => before.1.iter().for_each(|more| self.0.merge(count, more)),
+            Some((least, count)) if *least == total => {
+                if let Some(more) = &before.1 {
+                    self.0.merge(count, more);
+                }
+            }
             _ => *all = Some((total, before.1.clone())),
         }
     }

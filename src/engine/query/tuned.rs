@@ -1,247 +1,245 @@
-//! The engine that chooses, for each query, the cheapest search that answers it.
+//! The engine that carries out a plan with the search that it names.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
 
-use super::bounded::Bounded;
-use super::levels::{Routes, measure_levels};
-use super::measure::{Counting, CountingBest, Greatest};
-use super::route::History;
-use super::sweep::{Order, Sweep};
-use super::{Bound, Context, Engine, Found, Path, Question, Visit, acyclic, leading_to, total_cost};
-use crate::engine::graph::{Batch, Numbering, StateGraph, Stop, select_all};
+use super::backtrack::History;
+use super::best_first::{BestFirst, Demand, Met};
+use super::first_route::first_route;
+use super::frontier::Ties;
+use super::layered::Layered;
+use super::levels::{Leveled, measure_levels};
+use super::measure::{Count, Counting, CountingBest, Greatest, Measure};
+use super::plan::{AllRoutes, Method, Order, Stored, Task};
+use super::rank::{Rank, total_cost};
+use super::toposort::{infinitely_many_routes, leading_to, measure_acyclic, no_longest_route};
+use super::{Answer, Bound, Path, Plan, Resources, Scope, Visit};
+use crate::diagnostic::Problem;
+use crate::engine::graph::{Expansion, Found, Numbering, OnError, SearchError, Selection, StateGraph};
 
-pub(crate) struct Tuned<'a> {
-    pub context: Context<'a>,
-    /// If `states()` may yet be asked, where a search that stopped at its goal waits for it to go on.
-    pub suspended: Option<&'a Mutex<Option<Sweep>>>,
+/// Where a search that stopped at its goal waits, so that `states()` can go on with it.
+pub(crate) type Suspended = Mutex<Option<BestFirst>>;
+
+pub(crate) fn answer(
+    plan: &Plan,
+    scope: Scope<'_>,
+    resources: Resources<'_>,
+    suspended: Option<&Suspended>,
+    visit: Visit<'_>,
+) -> Found<Answer> {
+    let tuned = Tuned { scope, resources, budgets: plan.pruned(), suspended };
+    Ok(match plan.task {
+        Task::Reachable { method, by_cost } => Answer::Reachable(tuned.reachable(method, by_cost)?),
+        Task::Shortest(method) => Answer::Cost(tuned.shortest(method)?.map(total_cost).transpose()?),
+        Task::Longest(routes) => Answer::Cost(tuned.longest(routes)?.map(total_cost).transpose()?),
+        Task::Route(method) => Answer::Route(tuned.route(method)?),
+        Task::Ways { routes, best, modulus } => {
+            Answer::Count(tuned.ways(routes, best, modulus)?.map(BigUint::from).unwrap_or_default())
+        }
+        Task::States => Answer::Count(tuned.states()?.into()),
+        Task::Costs(order) => {
+            tuned.visit_hits(order, |state, rank| visit(state, total_cost(rank.cost())?))?;
+            Answer::StatesWithCosts
+        }
+        Task::Seen(method) => {
+            tuned.seen(method, visit)?;
+            Answer::States
+        }
+        Task::Along(order) => {
+            tuned.along(order, visit)?;
+            Answer::States
+        }
+    })
 }
 
-/// Shown a rank, some states of that rank, and the positions of those that meet the target.
-type Observer<'a> = &'a mut dyn FnMut(u128, &[u64], &[u32]) -> Found<Wish>;
-
-#[derive(PartialEq, Eq)]
-enum Wish {
-    GoOn,
-    /// Go on only while the cost stays the same.
-    FinishCost,
-    Stop,
+struct Tuned<'a> {
+    scope: Scope<'a>,
+    resources: Resources<'a>,
+    /// The masks of those that are pruned.
+    budgets: Vec<u64>,
+    suspended: Option<&'a Suspended>,
 }
 
 impl Tuned<'_> {
-    fn is_uniform(&self) -> bool {
-        self.context.space.shape().uniform
+    fn reachable(&self, method: Method, by_cost: Option<Method>) -> Found<bool> {
+        let outcome = match method {
+            Method::BestFirst(order) => self.first_hit(order).map(|hit| hit.is_some()),
+            Method::Layers => self.layered(OnError::Stop).map(|layered| !layered.ends.is_empty()),
+        };
+        match (outcome, by_cost) {
+            (Err(SearchError::InState(..)), Some(by_cost)) => Ok(self.shortest(by_cost)?.is_some()),
+            (outcome, _) => outcome,
+        }
     }
 
-    fn words(&self) -> usize {
-        self.context.space.shape().words
+    fn shortest(&self, method: Method) -> Found<Option<u128>> {
+        match method {
+            Method::BestFirst(order) => Ok(self.first_hit(order)?.map(Rank::cost)),
+            Method::Layers => self.layered(OnError::GoOn)?.least_cost(),
+        }
     }
 
-    fn by_cost(&self) -> Order {
-        if self.is_uniform() { Order::Moves } else { Order::Cost }
+    fn route(&self, method: Method) -> Found<Option<Path>> {
+        let order = match method {
+            Method::BestFirst(order) => order,
+            Method::Layers => return self.layered(OnError::GoOn)?.route(),
+        };
+        let (shape, meter) = (self.scope.shape(), self.resources.meter);
+        let mut history = History::default();
+        let mut ends = Vec::new();
+        self.search(order, Ties::Keep, |Met { rank, states, hits }| {
+            history.add(rank, states, meter)?;
+            ends.extend(hits.iter().flat_map(|hit| shape.state(states, *hit as usize)));
+            Ok(if ends.is_empty() { Demand::Everything } else { Demand::Nothing })
+        })?;
+        if ends.is_empty() {
+            return Ok(None);
+        }
+        first_route(&mut match order {
+            Order::BreadthFirst => history.mark_parents(self.scope.space, shape.state(&ends, 0), meter)?,
+            Order::Dijkstra(_) => history.mark_best_routes(self.scope.space, &ends, meter)?,
+        })
     }
 
-    /// Whether a sweep by cost can keep to the bound.
-    fn can_sweep(&self, question: Question<'_>) -> bool {
-        matches!((question.bound, self.is_uniform()), (Bound::None, _) | (Bound::Within(_), true))
+    fn longest(&self, routes: AllRoutes) -> Found<Option<u128>> {
+        self.measure(routes, &Greatest, no_longest_route(), Layered::greatest_cost)
     }
 
-    fn start(&self, order: Order, question: Question<'_>) -> Sweep {
-        let mut sweep = Sweep::new(self.context, order, question.budgets);
-        sweep.most = question.bound.most().map(u128::from);
-        sweep
+    fn ways(&self, routes: AllRoutes, best: bool, modulus: Option<u64>) -> Found<Option<Count>> {
+        self.measure(routes, &Counting(modulus), infinitely_many_routes(best), |layered| {
+            if best {
+                Ok(layered.measure(&CountingBest(Counting(modulus)))?.and_then(|(_, count)| count))
+            } else {
+                layered.measure(&Counting(modulus))
+            }
+        })
     }
 
-    fn drive(&self, sweep: &mut Sweep, question: Question<'_>, observe: Observer<'_>) -> Found<()> {
-        let (words, mut hits) = (self.words(), Vec::new());
-        while let Some((rank, states)) = sweep.next(self.context)? {
-            let mut fault = None;
-            select_all(question.target, states, words, &mut hits, |at, problem| {
-                fault.get_or_insert_with(|| Stop::Fault(states[at * words..][..words].to_vec(), problem));
-            });
-            let wish = observe(rank, states, &hits)?;
-            fault.into_iter().for_each(|fault| sweep.defer(fault));
-            match wish {
-                Wish::GoOn => {}
-                Wish::FinishCost => sweep.most = Some(sweep.order().cost(rank)),
-                Wish::Stop => break,
+    fn seen(&self, method: Method, visit: Visit<'_>) -> Found<()> {
+        match method {
+            Method::BestFirst(order) => self.visit_hits(order, |state, _| visit(state, 0)),
+            Method::Layers => {
+                let Layered { graph, ends, .. } = self.layered(OnError::Stop)?;
+                for end in ends {
+                    visit(graph.states.state(end as usize), 0)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn along(&self, order: Order, visit: Visit<'_>) -> Found<()> {
+        let (graph, ends) = self.tight_graph(order)?;
+        for (node, is_useful) in leading_to(&graph.graph, &ends).into_iter().enumerate() {
+            if is_useful {
+                visit(graph.states.state(node), 0)?;
             }
         }
         Ok(())
     }
 
+    fn states(&self) -> Found<u64> {
+        let resumed = self.suspended.and_then(|slot| slot.lock().unwrap_or_else(PoisonError::into_inner).take());
+        let mut search = resumed.unwrap_or_else(|| BestFirst::new(self.scope, Order::BreadthFirst, Ties::Prune, &[]));
+        search.run(self.scope.space, None, self.resources, &mut |_| Ok(Demand::Everything))?;
+        Ok(search.stored())
+    }
+
+    fn search(&self, order: Order, ties: Ties, mut observe: impl FnMut(Met<'_>) -> Found<Demand>) -> Found<BestFirst> {
+        let mut search = BestFirst::new(self.scope, order, ties, &self.budgets);
+        search.run(self.scope.space, Some(self.scope.target), self.resources, &mut observe)?;
+        Ok(search)
+    }
+
     /// The rank of the first state that meets the target.
-    fn first_hit(&self, order: Order, question: Question<'_>) -> Found<Option<u128>> {
-        let (mut sweep, mut found) = (self.start(order, question), None);
-        self.drive(&mut sweep, question, &mut |rank, _, hits| {
-            found = hits.first().map(|_| rank);
-            Ok(if found.is_some() { Wish::Stop } else { Wish::GoOn })
+    fn first_hit(&self, order: Order) -> Found<Option<Rank>> {
+        let mut found = None;
+        let search = self.search(order, Ties::Prune, |met| {
+            if met.hits.is_empty() {
+                return Ok(Demand::Everything);
+            }
+            found = Some(met.rank);
+            Ok(Demand::Nothing)
         })?;
-        let can_go_on = question.budgets.is_empty() && question.bound == Bound::None && sweep.is_faultless();
-        if let Some(mut suspended) = self.suspended.filter(|_| can_go_on).and_then(|suspended| suspended.lock().ok()) {
-            *suspended = Some(sweep);
+        let would_count_every_state =
+            self.budgets.is_empty() && self.scope.bound == Bound::None && search.is_faultless();
+        if let Some(slot) = self.suspended.filter(|_| would_count_every_state) {
+            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(search);
         }
         Ok(found)
     }
 
-    fn visit_hits(
-        &self,
-        order: Order,
-        question: Question<'_>,
-        visit: &mut dyn FnMut(&[u64], u128) -> Found<()>,
-    ) -> Found<()> {
-        let words = self.words();
-        self.drive(&mut self.start(order, question), question, &mut |rank, states, hits| {
-            hits.iter().try_for_each(|hit| visit(&states[*hit as usize * words..][..words], rank)).map(|()| Wish::GoOn)
-        })
+    fn visit_hits(&self, order: Order, mut visit: impl FnMut(&[u64], Rank) -> Found<()>) -> Found<()> {
+        let shape = self.scope.shape();
+        self.search(order, Ties::Prune, |met| {
+            for hit in met.hits {
+                visit(shape.state(met.states, *hit as usize), met.rank)?;
+            }
+            Ok(Demand::Everything)
+        })?;
+        Ok(())
     }
 
-    /// The order that suits a query that does not care about costs.
-    fn any_order(&self, question: Question<'_>) -> Order {
-        if question.bound == Bound::None && !question.budgets.is_empty() && !question.refills {
-            Order::Spent
-        } else {
-            Order::Moves
+    fn layered(&self, on_error: OnError) -> Found<Layered<'_>> {
+        Layered::new(self.scope, self.resources, on_error)
+    }
+
+    /// `on_cycle` is the error if a route can go round one.
+    fn measure<'s, M: Measure>(
+        &'s self,
+        routes: AllRoutes,
+        measure: &M,
+        on_cycle: Problem,
+        by_layers: impl FnOnce(&Layered<'s>) -> Found<Option<M::Of>>,
+    ) -> Found<Option<M::Of>> {
+        if let Some(levels) = routes.levels
+            && let Leveled::Measured(total) = measure_levels(self.scope, self.resources, levels, measure)?
+        {
+            return Ok(total);
         }
+        let (graph, ends) = match routes.otherwise {
+            Stored::Whole => self.whole_graph()?,
+            Stored::Tight(order) => self.tight_graph(order)?,
+            Stored::Layers => return by_layers(&self.layered(OnError::Stop)?),
+        };
+        measure_acyclic(&graph.graph, graph.starts, &ends, measure).map_err(|_| on_cycle.into())
     }
 
-    /// The whole graph, and the nodes that meet the target.
-    fn whole_graph(&self, question: Question<'_>) -> Found<(StateGraph, Vec<u32>)> {
-        let mut graph = StateGraph::explore(self.context.space, None, false, self.context.meter)?;
-        self.context.record(graph.states.len(), graph.expanded());
-        let mut ends = Vec::new();
-        select_all(question.target, graph.states.states(), self.words(), &mut ends, |node, problem| {
-            graph.faults.push((node as u32, problem))
-        });
-        if graph.faults.is_empty() { Ok((graph, ends)) } else { Err(graph.fault(0)) }
+    /// Every state and edge, and the nodes that meet the target.
+    fn whole_graph(&self) -> Found<(StateGraph, Vec<u32>)> {
+        let graph = StateGraph::explore(self.scope.space, None, OnError::Stop, self.resources.meter)?;
+        self.resources.work.add(graph.states.len(), graph.expanded());
+        let (states, words) = (graph.states.states(), self.scope.shape().words);
+        let selection = Selection::of(self.scope.target, states, words);
+        match selection.first_error(states, words) {
+            Some(error) => Err(error),
+            None => Ok((graph, selection.hits)),
+        }
     }
 
     /// The states that cost no more than the best route, with only the moves that reach a state at its least cost.
-    fn tight_graph(&self, question: Question<'_>) -> Found<(StateGraph, Vec<u32>)> {
-        let Context { space, meter, .. } = self.context;
-        let (mut states, mut costs, mut ends) = (Numbering::new(space.shape()), Vec::new(), Vec::new());
-        let question = Question { budgets: &[], ..question };
-        self.drive(&mut self.start(self.by_cost(), question), question, &mut |cost, found, hits| {
-            ends.extend(hits.iter().map(|hit| states.len() as u32 + hit));
-            states.reserve(found.len() / self.words(), meter)?;
-            found.chunks(self.words()).for_each(|state| _ = states.insert(state));
-            costs.resize(states.len(), total_cost(cost)?);
-            Ok(if ends.is_empty() { Wish::GoOn } else { Wish::FinishCost })
+    fn tight_graph(&self, order: Order) -> Found<(StateGraph, Vec<u32>)> {
+        let (shape, meter) = (self.scope.shape(), self.resources.meter);
+        let mut states = Numbering::new(shape);
+        let mut costs = Vec::new();
+        let mut ends = Vec::new();
+        self.search(order, Ties::Prune, |met| {
+            ends.extend(met.hits.iter().map(|hit| states.len() as u32 + hit));
+            states.insert_all(met.states, meter)?;
+            costs.resize(states.len(), total_cost(met.rank.cost())?);
+            Ok(if ends.is_empty() { Demand::Everything } else { Demand::RestOfThisCost })
         })?;
-        let mut graph = StateGraph::new(states, space.starts().len() / self.words());
+        let mut graph = StateGraph::new(states, shape.count(self.scope.space.starts()));
         if let Some(best) = ends.first().map(|end| costs[*end as usize]) {
-            let sources = if self.is_uniform() { costs.partition_point(|cost| *cost < best) } else { costs.len() };
-            graph.expand_to(space, sources, &mut Batch::default(), meter, |states, source, target, cost| {
+            let sources = if shape.uniform { costs.partition_point(|cost| *cost < best) } else { costs.len() };
+            let link_tight = |states: &mut Numbering, source: usize, target: &[u64], cost: i64| {
                 states.find(target).filter(|target| costs[*target as usize] - costs[source] == cost)
-            })?;
-            self.context.record(0, sources);
+            };
+            graph.expand_to(self.scope.space, sources, &mut Expansion::default(), meter, link_tight)?;
+            self.resources.work.add(0, sources);
         }
         graph.add_nodes();
         Ok((graph, ends))
-    }
-}
-
-impl Engine for Tuned<'_> {
-    fn reachable(&self, question: Question<'_>) -> Found<bool> {
-        let order = self.any_order(question);
-        let quick = match question.bound {
-            Bound::Exactly(_) => Bounded::new(self.context, question, false).map(|bounded| !bounded.ends.is_empty()),
-            _ => self.first_hit(order, question).map(|hit| hit.is_some()),
-        };
-        match quick {
-            // Whether an error stands depends on costs.
-            Err(Stop::Fault(..)) if order != self.by_cost() => Ok(self.shortest(question)?.is_some()),
-            outcome => outcome,
-        }
-    }
-
-    fn shortest(&self, question: Question<'_>) -> Found<Option<i64>> {
-        if !self.can_sweep(question) {
-            return Bounded::new(self.context, question, true)?.least();
-        }
-        self.first_hit(self.by_cost(), question)?.map(total_cost).transpose()
-    }
-
-    fn longest(&self, question: Question<'_>) -> Found<Option<i64>> {
-        if question.bound == Bound::None {
-            if let Some(greatest) = measure_levels(self.context, question, Routes::All, &Greatest)? {
-                return greatest.map(total_cost).transpose();
-            }
-            let (graph, ends) = self.whole_graph(question)?;
-            return acyclic::longest(&graph.graph, graph.starts, &ends);
-        }
-        let bounded = Bounded::new(self.context, question, false)?;
-        match question.bound {
-            Bound::Exactly(_) if self.is_uniform() => bounded.least(),
-            _ => bounded.measure(&Greatest)?.map(total_cost).transpose(),
-        }
-    }
-
-    fn route(&self, question: Question<'_>) -> Found<Option<Path>> {
-        if !self.can_sweep(question) {
-            return Bounded::new(self.context, question, true)?.route();
-        }
-        let mut sweep = self.start(if self.is_uniform() { Order::Moves } else { Order::CostThenFreeMoves }, question);
-        sweep.evicts = false;
-        let (words, mut history, mut ends) = (self.words(), History::default(), Vec::new());
-        self.drive(&mut sweep, question, &mut |rank, states, hits| {
-            history.add(self.context, rank, states)?;
-            ends.extend(hits.iter().flat_map(|hit| &states[*hit as usize * words..][..words]));
-            Ok(if ends.is_empty() { Wish::GoOn } else { Wish::Stop })
-        })?;
-        drop(sweep);
-        match ends.is_empty() {
-            true => Ok(None),
-            false if self.is_uniform() => history.trace_back(self.context, &ends[..words]).map(Some),
-            false => history.trace_forward(self.context, &ends).map(Some),
-        }
-    }
-
-    fn ways(&self, question: Question<'_>, best: bool, modulus: Option<u64>) -> Found<BigUint> {
-        let by_levels = match question.bound {
-            Bound::None | Bound::Within(_) if best => self.is_uniform().then_some(Routes::Shortest),
-            Bound::None | Bound::Within(_) => Some(Routes::All),
-            Bound::Exactly(_) => None,
-        };
-        let counted =
-            by_levels.map(|routes| measure_levels(self.context, question, routes, &Counting(modulus))).transpose()?;
-        let count = match (question.bound, best) {
-            _ if let Some(Some(count)) = counted => count,
-            (Bound::None, _) | (_, true) if self.can_sweep(question) => {
-                let (graph, ends) = if best { self.tight_graph(question)? } else { self.whole_graph(question)? };
-                return acyclic::ways(&graph.graph, graph.starts, &ends, best, modulus);
-            }
-            (_, true) => Bounded::new(self.context, question, false)?
-                .measure(&CountingBest(Counting(modulus)))?
-                .and_then(|best| best.1),
-            (_, false) => Bounded::new(self.context, question, false)?.measure(&Counting(modulus))?,
-        };
-        Ok(count.map(BigUint::from).unwrap_or_default())
-    }
-
-    fn costs(&self, question: Question<'_>, visit: &mut dyn FnMut(&[u64], i64) -> Found<()>) -> Found<()> {
-        self.visit_hits(self.by_cost(), question, &mut |state, cost| visit(state, total_cost(cost)?))
-    }
-
-    fn seen(&self, question: Question<'_>, visit: Visit<'_>) -> Found<()> {
-        if let Bound::Exactly(_) = question.bound {
-            let bounded = Bounded::new(self.context, question, false)?;
-            return bounded.ends.iter().try_for_each(|end| visit(bounded.graph.states.state(*end as usize)));
-        }
-        self.visit_hits(self.any_order(question), question, &mut |state, _| visit(state))
-    }
-
-    fn along(&self, question: Question<'_>, visit: Visit<'_>) -> Found<()> {
-        let (graph, ends) = self.tight_graph(question)?;
-        let useful = leading_to(&graph.graph, &ends);
-        (0..useful.len()).filter(|node| useful[*node]).try_for_each(|node| visit(graph.states.state(node)))
-    }
-
-    fn states(&self) -> Found<u64> {
-        let suspended = self.suspended.and_then(|suspended| suspended.lock().ok()?.take());
-        let mut sweep = suspended.unwrap_or_else(|| Sweep::new(self.context, Order::Moves, &[]));
-        while sweep.next(self.context)?.is_some() {}
-        Ok(sweep.stored())
     }
 }

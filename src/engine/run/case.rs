@@ -1,52 +1,62 @@
 //! One case of an input, and what can be asked of it.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
 
 use super::answer::Asked;
-use super::tier::{Moves, Tier, Warmth};
-use super::{EngineChoice, Input, Settings};
-use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span};
+use super::tier::{Tier, Workload};
+use super::{EngineChoice, Input, Model, Settings};
+use crate::diagnostic::{Code, Error, FileId, Problem, Result, Sources, Span};
 use crate::engine::puzzle::Puzzle;
-use crate::engine::query::Sweep;
+use crate::engine::query::tuned::Suspended;
 use crate::language::check::program::{Board, BoardSource};
-use crate::language::check::{Expr, Program};
+use crate::language::check::{Expr, QueryKind};
 use crate::language::eval::{Evaluator, Instance, Outcome, Sink, Value};
 use crate::meter::Meter;
 
+/// It keeps its start states, its compiled code and its answers from one query to the next.
 pub(crate) struct Case {
     pub instance: Arc<Instance>,
     pub settings: Settings,
     input: Arc<Input>,
-    /// Boxed, since an input may have a million cases waiting.
+    /// Boxed, like `suspended`, since an input may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<HashMap<Asked, Outcome<Value>>>,
-    pub(super) suspended: OnceLock<Box<Mutex<Option<Sweep>>>>,
+    /// `None` if the spec never asks for `states()`.
+    suspended: OnceLock<Option<Box<Suspended>>>,
 }
 
 impl Case {
-    pub(super) fn new(instance: Instance, input: Arc<Input>, settings: Settings, warmth: Arc<Warmth>) -> Self {
-        let (answers, suspended) = (Mutex::default(), OnceLock::new());
+    pub(super) fn new(instance: Instance, input: Arc<Input>, settings: Settings, workload: Arc<Workload>) -> Self {
         Self {
             instance: instance.into(),
             settings,
             input,
             puzzle: OnceLock::new(),
-            tier: Tier::new(warmth),
-            answers,
-            suspended,
+            tier: Tier::new(workload),
+            answers: Mutex::default(),
+            suspended: OnceLock::new(),
         }
     }
 
-    /// The same input with nothing worked out and a new clock. `program` may differ only in its extras.
-    pub fn afresh(&self, program: Arc<Program>) -> Self {
-        let mut instance = Instance::new(program, self.instance.case, Meter::start(self.settings.limits.clone()));
-        instance.inputs.clone_from(&self.instance.inputs);
-        if let Some(Board { source: BoardSource::Input, .. }) = self.instance.program.board {
-            self.instance.board().into_iter().for_each(|board| instance.set_board(board.clone()));
+    /// The same input with nothing worked out, and a meter of its own.
+    pub fn afresh(&self) -> Self {
+        let Instance { program, case, inputs, .. } = &*self.instance;
+        let mut instance = Instance::new(program.clone(), *case, Meter::start(self.settings.limits.clone()));
+        instance.inputs.clone_from(inputs);
+        if let Some(Board { source: BoardSource::Input, .. }) = program.board
+            && let Ok(board) = self.instance.board()
+        {
+            instance.set_board(board.clone());
         }
         Self::new(instance, self.input.clone(), self.settings.clone(), Arc::default())
+    }
+
+    /// Whether one was made from the other by `afresh`, or both from a third.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.input, &other.input) && self.instance.case == other.instance.case
     }
 
     /// The same case, if some budgets started with more, and with searches of at most `most_states` states.
@@ -60,25 +70,36 @@ impl Case {
 
     /// Ties `problem` to the spec and the input.
     pub fn error(&self, problem: Problem) -> Error {
+        self.error_in(&self.instance.program.sources, problem)
+    }
+
+    /// The same, where `sources` adds a file to the spec's.
+    pub fn error_in(&self, sources: &Sources, problem: Problem) -> Error {
         let has_cases = self.instance.program.input.as_ref().is_some_and(|block| block.cases.is_some());
-        self.input.error(
-            &self.instance.program.sources,
-            if has_cases { problem.in_case(self.instance.case) } else { problem },
-        )
+        self.input.error(sources, if has_cases { problem.in_case(self.instance.case) } else { problem })
     }
 
-    pub fn puzzle(&self) -> Result<&Puzzle> {
-        self.puzzle
-            .get_or_init(|| self.settings.stats.timed("setup", || Puzzle::new(self.instance.clone()).map(Box::new)))
-            .as_deref()
-            .map_err(Problem::clone)
+    pub fn model(&self) -> Result<Model<'_>> {
+        let set_up = || match self.settings.engine {
+            EngineChoice::Auto | EngineChoice::Native => Puzzle::packed(self.instance.clone()),
+            EngineChoice::Reference => Puzzle::numbered(self.instance.clone()),
+        };
+        match self.puzzle.get_or_init(|| self.settings.stats.timed("setup", set_up).map(Box::new)) {
+            Ok(puzzle) => Ok(Model { case: self, puzzle }),
+            Err(problem) => Err(problem.clone()),
+        }
     }
 
-    /// The state space, on the engine that the settings choose.
-    pub fn space(&self) -> Result<Moves<'_>> {
-        let moves = Moves { case: self, puzzle: self.puzzle()? };
-        moves.kernel()?;
-        Ok(moves)
+    pub(super) fn suspended(&self) -> Option<&Suspended> {
+        let counts_states = || self.instance.program.queries().iter().any(|query| query.kind == QueryKind::States);
+        self.suspended.get_or_init(|| counts_states().then(Box::default)).as_deref()
+    }
+
+    /// Frees the states of a search that waits for `states()`.
+    pub fn drop_suspended_search(&self) {
+        if let Some(Some(search)) = self.suspended.get() {
+            search.lock().unwrap_or_else(PoisonError::into_inner).take();
+        }
     }
 
     /// Finds the mistakes in the board, the walls and the start states, and searches nothing.
@@ -86,10 +107,10 @@ impl Case {
         if self.instance.program.board.is_some() {
             self.instance.walls()?;
         }
-        self.puzzle().map(drop)
+        self.model().map(drop)
     }
 
-    fn evaluator(&self) -> Evaluator<'_> {
+    pub(super) fn evaluator(&self) -> Evaluator<'_> {
         let mut evaluator = Evaluator::new(&self.instance);
         evaluator.queries = Some(self);
         evaluator
@@ -107,17 +128,22 @@ impl Case {
 
     /// Like `output`, but hands the lines to `sink` as they come, and returns only the last ones.
     pub fn output_to(&self, sink: Option<Sink<'_>>) -> (Vec<String>, Result<(), Error>) {
-        let (mut evaluator, program) = (self.evaluator(), &self.instance.program);
+        let mut evaluator = self.evaluator();
         evaluator.sink = sink;
-        let outcome = match &program.script[..] {
-            [] => Err(Problem::at(
-                Code::NoGoal,
-                Span::new(FileId::MAIN, 0, 0),
-                "this spec has no goal, and prints nothing",
-            )
-            .help("add a line such as `goal me on \"G\"`, or a `print`")),
-            script => script.iter().try_for_each(|statement| evaluator.run_top_level(statement)),
-        };
+        let outcome = self.run_script(&mut evaluator);
         (evaluator.printed, outcome.map_err(|problem| self.error(problem)))
+    }
+
+    fn run_script(&self, evaluator: &mut Evaluator<'_>) -> Result<()> {
+        let script = &self.instance.program.script;
+        if script.is_empty() {
+            let start = Span::new(FileId::MAIN, 0, 0);
+            let problem = Problem::at(Code::NoGoal, start, "this spec has no goal, and prints nothing");
+            return Err(problem.help("add a line such as `goal me on \"G\"`, or a `print`"));
+        }
+        for statement in script {
+            evaluator.run_top_level(statement)?;
+        }
+        Ok(())
     }
 }

@@ -1,17 +1,15 @@
 //! Collects the values that the subject of `seen`, `costs` or `along` takes.
 
 use crate::diagnostic::Result;
-use crate::engine::graph::{Numbering, Space, Stop};
+use crate::engine::graph::{Found, Numbering, SearchError};
 use crate::engine::puzzle::Probe;
-use crate::engine::query::Found;
-use crate::language::check::QueryKind;
 use crate::language::eval::{Map, Value};
 
-type Reader<'a> = Box<dyn FnMut(&[u64]) -> Result<Value> + 'a>;
+type ReadValue<'a> = Box<dyn FnMut(&[u64]) -> Result<Value> + 'a>;
 
 pub(super) struct Collector<'a> {
     probe: Probe<'a>,
-    read: Reader<'a>,
+    read: ReadValue<'a>,
     /// The bits of a state that the subject reads, and the patterns of those met so far. `None` if it reads all.
     parts: Option<(Vec<u64>, Numbering)>,
     part: Vec<u64>,
@@ -22,7 +20,7 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(probe: Probe<'a>) -> Self {
-        let parts = probe.puzzle.bits_read(probe.expr).map(|mask| (mask, Numbering::new(probe.puzzle.shape())));
+        let parts = probe.bits_read().map(|mask| (mask, Numbering::new(probe.puzzle.shape())));
         Self { probe, read: Box::new(probe.reader()), parts, part: Vec::new(), values: Vec::new(), tidy: 0 }
     }
 
@@ -38,7 +36,7 @@ impl<'a> Collector<'a> {
             met.reserve(1, meter)?;
             met.insert(&self.part);
         }
-        let value = (self.read)(state).map_err(|problem| Stop::Fault(state.to_vec(), problem))?;
+        let value = (self.read)(state).map_err(|problem| SearchError::InState(state.to_vec(), problem))?;
         meter.grow(&mut self.values, 1)?;
         self.values.push((value, cost));
         if self.values.len() > 8 * self.tidy + 1024 {
@@ -56,13 +54,15 @@ impl<'a> Collector<'a> {
         self.tidy = self.values.len();
     }
 
-    pub fn finish(mut self, kind: QueryKind) -> Value {
+    pub fn into_set(mut self) -> Value {
         self.tidy_up();
-        match kind {
-            QueryKind::Costs => Value::Map(
-                Map::Entries(self.values.into_iter().map(|(value, cost)| (value, Value::Int(cost))).collect()).into(),
-            ),
-            _ => Value::Set(self.values.into_iter().map(|entry| entry.0).collect::<Vec<Value>>().into()),
-        }
+        Value::Set(self.values.into_iter().map(|(value, _)| value).collect::<Vec<Value>>().into())
+    }
+
+    /// From each value to its least cost.
+    pub fn into_map(mut self) -> Value {
+        self.tidy_up();
+        let entries = self.values.into_iter().map(|(value, cost)| (value, Value::Int(cost)));
+        Value::Map(Map::Entries(entries.collect()).into())
     }
 }

@@ -1,10 +1,12 @@
 //! Adds to an error inside a move the state that has it, and the moves that lead there.
 
-use super::Case;
+use super::tier::TieredSpace;
+use super::{Model, PackedState};
 use crate::diagnostic::{Problem, Result, count};
-use crate::engine::graph::{Batch, Shape, Space, Stop};
-use crate::engine::puzzle::Puzzle;
-use crate::engine::query::{Bound, Context, Engine, Fixed, Question, Tuned, Work};
+use crate::engine::graph::{Batch, SearchError, Shape, Space};
+use crate::engine::query::{Answer, Arguments, Bound, Facts, OneState, Plan, Resources, Scope, Work, tuned};
+use crate::language::check::QueryKind;
+use crate::meter::Meter;
 
 /// Looking for the way to an error should not take much longer than meeting it did.
 const MOST_STATES: u64 = 4_000_000;
@@ -12,7 +14,7 @@ const MOST_STATES: u64 = 4_000_000;
 const MOVES_SHOWN: usize = 12;
 
 /// A space in which a state with an error has no moves, and every move costs 1.
-struct Forgiving<'a>(&'a dyn Space);
+struct Forgiving<'a>(TieredSpace<'a>);
 
 impl Space for Forgiving<'_> {
     fn shape(&self) -> Shape {
@@ -29,54 +31,54 @@ impl Space for Forgiving<'_> {
             if problem.code.is_limit() {
                 return Err(problem);
             }
-            batch.ends.push((batch.targets.len() / words) as u32);
+            batch.push_dead_end(words);
         }
         batch.costs.clear();
         Ok(())
     }
 }
 
-impl Case {
-    pub fn explain(&self, stop: Stop) -> Problem {
-        match (stop, self.puzzle()) {
-            (Stop::Fault(state, problem), Ok(puzzle)) if !problem.code.is_limit() && problem.note.is_none() => {
-                let place = match self.labels_to(puzzle, &state) {
-                    Some(labels) if labels.is_empty() => "in the start state:".to_owned(),
-                    Some(labels) => {
-                        format!("after {}: {}\nin this state:", count(labels.len(), "move"), abridged(labels))
-                    }
-                    None => "in this state:".to_owned(),
-                };
-                let sketch = puzzle.sketch(&state);
-                if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
-            }
-            (Stop::Fault(_, problem) | Stop::Other(problem), _) => problem,
-        }
+impl Model<'_> {
+    /// `problem` arose in `state`.
+    pub fn explain(self, state: &PackedState, problem: Problem) -> Problem {
+        self.explain_search(SearchError::InState(state.0.to_vec(), problem), None, self.meter())
     }
 
-    fn labels_to(&self, puzzle: &Puzzle, state: &[u64]) -> Option<Vec<String>> {
-        let (space, meter, work) =
-            (self.space().ok()?, self.instance.meter.with_state_limit(MOST_STATES), Work::default());
-        let engine = Tuned {
-            context: Context { space: &Forgiving(&space), meter: &meter, workers: &self.settings.workers, work: &work },
-            suspended: None,
+    /// The search began at `from`, or else at the start states.
+    pub(super) fn explain_search(self, error: SearchError, from: Option<&[u64]>, meter: &Meter) -> Problem {
+        let (state, problem) = match error {
+            SearchError::InState(state, problem) if !problem.code.is_limit() && problem.note.is_none() => {
+                (state, problem)
+            }
+            other => return other.into_problem(),
         };
-        let fields = puzzle
-            .layout
-            .budgets
-            .iter()
-            .zip(&puzzle.objections)
-            .filter(|(field, objection)| field.word == 0 && field.bits > 0 && objection.is_none());
-        let pruned: Vec<u64> = fields.map(|(field, _)| field.mask()).collect();
+        let place = match self.labels_to(&state, from, &meter.with_state_limit(MOST_STATES)) {
+            Some(labels) if labels.is_empty() => "in the start state:".to_owned(),
+            Some(labels) => format!("after {}: {}\nin this state:", count(labels.len(), "move"), abridged(labels)),
+            None => "in this state:".to_owned(),
+        };
+        let sketch = self.puzzle.sketch(&state);
+        if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
+    }
+
+    fn labels_to(self, state: &[u64], from: Option<&[u64]>, meter: &Meter) -> Option<Vec<String>> {
+        let space = Forgiving(TieredSpace::new(self, from).ok()?);
+        let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None };
+        let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
+        let search = |plan: &Plan| match tuned::answer(plan, scope, resources, None, &mut |_, _| Ok(())) {
+            Ok(Answer::Route(path)) => path,
+            _ => None,
+        };
+        let plan = |budgets| {
+            Plan::new(QueryKind::Route, Arguments::default(), &Facts { uniform: true, refills: true, budgets })
+        };
         // Pruning may skip the state, but where it does not, it is far quicker.
-        let route = |budgets: &[u64]| {
-            engine
-                .route(Question { target: &Fixed::State(state), bound: Bound::None, budgets, refills: true })
-                .ok()
-                .flatten()
+        let pruning = plan(self.facts(None, None, true).budgets);
+        let path = match search(&pruning) {
+            None if !pruning.pruned().is_empty() => search(&plan(Vec::new())),
+            path => path,
         };
-        let path = route(&pruned).or_else(|| if pruned.is_empty() { None } else { route(&[]) })?;
-        puzzle.labels(&path.states, &path.moves).ok()
+        self.labels(&self.route(path?, from)).ok()
     }
 }
 

@@ -15,12 +15,17 @@ mod available {
     static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
     pub(in crate::engine::run) fn of_moves(puzzle: &Puzzle, worth: usize) -> Option<Result<Kernel, String>> {
-        Some(Kernel::new(lower_moves(puzzle, &puzzle.layout, worth)?, Purpose::Moves, puzzle.instance.clone(), &CACHE))
+        Some(Kernel::new(
+            lower_moves(puzzle, puzzle.layout()?, worth)?,
+            Purpose::Moves,
+            puzzle.instance.clone(),
+            &CACHE,
+        ))
     }
 
     pub(in crate::engine::run) fn of_condition(probe: Probe<'_>, worth: usize) -> Option<Result<Kernel, String>> {
         Some(Kernel::new(
-            lower_condition(probe, &probe.puzzle.layout, worth)?,
+            lower_condition(probe, probe.puzzle.layout()?, worth)?,
             Purpose::Condition,
             probe.puzzle.instance.clone(),
             &CACHE,

@@ -1,21 +1,28 @@
-//! Cases, `print`, and the choice of engine.
+//! Cases, the choice of engine, and the interface on which the tools stand.
 
 mod answer;
 mod case;
 mod collect;
 mod explain;
+mod explore;
+mod follow;
 mod kernel;
+mod model;
+mod replay;
+mod search;
 mod spec;
 mod stats;
 mod tier;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub(crate) use case::Case;
+pub(crate) use explore::{Explored, Solved};
+pub(crate) use follow::{Followed, Labels};
+pub(crate) use model::{Model, PackedState, Route};
+pub(crate) use replay::Detail;
 pub(crate) use spec::{Input, Spec};
 pub(crate) use stats::Stats;
-pub(crate) use tier::Condition;
 
 use crate::meter::Limits;
 use crate::platform::Workers;
@@ -57,21 +64,21 @@ impl Default for Settings {
     }
 }
 
-/// Does `work` on each case, several at a time, and shows `take` the results in order until it breaks.
-pub(crate) fn for_each_case<T: Send, B>(
+/// Does `work` on each case, several at a time, and shows `take` the results in order until it fails.
+pub(crate) fn for_each_case<T: Send, E>(
     cases: Vec<Case>,
     work: impl Fn(&Case) -> T + Sync,
-    mut take: impl FnMut(T) -> ControlFlow<B>,
-) -> ControlFlow<B> {
-    let Some(first) = cases.first() else { return ControlFlow::Continue(()) };
+    mut take: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    let Some(first) = cases.first() else { return Ok(()) };
     let (workers, meter) = (first.settings.workers.clone(), first.instance.meter.clone());
     let take_or_cancel = |result: T| {
-        let flow = take(result);
+        let outcome = take(result);
         // The later cases are no longer wanted, and one of them might run for hours.
-        if flow.is_break() {
+        if outcome.is_err() {
             meter.cancel();
         }
-        flow
+        outcome
     };
     workers.stream(cases, |case| work(&case), take_or_cancel)
 }

@@ -89,16 +89,14 @@ impl Spec {
             settings.stats.timed("input", || read_cases(&self.program, &input.source.text, &meter, settings.unchecked));
         let instances = instances.map_err(|problem| input.error(&self.program.sources, problem))?;
         meter.reserve(instances.len() * (size_of::<Case>() + size_of::<Instance>()))?;
-        let (input, warmth) = (Arc::new(input.clone()), Arc::default());
-        Ok(instances
-            .into_iter()
-            .map(|instance| Case::new(instance, input.clone(), settings.clone(), Arc::clone(&warmth)))
-            .collect())
+        let input = Arc::new(input.clone());
+        let workload = Arc::default();
+        let case = |instance: Instance| Case::new(instance, input.clone(), settings.clone(), Arc::clone(&workload));
+        Ok(instances.into_iter().map(case).collect())
     }
 
     /// The case of an instance that was not read from a text.
-    #[cfg(feature = "cli")]
-    pub fn case(&self, instance: crate::language::eval::Instance, settings: &Settings) -> Case {
+    pub fn case(&self, instance: Instance, settings: &Settings) -> Case {
         Case::new(instance, Arc::new(Input::none()), settings.clone(), Arc::default())
     }
 
@@ -113,12 +111,11 @@ impl Spec {
 
     /// Every line that the spec prints for `input`.
     pub fn output(&self, input: &Input, settings: &Settings) -> Result<Vec<String>, Error> {
-        use std::ops::ControlFlow::{Break, Continue};
         let mut lines = Vec::new();
-        let outcome = super::for_each_case(self.cases(input, settings)?, Case::output, |(printed, outcome)| {
+        super::for_each_case(self.cases(input, settings)?, Case::output, |(printed, outcome)| {
             lines.extend(printed);
-            outcome.map_or_else(Break, Continue)
-        });
-        outcome.break_value().map_or(Ok(lines), Err)
+            outcome
+        })?;
+        Ok(lines)
     }
 }

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::kernel::{self, Kernel};
-use super::{Case, EngineChoice};
+use super::{Case, EngineChoice, Model, Settings};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::graph::{Batch, Shape, Space, Target};
-use crate::engine::puzzle::{Probe, Puzzle};
+use crate::engine::puzzle::Probe;
 
 /// This many moves or loop rounds in the evaluator take about as long as compiling a small spec.
 const COMPILING: u64 = 2_000;
@@ -24,13 +24,13 @@ const SAMPLE: u64 = 500;
 
 /// What the cases of one input have needed so far.
 #[derive(Default)]
-pub(super) struct Warmth {
+pub(super) struct Workload {
     cases: AtomicU64,
     states: AtomicU64,
 }
 
-impl Warmth {
-    fn is_warm(&self) -> bool {
+impl Workload {
+    fn repays_compiling(&self) -> bool {
         let (cases, states) = (self.cases.load(Relaxed), self.states.load(Relaxed));
         cases > 1 && states > SAMPLE.max(WORTH_SHARING * cases)
     }
@@ -38,7 +38,7 @@ impl Warmth {
 
 /// Code that is compiled once the evaluator has worked enough.
 #[derive(Default)]
-struct Pending {
+struct LazyKernel {
     work: AtomicU64,
     /// If the code was found too large for the work done, the work at which to try again.
     next_try: AtomicU64,
@@ -46,26 +46,39 @@ struct Pending {
 }
 
 pub(super) struct Tier {
-    warmth: Arc<Warmth>,
-    moves: Pending,
+    workload: Arc<Workload>,
+    moves: LazyKernel,
     states: AtomicU64,
 }
 
 impl Tier {
-    pub fn new(warmth: Arc<Warmth>) -> Self {
-        Self { warmth, moves: Pending::default(), states: 0.into() }
+    pub fn new(workload: Arc<Workload>) -> Self {
+        Self { workload, moves: LazyKernel::default(), states: 0.into() }
     }
 }
 
 impl Drop for Tier {
     fn drop(&mut self) {
-        self.warmth.cases.fetch_add(1, Relaxed);
+        self.workload.cases.fetch_add(1, Relaxed);
         // One large case says little about the rest.
-        self.warmth.states.fetch_add(SAMPLE.min(*self.states.get_mut()), Relaxed);
+        self.workload.states.fetch_add(SAMPLE.min(*self.states.get_mut()), Relaxed);
     }
 }
 
-impl Pending {
+impl LazyKernel {
+    /// How large code may be, if it is time to compile. That takes as long as `cost` units of work.
+    fn affordable_nodes(&self, case: &Case, cost: u64) -> Option<usize> {
+        let work = self.work.load(Relaxed);
+        let first_try = if case.tier.workload.repays_compiling() { 0 } else { cost };
+        match case.settings.engine {
+            EngineChoice::Native => Some(usize::MAX),
+            EngineChoice::Auto if work >= first_try.max(self.next_try.load(Relaxed)) => {
+                Some(SMALL_CODE.max((work / WORK_PER_NODE) as usize))
+            }
+            EngineChoice::Auto | EngineChoice::Reference => None,
+        }
+    }
+
     /// `None` while the evaluator is to be used. `compile` is told how many nodes the work so far would pay for.
     fn kernel(
         &self,
@@ -73,25 +86,18 @@ impl Pending {
         cost: u64,
         compile: impl FnOnce(usize) -> Option<Result<Kernel, String>>,
     ) -> Result<Option<&Kernel>> {
-        let engine = case.settings.engine;
+        let Settings { engine, stats, .. } = &case.settings;
         if self.kernel.get().is_none() {
-            let (work, first_try) = (self.work.load(Relaxed), if case.tier.warmth.is_warm() { 0 } else { cost });
-            let worth = match engine {
-                EngineChoice::Native => usize::MAX,
-                EngineChoice::Auto if work >= first_try.max(self.next_try.load(Relaxed)) => {
-                    SMALL_CODE.max((work / WORK_PER_NODE) as usize)
-                }
-                _ => return Ok(None),
-            };
-            match case.settings.stats.timed("compile", || compile(worth)) {
+            let Some(worth) = self.affordable_nodes(case, cost) else { return Ok(None) };
+            match stats.timed("compile", || compile(worth)) {
                 Some(compiled) => {
-                    _ = case.settings.stats.native.fetch_or(self.kernel.get_or_init(|| compiled).is_ok(), Relaxed)
+                    stats.native.fetch_or(self.kernel.get_or_init(|| compiled).is_ok(), Relaxed);
                 }
                 None => self.next_try.store(4 * worth as u64 * WORK_PER_NODE, Relaxed),
             }
         }
         match self.kernel.get() {
-            Some(Err(reason)) if engine == EngineChoice::Native => {
+            Some(Err(reason)) if *engine == EngineChoice::Native => {
                 Err(Problem::new(Code::Usage, format!("there is no native code here: {reason}"))
                     .help("leave out `--engine native`"))
             }
@@ -101,30 +107,39 @@ impl Pending {
 }
 
 /// A puzzle's state space, on the engine that the settings choose.
-pub(crate) struct Moves<'a> {
-    pub(super) case: &'a Case,
-    pub puzzle: &'a Puzzle,
+pub(super) struct TieredSpace<'a> {
+    model: Model<'a>,
+    starts: &'a [u64],
 }
 
-impl Moves<'_> {
-    pub(super) fn kernel(&self) -> Result<Option<&Kernel>> {
-        self.case.tier.moves.kernel(self.case, COMPILING, |worth| kernel::of_moves(self.puzzle, worth))
+impl<'a> TieredSpace<'a> {
+    /// It starts at `from`, or else at the puzzle's start states.
+    pub fn new(model: Model<'a>, from: Option<&'a [u64]>) -> Result<Self> {
+        let space = Self { model, starts: from.unwrap_or(model.puzzle.starts()) };
+        space.kernel()?;
+        Ok(space)
+    }
+
+    fn kernel(&self) -> Result<Option<&Kernel>> {
+        let Model { case, puzzle } = self.model;
+        case.tier.moves.kernel(case, COMPILING, |worth| kernel::of_moves(puzzle, worth))
     }
 }
 
-impl Space for Moves<'_> {
+impl Space for TieredSpace<'_> {
     fn shape(&self) -> Shape {
-        self.puzzle.shape()
+        self.model.puzzle.shape()
     }
 
     fn starts(&self) -> &[u64] {
-        self.puzzle.starts()
+        self.starts
     }
 
     fn expand(&self, mut states: &[u64], batch: &mut Batch) -> Result<()> {
-        let (words, tier) = (self.puzzle.layout.words, &self.case.tier);
-        if tier.states.load(Relaxed) < SAMPLE {
-            tier.states.fetch_add((states.len() / words) as u64, Relaxed);
+        let Model { case, puzzle } = self.model;
+        let words = self.shape().words;
+        if case.tier.states.load(Relaxed) < SAMPLE {
+            case.tier.states.fetch_add((states.len() / words) as u64, Relaxed);
         }
         while !states.is_empty() {
             if let Some(kernel) = self.kernel()? {
@@ -132,13 +147,11 @@ impl Space for Moves<'_> {
                 if states.is_empty() {
                     break;
                 }
-                self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
+                case.settings.stats.callbacks.fetch_add(1, Relaxed);
             }
             let (now, later) = states.split_at(words);
-            let mut work = 1;
-            self.puzzle.interpret(now, batch, &mut work)?;
-            tier.moves.work.fetch_add(work, Relaxed);
-
+            let work = puzzle.interpret(now, batch)?;
+            case.tier.moves.work.fetch_add(work + 1, Relaxed);
             states = later;
         }
         Ok(())
@@ -146,15 +159,15 @@ impl Space for Moves<'_> {
 }
 
 /// A condition on states, on the engine that the settings choose.
-pub(crate) struct Condition<'a> {
+pub(super) struct TieredTarget<'a> {
     case: &'a Case,
     probe: Probe<'a>,
-    code: Pending,
+    code: LazyKernel,
 }
 
-impl<'a> Condition<'a> {
+impl<'a> TieredTarget<'a> {
     pub fn new(case: &'a Case, probe: Probe<'a>) -> Result<Self> {
-        let condition = Self { case, probe, code: Pending::default() };
+        let condition = Self { case, probe, code: LazyKernel::default() };
         condition.kernel()?;
         Ok(condition)
     }
@@ -164,22 +177,23 @@ impl<'a> Condition<'a> {
     }
 }
 
-impl Target for Condition<'_> {
+impl Target for TieredTarget<'_> {
     fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
-        let (words, mut position) = (self.probe.puzzle.layout.words, 0);
+        let words = self.probe.puzzle.shape().words;
         if self.code.kernel.get().is_none() {
             self.code.work.fetch_add((states.len() / words) as u64, Relaxed);
         }
         let Some(kernel) = self.kernel().map_err(|problem| (0, problem))? else {
             return self.probe.select(states, hits);
         };
+        let mut position = 0;
         loop {
             position = kernel.select(states, position, hits);
             let Some(state) = states.get(position * words..(position + 1) * words) else { return Ok(()) };
             self.case.settings.stats.callbacks.fetch_add(1, Relaxed);
             let known = hits.len();
-            let polled = self.case.instance.meter.poll(None).map_err(|problem| (0, problem));
-            polled.and_then(|()| self.probe.select(state, hits)).map_err(|(_, problem)| (position, problem))?;
+            self.case.instance.meter.poll(None).map_err(|limit| (position, limit))?;
+            self.probe.select(state, hits).map_err(|(_, problem)| (position, problem))?;
             hits[known..].fill(position as u32);
             position += 1;
         }

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 
-use super::optimal::{Distances, Walk, target};
 use crate::diagnostic::Result;
-use crate::language::eval::State;
+use crate::engine::Solved;
 use crate::tools::render::{Mover, Scene};
 
 /// The edges that the tests may follow in all.
@@ -23,88 +23,113 @@ pub(crate) struct Bottlenecks {
     pub complete: bool,
 }
 
-pub(super) fn bottlenecks(
-    scene: &Scene<'_>,
-    mover: &Mover,
-    distances: &Distances,
-    route: &Walk,
-) -> Result<Bottlenecks> {
-    let mut state = State::default();
-    let mut for_each_cell = |node: u32, visit: &mut dyn FnMut(usize)| {
-        scene.puzzle.unpack_into(distances.graph.states.state(node as usize), &mut state);
-        mover.tokens.clone().flat_map(|token| scene.covered(&state, token)).for_each(visit);
+/// A cell of one solution.
+#[derive(Default)]
+struct Candidate {
+    is_unavoidable: bool,
+    /// How many live states have it, if it was not settled at once.
+    states: u32,
+}
+
+/// `route` is the nodes of a solution.
+pub(super) fn bottlenecks(scene: &Scene<'_>, mover: &Mover, solved: &Solved<'_>, route: &[u32]) -> Result<Bottlenecks> {
+    let (explored, meter) = (&solved.explored, scene.model.meter());
+    let cells_of = |node: u32| -> SmallVec<[usize; 8]> {
+        let state = scene.model.unpack(&explored.state(node));
+        mover.tokens.clone().flat_map(|token| scene.covered(&state, token)).collect()
     };
-    // For each cell of the route, whether it is known to be unavoidable, and how many live states have it.
-    let mut candidates: IndexMap<usize, (bool, u32), foldhash::fast::FixedState> = IndexMap::default();
-    for (node, unavoidable) in route.nodes.iter().zip(unavoidable_states(distances, route)) {
-        for_each_cell(*node, &mut |cell| candidates.entry(cell).or_default().0 |= unavoidable);
+    let mut candidates: IndexMap<usize, Candidate, foldhash::fast::FixedState> = IndexMap::default();
+    for (node, is_unavoidable) in route.iter().zip(unavoidable_states(solved, route)) {
+        for cell in cells_of(*node) {
+            candidates.entry(cell).or_default().is_unavoidable |= is_unavoidable;
+        }
     }
+    // A candidate's position, and a live state that has it.
     let mut holders: Vec<(u32, u32)> = Vec::new();
-    for node in distances.nodes().filter(|node| distances.to_goal(*node).is_some()) {
-        scene.puzzle.instance.meter.grow(&mut holders, 1)?;
-        for_each_cell(node, &mut |cell| {
-            if let Some((candidate, _, (false, states))) = candidates.get_full_mut(&cell) {
+    for node in explored.nodes().filter(|node| solved.to_goal(*node).is_some()) {
+        meter.grow(&mut holders, 1)?;
+        for cell in cells_of(node) {
+            if let Some((position, _, Candidate { is_unavoidable: false, states })) = candidates.get_full_mut(&cell) {
                 *states += 1;
-                holders.push((candidate as u32, node));
+                holders.push((position as u32, node));
             }
-        });
+        }
     }
-    let open: Vec<usize> = (0..candidates.len()).filter(|candidate| candidates[*candidate].1 > 1).collect();
-    let (mut work, mut complete) = (0, true);
+    let open: Vec<usize> = (0..candidates.len()).filter(|position| candidates[*position].states > 1).collect();
+    let mut work = 0;
+    let mut complete = true;
     for batch in open.chunks(u128::BITS as usize) {
-        scene.puzzle.instance.meter.poll(None)?;
-        let bits: HashMap<u32, u128> = (0..).zip(batch).map(|(bit, cell)| (*cell as u32, 1 << bit)).collect();
-        let mut touched = vec![0; distances.nodes().len()];
-        holders.iter().for_each(|(cell, node)| touched[*node as usize] |= bits.get(cell).unwrap_or(&0));
-        let Some(avoided) = avoidable(distances, &touched, &mut work) else {
+        meter.poll(None)?;
+        let bits: HashMap<u32, u128> = (0..).zip(batch).map(|(bit, position)| (*position as u32, 1 << bit)).collect();
+        let mut touched = vec![0; explored.nodes().len()];
+        for (position, node) in &holders {
+            touched[*node as usize] |= bits.get(position).unwrap_or(&0);
+        }
+        let Some(avoided) = avoidable(solved, &touched, &mut work) else {
             complete = false;
             break;
         };
-        bits.iter().for_each(|(cell, bit)| candidates[*cell as usize].0 = avoided & bit == 0);
+        for (position, bit) in bits {
+            candidates[position as usize].is_unavoidable = avoided & bit == 0;
+        }
     }
-    Ok(Bottlenecks {
-        cells: candidates.into_iter().filter(|(_, found)| found.0).map(|(cell, _)| cell).collect(),
-        complete,
-    })
+    candidates.retain(|_, candidate| candidate.is_unavoidable);
+    Ok(Bottlenecks { cells: candidates.into_keys().collect(), complete })
 }
 
 /// For each state of `route`, whether every solution has it: whether no detour from an earlier one lands beyond it.
-fn unavoidable_states(distances: &Distances, route: &Walk) -> Vec<bool> {
-    let places: HashMap<u32, usize> = route.nodes.iter().copied().zip(0..).collect();
-    let (mut met, mut waiting, mut furthest) =
-        (vec![false; distances.nodes().len()], Vec::from_iter(distances.starts()), 0);
-    let verdict = |(place, node): (usize, &u32)| {
+fn unavoidable_states(solved: &Solved<'_>, route: &[u32]) -> Vec<bool> {
+    let targets = |node: u32| solved.explored.moves(node).map(|(target, _)| target);
+    let places: HashMap<u32, usize> = route.iter().copied().zip(0..).collect();
+    let mut met = vec![false; solved.explored.nodes().len()];
+    let mut waiting = Vec::from_iter(solved.explored.starts());
+    let mut furthest = 0;
+    let mut verdicts = Vec::new();
+    for (place, node) in route.iter().enumerate() {
         while let Some(node) = waiting.pop() {
             match places.get(&node) {
                 Some(place) => furthest = furthest.max(*place),
-                None if distances.is_goal(node) => furthest = usize::MAX,
-                None if std::mem::replace(&mut met[node as usize], true) => {}
-                None => waiting.extend(distances.graph.edges(node).iter().map(target)),
+                None if solved.is_goal(node) => furthest = usize::MAX,
+                None if met[node as usize] => {}
+                None => {
+                    met[node as usize] = true;
+                    waiting.extend(targets(node));
+                }
             }
         }
-        waiting.extend(distances.graph.edges(*node).iter().map(target));
-        furthest <= place
-    };
-    route.nodes.iter().enumerate().map(verdict).collect()
+        waiting.extend(targets(*node));
+        verdicts.push(furthest <= place);
+    }
+    verdicts
 }
 
 /// The bits that some solution avoids, given those that each state touches. `None` once the work runs out.
-fn avoidable(distances: &Distances, touched: &[u128], work: &mut u64) -> Option<u128> {
-    let (mut avoided, mut queued) = (vec![0; touched.len()], vec![false; touched.len()]);
-    distances.starts().for_each(|start| avoided[start as usize] = !touched[start as usize]);
-    let (mut waiting, mut at_goal) = (VecDeque::from_iter(distances.starts()), 0);
+fn avoidable(solved: &Solved<'_>, touched: &[u128], work: &mut u64) -> Option<u128> {
+    let mut avoided = vec![0; touched.len()];
+    for start in solved.explored.starts() {
+        avoided[start as usize] = !touched[start as usize];
+    }
+    let mut waiting = VecDeque::from_iter(solved.explored.starts());
+    let mut queued = vec![false; touched.len()];
+    let mut at_goal = 0;
     while let Some(node) = waiting.pop_front() {
-        let (here, edges) = (avoided[node as usize], distances.graph.edges(node));
         queued[node as usize] = false;
-        at_goal |= if distances.is_goal(node) { here } else { 0 };
-        *work += edges.len() as u64;
+        let here = avoided[node as usize];
+        if solved.is_goal(node) {
+            at_goal |= here;
+        }
+        let moves = solved.explored.moves(node);
+        *work += moves.len() as u64;
         if *work > MOST_WORK {
             return None;
         }
-        for next in edges.iter().map(target).filter(|next| distances.to_goal(*next).is_some()) {
+        for (next, _) in moves.filter(|(next, _)| solved.to_goal(*next).is_some()) {
             let news = here & !touched[next as usize] & !avoided[next as usize] & !at_goal;
             avoided[next as usize] |= news;
-            waiting.extend((news != 0 && !std::mem::replace(&mut queued[next as usize], true)).then_some(next));
+            if news != 0 && !queued[next as usize] {
+                queued[next as usize] = true;
+                waiting.push_back(next);
+            }
         }
     }
     Some(at_goal)

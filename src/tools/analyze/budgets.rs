@@ -1,11 +1,7 @@
 //! Finds out, by searching again, whether more of a budget would solve a puzzle.
 
 use crate::diagnostic::listing;
-use crate::engine::graph::Space;
-use crate::engine::puzzle::{Puzzle, objection_in_condition};
-use crate::engine::query::Bound;
-use crate::engine::run::Case;
-use crate::language::check::{Query, QueryKind};
+use crate::engine::{Case, Model};
 
 /// What is added to a budget, until something works.
 const RAISES: [i64; 8] = [1, 2, 3, 4, 16, 256, 1 << 16, 1 << 32];
@@ -15,7 +11,7 @@ const STATES_AT_LEAST: u64 = 100_000;
 
 struct Experiment<'a> {
     case: &'a Case,
-    puzzle: &'a Puzzle,
+    model: Model<'a>,
     most_states: u64,
 }
 
@@ -23,15 +19,14 @@ struct Experiment<'a> {
 type Holding = (usize, i64);
 
 /// Each sentence reports a search that found a route.
-pub(super) fn remedies(case: &Case, puzzle: &Puzzle, states: u64) -> Vec<String> {
-    let experiment = Experiment { case, puzzle, most_states: (states * STATES_FACTOR).max(STATES_AT_LEAST) };
+pub(super) fn remedies(case: &Case, model: Model<'_>, states: u64) -> Vec<String> {
+    let experiment = Experiment { case, model, most_states: (states * STATES_FACTOR).max(STATES_AT_LEAST) };
     let holding = |budget: usize| {
-        let mut amounts =
-            puzzle.starts().chunks(puzzle.layout.words).map(|start| puzzle.layout.budgets[budget].get(start));
+        let mut amounts = model.starts().map(|start| model.unpack(&start).budgets[budget]);
         let first = amounts.next()?;
-        amounts.all(|amount| amount == first).then_some((budget, first as i64))
+        amounts.all(|amount| amount == first).then_some((budget, first))
     };
-    let holdings: Vec<Holding> = (0..puzzle.schema.caps.len()).filter_map(holding).collect();
+    let holdings: Vec<Holding> = (0..model.schema().caps.len()).filter_map(holding).collect();
     let alone: Vec<String> = holdings.chunks(1).filter_map(|one| experiment.remedy(one)).collect();
     if alone.is_empty() && holdings.len() > 1 { experiment.remedy(&holdings).into_iter().collect() } else { alone }
 }
@@ -39,10 +34,10 @@ pub(super) fn remedies(case: &Case, puzzle: &Puzzle, states: u64) -> Vec<String>
 impl Experiment<'_> {
     fn remedy(&self, holdings: &[Holding]) -> Option<String> {
         let raise = self.least_raise(holdings)?;
-        let budgets = &self.puzzle.instance.program.budgets;
+        let budgets = &self.model.program().budgets;
         let needed = |(budget, amount): &Holding| {
             let (declared, amount) = (&budgets[*budget], amount + raise);
-            let over_cap = declared.cap.is_some() && amount > self.puzzle.schema.caps[*budget];
+            let over_cap = declared.cap.is_some() && amount > self.model.schema().caps[*budget];
             format!(
                 "`{}` = {amount}{}",
                 declared.name.text,
@@ -56,10 +51,7 @@ impl Experiment<'_> {
 
     /// The least that there is, if more is never worse. Otherwise, one that works.
     fn least_raise(&self, holdings: &[Holding]) -> Option<i64> {
-        let goal = self.puzzle.instance.program.goal.as_ref();
-        let more_only_helps = holdings.iter().all(|(budget, _)| {
-            self.puzzle.objections[*budget].is_none() && objection_in_condition(goal, None, *budget).is_none()
-        });
+        let more_only_helps = holdings.iter().all(|(budget, _)| self.model.more_only_helps(*budget));
         if more_only_helps && self.solvable(holdings, RAISES[RAISES.len() - 1]) == Some(false) {
             return None;
         }
@@ -83,10 +75,6 @@ impl Experiment<'_> {
         let granted = holdings.iter().map(|(budget, amount)| Some((*budget, amount.checked_add(raise)?)));
         let richer = self.case.granting(granted.collect::<Option<_>>()?, self.most_states);
         // A search for the cheapest route stops at the goal, however much of a budget is left to waste.
-        let query = Query::plain(QueryKind::Shortest);
-        richer
-            .ask(&query, Bound::None, &[], |engine, question| engine.shortest(question))
-            .ok()
-            .map(|cost| cost.is_some())
+        Some(richer.model().and_then(Model::shortest).ok()?.is_some())
     }
 }

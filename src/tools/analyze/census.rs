@@ -5,11 +5,9 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::bottleneck::{Bottlenecks, bottlenecks};
-use super::explore;
-use super::optimal::{Distances, Walk};
+use super::optimal::{route_to, second_route};
 use crate::diagnostic::Result;
-use crate::engine::graph::Stop;
-use crate::engine::run::Case;
+use crate::engine::{Explored, Model, Route, Solved};
 use crate::language::eval::State;
 use crate::tools::render::{Journey, Scene};
 
@@ -44,29 +42,36 @@ pub(crate) struct Bar {
 }
 
 impl Census {
-    pub fn new(case: &Case, scene: &Scene<'_>) -> Result<Self> {
-        let (graph, goals) = explore(case, None, &case.instance.meter)?;
-        let distances = Distances::new(graph, &goals, &case.instance.meter)?;
-        let journey = |walk: &Walk| Journey::new(scene, &distances.path(walk)?);
-        let first = distances.first_route();
-        let dead = || distances.nodes().filter(|node| distances.to_goal(*node).is_none());
-        let hardest =
-            distances.nodes().rev().filter_map(|node| Some((node, distances.to_goal(node)?))).max_by_key(|far| far.1);
-        let lead = scene.lead().zip(first.as_ref());
+    pub fn new(scene: &Scene<'_>) -> Result<Self> {
+        let model = scene.model;
+        let solved = model.explore(None, model.meter())?.solve()?;
+        let explored = &solved.explored;
+        let first = solved.first_route()?;
+        let mut second = None;
+        let mut unavoidable = None;
+        if let Some(first) = &first {
+            let nodes: Vec<u32> = explored.nodes_on(first)?.into_iter().flatten().collect();
+            unavoidable = scene.lead().map(|lead| bottlenecks(scene, lead, &solved, &nodes)).transpose()?;
+            second = second_route(&solved, first, &nodes)?;
+        }
+        let dead = || explored.nodes().filter(|node| solved.to_goal(*node).is_none());
+        let stuck = dead().next().map(|node| route_to(explored, node)).transpose()?;
+        let live = explored.nodes().rev().filter_map(|node| Some((node, solved.to_goal(node)?)));
+        let hardest = live.max_by_key(|(_, cost)| *cost);
+        let journey = |route: Option<Route>| route.map(|route| Journey::new(scene, &route)).transpose();
         Ok(Self {
-            states: distances.nodes().len(),
-            edges: distances.graph.graph.edge_count(),
-            goal_states: goals.len(),
+            states: explored.nodes().len(),
+            edges: explored.edge_count(),
+            goal_states: explored.goals.len(),
             dead_states: dead().count(),
-            optimal_routes: distances.optimal_routes(),
-            bottlenecks: lead.map(|(lead, first)| bottlenecks(scene, lead, &distances, first)).transpose()?,
-            unused_moves: unused_moves(case, &distances)?,
-            first_route: first.as_ref().map(journey).transpose()?,
-            second_route: first.and_then(|first| distances.second_route(&first)).as_ref().map(journey).transpose()?,
-            stuck: dead().next().map(|node| journey(&distances.route_to(node))).transpose()?,
-            hardest: hardest
-                .map(|(node, cost)| (scene.puzzle.unpack(distances.graph.states.state(node as usize)), cost)),
-            histogram: hardest.map_or(Vec::new(), |(_, furthest)| histogram(&distances, furthest)),
+            optimal_routes: solved.count_optimal_routes(),
+            bottlenecks: unavoidable,
+            unused_moves: unused_moves(model, explored)?,
+            first_route: journey(first)?,
+            second_route: journey(second)?,
+            stuck: journey(stuck)?,
+            hardest: hardest.map(|(node, cost)| (model.unpack(&explored.state(node)), cost)),
+            histogram: hardest.map_or(Vec::new(), |(_, furthest)| histogram(&solved, furthest)),
         })
     }
 
@@ -75,34 +80,33 @@ impl Census {
     }
 }
 
-fn histogram(distances: &Distances, furthest: u128) -> Vec<Bar> {
+fn histogram(solved: &Solved<'_>, furthest: u128) -> Vec<Bar> {
     let span = furthest / HISTOGRAM_BARS + 1;
     let bar = |number: u128| Bar { from: number * span, to: furthest.min((number + 1) * span - 1), states: 0 };
     let mut bars: Vec<Bar> = (0..=furthest / span).map(bar).collect();
-    distances
-        .nodes()
-        .filter_map(|node| distances.to_goal(node))
-        .for_each(|cost| bars[(cost / span) as usize].states += 1);
+    for cost in solved.explored.nodes().filter_map(|node| solved.to_goal(node)) {
+        bars[(cost / span) as usize].states += 1;
+    }
     bars
 }
 
 /// Edges do not say which move they are, so the evaluator tries states until it has seen every move.
-fn unused_moves(case: &Case, distances: &Distances) -> Result<Vec<String>> {
-    let (puzzle, moves) = (case.puzzle()?, &case.instance.program.moves);
-    let (mut evaluator, mut state, mut used) = (puzzle.evaluator(), State::default(), vec![false; moves.len()]);
-    for node in distances.nodes().filter(|node| !distances.graph.edges(*node).is_empty()) {
+fn unused_moves(model: Model<'_>, explored: &Explored<'_>) -> Result<Vec<String>> {
+    let moves = &model.program().moves;
+    let mut evaluator = model.evaluator();
+    let mut used = vec![false; moves.len()];
+    for node in explored.nodes().filter(|node| explored.moves(*node).len() > 0) {
         if !used.contains(&false) {
             break;
         }
-        let packed = distances.graph.states.state(node as usize);
-        puzzle.unpack_into(packed, &mut state);
-        let tried = evaluator.attempts(&state, &mut |attempt| {
+        let state = explored.state(node);
+        let tried = evaluator.attempts(&model.unpack(&state), &mut |attempt| {
             used[attempt.move_index] |= attempt.outcome.is_ok();
             ControlFlow::Continue(())
         });
-        tried.map_err(|problem| case.explain(Stop::Fault(packed.to_vec(), problem)))?;
+        tried.map_err(|problem| model.explain(&state, problem))?;
         if node % 1024 == 0 {
-            case.instance.meter.poll(None)?;
+            model.meter().poll(None)?;
         }
     }
     Ok(moves.iter().zip(used).filter(|(_, used)| !used).map(|(unused, _)| unused.name.text.clone()).collect())

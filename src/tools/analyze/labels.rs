@@ -1,6 +1,6 @@
 //! Works out what a move that is not available would have been called, had it got as far as setting its label.
 
-use crate::engine::puzzle::Puzzle;
+use crate::engine::Model;
 use crate::language::check::program::Move;
 use crate::language::check::{Place, Statement, StatementKind};
 use crate::language::eval::{Attempt, Evaluator, State, Value};
@@ -10,11 +10,11 @@ use crate::platform::with_stack;
 const MOST_CHOICES: usize = 10_000;
 
 /// The labels that a blocked `attempt` stands for. They only serve to word a message, so a wrong one does no harm.
-pub(crate) fn intended_labels(puzzle: &Puzzle, state: &State, attempt: &Attempt<'_>) -> Vec<String> {
-    let definition = &puzzle.instance.program.moves[attempt.move_index];
-    let mut evaluator = puzzle.evaluator();
+pub(crate) fn intended_labels(model: Model<'_>, state: &State, attempt: &Attempt<'_>) -> Vec<String> {
+    let definition = &model.program().moves[attempt.move_index];
+    let mut evaluator = model.evaluator();
     evaluator.state.clone_from(state);
-    evaluator.bind(puzzle.instance.program.frame_size, Value::Bool(false));
+    evaluator.bind(model.program().frame_size, Value::Bool(false));
     let mut guesser = Guesser { evaluator, definition, arguments: Vec::new(), labels: Vec::new() };
     guesser.choose(attempt.arguments);
     guesser.labels
@@ -62,7 +62,9 @@ impl Guesser<'_> {
         for statement in statements {
             with_stack(|| match &statement.kind {
                 StatementKind::Let(slot, value) | StatementKind::Assign(Place::Local(slot), value) => {
-                    self.evaluator.value(value).into_iter().for_each(|value| self.evaluator.bind(*slot, value));
+                    if let Ok(value) = self.evaluator.value(value) {
+                        self.evaluator.bind(*slot, value);
+                    }
                 }
                 StatementKind::Assign(Place::Label, value) => {
                     *label = self.evaluator.value(value).ok().map(|text| text.to_string());

@@ -21,7 +21,7 @@ pub(crate) fn report(scene: &Scene<'_>, census: &Census, look: Look) -> Vec<Line
         lines.extend(body.into_iter().map(Line::indented));
     };
     let Some(first) = &census.first_route else { return lines };
-    let moves = |journey: &Journey| count(journey.steps.len(), "move");
+    let moves = |journey: &Journey| count(journey.legs.len(), "move");
     let article = if census.second_route.is_some() { "An" } else { "The" };
     section(format!("{article} optimal route, in {}:", moves(first)), route(scene, first, look));
     if let Some(second) = &census.second_route {
@@ -50,7 +50,7 @@ pub(crate) fn report(scene: &Scene<'_>, census: &Census, look: Look) -> Vec<Line
 fn figures(scene: &Scene<'_>, census: &Census) -> Vec<Line> {
     let shortest = match &census.first_route {
         Some(route) => route.cost.to_string(),
-        None if scene.puzzle.instance.program.goal.is_none() => "none: the spec has no goal".to_owned(),
+        None if scene.model.program().goal.is_none() => "none: the spec has no goal".to_owned(),
         None => "none: `maze solve` says why".to_owned(),
     };
     let routes = match census.optimal_routes_text() {
@@ -72,7 +72,7 @@ fn figures(scene: &Scene<'_>, census: &Census) -> Vec<Line> {
 
 /// The moves, and the state that they lead to.
 fn route(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
-    let trail = Trail::new(scene, &journey.steps);
+    let trail = Trail::new(scene, &journey.legs);
     let trail = Some(&trail).filter(|trail| trail.is_legible(scene));
     let picture = Picture { trail, ..Picture::new(scene, &journey.end) };
     [move_list(&journey.labels(), MOVES_LISTED, look), picture.with_readings(look)].concat()

@@ -6,11 +6,9 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use crate::diagnostic::Result;
-use crate::engine::graph::Stop;
-use crate::engine::query::Bound;
-use crate::engine::run::Case;
-use crate::language::check::{Expr, ExprKind, Query, QueryKind};
-use crate::language::eval::{Blocked, Evaluator, State, TileSet};
+use crate::language::board::IntervalSet;
+use crate::language::check::{Expr, ExprKind};
+use crate::language::eval::{Blocked, Evaluator, State};
 use crate::tools::render::{Mover, Scene};
 
 /// The evaluator is slow beside a search. Past this many states it stops, and then proves no "never".
@@ -35,41 +33,38 @@ pub(super) struct Survey<'a> {
     /// The parts of a goal joined by `and` that hold in no state.
     pub unmet: Vec<&'a Expr>,
     /// The tiles that moves have written.
-    pub written: TileSet,
+    pub written: IntervalSet,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(case: &'a Case, scene: &'a Scene<'a>, goal: &'a Expr) -> Result<Self> {
-        let (puzzle, cells) = (scene.puzzle, scene.frame().map_or(0, |frame| frame.cells()));
+    pub fn new(scene: &'a Scene<'a>, goal: &'a Expr) -> Result<Self> {
+        let model = scene.model;
+        let cells = scene.frame().map_or(0, |frame| frame.cells());
         let aimed = scene.destinations.iter().filter_map(|place| scene.mover(place.subject?));
         let mut footprints: Vec<Footprints<'_>> = Vec::new();
         for mover in aimed.chain(scene.lead()) {
             if footprints.iter().all(|known| known.mover.subject != mover.subject) {
-                puzzle.instance.meter.reserve(2 * cells)?;
+                model.meter().reserve(2 * cells)?;
                 let (stood, covered) = (vec![false; cells], vec![false; cells]);
                 footprints.push(Footprints { mover, stood, covered, crossed: Vec::new() });
             }
         }
-        let blocks = vec![Some(IndexSet::new()); puzzle.instance.program.moves.len()];
+        let blocks = vec![Some(IndexSet::new()); model.program().moves.len()];
         let unmet = Some(conjuncts(goal)).filter(|parts| parts.len() > 1).unwrap_or_default();
-        let mut survey = Self { states: 0, footprints, blocks, unmet, written: TileSet::default() };
-        let (mut evaluator, mut state, mut written) = (puzzle.evaluator(), State::default(), BTreeSet::new());
+        let mut survey = Self { states: 0, footprints, blocks, unmet, written: IntervalSet::default() };
+        let mut written = BTreeSet::new();
+        let mut evaluator = model.evaluator();
         evaluator.traced = true;
-        // A pruned state has a twin that was seen, with the same places and at least the same moves. Naming the goal
-        // as the subject prunes no budget that the goal reads.
-        let everything = Query { subject: Some(goal.clone()), ..Query::plain(QueryKind::Seen) };
-        case.ask(&everything, Bound::None, &[], |engine, question| {
-            engine.seen(question, &mut |packed| {
-                puzzle.unpack_into(packed, &mut state);
-                survey.states += 1;
-                survey.footprints.iter_mut().for_each(|footprints| footprints.add(scene, &state));
-                written.extend(state.tiles.iter().map(|tile| tile.1));
-                let evaluated = match survey.states <= STATES_EVALUATED {
-                    true => survey.evaluate(scene, &mut evaluator, &state),
-                    false => Ok(()),
-                };
-                evaluated.map_err(|problem| Stop::Fault(packed.to_vec(), problem))
-            })
+        model.visit_states(goal, |state| {
+            survey.states += 1;
+            for footprints in &mut survey.footprints {
+                footprints.add(scene, state);
+            }
+            written.extend(state.tiles.iter().map(|(_, tile)| *tile));
+            if survey.states <= STATES_EVALUATED {
+                survey.evaluate(scene, &mut evaluator, state)?;
+            }
+            Ok(())
         })?;
         if survey.states > STATES_EVALUATED {
             survey.blocks.fill(None);
@@ -90,11 +85,15 @@ impl<'a> Survey<'a> {
             let blocks = &mut self.blocks[attempt.move_index];
             match attempt.outcome {
                 Err(blocked) => {
-                    blocks.iter_mut().filter(|all| all.len() < BLOCKS_KEPT).for_each(|all| _ = all.insert(blocked))
+                    if let Some(all) = blocks.as_mut().filter(|all| all.len() < BLOCKS_KEPT) {
+                        all.insert(blocked);
+                    }
                 }
                 Ok(moved) => {
                     *blocks = None;
-                    self.footprints.iter_mut().for_each(|own| own.cross(scene, moved.trail, attempt.move_index));
+                    for own in &mut self.footprints {
+                        own.cross(scene, moved.trail, attempt.move_index);
+                    }
                 }
             }
             ControlFlow::Continue(())
@@ -105,8 +104,12 @@ impl<'a> Survey<'a> {
 impl Footprints<'_> {
     fn add(&mut self, scene: &Scene<'_>, state: &State) {
         for token in self.mover.tokens.clone() {
-            scene.position(state, token).into_iter().for_each(|cell| self.stood[cell] = true);
-            scene.covered(state, token).for_each(|cell| self.covered[cell] = true);
+            if let Some(cell) = scene.position(state, token) {
+                self.stood[cell] = true;
+            }
+            for cell in scene.covered(state, token) {
+                self.covered[cell] = true;
+            }
         }
     }
 

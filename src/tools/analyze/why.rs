@@ -6,10 +6,11 @@ use super::budgets::remedies;
 use super::survey::{Footprints, Survey};
 use super::{describe_block, quote};
 use crate::diagnostic::{Result, count, listing};
-use crate::engine::run::Case;
+use crate::engine::Case;
+use crate::language::board::{Frame, IntervalSet};
 use crate::language::check::Expr;
-use crate::language::eval::{Frame, ORTHOGONAL, TileSet, Value};
-use crate::tools::render::{Destination, Ink, Line, Look, Picture, Scene, flow, wrapped};
+use crate::language::eval::Value;
+use crate::tools::render::{Destination, Ink, Line, Look, Picture, Scene, bulleted, flow};
 
 const REACHED: (char, Ink) = ('+', Ink::Hue(0));
 const NEAREST: (char, Ink) = ('!', Ink::Bad);
@@ -38,30 +39,36 @@ impl Unsolved {
     }
 
     fn investigate(&mut self, case: &Case, scene: &Scene<'_>, goal: &Expr) -> Result<()> {
-        let (program, survey) = (&case.instance.program, Survey::new(case, scene, goal)?);
+        let (program, survey) = (&case.instance.program, Survey::new(scene, goal)?);
         if survey.states == 0 {
             self.reasons.push("there is no start state: an `any of` has nothing to choose from".to_owned());
             return Ok(());
         }
-        self.reasons.extend(remedies(case, scene.puzzle, survey.states));
-        scene.destinations.iter().for_each(|place| self.examine(scene, &survey, place));
+        self.reasons.extend(remedies(case, scene.model, survey.states));
+        for place in &scene.destinations {
+            self.examine(scene, &survey, place);
+        }
         let unmet = survey.unmet.iter().map(|part| quote(program, part.span));
         self.reasons.extend(unmet.map(|part| format!("this part of the goal is never true: {part}")));
         for (definition, blocks) in program.moves.iter().zip(&survey.blocks) {
             let Some(blocks) = blocks else { continue };
             let blocks: Vec<String> = blocks.iter().map(|blocked| describe_block(program, *blocked)).collect();
-            let cause = match blocks.is_empty() {
-                true => "a parameter has no values".to_owned(),
-                false => format!("it is stopped by {}", listing(&blocks, "or by")),
+            let cause = if blocks.is_empty() {
+                "a parameter has no values".to_owned()
+            } else {
+                format!("it is stopped by {}", listing(&blocks, "or by"))
             };
             self.reasons.push(format!("the move `{}` is never available: {cause}", definition.name.text));
         }
-        self.reasons.extend(program.moves.is_empty().then(|| "the spec has no moves".to_owned()));
+        if program.moves.is_empty() {
+            self.reasons.push("the spec has no moves".to_owned());
+        }
         if self.reasons.is_empty() {
             // Where budgets are pruned, the number of states met depends on the engine.
-            let states = match program.budgets.is_empty() {
-                true => format!("the {} that can be reached", count(survey.states as usize, "state")),
-                false => "every state that can be reached".to_owned(),
+            let states = if program.budgets.is_empty() {
+                format!("the {} that can be reached", count(survey.states as usize, "state"))
+            } else {
+                "every state that can be reached".to_owned()
             };
             self.reasons.push(format!("{} is false in {states}", quote(program, goal.span)));
         }
@@ -77,8 +84,8 @@ impl Unsolved {
 
     fn examine(&mut self, scene: &Scene<'_>, survey: &Survey<'_>, place: &Destination) {
         let Some(ground) = &scene.ground else { return };
-        let (board, program) = (ground.board, &scene.puzzle.instance.program);
-        let is_written = |tiles: &TileSet| survey.written.codes().any(|tile| tiles.contains(tile));
+        let (board, program) = (ground.board, scene.model.program());
+        let is_written = |tiles: &IntervalSet| survey.written.iter().any(|tile| tiles.contains(tile));
         match &place.tiles {
             Some(tiles) if place.cells.is_empty() && !is_written(tiles) => {
                 let shown = board.tiles.distinct().quoted(board.numbers);
@@ -135,8 +142,7 @@ impl Unsolved {
     pub fn lines(&self, scene: &Scene<'_>, look: Look) -> Vec<Line> {
         let mut body = Vec::new();
         for reason in &self.reasons {
-            let lines = wrapped(reason, look.indented().indented().width).into_iter().enumerate();
-            body.extend(lines.map(|(number, line)| Line::plain(if number == 0 { "- " } else { "  " }).then(line)));
+            body.extend(bulleted(reason, look.indented().indented().width));
         }
         if let Some((name, _)) = &self.region {
             let (start, shading) = (scene.first_start(), |cell: usize| self.shade(cell));
@@ -144,9 +150,13 @@ impl Unsolved {
             let key = |(mark, ink): (char, Ink), text: &str| Line::new(mark.to_string(), ink).with(text, Ink::Plain);
             let mut legend = scene.legend();
             legend.push(key(REACHED, &format!(" where {name} can rest")));
-            legend.extend(self.nearest.map(|_| key(NEAREST, " the nearest miss")));
-            let parts = [picture.board(look.indented()), flow(legend, "   ", look.indented().width)];
-            parts.into_iter().for_each(|part| body.extend([Line::default()].into_iter().chain(part)));
+            if self.nearest.is_some() {
+                legend.push(key(NEAREST, " the nearest miss"));
+            }
+            for part in [picture.board(look.indented()), flow(legend, "   ", look.indented().width)] {
+                body.push(Line::default());
+                body.extend(part);
+            }
         }
         [Line::new(NO_SOLUTION, Ink::Bad), Line::default()]
             .into_iter()
@@ -155,20 +165,25 @@ impl Unsolved {
     }
 }
 
-pub(super) const NO_SOLUTION: &str = "No solution.";
+pub(crate) const NO_SOLUTION: &str = "No solution.";
 
 /// A cell of `reached` and one of `goals` with the fewest rows and columns between them, walls or not, and how many.
 fn nearest(frame: Frame, goals: &[usize], reached: &[bool]) -> Option<([usize; 2], usize)> {
     let mut met = vec![false; frame.cells()];
-    goals.iter().for_each(|goal| met[*goal] = true);
+    for goal in goals {
+        met[*goal] = true;
+    }
     let mut waiting: VecDeque<([usize; 2], usize)> = goals.iter().map(|goal| ([*goal; 2], 0)).collect();
     while let Some(([cell, goal], distance)) = waiting.pop_front() {
         if reached[cell] {
             return Some(([cell, goal], distance));
         }
-        let beside = ORTHOGONAL.into_iter().filter_map(|side| frame.shifted(frame.point(cell), side));
-        let unmet = beside.filter(|next| !std::mem::replace(&mut met[*next], true));
-        waiting.extend(unmet.map(|next| ([next, goal], distance + 1)));
+        for next in frame.neighbours(cell) {
+            if !met[next] {
+                met[next] = true;
+                waiting.push_back(([next, goal], distance + 1));
+            }
+        }
     }
     None
 }

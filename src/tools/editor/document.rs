@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::diagnostic::{Error, Source};
-use crate::engine::run::Spec;
+use crate::engine::Spec;
 use crate::language::check::recording::{Names, Recording};
 use crate::language::check::{LoadOptions, check};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::document::Document;
 use crate::diagnostic::{Error, FileId, Report};
-use crate::engine::run::{Input, Settings, Spec};
+use crate::engine::{Input, Settings, Spec};
 use crate::language::syntax::ast::ItemKind;
 use crate::language::syntax::parse_file;
 use crate::meter::Limits;

@@ -6,7 +6,7 @@ use super::block::{Hints, Outline, top_level_requires};
 use super::style::SizeClass;
 use super::write::Format;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
-use crate::engine::run::{Settings, Spec};
+use crate::engine::{Settings, Spec};
 use crate::language::board::IntervalSet;
 use crate::language::check::program::Cases;
 use crate::language::check::{Expr, Type};

@@ -7,7 +7,7 @@ use super::generator::Generator;
 use super::style::IntRole;
 use super::write::write;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::run::EngineChoice;
+use crate::engine::EngineChoice;
 use crate::language::eval::Instance;
 use crate::language::input::read_cases;
 

@@ -2,62 +2,34 @@
 
 use std::sync::Arc;
 
+use super::Outlook;
 use crate::diagnostic::Result;
-use crate::engine::graph::{Batch, Shape, Space, Stop};
-use crate::engine::query::{Bound, Context, Engine, Path, Tuned};
-use crate::engine::run::Case;
-use crate::language::check::{Query, QueryKind};
+use crate::engine::{Detail, Model, PackedState, Route};
 use crate::meter::{Limits, Meter};
 
 /// Unless `--max-states` says otherwise. Nobody asked for this search, so it should not fill the machine.
 const MOST_STATES: u64 = 30_000_000;
 
-/// What a search from one position found.
-pub(super) enum Advice {
-    Route(Path),
-    Lost,
-    /// Why it stopped.
-    Unknown(String),
-}
+/// What one search found out, about the position that it began at and perhaps about others.
+pub(crate) type Advice = Vec<(PackedState, Outlook)>;
 
-/// A space with another start.
-struct Resumed<'a> {
-    space: &'a dyn Space,
-    start: &'a [u64],
-}
-
-impl Space for Resumed<'_> {
-    fn shape(&self) -> Shape {
-        self.space.shape()
-    }
-
-    fn starts(&self) -> &[u64] {
-        self.start
-    }
-
-    fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<()> {
-        self.space.expand(states, batch)
-    }
-}
-
-pub(super) fn hint_meter(limits: &Limits) -> Arc<Meter> {
+pub(crate) fn hint_meter(limits: &Limits) -> Arc<Meter> {
     Meter::start(Limits { states: limits.states.or(Some(MOST_STATES)), ..limits.clone() })
 }
 
-pub(super) fn advise(case: &Case, start: &[u64], meter: &Meter) -> Advice {
-    let search = || {
-        let (moves, settings) = (case.space()?, &case.settings);
-        let space = Resumed { space: &moves, start };
-        let context = Context { space: &space, meter, workers: &settings.workers, work: &settings.stats.work };
-        case.ask(&Query::plain(QueryKind::Route), Bound::None, &[], |_, question| {
-            // The way to an error is not shown here, so it need not be searched for.
-            Tuned { context, suspended: None }
-                .route(question)
-                .map_err(|(Stop::Fault(_, problem) | Stop::Other(problem))| problem.into())
-        })
-    };
-    search().map_or_else(
-        |problem| Advice::Unknown(problem.message.clone()),
-        |route| route.map_or(Advice::Lost, Advice::Route),
-    )
+pub(crate) fn advise(model: Model<'_>, position: &PackedState, meter: &Meter) -> Advice {
+    let advice = model.best_route_from(position, meter).and_then(|route| match route {
+        Some(route) => along(model, &route),
+        None => Ok(vec![(position.clone(), Outlook::Lost)]),
+    });
+    advice.unwrap_or_else(|problem| vec![(position.clone(), Outlook::Unknown(problem.message.clone()))])
+}
+
+/// A route settles every position on it.
+fn along(model: Model<'_>, route: &Route) -> Result<Advice> {
+    let mut positions = vec![route.start.clone()];
+    model.replay(route, Detail::States, |step| positions.push(model.pack(step.state)))?;
+    let outlook =
+        |(made, next): (usize, &u32)| Outlook::Winnable { next: *next as usize, moves: route.moves.len() - made };
+    Ok(positions.into_iter().zip(route.moves.iter().enumerate().map(outlook)).collect())
 }

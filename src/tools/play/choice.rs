@@ -3,19 +3,20 @@
 use std::ops::ControlFlow;
 
 use crate::diagnostic::Result;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::Model;
+use crate::language::board::{Point, Side};
+use crate::language::check::Access;
 use crate::language::check::program::Move;
-use crate::language::check::{Expr, Place, StatementKind, Type};
-use crate::language::eval::{Attempt, Blocked, ORTHOGONAL, Point, State, Value};
+use crate::language::eval::{Attempt, Blocked, State, Value};
 
 /// How a move is picked with the arrow keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Handle {
+pub(crate) struct Handle {
     pub piece: Option<usize>,
     pub direction: Option<Point>,
 }
 
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub label: String,
     pub handle: Handle,
     pub state: State,
@@ -23,17 +24,20 @@ pub(super) struct Choice {
 }
 
 #[derive(Default)]
-pub(super) struct Choices {
+pub(crate) struct Choices {
     /// In the order of the spec's moves.
     pub available: Vec<Choice>,
     pub blocked: Vec<(Handle, Blocked)>,
 }
 
 impl Choices {
-    pub fn new(puzzle: &Puzzle, state: &State) -> Result<Self> {
-        let (mut choices, moves) = (Self::default(), &puzzle.instance.program.moves);
-        let usual: Vec<Handle> = moves.iter().map(|definition| usual_handle(puzzle, definition)).collect();
-        puzzle.attempts(state, |Attempt { move_index, arguments, label, outcome }| {
+    pub fn new(model: Model<'_>, state: &State) -> Result<Self> {
+        let mut choices = Self::default();
+        let usual: Vec<Handle> =
+            model.program().moves.iter().map(|definition| usual_handle(model, definition)).collect();
+        let mut evaluator = model.evaluator();
+        evaluator.labelled = true;
+        evaluator.attempts(state, &mut |Attempt { move_index, arguments, label, outcome }| {
             let piece =
                 arguments.iter().find_map(|value| if let Value::Piece(piece) = value { Some(*piece) } else { None });
             let direction =
@@ -57,7 +61,7 @@ impl Choices {
     pub fn have_sides(&self) -> bool {
         let handles =
             self.available.iter().map(|choice| &choice.handle).chain(self.blocked.iter().map(|blocked| &blocked.0));
-        handles.filter_map(|handle| handle.direction).any(|direction| direction.side().is_some())
+        handles.filter_map(|handle| handle.direction).any(|direction| Side::of(direction).is_some())
     }
 
     /// The pieces that can move, ascending. `None` stands for the moves that belong to no piece.
@@ -71,23 +75,9 @@ impl Choices {
 
 /// Without parameters to say so, a move belongs to the first single piece that it moves, and one that is named after a
 /// direction has that direction.
-fn usual_handle(puzzle: &Puzzle, definition: &Move) -> Handle {
-    let mut pieces = Vec::new();
-    for outer in &definition.body {
-        outer.walk(&mut |statement| {
-            let changed: Vec<&Expr> = match &statement.kind {
-                StatementKind::Assign(Place::Piece(piece), _) => vec![piece],
-                StatementKind::Host(call) => call.references().collect(),
-                _ => Vec::new(),
-            };
-            pieces.extend(changed.into_iter().filter_map(|changed| match changed.ty {
-                Type::Piece(group) if puzzle.instance.program.groups[group].single => {
-                    Some(puzzle.schema.groups[group].start)
-                }
-                _ => None,
-            }));
-        });
-    }
-    let direction = ORTHOGONAL.into_iter().find(|side| Value::Direction(*side).to_string() == definition.name.text);
-    Handle { piece: pieces.into_iter().min(), direction }
+fn usual_handle(model: Model<'_>, definition: &Move) -> Handle {
+    let moved = Access::of(&definition.body).writes.moved;
+    let singles = moved.into_iter().filter(|group| model.program().groups[*group].single);
+    let side = Side::ALL.into_iter().find(|side| side.name() == definition.name.text);
+    Handle { piece: singles.map(|group| model.schema().groups[group].start).min(), direction: side.map(Side::offset) }
 }

@@ -1,28 +1,42 @@
-//! The rules of a sitting: what each key does. It knows nothing of terminals or threads.
+//! One sitting: the moves made so far, and what each of the player's actions does.
 
 use foldhash::HashMap;
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::Played;
 use super::adviser::Advice;
 use super::choice::Choices;
-use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::graph::{Space, Stop};
-use crate::engine::run::Case;
-use crate::language::eval::{ORTHOGONAL, Point, State, Value};
+use crate::diagnostic::Result;
+use crate::engine::{Case, PackedState};
+use crate::language::board::Side;
+use crate::language::eval::State;
 use crate::tools::analyze::describe_block;
 use crate::tools::render::Scene;
 
-/// What a key asks for that is beyond one game.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Wish {
-    NextCase,
-    PreviousCase,
-    Quit,
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    /// Makes a move that goes that way.
+    Steer(Side),
+    /// Makes the move at a position of `Game::listed`.
+    Make(usize),
+    NextMove,
+    PreviousMove,
+    NextPiece,
+    PreviousPiece,
+    Undo,
+    Restart,
+    NextStart,
+    Hint,
+}
+
+/// Where the player left off.
+pub(crate) struct Played {
+    pub case: usize,
+    pub solved: bool,
+    pub cost: i64,
+    pub moves: Vec<String>,
 }
 
 /// What is known of the way from a position to the goal.
-pub(super) enum Outlook {
+pub(crate) enum Outlook {
     /// The position of a best move among those available, and how many moves the route has.
     Winnable {
         next: usize,
@@ -33,15 +47,14 @@ pub(super) enum Outlook {
 }
 
 /// A position, and the move that led to it.
-pub(super) struct Turn {
+pub(crate) struct Turn {
     pub state: State,
     pub label: String,
     /// Of all moves so far.
     pub cost: i64,
 }
 
-pub(super) struct Game<'a> {
-    pub case: &'a Case,
+pub(crate) struct Game<'a> {
     pub cases: usize,
     pub scene: Scene<'a>,
     /// Which of the start states is played.
@@ -55,17 +68,16 @@ pub(super) struct Game<'a> {
     /// A position in `listed`.
     pub cursor: usize,
     pub wants_hint: bool,
-    /// Why the last key did nothing.
+    /// Why the last action did nothing.
     pub complaint: Option<String>,
-    outlooks: HashMap<Vec<u64>, Outlook>,
+    outlooks: HashMap<PackedState, Outlook>,
 }
 
 impl<'a> Game<'a> {
     pub fn new(case: &'a Case, cases: usize) -> Result<Self> {
         let mut game = Self {
-            case,
             cases,
-            scene: Scene::new(case.puzzle()?)?,
+            scene: Scene::new(case.model()?)?,
             start: 0,
             turns: Vec::new(),
             choices: Choices::default(),
@@ -84,17 +96,17 @@ impl<'a> Game<'a> {
         &self.turns[self.turns.len() - 1]
     }
 
-    pub fn packed(&self) -> Vec<u64> {
-        self.scene.puzzle.packed(&self.now().state)
+    pub fn position(&self) -> PackedState {
+        self.scene.model.pack(&self.now().state)
     }
 
     pub fn starts(&self) -> usize {
-        self.scene.puzzle.starts().len() / self.scene.puzzle.layout.words
+        self.scene.model.starts().len()
     }
 
     pub fn played(&self) -> Played {
         let moves = self.turns[1..].iter().map(|turn| turn.label.clone()).collect();
-        Played { case: self.case.instance.case, solved: self.solved, cost: self.now().cost, moves }
+        Played { case: self.scene.model.instance().case, solved: self.solved, cost: self.now().cost, moves }
     }
 
     /// The positions among the available moves of those that the chosen piece can make, or that belong to no piece.
@@ -113,79 +125,53 @@ impl<'a> Game<'a> {
     }
 
     pub fn outlook(&self) -> Option<&Outlook> {
-        self.outlooks.get(&self.packed())
+        self.outlooks.get(&self.position())
     }
 
     pub fn needs_advice(&self) -> bool {
-        self.case.instance.program.goal.is_some() && !self.solved && self.outlook().is_none()
+        self.scene.model.program().goal.is_some() && !self.solved && self.outlook().is_none()
     }
 
-    /// Takes what a search from the present position found. A route also settles every position along it.
     pub fn learn(&mut self, advice: Advice) {
-        match advice {
-            Advice::Route(path) => {
-                let positions = path.states.chunks(self.scene.puzzle.layout.words).zip(&path.moves);
-                for (made, (state, next)) in positions.enumerate() {
-                    let outlook = Outlook::Winnable { next: *next as usize, moves: path.moves.len() - made };
-                    self.outlooks.insert(state.to_vec(), outlook);
-                }
-            }
-            Advice::Lost => _ = self.outlooks.insert(self.packed(), Outlook::Lost),
-            Advice::Unknown(why) => _ = self.outlooks.insert(self.packed(), Outlook::Unknown(why)),
-        }
+        self.outlooks.extend(advice);
         self.point_at_hint();
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Result<Option<Wish>> {
+    pub fn act(&mut self, action: Action) -> Result<()> {
         self.complaint = None;
-        let (listed, steers) = (self.listed(), self.choices.have_sides());
-        let [down, left, right, up] = ORTHOGONAL;
-        match key.code {
-            KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => return Ok(Some(Wish::Quit)),
-            KeyCode::Char('q') | KeyCode::Esc => return Ok(Some(Wish::Quit)),
-            KeyCode::Char('n') if self.cases > 1 => return Ok(Some(Wish::NextCase)),
-            KeyCode::Char('p') if self.cases > 1 => return Ok(Some(Wish::PreviousCase)),
-            KeyCode::Down if steers => self.steer(down)?,
-            KeyCode::Left if steers => self.steer(left)?,
-            KeyCode::Right if steers => self.steer(right)?,
-            KeyCode::Up if steers => self.steer(up)?,
-            KeyCode::Down | KeyCode::Char('j') => self.cursor = (self.cursor + 1) % listed.len().max(1),
-            KeyCode::Up | KeyCode::Char('k') => {
-                self.cursor = self.cursor.checked_sub(1).unwrap_or(listed.len().saturating_sub(1));
-            }
-            KeyCode::Tab | KeyCode::Right => self.pick_piece(true),
-            KeyCode::BackTab | KeyCode::Left => self.pick_piece(false),
-            KeyCode::Enter | KeyCode::Char(' ') => {
-                listed.get(self.cursor).map_or(Ok(()), |choice| self.make(*choice))?
-            }
-            KeyCode::Char(digit @ '1'..='9') => {
-                listed.get(digit as usize - '1' as usize).map_or(Ok(()), |choice| self.make(*choice))?;
-            }
-            KeyCode::Char('u' | 'z') | KeyCode::Backspace if self.turns.len() > 1 => {
+        let listed = self.listed();
+        match action {
+            Action::Steer(side) => self.steer(side)?,
+            Action::Make(position) if position < listed.len() => self.make(listed[position])?,
+            Action::NextMove => self.cursor = (self.cursor + 1) % listed.len().max(1),
+            Action::PreviousMove => self.cursor = self.cursor.checked_sub(1).unwrap_or(listed.len().saturating_sub(1)),
+            Action::NextPiece => self.pick_piece(true),
+            Action::PreviousPiece => self.pick_piece(false),
+            Action::Undo if self.turns.len() > 1 => {
                 self.turns.pop();
                 self.arrive()?;
             }
-            KeyCode::Char('r') => self.begin(self.start)?,
-            KeyCode::Char('s') if self.starts() > 1 => self.begin((self.start + 1) % self.starts())?,
-            KeyCode::Char('h' | '?') => {
+            Action::Restart => self.begin(self.start)?,
+            Action::NextStart if self.starts() > 1 => self.begin((self.start + 1) % self.starts())?,
+            Action::Hint => {
                 self.wants_hint = true;
                 self.point_at_hint();
             }
-            _ => {}
+            Action::Make(_) | Action::Undo | Action::NextStart => {}
         }
-        Ok(None)
+        Ok(())
     }
 
     fn begin(&mut self, start: usize) -> Result<()> {
-        let puzzle = self.scene.puzzle;
-        let no_start =
-            || Problem::new(Code::Placement, "there is no start state").help("an `any of` has nothing to choose from");
-        let state = puzzle.unpack(puzzle.starts().chunks(puzzle.layout.words).nth(start).ok_or_else(no_start)?);
-        (self.start, self.turns) = (start, vec![Turn { state, label: String::new(), cost: 0 }]);
+        let model = self.scene.model;
+        let state = model.unpack(&model.start(start)?);
+        self.start = start;
+        self.turns = vec![Turn { state, label: String::new(), cost: 0 }];
         self.arrive()
     }
 
-    fn steer(&mut self, direction: Point) -> Result<()> {
+    fn steer(&mut self, side: Side) -> Result<()> {
+        let direction = side.offset();
         let goes_there = |choice: &usize| self.choices.available[*choice].handle.direction == Some(direction);
         // Of several moves that go that way, the one under the cursor wins, and else the first.
         let listed = self.listed();
@@ -194,10 +180,10 @@ impl<'a> Game<'a> {
         }
         let mut blocked = self.choices.blocked.iter();
         let block = blocked.find(|(handle, _)| handle.direction == Some(direction) && self.is_in_hand(handle.piece));
-        let direction = Value::Direction(direction);
+        let direction = side.name();
         self.complaint = Some(match block {
             Some((_, block)) => {
-                format!("Going {direction} is stopped by {}.", describe_block(&self.case.instance.program, *block))
+                format!("Going {direction} is stopped by {}.", describe_block(self.scene.model.program(), *block))
             }
             None => format!("No move goes {direction}."),
         });
@@ -213,25 +199,25 @@ impl<'a> Game<'a> {
             cost: self.now().cost.saturating_add(choice.cost),
         });
         if was_lost {
-            self.outlooks.insert(self.packed(), Outlook::Lost);
+            self.outlooks.insert(self.position(), Outlook::Lost);
         }
         self.arrive()
     }
 
     /// Works out the position that the last turn holds.
     fn arrive(&mut self) -> Result<()> {
-        let (puzzle, packed) = (self.scene.puzzle, self.packed());
-        let explained = |problem: Problem| self.case.explain(Stop::Fault(packed.clone(), problem));
-        let goal = puzzle.instance.program.goal.as_ref().map(|goal| puzzle.evaluator_at(&packed).condition(goal));
-        self.solved = goal.transpose().map_err(|fault| explained(fault.into()))? == Some(true);
-        self.choices = match Choices::new(puzzle, &self.now().state) {
+        let (model, position) = (self.scene.model, self.position());
+        self.solved = model.is_goal(&position)?;
+        self.choices = match Choices::new(model, &self.now().state) {
+            Ok(choices) => choices,
             // A route that has arrived does not depend on the moves that might follow it.
             Err(_) if self.solved => Choices::default(),
-            choices => choices.map_err(explained)?,
+            Err(problem) => return Err(model.explain(&position, problem)),
         };
         let pieces = self.pieces();
         self.piece = self.piece.filter(|piece| pieces.contains(piece)).or(pieces.first().copied());
-        (self.cursor, self.wants_hint) = (0, false);
+        self.cursor = 0;
+        self.wants_hint = false;
         Ok(())
     }
 
@@ -241,7 +227,8 @@ impl<'a> Game<'a> {
             pieces.reverse();
         }
         let after = pieces.iter().skip_while(|piece| Some(**piece) != self.piece).nth(1);
-        (self.piece, self.cursor) = (after.or(pieces.first()).copied(), 0);
+        self.piece = after.or(pieces.first()).copied();
+        self.cursor = 0;
     }
 
     fn point_at_hint(&mut self) {

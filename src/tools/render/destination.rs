@@ -1,7 +1,8 @@
 //! Finds the places that a goal asks for, as far as its shape shows them.
 
+use crate::language::board::{Board, IntervalSet, Point};
 use crate::language::check::{Expr, ExprKind, Gathering, Op, Type};
-use crate::language::eval::{Board, Evaluator, Instance, Point, TileSet, Value};
+use crate::language::eval::{Evaluator, Instance, Value};
 use crate::platform::with_stack;
 
 /// Something that has a place on the board.
@@ -15,7 +16,7 @@ pub(crate) struct Destination {
     /// Who should get there, if the goal says so plainly.
     pub subject: Option<Subject>,
     /// If the goal asks for tiles rather than cells.
-    pub tiles: Option<TileSet>,
+    pub tiles: Option<IntervalSet>,
     /// Ascending. Tiles are looked for on the board as drawn.
     pub cells: Vec<usize>,
     /// If the goal asks for cells, the first of them, even if it is off the board.
@@ -24,7 +25,9 @@ pub(crate) struct Destination {
 
 pub(super) fn destinations(instance: &Instance, board: &Board) -> Vec<Destination> {
     let mut finder = Finder { instance, board, found: Vec::new() };
-    instance.program.goal.iter().for_each(|goal| finder.condition(goal));
+    if let Some(goal) = &instance.program.goal {
+        finder.condition(goal);
+    }
     finder.found
 }
 
@@ -71,7 +74,7 @@ impl Finder<'_> {
     }
 
     fn tiles(&mut self, who: &Expr, tiles: &Expr) {
-        let Some(tiles) = self.constant(tiles).map(|tiles| TileSet::of(&tiles)) else { return };
+        let Some(tiles) = self.constant(tiles).map(|tiles| IntervalSet::of(&tiles)) else { return };
         let cells = self.board.tiles.find(&tiles);
         self.found.push(Destination { subject: subject(who), tiles: Some(tiles), cells, first: Point::default() });
     }
@@ -95,13 +98,11 @@ impl Finder<'_> {
 
     /// The value of an expression that is the same in every state.
     fn constant(&self, expr: &Expr) -> Option<Value> {
-        let writes_board = self.instance.program.effects.writes_board;
-        let varies = expr.contains(|part| match &part.kind {
-            ExprKind::Var(_) | ExprKind::Budget(_) | ExprKind::Spent(_) | ExprKind::Pieces(_) => true,
-            ExprKind::Apply(op, _) => op.reads_every_piece() || (writes_board && op.reads_tiles()),
-            _ => false,
-        });
-        (!varies && expr.free_locals().is_empty()).then(|| Evaluator::new(self.instance).value(expr).ok())?
+        let reads = expr.reads();
+        if reads.state(&self.instance.program.effects) || !reads.locals.is_empty() {
+            return None;
+        }
+        Evaluator::new(self.instance).value(expr).ok()
     }
 }
 

@@ -1,13 +1,10 @@
 //! A state graph in Graphviz's DOT language.
 
-use std::ops::ControlFlow;
-
 use foldhash::HashSet;
 
 use super::{Line, Look, Picture, Scene};
 use crate::diagnostic::{Result, printable, shorten};
-use crate::engine::graph::StateGraph;
-use crate::engine::query::Path;
+use crate::engine::{Explored, Route};
 use crate::language::eval::State;
 
 /// A busy board of at most this many cells is drawn in each node.
@@ -15,48 +12,48 @@ const CELLS_DRAWN: usize = 150;
 const ROUTE: &str = r##"color="#d9480f", penwidth=2.5"##;
 
 /// Starts have a double border, goals are green, and `route` is red. States whose moves are left out are dashed.
-pub(crate) fn dot(scene: &Scene<'_>, graph: &StateGraph, goals: &[u32], route: Option<&Path>) -> Result<String> {
-    let (puzzle, no_route) = (scene.puzzle, Path::default());
-    let route = route.unwrap_or(&no_route);
-    let nodes = || route.states.chunks(puzzle.layout.words).map(|state| graph.states.find(state));
-    let route_nodes: HashSet<u32> = nodes().flatten().collect();
-    let route_edges: HashSet<(u32, u32)> =
-        nodes().zip(&route.moves).filter_map(|(node, at)| Some((node?, *at))).collect();
+pub(crate) fn dot(scene: &Scene<'_>, explored: &Explored<'_>, route: Option<&Route>) -> Result<String> {
+    let mut route_nodes = HashSet::default();
+    let mut route_edges = HashSet::default();
+    if let Some(route) = route {
+        let nodes = explored.nodes_on(route)?;
+        route_nodes.extend(nodes.iter().flatten().copied());
+        route_edges.extend(nodes.iter().zip(&route.moves).filter_map(|(node, position)| Some(((*node)?, *position))));
+    }
     let mut lines = vec![
-        format!("digraph case_{} {{", puzzle.instance.case),
+        format!("digraph case_{} {{", scene.model.instance().case),
         r#"  node [shape=box, style="rounded,filled", fillcolor=white, fontname="monospace", fontsize=11]"#.to_owned(),
         r##"  edge [color="#868e96", fontname="sans-serif", fontsize=10]"##.to_owned(),
     ];
-    let mut edges = Vec::new();
-    for node in 0..graph.states.len() as u32 {
-        let state = puzzle.unpack(graph.states.state(node as usize));
-        let label: String = describe(scene, &state).iter().map(|line| escaped(line) + "\\l").collect();
-        let marks = [
-            ((node as usize) < graph.starts, r#"peripheries=2, xlabel="start""#),
-            (goals.binary_search(&node).is_ok(), r##"fillcolor="#b2f2bb""##),
-            (route_nodes.contains(&node), ROUTE),
-            (node as usize >= graph.expanded(), r#"style="rounded,filled,dashed""#),
-        ];
-        let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!(", {}", mark.1)).collect();
-        lines.push(format!("  {node} [label=\"{label}\"{marks}]"));
-        let mut own = (0..).zip(graph.edges(node));
-        if graph.edges(node).is_empty() {
-            continue;
-        }
-        puzzle.attempts(&state, |attempt| {
-            if let Some((at, edge)) = attempt.outcome.ok().and_then(|_| own.next()) {
-                let cost = puzzle.instance.program.effects.sets_cost.then(|| format!("\\ncost {}", edge.weight));
-                let mark = route_edges.contains(&(node, at)).then(|| format!(", {ROUTE}, weight=8"));
-                let (label, target) = (escaped(&shorten(&attempt.label, 60)), edge.target().index());
-                let (cost, mark) = (cost.unwrap_or_default(), mark.unwrap_or_default());
-                // If edges back to earlier states had a say in the layout, it would take minutes and tangle.
-                let back = if target < node as usize { ", constraint=false" } else { "" };
-                edges.push(format!("  {node} -> {target} [label=\"{label}{cost}\"{mark}{back}]"));
+    lines.extend(explored.nodes().map(|node| node_line(scene, explored, node, route_nodes.contains(&node))));
+    for node in explored.nodes().filter(|node| explored.moves(*node).len() > 0) {
+        let successors = scene.model.successors(&explored.state(node))?;
+        for ((position, (target, cost)), successor) in (0..).zip(explored.moves(node)).zip(successors) {
+            let mut label = escaped(&shorten(&successor.label, 60));
+            if scene.model.program().effects.sets_cost {
+                label += &format!("\\ncost {cost}");
             }
-            ControlFlow::Continue(())
-        })?;
+            let mark =
+                if route_edges.contains(&(node, position)) { format!(", {ROUTE}, weight=8") } else { String::new() };
+            // If edges back to earlier states had a say in the layout, it would take minutes and tangle.
+            let back = if target < node { ", constraint=false" } else { "" };
+            lines.push(format!("  {node} -> {target} [label=\"{label}\"{mark}{back}]"));
+        }
     }
-    Ok(lines.into_iter().chain(edges).map(|line| line + "\n").collect::<String>() + "}\n")
+    Ok(lines.join("\n") + "\n}\n")
+}
+
+fn node_line(scene: &Scene<'_>, explored: &Explored<'_>, node: u32, on_route: bool) -> String {
+    let state = scene.model.unpack(&explored.state(node));
+    let label: String = describe(scene, &state).iter().map(|line| escaped(line) + "\\l").collect();
+    let marks = [
+        (explored.starts().contains(&node), r#"peripheries=2, xlabel="start""#),
+        (explored.goals.binary_search(&node).is_ok(), r##"fillcolor="#b2f2bb""##),
+        (on_route, ROUTE),
+        (!explored.is_expanded(node), r#"style="rounded,filled,dashed""#),
+    ];
+    let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| format!(", {mark}")).collect();
+    format!("  {node} [label=\"{label}\"{marks}]")
 }
 
 fn describe(scene: &Scene<'_>, state: &State) -> Vec<String> {
@@ -64,7 +61,7 @@ fn describe(scene: &Scene<'_>, state: &State) -> Vec<String> {
     if scene.is_busy() && scene.frame().is_some_and(|frame| frame.cells() <= CELLS_DRAWN) {
         lines.extend(Picture::new(scene, state).board(Look::PLAIN).iter().map(Line::text));
     } else {
-        let program = &scene.puzzle.instance.program;
+        let program = scene.model.program();
         for mover in &scene.movers[..program.groups.len().min(scene.movers.len())] {
             let cells: Vec<String> = mover
                 .tokens

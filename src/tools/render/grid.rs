@@ -3,15 +3,10 @@
 use super::trail::Trail;
 use super::window::Window;
 use super::{Ink, Line};
-use crate::language::eval::{Board, ORTHOGONAL};
+use crate::language::board::{Board, Point, Side};
 
 /// Indexed by the arms that meet: left 1, right 2, up 4, down 8.
 const POSTS: [char; 16] = [' ', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼'];
-// Positions in `HEADINGS`, which begins as `ORTHOGONAL` does.
-const DOWN: usize = 0;
-const LEFT: usize = 1;
-const RIGHT: usize = 2;
-const UP: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spacing {
@@ -79,7 +74,9 @@ impl Grid<'_> {
                 },
             ));
         }
-        lines.extend(framed.then(|| self.line_above(self.window.rows.end as i64, widths, framed)));
+        if framed {
+            lines.push(self.line_above(self.window.rows.end as i64, widths, framed));
+        }
         let is_blank = |line: &Line| line.text().is_empty();
         lines.pop_if(|line| framed && is_blank(line));
         lines.split_off(usize::from(framed && is_blank(&lines[0])))
@@ -111,7 +108,7 @@ impl Grid<'_> {
             |col| self.corner((row, col)),
             |position, col| {
                 let lead = self.lead(position, widths.0, framed);
-                match self.arrow(((row - 1, col), DOWN), ((row, col), UP), ['↓', '↑', '↕']) {
+                match self.arrow((row - 1, col), (row, col), ['↓', '↑', '↕']) {
                     Some((arrow, ink)) => Line::default().padded(lead - 1).with(arrow.to_string(), ink),
                     None if self.fence_above((row, col)) => Line::plain("─".repeat(lead + widths.1)),
                     None => Line::default(),
@@ -123,13 +120,13 @@ impl Grid<'_> {
 
     fn left_of(&self, (row, col): Spot) -> (char, Ink) {
         let fence = if self.fence_left_of((row, col)) { '│' } else { ' ' };
-        self.arrow(((row, col - 1), RIGHT), ((row, col), LEFT), ['→', '←', '↔']).unwrap_or((fence, Ink::Plain))
+        self.arrow((row, col - 1), (row, col), ['→', '←', '↔']).unwrap_or((fence, Ink::Plain))
     }
 
     /// The gap at a cell's top left.
     fn corner(&self, (row, col): Spot) -> (char, Ink) {
-        let falling = self.arrow(((row - 1, col - 1), 4), ((row, col), 5), ['↘', '↖', '╲']);
-        let rising = self.arrow(((row - 1, col), 6), ((row, col - 1), 7), ['↙', '↗', '╱']);
+        let falling = self.arrow((row - 1, col - 1), (row, col), ['↘', '↖', '╲']);
+        let rising = self.arrow((row - 1, col), (row, col - 1), ['↙', '↗', '╱']);
         let arms = [
             self.fence_above((row, col - 1)),
             self.fence_above((row, col)),
@@ -140,12 +137,13 @@ impl Grid<'_> {
         falling.zip(rising).map(|(_, (_, ink))| ('╳', ink)).or(falling).or(rising).unwrap_or((post, Ink::Plain))
     }
 
-    /// One of `arrows` if the trail leaves the first spot by its heading, the second by its own, or both.
-    fn arrow(&self, first: (Spot, usize), second: (Spot, usize), arrows: [char; 3]) -> Option<(char, Ink)> {
-        let hue = |(spot, heading): (Spot, usize)| {
-            self.trail?.exits.get(&self.cell(spot, self.board.frame.wrap)?)?.hues[heading]
+    /// One of `arrows` if the trail goes from the first of two neighbours to the second, the other way, or both.
+    fn arrow(&self, first: Spot, second: Spot, arrows: [char; 3]) -> Option<(char, Ink)> {
+        let hue = |from: Spot, to: Spot| {
+            let exits = self.trail?.exits.get(&self.cell(from, self.board.frame.wrap)?)?;
+            exits.hue(Point::new(to.0 - from.0, to.1 - from.1))
         };
-        let (arrow, hue) = match (hue(first), hue(second)) {
+        let (arrow, hue) = match (hue(first, second), hue(second, first)) {
             (Some(hue), None) => (arrows[0], hue),
             (None, Some(hue)) => (arrows[1], hue),
             (hue, _) => (arrows[2], hue?),
@@ -154,15 +152,15 @@ impl Grid<'_> {
     }
 
     fn fence_above(&self, (row, col): Spot) -> bool {
-        self.has_fence((row, col), UP) || self.has_fence((row - 1, col), DOWN)
+        self.has_fence((row, col), Side::Up) || self.has_fence((row - 1, col), Side::Down)
     }
 
     fn fence_left_of(&self, (row, col): Spot) -> bool {
-        self.has_fence((row, col), LEFT) || self.has_fence((row, col - 1), RIGHT)
+        self.has_fence((row, col), Side::Left) || self.has_fence((row, col - 1), Side::Right)
     }
 
-    fn has_fence(&self, spot: Spot, side: usize) -> bool {
-        self.cell(spot, false).is_some_and(|cell| self.board.has_fence(cell, ORTHOGONAL[side]))
+    fn has_fence(&self, spot: Spot, side: Side) -> bool {
+        self.cell(spot, false).is_some_and(|cell| self.board.fences.get(cell, side))
     }
 
     fn cell(&self, (row, col): Spot, wrap: bool) -> Option<usize> {

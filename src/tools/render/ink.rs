@@ -1,6 +1,5 @@
 //! Lines of styled text, in which a user's text can do nothing but show.
 
-use ratatui::crossterm::style::{Color, ContentStyle, Stylize};
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::printable;
@@ -18,26 +17,6 @@ pub(crate) enum Ink {
     /// Each number has a colour of its own, until they run out.
     Hue(usize),
     Chosen(usize),
-}
-
-const HUES: [Color; 6] =
-    [Color::DarkCyan, Color::DarkYellow, Color::DarkMagenta, Color::Blue, Color::Red, Color::DarkGreen];
-
-impl Ink {
-    pub fn style(self) -> ContentStyle {
-        let plain = ContentStyle::new();
-        match self {
-            Self::Plain => plain,
-            Self::Faint => plain.dim(),
-            Self::Strong => plain.bold(),
-            Self::Wall => plain.grey().on_dark_grey(),
-            Self::Goal => plain.black().on_dark_green(),
-            Self::Good => plain.dark_green().bold(),
-            Self::Bad => plain.dark_red().bold(),
-            Self::Hue(hue) => plain.with(HUES[hue % HUES.len()]).bold(),
-            Self::Chosen(hue) => Self::Hue(hue).style().reverse(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,25 +72,26 @@ impl Line {
         self.0.iter().map(|span| span.0.as_str()).collect::<String>().trim_end().to_owned()
     }
 
-    fn coloured(&self) -> String {
-        self.0.iter().map(|(text, ink)| ink.style().apply(text).to_string()).collect::<String>().trim_end().to_owned()
+    fn painted(&self, paint: fn(&str, Ink) -> String) -> String {
+        self.0.iter().map(|(text, ink)| paint(text, *ink)).collect::<String>().trim_end().to_owned()
     }
 }
 
 /// The room that a drawing has, in columns and lines, and whether it may use colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Look {
-    pub colour: bool,
+    /// Wraps text in what gives it an ink's colour.
+    pub paint: Option<fn(&str, Ink) -> String>,
     pub width: usize,
     pub height: usize,
 }
 
 impl Look {
     /// For output that goes to a file or a pipe.
-    pub const PLAIN: Self = Self { colour: false, width: 120, height: 70 };
+    pub const PLAIN: Self = Self { paint: None, width: 120, height: 70 };
 
     pub fn text(self, lines: &[Line]) -> String {
-        lines.iter().map(|line| if self.colour { line.coloured() } else { line.text() } + "\n").collect()
+        lines.iter().map(|line| self.paint.map_or_else(|| line.text(), |paint| line.painted(paint)) + "\n").collect()
     }
 
     /// The room that is left once lines are indented.
@@ -137,13 +117,21 @@ pub(crate) fn wrapped(text: &str, width: usize) -> Vec<Line> {
     flow(text.split(' ').map(Line::plain), " ", width)
 }
 
+/// An item of a list. Its text is `width` wide, without the dash.
+pub(crate) fn bulleted(text: &str, width: usize) -> Vec<Line> {
+    let lines = wrapped(text, width).into_iter().enumerate();
+    lines.map(|(number, line)| Line::plain(if number == 0 { "- " } else { "  " }).then(line)).collect()
+}
+
 /// Puts as many panels next to one another as fit, and the rest below.
 pub(crate) fn side_by_side(panels: Vec<Vec<Line>>, width: usize) -> Vec<Line> {
     const GUTTER: usize = 4;
     let pitch = panels.iter().flatten().map(Line::width).max().unwrap_or(0) + GUTTER;
     let mut lines = Vec::new();
     for shelf in panels.chunks(((width + GUTTER) / pitch).max(1)) {
-        lines.extend((!lines.is_empty()).then(Line::default));
+        if !lines.is_empty() {
+            lines.push(Line::default());
+        }
         for row in 0..shelf.iter().map(Vec::len).max().unwrap_or(0) {
             let parts = shelf.iter().enumerate().filter_map(|(place, panel)| Some((place, panel.get(row)?.clone())));
             lines.push(parts.fold(Line::default(), |line, (place, part)| line.padded(place * pitch).then(part)));

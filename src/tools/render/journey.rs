@@ -1,12 +1,10 @@
-//! Replays a route with the evaluator. Packed states sort interchangeable pieces, and so forget which one moved.
-
-use std::ops::ControlFlow;
+//! A route as a drawing needs it: its first states, and where each token goes.
 
 use smallvec::SmallVec;
 
 use super::Scene;
 use crate::diagnostic::Result;
-use crate::engine::query::Path;
+use crate::engine::{Detail, Route};
 use crate::language::eval::State;
 
 /// Of a longer route, only this many moves are drawn one by one.
@@ -16,11 +14,12 @@ pub(crate) struct Journey {
     /// The start, and the state after each of the first moves.
     pub states: Vec<State>,
     pub end: State,
-    pub steps: Vec<Step>,
+    pub legs: Vec<Leg>,
     pub cost: i64,
 }
 
-pub(crate) struct Step {
+/// One move.
+pub(crate) struct Leg {
     pub label: String,
     pub cost: i64,
     /// In the order that they happened.
@@ -36,46 +35,37 @@ pub(crate) struct Hop {
 }
 
 impl Journey {
-    pub fn new(scene: &Scene<'_>, path: &Path) -> Result<Self> {
-        let puzzle = scene.puzzle;
-        let mut evaluator = puzzle.evaluator();
-        (evaluator.labelled, evaluator.traced) = (true, true);
-        let mut state = puzzle.unpack(&path.states[..puzzle.layout.words]);
-        let (mut states, mut steps, mut next) = (vec![state.clone()], Vec::new(), State::default());
+    pub fn new(scene: &Scene<'_>, route: &Route) -> Result<Self> {
         let position = |state: &State, token: usize| scene.position(state, token).map(|cell| cell as u32);
-        let mut cells: Vec<Option<u32>> = (0..scene.tokens.len()).map(|token| position(&state, token)).collect();
-        puzzle.instance.meter.grow(&mut steps, path.moves.len())?;
-        for chosen in &path.moves {
-            let mut before = *chosen;
-            evaluator.shown_move = Some(*chosen);
-            evaluator.attempts(&state, &mut |attempt| {
-                let Ok(moved) = attempt.outcome else { return ControlFlow::Continue(()) };
-                if before > 0 {
-                    before -= 1;
-                    return ControlFlow::Continue(());
+        let start = scene.model.unpack(&route.start);
+        let mut cells: Vec<Option<u32>> = (0..scene.tokens.len()).map(|token| position(&start, token)).collect();
+        let mut journey = Self { states: vec![start.clone()], end: start, legs: Vec::new(), cost: route.cost };
+        scene.model.meter().grow(&mut journey.legs, route.moves.len())?;
+        scene.model.replay(route, Detail::Trails, |step| {
+            let passed = step.trail.iter().map(|(piece, cell)| (*piece as usize, Some(*cell)));
+            let ended = (0..scene.tokens.len()).map(|token| (token, position(step.state, token)));
+            let mut hops = SmallVec::new();
+            for (token, to) in passed.chain(ended) {
+                if cells[token] != to {
+                    hops.push(Hop { token, from: cells[token], to });
+                    cells[token] = to;
                 }
-                let passed = moved.trail.iter().map(|(piece, cell)| (*piece as usize, Some(*cell)));
-                let ended = (0..scene.tokens.len()).map(|token| (token, position(moved.state, token)));
-                let hops = passed.chain(ended).filter_map(|(token, to)| {
-                    let from = std::mem::replace(&mut cells[token], to);
-                    (from != to).then_some(Hop { token, from, to })
-                });
-                steps.push(Step { hops: hops.collect(), label: attempt.label, cost: moved.cost });
-                next.clone_from(moved.state);
-                ControlFlow::Break(())
-            })?;
-            std::mem::swap(&mut state, &mut next);
-            states.extend((steps.len() <= MOVES_KEPT).then(|| state.clone()));
-        }
-        Ok(Self { states, end: state, steps, cost: path.cost })
+            }
+            journey.legs.push(Leg { label: step.label, cost: step.cost, hops });
+            journey.end.clone_from(step.state);
+            if journey.legs.len() <= MOVES_KEPT {
+                journey.states.push(step.state.clone());
+            }
+        })?;
+        Ok(journey)
     }
 
     pub fn labels(&self) -> Vec<&str> {
-        self.steps.iter().map(|step| step.label.as_str()).collect()
+        self.legs.iter().map(|leg| leg.label.as_str()).collect()
     }
 
     /// The cost of the first `moves` moves.
     pub fn cost_after(&self, moves: usize) -> i64 {
-        self.steps[..moves].iter().map(|step| step.cost).sum()
+        self.legs[..moves].iter().map(|leg| leg.cost).sum()
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::grid::{Face, Grid, Spacing};
-use super::scene::Ground;
+use super::scene::{Ground, Tile};
 use super::trail::{HEADINGS, Trail};
 use super::window::Window;
 use super::{Ink, Line, Look, Scene, flow};
@@ -99,20 +99,20 @@ impl<'a> Picture<'a> {
         let stop = self.trail.and_then(|trail| trail.stops.get(&cell)).map(|(number, hue)| (*number, Ink::Hue(*hue)));
         if let Some(index) = occupants.tokens.get(&cell) {
             let token = &self.scene.tokens[*index];
-            let (ink, suffix) = match () {
-                () if self.chosen == Some(*index) => (Ink::Chosen(token.hue), Line::new("<", Ink::Strong)),
-                () if tile.goal => (Ink::Goal, Line::default()),
-                () => (Ink::Hue(token.hue), Line::default()),
+            let (ink, suffix) = if self.chosen == Some(*index) {
+                (Ink::Chosen(token.hue), Line::new("<", Ink::Strong))
+            } else {
+                (if tile.goal { Ink::Goal } else { Ink::Hue(token.hue) }, Line::default())
             };
             let shade = self.shading.and_then(|shading| shading(cell)).filter(|shade| shade.1 == Ink::Bad);
             let suffix = shade.map_or(suffix, |(mark, ink)| Line::new(mark.to_string(), ink));
             return Face { body: Line::new(&token.glyph, ink), suffix };
         }
-        let ink = match () {
-            () if tile.wall => Ink::Wall,
-            () if tile.goal => Ink::Goal,
-            () if tile.floor => Ink::Faint,
-            () => Ink::Plain,
+        let ink = match tile {
+            Tile { wall: true, .. } => Ink::Wall,
+            Tile { goal: true, .. } => Ink::Goal,
+            Tile { floor: true, .. } => Ink::Faint,
+            Tile { .. } => Ink::Plain,
         };
         let (mark, mark_ink) = match (stop, self.mark(occupants, cell, tile.floor, spacing)) {
             (Some((number, ink)), _) if tile.floor && !ground.has_digits => (number.to_string(), ink),
@@ -120,9 +120,10 @@ impl<'a> Picture<'a> {
             (None, Some((mark, ink))) => (mark.to_string(), ink),
             (None, None) => return Face { body: Line::new(tile.text, ink), suffix: Line::default() },
         };
-        match tile.floor && (stop.is_none() || !ground.has_digits) {
-            true => Face { body: Line::new(mark, mark_ink), suffix: Line::default() },
-            false => Face { body: Line::new(tile.text, ink), suffix: Line::new(mark, mark_ink) },
+        if tile.floor && (stop.is_none() || !ground.has_digits) {
+            Face { body: Line::new(mark, mark_ink), suffix: Line::default() }
+        } else {
+            Face { body: Line::new(tile.text, ink), suffix: Line::new(mark, mark_ink) }
         }
     }
 

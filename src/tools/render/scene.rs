@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::destination::{Destination, Subject, destinations};
 use super::{Ink, Line};
 use crate::diagnostic::{Result, shorten};
-use crate::engine::graph::Space;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::Model;
+use crate::language::board::{Board, Frame, IntervalSet, Point, Walls};
 use crate::language::check::Type;
-use crate::language::eval::{ABSENT, Board, Frame, Point, State, TileSet, Value, Walls};
+use crate::language::eval::{ABSENT, State, Value};
 
 const PIECE_MARKS: [char; 6] = ['●', '■', '▲', '◆', '★', '♦'];
 const SET_MARKS: [char; 4] = ['*', '~', '°', '\''];
@@ -17,10 +17,10 @@ const SET_MARKS: [char; 4] = ['*', '~', '°', '\''];
 const FLOOR_SAMPLE: usize = 100_000;
 
 pub(crate) struct Scene<'a> {
-    pub puzzle: &'a Puzzle,
+    pub model: Model<'a>,
     pub ground: Option<Ground<'a>>,
     /// The pieces, numbered as in a state, and then the vars that hold a cell.
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<Figure>,
     pub movers: Vec<Mover>,
     /// The vars that hold several cells, each with its mark.
     pub cell_sets: Vec<(usize, char)>,
@@ -34,11 +34,11 @@ pub(crate) struct Ground<'a> {
     /// The tile of most open cells, which a drawing may cover at no loss.
     floor: Option<i64>,
     /// Tiles that only said where pieces start. Left in place, they would look like more pieces.
-    leftovers: TileSet,
+    leftovers: IntervalSet,
     pub has_digits: bool,
 }
 
-pub(crate) struct Token {
+pub(crate) struct Figure {
     pub glyph: String,
     pub hue: usize,
     pub shape: Vec<Point>,
@@ -64,10 +64,10 @@ pub(crate) struct Tile {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
-        let instance = &*puzzle.instance;
+    pub fn new(model: Model<'a>) -> Result<Self> {
+        let instance = model.instance();
         let (tokens, movers, cell_sets) = (Vec::new(), Vec::new(), Vec::new());
-        let mut scene = Self { puzzle, ground: None, tokens, movers, cell_sets, destinations: Vec::new() };
+        let mut scene = Self { model, ground: None, tokens, movers, cell_sets, destinations: Vec::new() };
         if instance.program.board.is_some() {
             let board = instance.board()?;
             scene.destinations = destinations(instance, board);
@@ -80,13 +80,15 @@ impl<'a> Scene<'a> {
     }
 
     fn add_pieces(&mut self, board: &Board, start: &State) {
-        let (schema, program) = (&self.puzzle.schema, &self.puzzle.instance.program);
+        let (schema, program) = (self.model.schema(), self.model.program());
         let drawn_with = |piece: usize| {
             let cell = start.pieces.get(piece).filter(|cell| **cell != ABSENT)?;
             Some(board.tiles.get(*cell as usize))
         };
         let mut uses: BTreeMap<i64, usize> = BTreeMap::new();
-        (0..schema.pieces.len()).filter_map(drawn_with).for_each(|tile| *uses.entry(tile).or_default() += 1);
+        for tile in (0..schema.pieces.len()).filter_map(drawn_with) {
+            *uses.entry(tile).or_default() += 1;
+        }
         let mut spare = ('A'..='Z').chain('a'..='z').filter(|letter| !board.allowed.contains(*letter as i64));
         for (index, (group, pieces)) in program.groups.iter().zip(&schema.groups).enumerate() {
             for piece in pieces.clone() {
@@ -95,7 +97,7 @@ impl<'a> Scene<'a> {
                 let letter = schema.pieces[piece].name.or(own_tile).map(|tile| board.tile_value(tile).to_string());
                 let letter =
                     letter.or_else(|| (group.shaped && !group.single).then(|| spare.next())?.map(String::from));
-                self.tokens.push(Token {
+                self.tokens.push(Figure {
                     hue: if letter.is_some() { piece } else { index },
                     lettered: letter.is_some(),
                     glyph: letter.unwrap_or_else(|| PIECE_MARKS[index % PIECE_MARKS.len()].into()),
@@ -111,12 +113,12 @@ impl<'a> Scene<'a> {
 
     fn add_vars(&mut self) {
         let travels = !self.tokens.iter().any(|token| token.travels);
-        for (index, var) in self.puzzle.instance.program.vars.iter().enumerate() {
+        for (index, var) in self.model.program().vars.iter().enumerate() {
             if var.ty == Type::Cell {
                 let (hue, token) = (self.movers.len(), self.tokens.len());
                 let glyph = PIECE_MARKS[hue % PIECE_MARKS.len()].into();
                 let shape = vec![Point::default()];
-                self.tokens.push(Token { glyph, hue, shape, lettered: false, travels, var: Some(index) });
+                self.tokens.push(Figure { glyph, hue, shape, lettered: false, travels, var: Some(index) });
                 let name = var.name.text.clone();
                 self.movers.push(Mover { name, subject: Subject::Var(index), tokens: token..token + 1 });
             } else if var.ty.element() == Some(Type::Cell) {
@@ -126,15 +128,15 @@ impl<'a> Scene<'a> {
     }
 
     fn survey(&self, board: &'a Board, walls: &'a Walls, start: &State) -> Ground<'a> {
-        let program = &self.puzzle.instance.program;
+        let program = self.model.program();
         let in_goal = |tile: i64| self.destinations.iter().flat_map(|place| &place.tiles).any(|set| set.contains(tile));
-        let drawn_as_tiles = program.groups.iter().zip(&self.puzzle.schema.groups).filter(|(group, _)| {
+        let drawn_as_tiles = program.groups.iter().zip(&self.model.schema().groups).filter(|(group, _)| {
             let by_cells = group.places.ty == Type::Cell || group.places.ty.holds(&Type::Cell);
             (group.shaped || !group.single) && !by_cells && !program.effects.writes_board
         });
         let starts = drawn_as_tiles.flat_map(|(_, pieces)| pieces.clone()).filter_map(|piece| start.pieces.get(piece));
         let tiles = starts.filter(|cell| **cell != ABSENT).map(|cell| board.tiles.get(*cell as usize));
-        let leftovers: TileSet = tiles.filter(|tile| !in_goal(*tile) && !walls.tiles.contains(*tile)).collect();
+        let leftovers: IntervalSet = tiles.filter(|tile| !in_goal(*tile) && !walls.tiles.contains(*tile)).collect();
 
         let (mut counts, mut has_digits) = (BTreeMap::<i64, usize>::new(), board.numbers);
         for cell in (0..board.frame.cells()).step_by((board.frame.cells() / FLOOR_SAMPLE) | 1) {
@@ -152,8 +154,7 @@ impl<'a> Scene<'a> {
 
     /// A state with nothing in it, if there is no start.
     pub fn first_start(&self) -> State {
-        let mut starts = self.puzzle.starts().chunks(self.puzzle.layout.words);
-        starts.next().map(|start| self.puzzle.unpack(start)).unwrap_or_default()
+        self.model.starts().next().map(|start| self.model.unpack(&start)).unwrap_or_default()
     }
 
     pub fn frame(&self) -> Option<Frame> {
@@ -196,7 +197,7 @@ impl<'a> Scene<'a> {
     /// Whether a drawing of the first piece's way would leave out some of what changes on the board.
     pub fn is_busy(&self) -> bool {
         let travellers: usize = self.tokens.iter().filter(|token| token.travels).map(|token| token.shape.len()).sum();
-        travellers != 1 || !self.cell_sets.is_empty() || self.puzzle.instance.program.effects.writes_board
+        travellers != 1 || !self.cell_sets.is_empty() || self.model.program().effects.writes_board
     }
 
     pub fn tile(&self, ground: &Ground<'_>, state: &State, cell: usize) -> Tile {
@@ -226,13 +227,13 @@ impl<'a> Scene<'a> {
 
     /// What is left of each budget.
     pub fn budgets(&self, state: &State) -> Vec<String> {
-        let budgets = self.puzzle.instance.program.budgets.iter().zip(&state.budgets).zip(&self.puzzle.schema.caps);
+        let budgets = self.model.program().budgets.iter().zip(&state.budgets).zip(&self.model.schema().caps);
         budgets.map(|((budget, left), cap)| format!("{} = {left} of {cap}", budget.name.text)).collect()
     }
 
     /// The budgets, and the vars that the board does not show.
     pub fn readings(&self, state: &State) -> Vec<String> {
-        let vars = self.puzzle.instance.program.vars.iter().zip(&state.vars).enumerate();
+        let vars = self.model.program().vars.iter().zip(&state.vars).enumerate();
         let vars = vars.filter(|(index, _)| self.cell_sets.iter().all(|set| set.0 != *index));
         let vars = vars.map(|(_, (var, value))| format!("{} = {}", var.name.text, shorten(&value.quoted(), 60)));
         self.budgets(state).into_iter().chain(vars).collect()
@@ -245,11 +246,13 @@ impl<'a> Scene<'a> {
             let shown = if tokens.first()?.lettered { tokens.len().min(26) } else { 1 };
             let glyphs: BTreeMap<&str, usize> =
                 tokens[..shown].iter().map(|token| (&*token.glyph, token.hue)).collect();
-            glyphs.iter().for_each(|(glyph, hue)| line.push(glyph, Ink::Hue(*hue)));
+            for (glyph, hue) in glyphs {
+                line.push(glyph, Ink::Hue(hue));
+            }
             Some(line.with(format!(" {}", mover.name), Ink::Plain))
         });
         let sets = self.cell_sets.iter().enumerate().map(|(index, (var, mark))| {
-            let name = &self.puzzle.instance.program.vars[*var].name.text;
+            let name = &self.model.program().vars[*var].name.text;
             Line::new(mark.to_string(), Ink::Hue(self.set_hue(index))).with(format!(" {name}"), Ink::Plain)
         });
         movers.chain(sets).collect()

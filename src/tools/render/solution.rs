@@ -36,10 +36,10 @@ pub(crate) fn steps(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Lin
 }
 
 fn report(scene: &Scene<'_>, journey: &Journey, drawing: Vec<Line>, look: Look) -> Vec<Line> {
-    let summary = format!(" in {}, at a cost of {}.", count(journey.steps.len(), "move"), journey.cost);
+    let summary = format!(" in {}, at a cost of {}.", count(journey.legs.len(), "move"), journey.cost);
     let mut lines = vec![Line::new(SOLVED, Ink::Good).with(summary, Ink::Plain), Line::default()];
     lines.extend(drawing.into_iter().map(Line::indented));
-    if !journey.steps.is_empty() {
+    if !journey.legs.is_empty() {
         lines.extend([Line::default(), Line::new(MOVES_HEADING, Ink::Strong)]);
         lines.extend(move_list(&journey.labels(), MOVES_LISTED, look.indented()).into_iter().map(Line::indented));
     }
@@ -63,11 +63,11 @@ pub(crate) fn move_list(labels: &[impl AsRef<str>], most: usize, look: Look) -> 
 }
 
 fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
-    let trail = Trail::new(scene, &journey.steps);
+    let trail = Trail::new(scene, &journey.legs);
     let shown = Some(&trail).filter(|trail| trail.is_legible(scene));
     let picture = |state, trail: Option<_>, focus| Picture { trail, focus, ..Picture::new(scene, state) }.board(look);
     let mut lines = picture(&journey.end, shown, trail.focus.clone());
-    if scene.is_busy() && !journey.steps.is_empty() {
+    if scene.is_busy() && !journey.legs.is_empty() {
         let titled = |title: &str, lines: Vec<Line>| [vec![Line::new(title, Ink::Faint)], lines].concat();
         let start = titled("start", picture(&journey.states[0], None, trail.focus.clone()));
         lines =
@@ -76,7 +76,7 @@ fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
     let hint = match shown {
         Some(trail) if !trail.stops.is_empty() => Some("a number is the first move to end there"),
         Some(_) => None,
-        None => Some("--steps draws every move").filter(|_| journey.steps.len() > 1),
+        None => Some("--steps draws every move").filter(|_| journey.legs.len() > 1),
     };
     with_legend(scene, lines, hint, look)
 }
@@ -84,7 +84,9 @@ fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
 fn with_legend(scene: &Scene<'_>, mut lines: Vec<Line>, hint: Option<&str>, look: Look) -> Vec<Line> {
     let legend =
         flow(scene.legend().into_iter().chain(hint.map(|hint| Line::new(hint, Ink::Faint))), "   ", look.width);
-    lines.extend((!legend.is_empty()).then(Line::default));
+    if !legend.is_empty() {
+        lines.push(Line::default());
+    }
     lines.extend(legend);
     lines
 }
@@ -93,7 +95,7 @@ fn storyboard(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
     // Many drawings follow one another, so each gets less room than a single one would.
     let room = Look { height: look.height.min(35), ..look };
     let panel = |(number, state): (usize, &State)| {
-        let trail = Trail::new(scene, &journey.steps[number.saturating_sub(1)..number]);
+        let trail = Trail::new(scene, &journey.legs[number.saturating_sub(1)..number]);
         let focus = trail.travellers.iter().min().and_then(|token| scene.position(state, *token));
         let (focus, trail) = (focus.into_iter().collect(), Some(&trail));
         let mut lines = vec![caption(scene, journey, number)];
@@ -112,25 +114,26 @@ fn storyboard(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
 
 /// Says which move led to the state after `number` moves.
 pub(super) fn caption(scene: &Scene<'_>, journey: &Journey, number: usize) -> Line {
-    let Some(step) = number.checked_sub(1).map(|last| &journey.steps[last]) else {
+    let Some(step) = number.checked_sub(1).map(|last| &journey.legs[last]) else {
         return Line::new("start", Ink::Strong);
     };
-    let cost =
-        scene.puzzle.instance.program.effects.sets_cost.then(|| format!(" (cost {})", journey.cost_after(number)));
+    let cost = scene.model.program().effects.sets_cost.then(|| format!(" (cost {})", journey.cost_after(number)));
     Line::new(format!("{number}. {}", shorten(&step.label, 60)), Ink::Strong).with(cost.unwrap_or_default(), Ink::Faint)
 }
 
 fn cut_note(journey: &Journey, states_shown: usize) -> Option<Line> {
-    let left_out = journey.steps.len().checked_sub(states_shown)?;
+    let left_out = journey.legs.len().checked_sub(states_shown)?;
     Some(Line::new(format!("({} left out to fit)", count(left_out, "state")), Ink::Faint))
 }
 
 /// A line for each of the first `most` states, and for the last.
 pub(super) fn table(scene: &Scene<'_>, journey: &Journey, most: usize) -> Vec<Line> {
-    let shown = if journey.steps.len() <= most { journey.states.len() } else { most.min(journey.states.len()) };
+    let shown = if journey.legs.len() <= most { journey.states.len() } else { most.min(journey.states.len()) };
     let mut rows: Vec<(usize, &State)> = journey.states[..shown].iter().enumerate().collect();
     let note = cut_note(journey, shown);
-    rows.extend(note.as_ref().map(|_| (journey.steps.len(), &journey.end)));
+    if note.is_some() {
+        rows.push((journey.legs.len(), &journey.end));
+    }
     let width = rows.iter().map(|row| caption(scene, journey, row.0).width()).max().unwrap_or(0) + 3;
     let line = |(number, state): (usize, &State)| {
         caption(scene, journey, number).padded(width).with(scene.readings(state).join("  "), Ink::Plain)

@@ -3,15 +3,15 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Scene;
-use super::journey::Step;
-use crate::language::eval::{Frame, Point};
+use super::journey::{Hop, Leg};
+use crate::language::board::{Frame, Point, Side};
 
 /// The eight neighbours of a cell, each with its arrow.
 pub(super) const HEADINGS: [(Point, char); 8] = [
-    (Point::new(1, 0), '↓'),
-    (Point::new(0, -1), '←'),
-    (Point::new(0, 1), '→'),
-    (Point::new(-1, 0), '↑'),
+    (Side::Down.offset(), '↓'),
+    (Side::Left.offset(), '←'),
+    (Side::Right.offset(), '→'),
+    (Side::Up.offset(), '↑'),
     (Point::new(1, 1), '↘'),
     (Point::new(-1, -1), '↖'),
     (Point::new(1, -1), '↙'),
@@ -40,6 +40,13 @@ pub(super) struct Exits {
     pub last: u8,
 }
 
+impl Exits {
+    /// The hue of a token that left by this step.
+    pub fn hue(&self, step: Point) -> Option<u8> {
+        self.hues[HEADINGS.iter().position(|(offset, _)| *offset == step)?]
+    }
+}
+
 /// Which of `HEADINGS` leads from one cell to the other, if they are neighbours.
 pub(super) fn heading(frame: Frame, from: usize, to: usize) -> Option<usize> {
     let from = frame.point(from);
@@ -48,64 +55,51 @@ pub(super) fn heading(frame: Frame, from: usize, to: usize) -> Option<usize> {
 }
 
 impl Trail {
-    pub fn new(scene: &Scene<'_>, steps: &[Step]) -> Self {
+    pub fn new(scene: &Scene<'_>, legs: &[Leg]) -> Self {
         let mut trail = Self::default();
         let Some(frame) = scene.frame() else { return trail };
-        let (mut rows, mut cols) = ((usize::MAX, 0), (usize::MAX, 0));
-        let hops = |index: usize| steps[index].hops.iter().filter(|hop| scene.tokens[hop.token].travels);
-        // Of the pieces that a move moves, the first declared is usually the one that pushes the others.
-        let last_hop = |index: usize| hops(index).rev().min_by_key(|hop| (hop.to.is_none(), hop.token));
-        // Arrows alone tell the story if every move is one step of the same piece.
-        let (mut arrows_suffice, mut walker) = (true, None);
-        for index in 0..steps.len() {
-            if let Some(last) = last_hop(index) {
-                let own_hops = hops(index).filter(|hop| hop.token == last.token).count();
-                arrows_suffice &= own_hops == 1 && *walker.get_or_insert(last.token) == last.token;
-            }
-            for hop in hops(index) {
+        let mut has_jumps = false;
+        for (index, leg) in legs.iter().enumerate() {
+            for hop in travelling(scene, leg) {
                 let hue = scene.tokens[hop.token].hue;
-                let [from, to] = [hop.from, hop.to].map(|cell| cell.map(|cell| cell as usize));
-                for cell in from.into_iter().chain(to) {
-                    trail.focus.extend(trail.focus.is_empty().then_some(cell));
-                    let (row, col) = (cell / frame.cols, cell % frame.cols);
-                    (rows, cols) = ((rows.0.min(row), rows.1.max(row)), (cols.0.min(col), cols.1.max(col)));
-                }
-                if trail.travellers.insert(hop.token) {
-                    trail.origins.extend(from.map(|from| (from, hue)));
-                }
-                match from.zip(to).and_then(|(from, to)| Some((from, heading(frame, from, to)?))) {
-                    Some((from, heading)) => {
-                        let exits = trail.exits.entry(from).or_default();
-
-                        (exits.hues[heading], exits.last) = (Some((hue % 240) as u8), heading as u8);
+                if !trail.add_hop(frame, hop, hue) {
+                    has_jumps = true;
+                    if legs.len() > MOVES_NUMBERED {
+                        trail.stop(hop.from, index, hue);
+                        trail.stop(hop.to, index + 1, hue);
                     }
-                    None if steps.len() > 1 => {
-                        arrows_suffice = false;
-                        if steps.len() > MOVES_NUMBERED {
-                            from.into_iter().for_each(|from| trail.stop(from, index, hue));
-                            to.into_iter().for_each(|to| trail.stop(to, index + 1, hue));
-                        }
-                    }
-                    None => {}
                 }
             }
         }
-        if !arrows_suffice && (2..=MOVES_NUMBERED).contains(&steps.len()) {
-            for index in 0..steps.len() {
-                let Some(last) = last_hop(index) else { continue };
-                let cell = last.to.or(last.from);
-                cell.into_iter().for_each(|cell| trail.stop(cell as usize, index + 1, scene.tokens[last.token].hue));
+        if (2..=MOVES_NUMBERED).contains(&legs.len()) && (has_jumps || !is_one_walk(scene, legs)) {
+            for (index, leg) in legs.iter().enumerate() {
+                if let Some(last) = last_hop(scene, leg) {
+                    trail.stop(last.to.or(last.from), index + 1, scene.tokens[last.token].hue);
+                }
             }
         }
-        if !trail.focus.is_empty() {
-            trail.focus.extend([rows.0 * frame.cols + cols.0, rows.1 * frame.cols + cols.1]);
-        }
+        let hops = legs.iter().flat_map(|leg| travelling(scene, leg));
+        trail.focus = focus(frame, hops.flat_map(|hop| [hop.from, hop.to]).flatten().map(|cell| cell as usize));
         trail
     }
 
-    fn stop(&mut self, cell: usize, number: usize, hue: usize) {
-        if number > 0 {
-            self.stops.entry(cell).or_insert((number, hue));
+    /// False if it is not a step to a neighbour, which an arrow can show.
+    fn add_hop(&mut self, frame: Frame, hop: &Hop, hue: usize) -> bool {
+        let is_first = self.travellers.insert(hop.token);
+        let Some(from) = hop.from.map(|cell| cell as usize) else { return false };
+        if is_first {
+            self.origins.insert(from, hue);
+        }
+        let Some(heading) = hop.to.and_then(|to| heading(frame, from, to as usize)) else { return false };
+        let exits = self.exits.entry(from).or_default();
+        exits.hues[heading] = Some((hue % 240) as u8);
+        exits.last = heading as u8;
+        true
+    }
+
+    fn stop(&mut self, cell: Option<u32>, number: usize, hue: usize) {
+        if let Some(cell) = cell.filter(|_| number > 0) {
+            self.stops.entry(cell as usize).or_insert((number, hue));
         }
     }
 
@@ -114,4 +108,33 @@ impl Trail {
         let is_small = |token: &usize| scene.tokens[*token].shape.len() == 1;
         self.travellers.len() == 1 || (!self.travellers.is_empty() && self.travellers.iter().all(is_small))
     }
+}
+
+fn travelling<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> impl DoubleEndedIterator<Item = &'a Hop> {
+    leg.hops.iter().filter(|hop| scene.tokens[hop.token].travels)
+}
+
+/// Of the pieces that a move moves, the first declared is usually the one that pushes the others.
+fn last_hop<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> Option<&'a Hop> {
+    travelling(scene, leg).rev().min_by_key(|hop| (hop.to.is_none(), hop.token))
+}
+
+/// Whether every move is one hop of the same piece, so that arrows alone tell the story.
+fn is_one_walk(scene: &Scene<'_>, legs: &[Leg]) -> bool {
+    let Some(walker) = legs.iter().find_map(|leg| last_hop(scene, leg)).map(|hop| hop.token) else { return true };
+    let own_hops = |leg: &Leg| travelling(scene, leg).filter(|hop| hop.token == walker).count();
+    legs.iter().all(|leg| last_hop(scene, leg).is_none_or(|last| last.token == walker && own_hops(leg) == 1))
+}
+
+/// The first of `cells`, and two corners around them all.
+fn focus(frame: Frame, mut cells: impl Iterator<Item = usize>) -> Vec<usize> {
+    let Some(first) = cells.next() else { return Vec::new() };
+    let (mut top, mut left) = (first / frame.cols, first % frame.cols);
+    let (mut bottom, mut right) = (top, left);
+    for cell in cells {
+        let (row, col) = (cell / frame.cols, cell % frame.cols);
+        (top, bottom) = (top.min(row), bottom.max(row));
+        (left, right) = (left.min(col), right.max(col));
+    }
+    vec![first, top * frame.cols + left, bottom * frame.cols + right]
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::eval::Frame;
+use crate::language::board::Frame;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Window {

@@ -3,12 +3,11 @@
 use std::sync::OnceLock;
 
 use crate::diagnostic::{Result, Span};
-use crate::engine::query::Bound;
-use crate::engine::run::Case;
+use crate::engine::{Case, Route};
 use crate::language::check::{Query, QueryKind};
 use crate::language::eval::{Evaluator, Queries};
 use crate::language::value::{Outcome, Value};
-use crate::tools::render::{Journey, Look, Scene, best_route_text, solution};
+use crate::tools::render::{Look, route_text};
 
 /// The route that the spec's first query is about, with its `to:` and its bound on moves; or else a least-cost one.
 pub(crate) fn right_route(case: &Case, look: Look) -> Result<Option<String>> {
@@ -18,13 +17,12 @@ pub(crate) fn right_route(case: &Case, look: Look) -> Result<Option<String>> {
     for statement in &case.instance.program.script {
         evaluator.run_top_level(statement)?;
     }
-    let Some((query, bound, locals)) = recorder.first.get() else { return best_route_text(case, look) };
-    let Some(bound) = bound else { return Ok(None) };
-    let Some(path) = case.ask(query, *bound, locals, |engine, question| engine.route(question))? else {
-        return Ok(None);
+    let route = match recorder.first.into_inner() {
+        Some(route) => route?,
+        None if case.instance.program.goal.is_some() => case.model()?.best_route()?,
+        None => None,
     };
-    let scene = Scene::new(case.puzzle()?)?;
-    Ok(Some(look.text(&solution(&scene, &Journey::new(&scene, &path)?, look))))
+    route.map(|route| route_text(case.model()?, &route, look)).transpose()
 }
 
 /// Whether a least-cost route to its `to:` shows why the answer is what it is.
@@ -35,19 +33,16 @@ fn is_about_a_best_route(kind: QueryKind) -> bool {
     }
 }
 
-/// Passes queries on, and keeps the first that is about a route.
+/// Passes queries on, and finds the route of the first that is about one.
 struct QueryRecorder<'a> {
     case: &'a Case,
-    /// With its bound, if any number of moves meets that, and the locals that it may read.
-    first: OnceLock<(Query, Option<Bound>, Vec<Value>)>,
+    first: OnceLock<Result<Option<Route>>>,
 }
 
 impl Queries for QueryRecorder<'_> {
     fn answer(&self, query: &Query, span: Span, asker: &mut Evaluator<'_>) -> Outcome<Value> {
         if is_about_a_best_route(query.kind) {
-            let route = Query { to: query.to.clone(), ..Query::plain(QueryKind::Route) };
-            let bound = Case::bound(query, asker)?;
-            self.first.get_or_init(|| (route, bound, asker.locals.clone()));
+            self.first.get_or_init(|| self.case.model()?.best_route_for(query, asker));
         }
         self.case.answer(query, span, asker)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::engine::run::Case;
+use crate::engine::Case;
 use crate::language::check::{Expr, Query};
 use crate::language::eval::{Evaluator, Instance, Queries};
 use crate::language::value::{Fault, Outcome, Value};
@@ -73,7 +73,7 @@ impl Candidate {
 
     /// The number of moves on the best route to the goal.
     pub fn route_length(&self) -> Result<Option<usize>> {
-        Ok(self.case.best_route()?.map(|path| path.moves.len()))
+        Ok(self.case.model()?.best_route()?.map(|path| path.moves.len()))
     }
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::candidate::{AnsweredCase, Candidate};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::engine::run::Settings;
+use crate::engine::Settings;
 use crate::language::check::program::InputKind;
 use crate::language::eval::Instance;
 use crate::meter::{Limits, Meter};
@@ -182,21 +182,7 @@ impl<'a> CaseMaker<'a> {
 
 impl Drop for CaseMaker<'_> {
     fn drop(&mut self) {
-        let (own, all) = (&self.settings.stats, &self.generator.settings.stats);
-        let counters = [
-            (&own.work.stored, &all.work.stored),
-            (&own.work.expanded, &all.work.expanded),
-            (&own.callbacks, &all.callbacks),
-        ];
-        for (own, all) in counters {
-            all.fetch_add(own.load(Relaxed), Relaxed);
-        }
-        all.native.fetch_or(own.native.load(Relaxed), Relaxed);
-        let (own, mut all) = (own.notes(), all.notes());
-        for (stage, time) in &own.times {
-            *all.times.entry(stage).or_default() += *time;
-        }
-        all.budgets.extend(own.budgets.iter().cloned());
+        self.generator.settings.stats.add(&self.settings.stats);
     }
 }
 

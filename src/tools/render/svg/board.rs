@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::markup::{CELL, hue_class, label};
 use super::timeline::Timeline;
-use crate::language::eval::{ORTHOGONAL, Point, State};
-use crate::tools::render::scene::Tile;
+use crate::language::board::{Point, Side};
+use crate::language::eval::State;
+use crate::tools::render::scene::{Ground, Tile};
 use crate::tools::render::window::Window;
 use crate::tools::render::{Ink, Scene, Shading};
 
@@ -32,7 +33,9 @@ impl<'a> Canvas<'a> {
 
     pub fn add(&mut self, markup: &str) {
         self.markup.push_str(markup);
-        self.markup.extend((!markup.is_empty() && !markup.ends_with('\n')).then_some('\n'));
+        if !markup.is_empty() && !markup.ends_with('\n') {
+            self.markup.push('\n');
+        }
     }
 
     pub fn centre(&self, cell: usize) -> (f64, f64) {
@@ -53,43 +56,59 @@ impl<'a> Canvas<'a> {
         if self.window.len() > CELLS_PAINTED {
             return self.notes.push("cut to fit: the tiles are too small to draw".to_owned());
         }
-        let (mut fills, mut texts) = (BTreeMap::<&str, String>::new(), String::new());
-        let (cells, lettered) = (Vec::from_iter(self.window.cells()), self.window.len() <= CELLS_LETTERED);
-        for row in cells.chunks(self.window.cols.len()) {
-            let classes = row.iter().map(|cell| {
-                let tile = self.scene.tile(ground, state, *cell);
-                texts.extend(lettered.then(|| self.text(&tile, *cell)));
-                match shading.and_then(|shading| shading(*cell)) {
-                    Some((_, Ink::Bad)) => (*cell, "nearest"),
-                    Some(_) => (*cell, "reached"),
-                    None => (*cell, class(&tile)),
-                }
-            });
-            for run in Vec::from_iter(classes).chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 != "floor") {
-                let ((x, y), length) = (self.corner(run[0].0), run.len() as f64 * CELL);
-                *fills.entry(run[0].1).or_default() += &format!("M{x} {y}h{length}v{CELL}h-{length}z");
-            }
-        }
-        fills.iter().for_each(|(class, path)| self.add(&format!(r#"<path class="{class}" d="{path}"/>"#)));
-        if lettered {
+        self.fills(ground, state, shading);
+        if self.window.len() <= CELLS_LETTERED {
             let across = (1..self.window.rows.len()).map(|row| format!("M0 {}h{width}", row as f64 * CELL));
             let down = (1..self.window.cols.len()).map(|col| format!("M{} 0v{height}", col as f64 * CELL));
             self.add(&format!(r#"<path class="grid" d="{}"/>"#, across.chain(down).collect::<String>()));
+            self.texts =
+                self.window.cells().map(|cell| self.text(&self.scene.tile(ground, state, cell), cell)).collect();
         }
-        self.texts = texts;
         // Written tiles must cover the text that they replace.
-        if self.scene.puzzle.instance.program.effects.writes_board {
+        if self.scene.model.program().effects.writes_board {
             self.lettering();
         }
-        let mut fences = String::new();
-        for cell in cells {
-            let (x, y) = self.corner(cell);
-            let sides = [(x, y + CELL, 'h'), (x, y, 'v'), (x + CELL, y, 'v'), (x, y, 'h')];
-            let fenced = ORTHOGONAL.into_iter().zip(sides).filter(|(side, _)| ground.board.has_fence(cell, *side));
-            fences.extend(fenced.map(|(_, (x, y, way))| format!("M{x} {y}{way}{CELL}")));
+        self.fences(ground);
+    }
+
+    /// One path for each class of cell, made of runs along the rows.
+    fn fills(&mut self, ground: &Ground<'_>, state: &State, shading: Option<Shading<'_>>) {
+        let class_of = |cell: usize| match shading.and_then(|shading| shading(cell)) {
+            Some((_, Ink::Bad)) => "nearest",
+            Some(_) => "reached",
+            None => class(&self.scene.tile(ground, state, cell)),
+        };
+        let cells: Vec<(usize, &str)> = self.window.cells().map(|cell| (cell, class_of(cell))).collect();
+        let mut paths = BTreeMap::<&str, String>::new();
+        for row in cells.chunks(self.window.cols.len()) {
+            for run in row.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 != "floor") {
+                let (first, class) = run[0];
+                let (x, y) = self.corner(first);
+                let length = run.len() as f64 * CELL;
+                *paths.entry(class).or_default() += &format!("M{x} {y}h{length}v{CELL}h-{length}z");
+            }
         }
-        if !fences.is_empty() {
-            self.add(&format!(r#"<path class="fence" d="{fences}"/>"#));
+        for (class, path) in paths {
+            self.add(&format!(r#"<path class="{class}" d="{path}"/>"#));
+        }
+    }
+
+    fn fences(&mut self, ground: &Ground<'_>) {
+        let mut path = String::new();
+        for cell in self.window.cells() {
+            let (x, y) = self.corner(cell);
+            for side in Side::ALL.into_iter().filter(|side| ground.board.fences.get(cell, *side)) {
+                let (x, y, way) = match side {
+                    Side::Down => (x, y + CELL, 'h'),
+                    Side::Left => (x, y, 'v'),
+                    Side::Right => (x + CELL, y, 'v'),
+                    Side::Up => (x, y, 'h'),
+                };
+                path += &format!("M{x} {y}{way}{CELL}");
+            }
+        }
+        if !path.is_empty() {
+            self.add(&format!(r#"<path class="fence" d="{path}"/>"#));
         }
     }
 
@@ -127,12 +146,12 @@ impl<'a> Canvas<'a> {
         let size = |state: &State| {
             state.tiles.len() + scene.cell_sets.iter().map(|set| scene.members(state, set.0).count()).sum::<usize>()
         };
-        let mut sizes = states.iter().scan(0, |sum, state| Some(*sum + size(state)).inspect(|now| *sum = *now));
-        if self.window.len() > CELLS_PAINTED || sizes.any(|sum| sum > MOST_CHANGES) {
-            let any = states.iter().any(|state| size(state) > 0);
-            return self
-                .notes
-                .extend(any.then(|| "cut to fit: written tiles and sets of cells are left out".to_owned()));
+        let changes: usize = states.iter().map(size).sum();
+        if self.window.len() > CELLS_PAINTED || changes > MOST_CHANGES {
+            if changes > 0 {
+                self.notes.push("cut to fit: written tiles and sets of cells are left out".to_owned());
+            }
+            return;
         }
         let written = timeline.show(|state| {
             let cells =
@@ -180,7 +199,9 @@ impl<'a> Canvas<'a> {
                 });
             body = format!(r#"<path class="body" d="{}"/>"#, blocks.collect::<String>());
         }
-        body.extend(token.lettered.then(|| label(&token.glyph, (0.0, 0.0), 18.0, "name")));
+        if token.lettered {
+            body += &label(&token.glyph, (0.0, 0.0), 18.0, "name");
+        }
         format!(r#"<g class="{}" transform="translate({x} {y})">{animation}{body}</g>"#, hue_class(token.hue))
     }
 

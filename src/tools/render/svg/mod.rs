@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::solution::{caption, table};
 use super::window::Window;
-use super::{Journey, Line, Look, Scene, Shading, Trail, move_list, wrapped};
+use super::{Journey, Line, Look, Scene, Shading, Trail, bulleted, move_list};
 use crate::diagnostic::{count, shorten};
 
 const MARGIN: f64 = 20.0;
@@ -36,7 +36,7 @@ struct Page {
 }
 
 pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
-    let title = format!("Solved in {}, at a cost of {}", count(journey.steps.len(), "move"), journey.cost);
+    let title = format!("Solved in {}, at a cost of {}", count(journey.legs.len(), "move"), journey.cost);
     let (mut page, timeline) = (Page::titled(&title), Timeline::new(journey.states.len() - 1));
     let Some(frame) = scene.frame() else {
         let rows = table(scene, journey, STATES_LISTED);
@@ -45,10 +45,10 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
             vec![format!(r##"<rect x="-{MARGIN}" y="{top}" width="100%" height="{LINE_HEIGHT}" fill="#d0ebff"/>"##)]
         };
         page.body += &timeline.show(bar);
-        rows.iter().for_each(|row| page.line(&row.text(), "line"));
+        page.lines(&rows, "line");
         return page.finish(&title);
     };
-    let focus = Trail::new(scene, &journey.steps).focus;
+    let focus = Trail::new(scene, &journey.legs).focus;
     let reach = |part: fn(usize, usize) -> usize| match focus[..] {
         [_, first, last] => CELLS_A_SIDE.max(part(last, frame.cols) - part(first, frame.cols) + 5),
         _ => CELLS_A_SIDE,
@@ -60,7 +60,7 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
     canvas.route(journey, &timeline);
     let mut canvases = vec![canvas];
     // Lines do not show where many pieces end up, or what becomes of tiles.
-    if scene.is_busy() && !journey.steps.is_empty() && window.cols.len() <= COLUMNS_DRAWN_TWICE {
+    if scene.is_busy() && !journey.legs.is_empty() && window.cols.len() <= COLUMNS_DRAWN_TWICE {
         let mut end = board::Canvas::new(scene, window);
         end.still(&journey.end, None);
         canvases.push(end);
@@ -74,16 +74,18 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
     let lines: Vec<String> = statuses.iter().map(|status| page.text(status, "line")).collect();
     page.body += &timeline.show(|state| vec![lines[state].clone()]);
     page.height += LINE_HEIGHT;
-    if journey.steps.len() <= MOVES_LISTED {
+    if journey.legs.len() <= MOVES_LISTED {
         let room = Look { width: ((page.width / CHARACTER_WIDTH) as usize).max(40), ..Look::PLAIN };
-        let labels = Vec::from_iter(journey.steps.iter().map(|step| shorten(&step.label, 60)));
-        move_list(&labels, MOVES_LISTED, room).iter().for_each(|line| page.line(&line.text(), "note"));
+        let labels = Vec::from_iter(journey.legs.iter().map(|leg| shorten(&leg.label, 60)));
+        page.lines(&move_list(&labels, MOVES_LISTED, room), "note");
     }
     let animated = journey.states.len() - 1;
-    notes.extend(
-        (animated < journey.steps.len()).then(|| format!("cut to fit: the first {animated} moves are animated")),
-    );
-    notes.iter().for_each(|note| page.line(note, "note"));
+    if animated < journey.legs.len() {
+        notes.push(format!("cut to fit: the first {animated} moves are animated"));
+    }
+    for note in notes {
+        page.line(&note, "note");
+    }
     page.finish(&title)
 }
 
@@ -94,13 +96,12 @@ pub(crate) fn unsolved_svg(scene: &Scene<'_>, shading: Shading<'_>, focus: &[usi
     if let Some(frame) = scene.frame() {
         let mut canvas = board::Canvas::new(scene, Window::around(frame, focus, CELLS_A_SIDE, CELLS_A_SIDE));
         canvas.still(&scene.first_start(), Some(shading));
-        page.boards(&[canvas]).iter().for_each(|note| page.line(note, "note"));
+        for note in page.boards(&[canvas]) {
+            page.line(&note, "note");
+        }
     }
     for reason in reasons {
-        let lines = wrapped(reason, 64).into_iter().enumerate();
-        lines.for_each(|(number, line)| {
-            page.line(&Line::plain(if number == 0 { "- " } else { "  " }).then(line).text(), "line")
-        });
+        page.lines(&bulleted(reason, 64), "line");
     }
     page.finish(title)
 }
@@ -123,6 +124,12 @@ impl Page {
         let markup = self.text(text, class);
         self.body += &(markup + "\n");
         self.height += LINE_HEIGHT;
+    }
+
+    fn lines(&mut self, lines: &[Line], class: &str) {
+        for line in lines {
+            self.line(&line.text(), class);
+        }
     }
 
     /// Draws boards of one size side by side, and gives back what the first says it left out.

@@ -6,7 +6,7 @@ use super::timeline::Timeline;
 use crate::tools::render::Journey;
 use crate::tools::render::trail::{HEADINGS, Trail, heading};
 
-type Spot = (f64, f64);
+type Pixel = (f64, f64);
 
 /// A way with more corners is drawn through some of them only.
 const MOST_CORNERS: usize = 20_000;
@@ -17,20 +17,20 @@ const MOST_ARROWS: usize = 300;
 #[derive(Default)]
 struct Way {
     /// Straight stretches, each as long as can be.
-    stretches: Vec<(Spot, Spot)>,
-    jumps: Vec<(Spot, Spot)>,
+    stretches: Vec<(Pixel, Pixel)>,
+    jumps: Vec<(Pixel, Pixel)>,
     /// For the moves that are animated: a time, and where the token is then.
-    keys: Vec<(f64, Spot)>,
+    keys: Vec<(f64, Pixel)>,
 }
 
 impl Way {
-    fn go(&mut self, from: Spot, to: Spot) {
+    fn go(&mut self, from: Pixel, to: Pixel) {
         let first = self.stretches.pop_if(|last| last.1 == from && direction(*last) == direction((from, to)));
         self.stretches.push((first.map_or(from, |last| last.0), to));
     }
 }
 
-fn direction((from, to): (Spot, Spot)) -> Spot {
+fn direction((from, to): (Pixel, Pixel)) -> Pixel {
     let longer = (to.0 - from.0).abs().max((to.1 - from.1).abs());
     ((to.0 - from.0) / longer, (to.1 - from.1) / longer)
 }
@@ -38,7 +38,7 @@ fn direction((from, to): (Spot, Spot)) -> Spot {
 impl Canvas<'_> {
     pub fn route(&mut self, journey: &Journey, timeline: &Timeline) {
         let (scene, ways) = (self.scene, self.ways(journey, timeline));
-        let trail = Trail::new(scene, &journey.steps);
+        let trail = Trail::new(scene, &journey.legs);
         // Large pieces would hide their ways, so they let them show through.
         let has_shapes = scene.tokens.iter().any(|token| token.shape.len() > 1);
         let mut lines = String::new();
@@ -64,17 +64,24 @@ impl Canvas<'_> {
         }
         let see_through = if has_shapes { r#"<g opacity=".8">"# } else { "<g>" };
         self.add(see_through);
-        ways.iter().enumerate().rev().for_each(|(token, way)| self.traveller(journey, token, way, timeline));
+        for (token, way) in ways.iter().enumerate().rev() {
+            self.traveller(journey, token, way, timeline);
+        }
         self.add("</g>");
     }
 
     fn ways(&self, journey: &Journey, timeline: &Timeline) -> Vec<Way> {
         let mut ways: Vec<Way> = self.scene.tokens.iter().map(|_| Way::default()).collect();
         let (mut totals, mut done) = (vec![0.0; ways.len()], vec![0.0; ways.len()]);
-        for (index, step) in journey.steps.iter().enumerate() {
-            step.hops.iter().for_each(|hop| (totals[hop.token], done[hop.token]) = (0.0, 0.0));
-            step.hops.iter().for_each(|hop| totals[hop.token] += 1.0);
-            for hop in &step.hops {
+        for (index, leg) in journey.legs.iter().enumerate() {
+            for hop in &leg.hops {
+                totals[hop.token] = 0.0;
+                done[hop.token] = 0.0;
+            }
+            for hop in &leg.hops {
+                totals[hop.token] += 1.0;
+            }
+            for hop in &leg.hops {
                 let (way, began) = (&mut ways[hop.token], timeline.time(index, done[hop.token] / totals[hop.token]));
                 done[hop.token] += 1.0;
                 let ended = timeline.time(index, done[hop.token] / totals[hop.token]);
@@ -96,7 +103,9 @@ impl Canvas<'_> {
                     None => way.jumps.push((start, end)),
                 }
                 if index + 1 < journey.states.len() {
-                    keys.into_iter().for_each(|key| add_key(&mut way.keys, key));
+                    for key in keys {
+                        add_key(&mut way.keys, key);
+                    }
                 }
             }
         }
@@ -108,13 +117,19 @@ impl Canvas<'_> {
         for (class, parts) in [("way", &way.stretches), ("jump", &way.jumps)] {
             let (stride, mut path, mut pen) = (parts.len().div_ceil(MOST_CORNERS).max(1), String::new(), None);
             let note = "cut to fit: the line of the route skips some corners".to_owned();
-            self.notes.extend((stride > 1 && !self.notes.contains(&note)).then_some(note));
+            if stride > 1 && !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
             for (from, to) in parts.chunks(stride).map(|run| (run[0].0, run[run.len() - 1].1)) {
-                path.extend((pen != Some(from)).then(|| format!("M{} {}", from.0, from.1)));
+                if pen != Some(from) {
+                    path += &format!("M{} {}", from.0, from.1);
+                }
                 path += &format!("L{} {}", to.0, to.1);
                 pen = Some(to);
             }
-            markup.extend(pen.map(|_| format!(r#"<path class="{class}" stroke-width="{width}" d="{path}"/>"#)));
+            if !path.is_empty() {
+                markup += &format!(r#"<path class="{class}" stroke-width="{width}" d="{path}"/>"#);
+            }
         }
         if way.stretches.len() + way.jumps.len() <= MOST_ARROWS && self.boldness() == 1.0 {
             let heads: String = way.stretches.iter().chain(&way.jumps).map(|part| arrowhead(*part)).collect();
@@ -146,22 +161,24 @@ impl Canvas<'_> {
 }
 
 /// Leaves out a key that only repeats the last, and the middle one of three on a straight run at one speed.
-fn add_key(keys: &mut Vec<(f64, Spot)>, key: (f64, Spot)) {
+fn add_key(keys: &mut Vec<(f64, Pixel)>, key: (f64, Pixel)) {
     if keys.last() == Some(&key) {
         return;
     }
     if let [.., before, middle] = keys[..] {
-        let speed = |from: (f64, Spot), to: (f64, Spot)| {
+        let speed = |from: (f64, Pixel), to: (f64, Pixel)| {
             ((to.1.0 - from.1.0) / (to.0 - from.0), (to.1.1 - from.1.1) / (to.0 - from.0))
         };
         let (first, second) = (speed(before, middle), speed(middle, key));
-        keys.truncate(keys.len() - usize::from((first.0 - second.0).hypot(first.1 - second.1) < 1e-3));
+        if (first.0 - second.0).hypot(first.1 - second.1) < 1e-3 {
+            keys.pop();
+        }
     }
     keys.push(key);
 }
 
 /// A triangle half a cell before the end of a stretch.
-fn arrowhead((from, to): (Spot, Spot)) -> String {
+fn arrowhead((from, to): (Pixel, Pixel)) -> String {
     let length = (to.0 - from.0).hypot(to.1 - from.1);
     let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
     let point = |back: f64, aside: f64| {

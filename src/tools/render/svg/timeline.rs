@@ -36,23 +36,23 @@ impl Timeline {
         format!(r#"<{opening} dur="{seconds:.2}s" repeatCount="indefinite" keyTimes="{times}" values="{values}"/>"#)
     }
 
-    /// Shows each piece of markup during the states for which `markup` gives it.
+    /// Shows each element of markup during the states for which `markup` gives it.
     pub fn show(&self, markup: impl Fn(usize) -> Vec<String>) -> String {
         let mut spans: IndexMap<String, Vec<(usize, usize)>> = IndexMap::new();
         for state in 0..=self.moves {
-            for piece in markup(state) {
-                let spans = spans.entry(piece).or_default();
+            for element in markup(state) {
+                let spans = spans.entry(element).or_default();
                 let first = spans.pop_if(|span| span.1 >= state).map_or(state, |span| span.0);
                 spans.push((first, state + 1));
             }
         }
-        spans.iter().map(|(piece, spans)| self.during(piece, spans) + "\n").collect()
+        spans.iter().map(|(element, spans)| self.during(element, spans) + "\n").collect()
     }
 
-    /// Each span is the first state that shows `piece`, and the first that no longer does.
-    pub fn during(&self, piece: &str, spans: &[(usize, usize)]) -> String {
+    /// Each span is the first state that shows `element`, and the first that no longer does.
+    pub fn during(&self, element: &str, spans: &[(usize, usize)]) -> String {
         if spans == [(0, self.moves + 1)] {
-            return piece.to_owned();
+            return element.to_owned();
         }
         let at_first = if spans.first().is_some_and(|span| span.0 == 0) { "visible" } else { "hidden" };
         let changes = spans.iter().flat_map(|span| [(span.0, "visible"), (span.1, "hidden")]);
@@ -61,6 +61,6 @@ impl Timeline {
             [(0.0, at_first)].into_iter().chain(changes.map(|(state, shown)| (self.time(state - 1, 0.5), shown)));
         let keys: Vec<(f64, String)> = keys.map(|(time, shown)| (time, shown.to_owned())).collect();
         let animation = self.animate(r#"animate attributeName="visibility" calcMode="discrete""#, &keys);
-        format!(r#"<g visibility="{at_first}">{animation}{piece}</g>"#)
+        format!(r#"<g visibility="{at_first}">{animation}{element}</g>"#)
     }
 }

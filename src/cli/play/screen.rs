@@ -16,7 +16,13 @@ impl Screen {
         #[cfg(unix)]
         restore_on_signals().map_err(trouble)?;
         // This also has a panic restore the terminal before its message is printed.
-        ratatui::try_init().map(Self).inspect_err(|_| restore()).map_err(trouble)
+        match ratatui::try_init() {
+            Ok(terminal) => Ok(Self(terminal)),
+            Err(error) => {
+                restore();
+                Err(trouble(error))
+            }
+        }
     }
 
     pub fn show(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> Result<()> {

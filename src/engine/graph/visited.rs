@@ -1,13 +1,13 @@
-//! The states that a search has seen, in whichever store suits the state space.
+//! The states that a search has seen, in whichever set suits the state space.
 
-use super::dominance::{Best, Fronts};
-use super::table::{Bits, Table};
+use super::dominance::{GreatestAmounts, ParetoFronts};
+use super::table::{BitSet, HashTable};
 use super::{Batch, Numbering, Shape};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 
-/// Works on many states at a time, so that its loops are compiled for one kind of store.
-pub(crate) trait Store: Send + Sync {
+/// Works on many states at a time, so that its loops are compiled for one kind of set.
+pub(crate) trait VisitedSet: Send + Sync {
     /// Stores each of `candidates` that is not covered, in order, and adds it to `admitted`.
     fn admit(&mut self, candidates: &[u64], admitted: &mut Vec<u64>, meter: &Meter) -> Result<()>;
 
@@ -20,28 +20,28 @@ pub(crate) trait Store: Send + Sync {
     /// Whether it is large, and keeps states that have the same high bits near one another.
     fn rewards_order(&self) -> bool;
 
-    /// Another store of the same states, if one has become the better choice.
-    fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>>;
+    /// Another set of the same states, if one has become the better choice.
+    fn outgrown(&self, meter: &Meter) -> Option<Box<dyn VisitedSet>>;
 }
 
 /// `budgets` are masks of fields in a state's first word. A state covers any other that differs only by having less in those.
-pub(crate) fn new_store(shape: Shape, budgets: &[u64]) -> Box<dyn Store> {
+pub(crate) fn new_visited_set(shape: Shape, budgets: &[u64]) -> Box<dyn VisitedSet> {
     match (budgets, shape.words) {
-        ([budget], 1) if let Some(best) = Best::<u8>::new(shape, *budget) => Box::new(best),
-        ([budget], 1) if let Some(best) = Best::<u32>::new(shape, *budget) => Box::new(best),
-        ([_, ..], _) => Box::new(Fronts::new(shape, budgets)),
-        (_, 1) if shape.bits <= Bits::FROM_THE_START => Box::new(Bits::new(shape.bits)),
-        (_, 1) if shape.bits <= 32 => Box::new(Table::<u32>::new(shape.bits)),
-        (_, 1) => Box::new(Table::<u64>::new(shape.bits)),
-        (_, 2) => Box::new(Table::<[u64; 2]>::new(shape.bits)),
-        (_, 3) => Box::new(Table::<[u64; 3]>::new(shape.bits)),
-        (_, 4) => Box::new(Table::<[u64; 4]>::new(shape.bits)),
-        _ => Box::new(Wide(Numbering::new(shape), shape.words)),
+        ([budget], 1) if let Some(best) = GreatestAmounts::<u8>::new(shape, *budget) => Box::new(best),
+        ([budget], 1) if let Some(best) = GreatestAmounts::<u32>::new(shape, *budget) => Box::new(best),
+        ([_, ..], _) => Box::new(ParetoFronts::new(shape, budgets)),
+        (_, 1) if shape.bits <= BitSet::FROM_THE_START => Box::new(BitSet::new(shape.bits)),
+        (_, 1) if shape.bits <= 32 => Box::new(HashTable::<u32>::new(shape.bits)),
+        (_, 1) => Box::new(HashTable::<u64>::new(shape.bits)),
+        (_, 2) => Box::new(HashTable::<[u64; 2]>::new(shape.bits)),
+        (_, 3) => Box::new(HashTable::<[u64; 3]>::new(shape.bits)),
+        (_, 4) => Box::new(HashTable::<[u64; 4]>::new(shape.bits)),
+        _ => Box::new(WideStates { numbering: Numbering::new(shape), words: shape.words }),
     }
 }
 
-/// What one kind of store does with one state.
-pub(super) trait Seen: Send + Sync {
+/// What one kind of set does with one state.
+pub(super) trait StateSet: Send + Sync {
     /// Whether a lookup is one load. It then pays to look at all states before writing any.
     const IS_DIRECT: bool = false;
 
@@ -68,7 +68,9 @@ pub(super) trait Seen: Send + Sync {
     #[inline]
     fn prefetch_all(&self, states: &[u64]) {
         if self.is_large() {
-            states.chunks_exact(self.words()).for_each(|state| self.prefetch(state));
+            for state in states.chunks_exact(self.words()) {
+                self.prefetch(state);
+            }
         }
     }
 
@@ -81,14 +83,14 @@ pub(super) trait Seen: Send + Sync {
         false
     }
 
-    fn successor(&self, _meter: &Meter) -> Option<Box<dyn Store>> {
+    fn replacement(&self, _meter: &Meter) -> Option<Box<dyn VisitedSet>> {
         None
     }
 }
 
 pub(super) const BLOCK: usize = 256;
 
-impl<S: Seen> Store for S {
+impl<S: StateSet> VisitedSet for S {
     fn admit(&mut self, candidates: &[u64], admitted: &mut Vec<u64>, meter: &Meter) -> Result<()> {
         let words = self.words();
         meter.grow(admitted, candidates.len())?;
@@ -109,15 +111,19 @@ impl<S: Seen> Store for S {
     }
 
     fn drop_covered(&self, batch: &mut Batch) {
-        let (words, Batch { targets, costs, .. }) = (self.words(), batch);
-        let (count, mut kept) = (targets.len() / words, 0);
+        let Batch { targets, costs, .. } = batch;
+        let words = self.words();
+        let count = targets.len() / words;
+        let mut kept = 0;
         let (all, all_costs) = (&mut targets[..], &mut costs[..]);
         for first in (0..count).step_by(BLOCK) {
             let end = count.min(first + BLOCK);
             self.prefetch_all(&all[first * words..end * words]);
             for edge in first..end {
                 let is_new = !self.covers(&all[edge * words..][..words]);
-                (0..words).for_each(|word| all[kept * words + word] = all[edge * words + word]);
+                for word in 0..words {
+                    all[kept * words + word] = all[edge * words + word];
+                }
                 if let Some(cost) = all_costs.get(edge) {
                     all_costs[kept] = *cost;
                 }
@@ -139,8 +145,8 @@ impl<S: Seen> Store for S {
         S::IS_DIRECT && self.is_large()
     }
 
-    fn outgrown(&self, meter: &Meter) -> Option<Box<dyn Store>> {
-        self.successor(meter)
+    fn outgrown(&self, meter: &Meter) -> Option<Box<dyn VisitedSet>> {
+        self.replacement(meter)
     }
 }
 
@@ -151,33 +157,38 @@ fn retain(states: &mut [u64], words: usize, mut keeps: impl FnMut(&[u64]) -> boo
     let mut kept = 0;
     for position in 0..states.len() / words {
         let stays = keeps(&states[position * words..][..words]);
-        (0..words).for_each(|word| states[kept + word] = states[position * words + word]);
+        for word in 0..words {
+            states[kept + word] = states[position * words + word];
+        }
         kept += words * usize::from(stays);
     }
     kept
 }
 
 /// For states of many words.
-struct Wide(Numbering, usize);
+struct WideStates {
+    numbering: Numbering,
+    words: usize,
+}
 
-impl Seen for Wide {
+impl StateSet for WideStates {
     fn words(&self) -> usize {
-        self.1
+        self.words
     }
 
     fn covers(&self, state: &[u64]) -> bool {
-        self.0.find(state).is_some()
+        self.numbering.find(state).is_some()
     }
 
     fn insert(&mut self, state: &[u64]) -> bool {
-        self.0.insert(state).1
+        self.numbering.insert(state).1
     }
 
     fn make_room(&mut self, meter: &Meter) -> Result<()> {
-        self.0.reserve(BLOCK, meter)
+        self.numbering.reserve(BLOCK, meter)
     }
 
     fn prefetch_all(&self, states: &[u64]) {
-        self.0.prefetch(states);
+        self.numbering.prefetch(states);
     }
 }

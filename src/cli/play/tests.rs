@@ -2,13 +2,13 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Enter, Left, Right, Tab, Up};
 
-use super::adviser::{advise, hint_meter};
-use super::game::{Game, Wish};
+use super::keys::{Leave, press};
 use super::view;
 use crate::diagnostic::Source;
-use crate::engine::run::{Case, Input, Settings, Spec};
+use crate::engine::{Case, Input, Settings, Spec};
 use crate::language::check::LoadOptions;
 use crate::meter::Limits;
+use crate::tools::play::{Game, advise, hint_meter};
 
 const SOKOBAN: &str = r#"board """
 @.$G.
@@ -36,9 +36,9 @@ fn after_with(spec: &str, keys: &[KeyCode], hints: &Limits) -> Vec<String> {
     let case = case(spec);
     let mut game = Game::new(&case, 1).unwrap();
     for key in [KeyCode::Null].iter().chain(keys) {
-        assert_eq!(game.press((*key).into()).unwrap(), None);
+        assert_eq!(press(&mut game, (*key).into()).unwrap(), None);
         if game.needs_advice() {
-            game.learn(advise(&case, &game.packed(), &hint_meter(hints)));
+            game.learn(advise(game.scene.model, &game.position(), &hint_meter(hints)));
         }
     }
     draw(&game, 80, 24)
@@ -112,9 +112,9 @@ fn moves_without_a_direction_are_picked_from_the_list() {
 fn a_large_board_follows_the_piece_and_no_screen_is_too_small() {
     let case = case("board 500 by 500\npiece me at (300, 300)\nmove up { step(me, up) }\ngoal me == top_left");
     let mut game = Game::new(&case, 2).unwrap();
-    game.press(Up.into()).unwrap();
+    press(&mut game, Up.into()).unwrap();
     assert_shows(&draw(&game, 120, 24), ". ● .");
     assert_shows(&draw(&game, 120, 24), "1 move, cost 1");
     assert!((1..12).all(|size| draw(&game, size, size).len() <= size.into()));
-    assert_eq!(game.press(Char('n').into()).unwrap(), Some(Wish::NextCase));
+    assert_eq!(press(&mut game, Char('n').into()).unwrap(), Some(Leave::NextCase));
 }

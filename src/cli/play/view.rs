@@ -6,8 +6,9 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Span, Text};
 
-use super::game::{Game, Outlook};
+use crate::cli::colour::style;
 use crate::diagnostic::{FileId, count, shorten};
+use crate::tools::play::{Game, Outlook};
 use crate::tools::render::{Ink, Line, Look, Picture, flow, wrapped};
 
 const LIST_WIDTH: usize = 30;
@@ -24,7 +25,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) {
     let (state, chosen) = (&game.now().state, game.piece.filter(|_| game.pieces().len() > 1));
     let readings = flow(game.scene.readings(state).into_iter().map(Line::plain), "  ", width / 2);
     let room = width.saturating_sub(LIST_WIDTH.min(width / 3));
-    let look = Look { colour, width: room, height: usize::from(middle.height).saturating_sub(readings.len() + 1) };
+    let look = Look { paint: None, width: room, height: usize::from(middle.height).saturating_sub(readings.len() + 1) };
     let board = [Picture { chosen, ..Picture::new(&game.scene, state) }.board(look), readings].concat();
     let taken = (board.iter().map(Line::width).max().unwrap_or(0) + 4).max(20).min(room);
     let [left, right] = Layout::horizontal([Constraint::Length(taken as u16), Constraint::Fill(1)]).areas(middle);
@@ -41,7 +42,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) {
     ];
     for (lines, area) in parts {
         let span = |(text, ink): &(String, Ink)| {
-            Span::styled(text.clone(), if colour { Style::from_crossterm(ink.style()) } else { Style::new() })
+            Span::styled(text.clone(), if colour { Style::from_crossterm(style(*ink)) } else { Style::new() })
         };
         let lines = lines.iter().map(|line| ratatui::text::Line::from_iter(line.spans().iter().map(span)));
         frame.render_widget(Text::from_iter(lines), area);
@@ -49,10 +50,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) {
 }
 
 fn title(game: &Game<'_>) -> Line {
-    let spec = game.case.instance.program.sources.get(FileId::MAIN);
+    let spec = game.scene.model.program().sources.get(FileId::MAIN);
     let name = spec.and_then(|spec| spec.name.rsplit(['/', '\\']).next()).unwrap_or_default();
     let facts = [
-        (game.cases > 1).then(|| format!("case {} of {}", game.case.instance.case, game.cases)),
+        (game.cases > 1).then(|| format!("case {} of {}", game.scene.model.instance().case, game.cases)),
         (game.starts() > 1).then(|| format!("start {} of {}", game.start + 1, game.starts())),
         Some(format!("{}, cost {}", count(game.turns.len() - 1, "move"), game.now().cost)),
     ];
@@ -78,7 +79,7 @@ fn moves(game: &Game<'_>, height: usize) -> Vec<Line> {
 }
 
 fn notice(game: &Game<'_>) -> (String, Ink) {
-    let has_goal = game.case.instance.program.goal.is_some();
+    let has_goal = game.scene.model.program().goal.is_some();
     match (game.outlook(), &game.complaint) {
         _ if game.solved => {
             (format!("Solved in {}, at a cost of {}!", count(game.turns.len() - 1, "move"), game.now().cost), Ink::Good)

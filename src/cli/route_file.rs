@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::why::NO_SOLUTION;
 use crate::diagnostic::{Code, Problem, Result, Source, count, printable};
+use crate::tools::analyze::NO_SOLUTION;
 use crate::tools::render::{CUT_MARK, MOVES_HEADING, SOLVED};
 
 /// What a file says of one case.
-pub(crate) enum Claim {
+pub(super) enum Claim {
     /// Labels, and the line of the file on which they start, if they stand there as they are.
     Route {
         labels: String,
@@ -17,7 +17,7 @@ pub(crate) enum Claim {
 }
 
 /// One for each of `cases` cases. If the only one was `picked` by its number, the file may answer the others too.
-pub(crate) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Result<Vec<Claim>> {
+pub(super) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Result<Vec<Claim>> {
     let lines: Vec<(usize, &str)> = (1..).zip(file.text.lines()).collect();
     let mut claims = match from_json(&file.text) {
         Some(claims) => claims,

@@ -1,5 +1,12 @@
 //! `maze play`
 
+mod keys;
+mod screen;
+mod session;
+#[cfg(test)]
+mod tests;
+mod view;
+
 use std::io::{IsTerminal, stdout};
 
 use clap::Args;
@@ -10,9 +17,8 @@ use super::console::wants_colour;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, count};
-use crate::engine::run::Settings;
+use crate::engine::Settings;
 use crate::meter::Limits;
-use crate::tools::play::play;
 use crate::tools::render::{Line, MOVES_HEADING, SOLVED, move_list};
 
 /// Play a puzzle in the terminal
@@ -36,7 +42,7 @@ impl Play {
                 let problem = Problem::new(Code::Usage, "`maze play` needs a terminal");
                 return Err(problem.help("`maze solve --steps` writes a solution to a file or a pipe").into());
             }
-            let played = play(&cases, &hints, wants_colour(&stdout()))?;
+            let played = session::play(&cases, &hints, wants_colour(&stdout()))?;
             if console.json {
                 console.line(
                     json!({"case": played.case, "solved": played.solved, "cost": played.cost, "moves": played.moves}),

@@ -1,0 +1,74 @@
+//! What the calls on one puzzle have worked out so far.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{Route, Spec, Value};
+use crate::diagnostic::{Error, Result};
+use crate::engine::Case;
+use crate::language::check::{Program, QueryKind};
+use crate::language::eval::{self, Fault};
+
+/// Each holds a whole checked spec, and the answers to its queries.
+const QUESTIONS_KEPT: usize = 16;
+
+pub(super) struct Session {
+    pub case: Arc<Case>,
+    /// By their text, each as the only extra of its program. They outlive the answers that `case` has for them.
+    questions: HashMap<String, Box<Program>>,
+    /// Each is `None` until it is known.
+    shortest: Option<Option<i64>>,
+    route: Option<Option<Route>>,
+}
+
+impl Session {
+    pub fn new(case: Case) -> Self {
+        Self { case: case.into(), questions: HashMap::default(), shortest: None, route: None }
+    }
+
+    pub fn reachable(&mut self) -> Result<bool> {
+        match self.shortest {
+            Some(cost) => Ok(cost.is_some()),
+            None => Ok(self.case.plain_answer(QueryKind::Reachable)? == Some(eval::Value::Bool(true))),
+        }
+    }
+
+    pub fn shortest(&mut self) -> Result<Option<i64>> {
+        if self.shortest.is_none() {
+            let cost = self.case.plain_answer(QueryKind::Shortest)?;
+            self.shortest = Some(cost.map(|cost| cost.int()).transpose()?);
+        }
+        Ok(self.shortest.flatten())
+    }
+
+    pub fn route(&mut self) -> Result<Option<Route>> {
+        if self.route.is_none() {
+            let best = if self.shortest == Some(None) { None } else { self.case.model()?.best_route()? };
+            self.route = Some(best.as_ref().map(|best| Route::replay(&self.case, best)).transpose()?);
+            self.shortest = Some(best.map(|best| best.cost));
+        }
+        Ok(self.route.clone().flatten())
+    }
+
+    /// Checking a spec again numbers its names as before, so the case can work out the new program's expression.
+    pub fn ask(&mut self, spec: &Spec, expression: &str) -> Result<Option<Value>, Error> {
+        if !self.questions.contains_key(expression) {
+            let program = spec.asking(expression)?;
+            if self.questions.len() == QUESTIONS_KEPT {
+                self.case.forget_expressions();
+                self.questions.clear();
+            }
+            self.questions.insert(expression.to_owned(), program.into());
+        }
+        let Program { extras, sources, .. } = &*self.questions[expression];
+        let answer = match self.case.value(&extras[0]) {
+            Ok(value) => {
+                Value::new(&value, &self.case.instance.meter).map(Some).map_err(|big| big.or_at(extras[0].span))
+            }
+            Err(Fault::Missing(_)) => Ok(None),
+            Err(Fault::Error(problem)) => Err(problem),
+        };
+        answer.map_err(|problem| self.case.error_in(sources, problem))
+    }
+}

@@ -1,0 +1,61 @@
+//! Turns the evaluator's states into words, and back. States that differ only in the order of interchangeable pieces
+//! get the same words.
+
+use std::ops::Range;
+
+use super::interner::Interner;
+use super::packing::Packer;
+use super::{Layout, Puzzle};
+use crate::language::eval::{Schema, State};
+
+pub(super) enum Encoding {
+    Packed(Box<Packer>),
+    Numbered { states: Interner<State>, interchangeable: Vec<Range<usize>> },
+}
+
+impl Encoding {
+    pub fn packed(layout: Layout) -> Self {
+        Self::Packed(Packer::new(layout).into())
+    }
+
+    pub fn numbered(schema: &Schema) -> Self {
+        Self::Numbered { states: Interner::default(), interchangeable: schema.classes() }
+    }
+}
+
+impl Puzzle {
+    /// `None` if states are numbered.
+    pub fn layout(&self) -> Option<&Layout> {
+        match &self.encoding {
+            Encoding::Packed(packer) => Some(&packer.layout),
+            Encoding::Numbered { .. } => None,
+        }
+    }
+
+    /// Adds the words of `state` to `states`.
+    pub fn encode(&self, state: &State, states: &mut Vec<u64>) {
+        match &self.encoding {
+            Encoding::Packed(packer) => packer.pack(&self.instance, state, states),
+            Encoding::Numbered { states: numbers, interchangeable } => {
+                let mut sorted = state.clone();
+                for pieces in interchangeable {
+                    sorted.pieces[pieces.clone()].sort_unstable();
+                }
+                states.push(numbers.number(&sorted));
+            }
+        }
+    }
+
+    pub fn decode(&self, words: &[u64]) -> State {
+        let mut state = State::default();
+        self.decode_into(words, &mut state);
+        state
+    }
+
+    pub fn decode_into(&self, words: &[u64], state: &mut State) {
+        match &self.encoding {
+            Encoding::Packed(packer) => packer.unpack(&self.instance, words, state),
+            Encoding::Numbered { states, .. } => *state = states.value(words[0]),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What every search is given, and what it gives back.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use num_bigint::BigUint;
+
+use crate::diagnostic::Problem;
+use crate::engine::graph::{Found, Shape, Space, Target};
+use crate::meter::Meter;
+use crate::platform::Workers;
+
+/// How many moves a route may have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Bound {
+    #[default]
+    None,
+    Within(u64),
+    Exactly(u64),
+}
+
+impl Bound {
+    pub(super) fn most(self) -> Option<u64> {
+        match self {
+            Self::None => None,
+            Self::Within(moves) | Self::Exactly(moves) => Some(moves),
+        }
+    }
+}
+
+/// Which routes a query is about.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub space: &'a dyn Space,
+    /// The condition on a route's last state.
+    pub target: &'a dyn Target,
+    pub bound: Bound,
+}
+
+impl Scope<'_> {
+    pub(super) fn shape(&self) -> Shape {
+        self.space.shape()
+    }
+}
+
+/// What a search may use, and where it counts what it did.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub meter: &'a Meter,
+    pub workers: &'a Workers,
+    pub work: &'a Work,
+}
+
+/// The states that the searches of a run have dealt with.
+#[derive(Debug, Default)]
+pub(crate) struct Work {
+    pub stored: AtomicU64,
+    pub expanded: AtomicU64,
+}
+
+impl Work {
+    pub fn add(&self, stored: usize, expanded: usize) {
+        self.stored.fetch_add(stored as u64, Ordering::Relaxed);
+        self.expanded.fetch_add(expanded as u64, Ordering::Relaxed);
+    }
+}
+
+/// Shown the states that a query picks out. For `costs`, they come cheapest first, each with its least cost.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u64], i64) -> Found<()>;
+
+pub(crate) enum Answer {
+    Reachable(bool),
+    Cost(Option<i64>),
+    Route(Option<Path>),
+    Count(BigUint),
+    /// Those that were visited.
+    States,
+    StatesWithCosts,
+}
+
+/// A route, without its states.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Path {
+    /// A position among the start states.
+    pub start: usize,
+    /// Each move's position among those available in its state.
+    pub moves: Vec<u32>,
+    pub cost: i64,
+}
+
+/// The target that every state meets.
+pub(crate) struct Everything(pub Shape);
+
+impl Target for Everything {
+    fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
+        hits.extend(0..self.0.count(states) as u32);
+        Ok(())
+    }
+}
+
+pub(crate) struct OneState<'a>(pub &'a [u64]);
+
+impl Target for OneState<'_> {
+    fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
+        if let Some(position) = states.chunks(self.0.len()).position(|state| state == self.0) {
+            hits.push(position as u32);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+//! What the tools and the library stand on: a case's states, their moves, and searches from them.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::Case;
+use super::answer::arguments;
+use super::search::Request;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::engine::graph::SearchError;
+use crate::engine::puzzle::{Puzzle, objection_in_condition};
+use crate::engine::query::{Answer, Path};
+use crate::language::check::{Expr, Program, Query, QueryKind};
+use crate::language::eval::{Evaluator, Instance, Schema, State};
+use crate::meter::Meter;
+
+/// A case whose start states have been worked out. It takes only states that came from it.
+#[derive(Clone, Copy)]
+pub(crate) struct Model<'a> {
+    pub(super) case: &'a Case,
+    pub(super) puzzle: &'a Puzzle,
+}
+
+/// A state in a few words, for use as a key. It forgets which of some interchangeable pieces is which.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackedState(pub(super) SmallVec<[u64; 2]>);
+
+pub(crate) struct Successor {
+    pub label: String,
+    pub cost: i64,
+    pub state: State,
+}
+
+/// `Model::replay` gives its labels and its other states.
+#[derive(Clone, Debug)]
+pub(crate) struct Route {
+    pub start: PackedState,
+    /// Each move's position among the successors of its state.
+    pub moves: Vec<u32>,
+    pub cost: i64,
+}
+
+impl<'a> Model<'a> {
+    pub fn instance(self) -> &'a Instance {
+        &self.puzzle.instance
+    }
+
+    pub fn program(self) -> &'a Program {
+        &self.instance().program
+    }
+
+    pub fn schema(self) -> &'a Schema {
+        &self.puzzle.schema
+    }
+
+    pub fn meter(self) -> &'a Meter {
+        &self.instance().meter
+    }
+
+    /// For expressions that read a state, and for every attempt at a move, the blocked ones too.
+    pub fn evaluator(self) -> Evaluator<'a> {
+        self.puzzle.evaluator()
+    }
+
+    pub fn pack(self, state: &State) -> PackedState {
+        let mut words = Vec::new();
+        self.puzzle.encode(state, &mut words);
+        PackedState(words[..].into())
+    }
+
+    pub fn unpack(self, state: &PackedState) -> State {
+        self.puzzle.decode(&state.0)
+    }
+
+    /// In order, without repeats.
+    pub fn starts(self) -> impl ExactSizeIterator<Item = PackedState> + use<'a> {
+        self.puzzle.starts().chunks(self.puzzle.shape().words).map(|words| PackedState(words.into()))
+    }
+
+    /// The start at a position of `starts`. Fails if there is none at all.
+    pub fn start(self, position: usize) -> Result<PackedState> {
+        if self.puzzle.starts().is_empty() {
+            let problem = Problem::new(Code::Placement, "there is no start state");
+            return Err(problem.help("an `any of` has nothing to choose from"));
+        }
+        Ok(PackedState(self.puzzle.shape().state(self.puzzle.starts(), position).into()))
+    }
+
+    /// In the order of the spec's moves. `explain` says where an error happened.
+    pub fn successors(self, state: &PackedState) -> Result<Vec<Successor>> {
+        let mut evaluator = self.evaluator();
+        evaluator.labelled = true;
+        let mut successors = Vec::new();
+        evaluator.attempts(&self.unpack(state), &mut |attempt| {
+            if let Ok(moved) = attempt.outcome {
+                successors.push(Successor { label: attempt.label, cost: moved.cost, state: moved.state.clone() });
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(successors)
+    }
+
+    /// False if the spec has no goal.
+    pub fn is_goal(self, state: &PackedState) -> Result<bool> {
+        let Some(goal) = &self.program().goal else { return Ok(false) };
+        let mut evaluator = self.evaluator();
+        evaluator.state = self.unpack(state);
+        evaluator.queries = Some(self.case);
+        evaluator.condition(goal).map_err(|fault| self.explain(state, fault.into()))
+    }
+
+    /// The least cost of reaching the goal.
+    pub fn shortest(self) -> Result<Option<i64>> {
+        match self.search(&Request::plain(QueryKind::Shortest), &mut |_, _| Ok(()))? {
+            Answer::Cost(cost) => Ok(cost),
+            _ => unreachable!("`shortest` gives a cost"),
+        }
+    }
+
+    /// The first least-cost route to the goal.
+    pub fn best_route(self) -> Result<Option<Route>> {
+        self.find_route(&Request::plain(QueryKind::Route))
+    }
+
+    /// The same from any state, within the limits of `meter`, which reports progress and can cancel it.
+    pub fn best_route_from(self, state: &PackedState, meter: &Meter) -> Result<Option<Route>> {
+        self.find_route(&Request { from: Some(&state.0), meter: Some(meter), ..Request::plain(QueryKind::Route) })
+    }
+
+    /// The first least-cost route that meets the `to:` and the bound of `query`.
+    pub fn best_route_for(self, query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<Route>> {
+        let Some(arguments) = arguments(query, asker)? else { return Ok(None) };
+        self.find_route(&Request { kind: QueryKind::Route, ..Request::of(query, arguments, &asker.locals) })
+    }
+
+    fn find_route(self, request: &Request<'_>) -> Result<Option<Route>> {
+        match self.search(request, &mut |_, _| Ok(()))? {
+            Answer::Route(path) => Ok(path.map(|path| self.route(path, request.from))),
+            _ => unreachable!("`route` gives a route"),
+        }
+    }
+
+    pub(super) fn route(self, Path { start, moves, cost }: Path, from: Option<&[u64]>) -> Route {
+        let start = self.puzzle.shape().state(from.unwrap_or(self.puzzle.starts()), start);
+        Route { start: PackedState(start.into()), moves, cost }
+    }
+
+    /// Shows `visit` the states that can be reached. It may leave out one that has only less of a budget than another,
+    /// and so no other moves, unless `watched` could tell the two apart.
+    pub fn visit_states(self, watched: &Expr, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
+        let mut state = State::default();
+        self.search(&Request { subject: Some(watched), ..Request::plain(QueryKind::Seen) }, &mut |words, _| {
+            self.puzzle.decode_into(words, &mut state);
+            visit(&state).map_err(|problem| SearchError::InState(words.to_vec(), problem))
+        })?;
+        Ok(())
+    }
+
+    /// Whether it is proved that more of a budget never puts the goal out of reach.
+    pub fn more_only_helps(self, budget: usize) -> bool {
+        self.puzzle.objections[budget].is_none()
+            && objection_in_condition(self.program().goal.as_ref(), None, budget).is_none()
+    }
+
+    /// A small plain drawing.
+    pub fn sketch(self, state: &PackedState) -> String {
+        self.puzzle.sketch(&state.0)
+    }
+}

@@ -1,0 +1,120 @@
+//! Plans one search, and hands it to the engine that the settings choose.
+
+use super::tier::{TieredSpace, TieredTarget};
+use super::{EngineChoice, Model};
+use crate::diagnostic::{Code, Problem, Result, shorten};
+use crate::engine::graph::Target;
+use crate::engine::puzzle::{Probe, objection_in_condition};
+use crate::engine::query::{
+    Answer, Arguments, Everything, Facts, Plan, Resources, Scope, Unpruned, Visit, reference, tuned,
+};
+use crate::language::check::{Expr, Program, Query, QueryKind};
+use crate::language::eval::Value;
+use crate::meter::Meter;
+
+/// A query whose arguments are worked out.
+pub(super) struct Request<'a> {
+    pub kind: QueryKind,
+    pub arguments: Arguments,
+    pub to: Option<&'a Expr>,
+    pub subject: Option<&'a Expr>,
+    /// What `to` and `subject` may read.
+    pub locals: &'a [Value],
+    /// In place of the start states.
+    pub from: Option<&'a [u64]>,
+    /// In place of the case's own.
+    pub meter: Option<&'a Meter>,
+}
+
+impl<'a> Request<'a> {
+    pub fn plain(kind: QueryKind) -> Self {
+        Self { kind, arguments: Arguments::default(), to: None, subject: None, locals: &[], from: None, meter: None }
+    }
+
+    pub fn of(query: &'a Query, arguments: Arguments, locals: &'a [Value]) -> Self {
+        Self { arguments, to: query.to.as_ref(), subject: query.subject.as_ref(), locals, ..Self::plain(query.kind) }
+    }
+
+    /// What must hold at the end of a route, if anything.
+    fn condition(&self, program: &'a Program) -> Result<Option<&'a Expr>> {
+        if self.to.is_some() || !Query::plain(self.kind).uses_goal() {
+            return Ok(self.to);
+        }
+        program.goal.as_ref().map(Some).ok_or_else(|| Problem::new(Code::NoGoal, "this spec has no goal"))
+    }
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn search(self, request: &Request<'_>, visit: Visit<'_>) -> Result<Answer> {
+        let space = TieredSpace::new(self, request.from)?;
+        let condition = request.condition(self.program())?;
+        let selective = condition.map(|expr| self.target(expr, request.locals)).transpose()?;
+        let target: &dyn Target = match &selective {
+            Some(target) => target,
+            None => &Everything(self.puzzle.shape()),
+        };
+        let plan = Plan::new(
+            request.kind,
+            request.arguments,
+            &self.facts(condition, request.subject, self.case.settings.prune),
+        );
+        self.note_pruning(&plan);
+
+        let scope = Scope { space: &space, target, bound: request.arguments.bound };
+        let settings = &self.case.settings;
+        let meter = request.meter.unwrap_or(self.meter());
+        let resources = Resources { meter, workers: &settings.workers, work: &settings.stats.work };
+        let found = match settings.engine {
+            EngineChoice::Reference => reference::answer(&plan, scope, resources, visit),
+            EngineChoice::Auto | EngineChoice::Native => {
+                let suspended = self.case.suspended().filter(|_| request.from.is_none());
+                tuned::answer(&plan, scope, resources, suspended, visit)
+            }
+        };
+        found.map_err(|error| self.explain_search(error, request.from, meter))
+    }
+
+    pub(super) fn target<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Result<TieredTarget<'b>>
+    where
+        'a: 'b,
+    {
+        TieredTarget::new(self.case, Probe { puzzle: self.puzzle, expr, locals, queries: Some(self.case) })
+    }
+
+    pub(super) fn facts(self, condition: Option<&Expr>, subject: Option<&Expr>, prune: bool) -> Facts {
+        let layout = self.puzzle.layout().filter(|_| prune);
+        let mask = |budget: usize| {
+            let field = layout.ok_or(Unpruned::TurnedOff)?.budgets[budget];
+            match self.puzzle.objections[budget].or_else(|| objection_in_condition(condition, subject, budget)) {
+                Some(span) => Err(Unpruned::MoreMayBeWorse(span)),
+                None if field.word > 0 => Err(Unpruned::BeyondFirstWord),
+                None => Ok(field.mask()),
+            }
+        };
+        Facts {
+            uniform: self.puzzle.shape().uniform,
+            refills: self.program().effects.refills,
+            budgets: (0..self.program().budgets.len()).map(mask).collect(),
+        }
+    }
+
+    fn note_pruning(self, plan: &Plan) {
+        for (budget, verdict) in self.program().budgets.iter().zip(&plan.budgets) {
+            let reason = verdict.err().map(|reason| describe(reason, self.program()));
+            self.case.settings.stats.notes().budgets.insert((budget.name.text.clone(), reason));
+        }
+    }
+}
+
+fn describe(reason: Unpruned, program: &Program) -> String {
+    match reason {
+        Unpruned::TurnedOff => "this engine prunes nothing".to_owned(),
+        Unpruned::NeedsEveryState => "the query needs every state".to_owned(),
+        Unpruned::MoreMayBeWorse(span) => {
+            let line = program.sources.get(span.file).map_or(0, |source| source.line_and_column(span.start as usize).0);
+            format!("more might be worse in `{}` on line {line}", shorten(program.sources.text(span), 40))
+        }
+        Unpruned::ByLayers => "the bound on moves is searched by layers".to_owned(),
+        Unpruned::BeyondFirstWord => "the budgets before it fill a word".to_owned(),
+    }
+}
