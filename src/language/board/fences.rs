@@ -45,13 +45,6 @@ impl std::ops::Deref for Fences {
     }
 }
 
-// TRANSITIONAL
-impl FromIterator<u8> for Fences {
-    fn from_iter<I: IntoIterator<Item = u8>>(sides: I) -> Self {
-        Self(sides.into_iter().collect())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::{Fences, Frame, Side};

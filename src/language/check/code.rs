@@ -150,6 +150,7 @@ impl Expr {
         with_stack(|| self.for_each_child(|child| child.walk(visit)));
     }
 
+    // TRANSITIONAL
     pub fn contains(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
         let mut found = false;
         self.walk(&mut |expr| found |= test(expr));

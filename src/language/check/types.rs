@@ -68,46 +68,28 @@ impl Type {
 
     /// Whether values have an order, and so can be the elements of a set.
     pub fn is_ordered(&self) -> bool {
+        use Type as T;
         match self {
-            Self::List(element) => element.is_ordered(),
-            Self::Set(_) | Self::Map(..) => false,
-            Self::Int
-            | Self::Bool
-            | Self::Text
-            | Self::Cell
-            | Self::Direction
-            | Self::Piece(_)
-            | Self::Group(_)
-            | Self::Unknown => true,
+            T::List(element) => element.is_ordered(),
+            T::Set(_) | T::Map(..) => false,
+            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => true,
         }
     }
 
     pub fn is_printable(&self) -> bool {
+        use Type as T;
         match self {
-            Self::List(element) | Self::Set(element) => element.is_printable(),
-            Self::Map(..) => false,
-            Self::Int
-            | Self::Bool
-            | Self::Text
-            | Self::Cell
-            | Self::Direction
-            | Self::Piece(_)
-            | Self::Group(_)
-            | Self::Unknown => true,
+            T::List(element) | T::Set(element) => element.is_printable(),
+            T::Map(..) => false,
+            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => true,
         }
     }
 
     pub fn depth(&self) -> usize {
+        use Type as T;
         match self {
-            Self::List(inner) | Self::Set(inner) | Self::Map(inner, _) => inner.depth() + 1,
-            Self::Int
-            | Self::Bool
-            | Self::Text
-            | Self::Cell
-            | Self::Direction
-            | Self::Piece(_)
-            | Self::Group(_)
-            | Self::Unknown => 0,
+            T::List(inner) | T::Set(inner) | T::Map(inner, _) => inner.depth() + 1,
+            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => 0,
         }
     }
 
