@@ -107,8 +107,11 @@ fn traffic_jam(random: &mut ChaCha8Rng) -> String {
     for (first, stride, length) in places {
         let fits = if stride == 1 { first % 6 + length <= 6 && first / 6 != 2 } else { first / 6 + length <= 6 };
         let cells = (0..length).map(|part| first + part * stride);
-        if let Some(name) = (fits && cells.clone().all(|cell| board[cell] == b'.')).then(|| names.next()).flatten() {
-            cells.for_each(|cell| board[cell] = name);
+        let is_free = fits && cells.clone().all(|cell| board[cell] == b'.');
+        if is_free && let Some(name) = names.next() {
+            for cell in cells {
+                board[cell] = name;
+            }
         }
     }
     String::from_utf8_lossy(&board).into_owned()

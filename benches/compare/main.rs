@@ -105,7 +105,9 @@ fn compare(workloads: &[&str]) -> Result<()> {
             return Err(format!("{workload}: the answers differ:\n{}\n{}", all[0].output, wrong.output).into());
         }
         let ratios: [f64; 4] = std::array::from_fn(|other| PATIENCE.min(all[other + 1].seconds / all[0].seconds));
-        logs.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.max(0.5).ln());
+        for (sum, ratio) in logs.iter_mut().zip(ratios) {
+            *sum += ratio.max(0.5).ln();
+        }
         println!(
             "| {workload} | {:.0} ms | {} | {:.0} MB | {:.0} MB |",
             all[0].seconds * 1e3,

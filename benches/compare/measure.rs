@@ -18,12 +18,13 @@ pub struct Measured {
 pub fn measure(commands: &[&[&str]], input: &Path, runs: usize) -> Result<Vec<Measured>> {
     let mut all: Vec<Vec<Measured>> = commands.iter().map(|_| Vec::new()).collect();
     for _ in 0..runs {
-        commands
-            .iter()
-            .zip(&mut all)
-            .try_for_each(|(command, own)| run(command, input).map(|measured| own.push(measured)))?;
+        for (command, own) in commands.iter().zip(&mut all) {
+            own.push(run(command, input)?);
+        }
     }
-    all.iter_mut().for_each(|own| own.sort_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+    for own in &mut all {
+        own.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    }
     Ok(all.into_iter().map(|mut own| own.swap_remove(runs / 2)).collect())
 }
 

@@ -28,7 +28,11 @@ pub fn solve(library: &str, workload: &str, input: &str) {
             };
             println!("{}", model.fewest(library));
         }
-        "rush_hour" => lines.iter().for_each(|board| println!("{}", rush_hour(library, board.as_bytes()))),
+        "rush_hour" => {
+            for board in &lines {
+                println!("{}", rush_hour(library, board.as_bytes()));
+            }
+        }
         "sliding" => {
             sliding(library, header[1], &lines[1..].iter().flat_map(|line| numbers(line)).collect::<Vec<usize>>())
         }
@@ -133,7 +137,9 @@ fn fire(library: &str, grid: &Grid) {
     let around =
         |cell: u32| (0..4).filter_map(move |way| grid.beside(cell, way)).filter(|next| grid.tile(*next) != b'#');
     let (mut burns, mut queue) = (vec![u32::MAX; grid.tiles.len()], grid.cells("*").collect::<VecDeque<u32>>());
-    queue.iter().for_each(|cell| burns[*cell as usize] = 0);
+    for cell in &queue {
+        burns[*cell as usize] = 0;
+    }
     while let Some(cell) = queue.pop_front() {
         for next in around(cell) {
             if burns[next as usize] == u32::MAX {

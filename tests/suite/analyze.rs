@@ -84,11 +84,9 @@ fn agrees_with_a_model_on_random_puzzles() {
             "dead_states": states.len() - costs.len(),
             "hardest": costs.iter().max(),
         });
-        expected
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(field, value)| assert_eq!(&report[field], value, "{field} {mine:?}"));
+        for (field, value) in expected.as_object().unwrap() {
+            assert_eq!(&report[field], value, "{field} {mine:?}");
+        }
 
         let length = |field: &str| report[field].as_array().map(Vec::len);
         assert_eq!(length("stuck_route"), mine.moves_until(start, None, |miner| mine.to_goal(*miner).is_none()));

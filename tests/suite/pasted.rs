@@ -32,8 +32,12 @@ fn saved(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn every_way_to_save_a_spec_or_an_input_gives_the_same_answer() {
-    saved(SPEC).into_iter().for_each(|spec| assert_eq!(run(spec, INPUT).answer(), ANSWER));
-    saved(INPUT).into_iter().for_each(|input| assert_eq!(run(SPEC, input).answer(), ANSWER));
+    for spec in saved(SPEC) {
+        assert_eq!(run(spec, INPUT).answer(), ANSWER);
+    }
+    for input in saved(INPUT) {
+        assert_eq!(run(SPEC, input).answer(), ANSWER);
+    }
     let drawn = "board \"\"\"\n    S.\n    .G\n    \"\"\"\nprint cols,\n    join(tiles())\n";
     assert_eq!(run(drawn.replace('\n', " \t\n"), "").answer(), "2 S..G\n");
 }

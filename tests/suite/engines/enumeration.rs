@@ -187,12 +187,10 @@ fn questions(network: &Network, routes: &[&Route], bound: &str) -> Vec<(String, 
     ];
     if bound.is_empty() {
         let mut costs = BTreeMap::new();
-        routes.iter().for_each(|route| {
-            _ = costs
-                .entry(route.end().town)
-                .and_modify(|cost: &mut i64| *cost = route.cost.min(*cost))
-                .or_insert(route.cost)
-        });
+        for route in routes.iter() {
+            let least = costs.entry(route.end().town).or_insert(route.cost);
+            *least = route.cost.min(*least);
+        }
         questions.extend([
             ("values(costs(town))".into(), spaced(costs.values())),
             (
