@@ -2,97 +2,147 @@
 
 use super::Lowering;
 use super::ir::{FALSE, Id, TRUE};
-use super::symbol::{Item, Sort, Symbol};
+use super::symbol::{GuardedItem, Pick, Symbol, ValueKind};
+use crate::language::check::Op;
 use crate::language::eval::{Domain, List, Value};
 
 /// The most pairs of elements that are compared to see whether two sets are equal.
 const MOST_PAIRS: usize = 4096;
 
 impl Lowering<'_> {
+    pub(super) fn test(&mut self, op: Op, arguments: &[Symbol]) -> Option<Id> {
+        let opposite = match (op, arguments) {
+            (Op::Equal, [a, b]) => return self.equal(a, b),
+            (Op::Less, [a, b]) | (Op::Greater, [b, a]) => return self.less(a, b),
+            (Op::In, [item, collection]) => return self.contains(collection, item),
+            (Op::Any, [bools]) => return self.contains(bools, &Symbol::known_bool(true)),
+            (Op::Not, [a]) => self.scalar(a)?,
+            (Op::GreaterEqual, [a, b]) | (Op::LessEqual, [b, a]) => self.less(a, b)?,
+            (Op::All, [bools]) => self.contains(bools, &Symbol::known_bool(false))?,
+            _ => return None,
+        };
+        Some(self.ir.not(opposite))
+    }
+
     pub(super) fn equal(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
         if let (Symbol::Constant(known), other) | (other, Symbol::Constant(known)) = (a, b)
-            && let Some(equal) = self.tabled(other, |value| Some((value == known).into()))
+            && other.is_tabled()
         {
-            return Some(equal);
+            return self.tabled(other, |value| Some((value == known).into()));
         }
-        match (a.sort(), a, b) {
-            (Sort::Int | Sort::Bool, ..) => {
+        match a.kind() {
+            ValueKind::Int | ValueKind::Bool => {
                 let (a, b) = (self.scalar(a)?, self.scalar(b)?);
                 Some(self.ir.equal(a, b))
             }
-            (Sort::Cell, ..)
-                if let (Some(a), Some(b)) = (self.place(a), self.place(b))
-                    && [a, b].iter().any(|place| self.ir.value(place.inside) == Some(1)) =>
-            {
-                let same = self.ir.equal(a.index, b.index);
-                Some(self.all([a.inside, b.inside, same]))
+            ValueKind::Cell => self.equal_indices(a, b).or_else(|| self.equal_coordinates(a, b)),
+            ValueKind::Direction => self.equal_coordinates(a, b),
+            _ if let (Symbol::Mask(words, domain), other) | (other, Symbol::Mask(words, domain)) = (a, b) => {
+                self.equal_to_mask(words, domain, other)
             }
-            (Sort::Cell | Sort::Direction, ..) => {
-                let (a, b) = (self.coordinates(a)?, self.coordinates(b)?);
-                let both = [self.ir.equal(a.0, b.0), self.ir.equal(a.1, b.1)];
-                Some(self.all(both))
-            }
-            (_, Symbol::Mask(words, domain), other) | (_, other, Symbol::Mask(words, domain)) => {
-                let (others, fits) = self.mask(other, domain)?;
-                let same: Vec<Id> = words.iter().zip(others).map(|(a, b)| self.ir.equal(*a, b)).collect();
-                Some(self.all(same.into_iter().chain([fits])))
-            }
-            (Sort::Set, ..) => {
-                let (own, others) = (self.loose_items(a)?, self.loose_items(b)?);
-                let is_small = own.len() * others.len() <= MOST_PAIRS || a.is_tabled() || b.is_tabled();
-                let both = [self.includes(b, &own).filter(|_| is_small)?, self.includes(a, &others)?];
-                Some(self.all(both))
-            }
-            (Sort::List, ..) => {
-                let (a, b) = (self.packed_items(a)?, self.packed_items(b)?);
-                let mut equal = TRUE;
-                for position in 0..a.len().max(b.len()) {
-                    let present = |items: &[Item]| items.get(position).map_or(FALSE, |item| item.0);
-                    let same =
-                        a.get(position).zip(b.get(position)).map_or(Some(TRUE), |(a, b)| self.equal(&a.1, &b.1))?;
-                    let both = [self.ir.equal(present(&a), present(&b)), self.ir.select(present(&a), same, TRUE)];
-                    equal = self.all(both.into_iter().chain([equal]));
-                }
-                Some(equal)
-            }
-            (_, Symbol::Pick(pick), other) => {
-                let domain = Domain::of(&Value::list(pick.values().cloned().collect()));
-                let ((_, own), (is_in, code)) =
-                    (self.encoded(&domain, a)?, other.is_tabled().then(|| self.encoded(&domain, other))??);
-                let same = self.ir.equal(own, code);
-                Some(self.ir.and(is_in, same))
-            }
-            _ => None,
+            ValueKind::Set => self.equal_sets(a, b),
+            ValueKind::List => self.equal_lists(a, b),
+            ValueKind::Other => self.equal_picks(a, b),
         }
     }
 
-    fn includes(&mut self, collection: &Symbol, items: &[Item]) -> Option<Id> {
-        items.iter().try_fold(TRUE, |all, (present, item)| {
-            let is_in = self.contains(collection, item)?;
-            let holds = self.ir.select(*present, is_in, TRUE);
-            Some(self.ir.and(all, holds))
-        })
+    /// For two cells of which one is sure to be on the board.
+    fn equal_indices(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        let (a, b) = (self.cell(a)?, self.cell(b)?);
+        if !self.ir.is_true(a.inside) && !self.ir.is_true(b.inside) {
+            return None;
+        }
+        let same = self.ir.equal(a.index, b.index);
+        Some(self.ir.all([a.inside, b.inside, same]))
+    }
+
+    fn equal_coordinates(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        let (a, b) = (self.coordinates(a)?, self.coordinates(b)?);
+        let both = [self.ir.equal(a.0, b.0), self.ir.equal(a.1, b.1)];
+        Some(self.ir.all(both))
+    }
+
+    fn equal_to_mask(&mut self, words: &[Id], domain: &Domain, other: &Symbol) -> Option<Id> {
+        let (others, fits) = self.mask(other, domain)?;
+        let mut conditions: Vec<Id> = words.iter().zip(others).map(|(a, b)| self.ir.equal(*a, b)).collect();
+        conditions.push(fits);
+        Some(self.ir.all(conditions))
+    }
+
+    fn equal_sets(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        let (own, others) = (self.loose_items(a)?, self.loose_items(b)?);
+        if own.len() * others.len() > MOST_PAIRS && !a.is_tabled() && !b.is_tabled() {
+            return None;
+        }
+        let both = [self.includes(b, &own)?, self.includes(a, &others)?];
+        Some(self.ir.all(both))
+    }
+
+    fn equal_lists(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        let (a, b) = (self.packed_items(a)?, self.packed_items(b)?);
+        let present = |item: Option<&GuardedItem>| item.map_or(FALSE, |item| item.present);
+        let mut equal = TRUE;
+        for position in 0..a.len().max(b.len()) {
+            let (a, b) = (a.get(position), b.get(position));
+            let same_value = match (a, b) {
+                (Some(a), Some(b)) => self.equal(&a.value, &b.value)?,
+                _ => TRUE,
+            };
+            let same_presence = self.ir.equal(present(a), present(b));
+            let same_if_present = self.ir.select(present(a), same_value, TRUE);
+            equal = self.ir.all([same_presence, same_if_present, equal]);
+        }
+        Some(equal)
+    }
+
+    /// Compares their codes among the options of `a`.
+    fn equal_picks(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        if !b.is_tabled() {
+            return None;
+        }
+        let domain = Domain::of(&Value::list(a.as_pick()?.values().cloned().collect()));
+        let (_, own) = self.encoded(&domain, a)?;
+        let (is_in, other) = self.encoded(&domain, b)?;
+        let same = self.ir.equal(own, other);
+        Some(self.ir.and(is_in, same))
+    }
+
+    fn includes(&mut self, collection: &Symbol, items: &[GuardedItem]) -> Option<Id> {
+        let mut all = TRUE;
+        for item in items {
+            let is_in = self.contains(collection, &item.value)?;
+            let holds = self.ir.select(item.present, is_in, TRUE);
+            all = self.ir.and(all, holds);
+        }
+        Some(all)
     }
 
     pub(super) fn less(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
-        let parts = |this: &mut Self, symbol: &Symbol| match symbol.sort() {
-            Sort::List => this.whole_items(symbol),
-            _ => this.coordinates(symbol).map(|(row, col)| vec![Symbol::Int(row), Symbol::Int(col)]),
-        };
-        match a.sort() {
-            Sort::Int | Sort::Bool => {
+        match a.kind() {
+            ValueKind::Int | ValueKind::Bool => {
                 let (a, b) = (self.scalar(a)?, self.scalar(b)?);
                 Some(self.ir.less(a, b))
             }
-            Sort::Cell | Sort::Direction | Sort::List => {
-                let (a, b) = (parts(self, a)?, parts(self, b)?);
-                a.iter().zip(&b).rev().try_fold(if a.len() < b.len() { TRUE } else { FALSE }, |later, (a, b)| {
-                    let (same, less) = (self.equal(a, b)?, self.less(a, b)?);
-                    Some(self.ir.select(same, later, less))
-                })
+            ValueKind::Cell | ValueKind::Direction => {
+                let (a, b) = (self.coordinates(a)?, self.coordinates(b)?);
+                self.lexically_less(&[a.0, a.1].map(Symbol::Int), &[b.0, b.1].map(Symbol::Int))
             }
-            Sort::Set | Sort::Other => None,
+            ValueKind::List => {
+                let (a, b) = (self.whole_items(a)?, self.whole_items(b)?);
+                self.lexically_less(&a, &b)
+            }
+            ValueKind::Set | ValueKind::Other => None,
         }
+    }
+
+    fn lexically_less(&mut self, a: &[Symbol], b: &[Symbol]) -> Option<Id> {
+        let mut from_here = if a.len() < b.len() { TRUE } else { FALSE };
+        for (a, b) in a.iter().zip(b).rev() {
+            let same = self.equal(a, b)?;
+            let less = self.less(a, b)?;
+            from_here = self.ir.select(same, from_here, less);
+        }
+        Some(from_here)
     }
 
     pub(super) fn contains(&mut self, collection: &Symbol, item: &Symbol) -> Option<Id> {
@@ -100,32 +150,41 @@ impl Lowering<'_> {
             Symbol::Constant(known) if item.is_tabled() => {
                 self.tabled(item, |value| Some(known.contains(value).into()))
             }
-            Symbol::Constant(Value::Map(map))
-                if let Some(found) = self.place(item).and_then(|place| self.look_in_map(map, place)) =>
-            {
-                Some(found.0)
-            }
+            Symbol::Constant(Value::Map(map)) if let Some(entry) = self.look_in_map(map, item) => Some(entry.present),
             Symbol::Constant(Value::List(List::Range(..))) | Symbol::Range(..) => {
-                let ((low, high), item) = (self.bounds(collection)?, self.scalar(item)?);
+                let (low, high) = self.bounds(collection)?;
+                let item = self.scalar(item)?;
                 let both = [self.ir.at_most(low, item), self.ir.at_most(item, high)];
-                Some(self.all(both))
+                Some(self.ir.all(both))
             }
             Symbol::Constant(known) => Some(self.encoded(&Domain::of(known), item)?.0),
             Symbol::Mask(words, domain) => {
                 let (is_in_domain, code) = self.encoded(domain, item)?;
                 let offset = self.ir.shift_right(code, 6);
-                let word = self.word_at(words, offset);
+                let word = self.ir.select_among(words, offset);
                 let bit = self.ir.field(word, code, 1);
                 Some(self.ir.and(is_in_domain, bit))
             }
-            Symbol::Pick(pick) if pick.values().any(|option| option.len() > 8 || matches!(option, Value::Text(_))) => {
-                None
+            Symbol::Pick(pick) if needs_table(pick) => None,
+            _ => {
+                let items = self.loose_items(collection)?;
+                self.is_among(&items, item)
             }
-            _ => self.loose_items(collection)?.iter().try_fold(FALSE, |any, (present, own)| {
-                let same = self.equal(item, own)?;
-                let is_it = self.ir.and(*present, same);
-                Some(self.ir.or(any, is_it))
-            }),
         }
     }
+
+    pub(super) fn is_among(&mut self, items: &[GuardedItem], wanted: &Symbol) -> Option<Id> {
+        let mut any = FALSE;
+        for item in items {
+            let same = self.equal(wanted, &item.value)?;
+            let is_it = self.ir.and(item.present, same);
+            any = self.ir.or(any, is_it);
+        }
+        Some(any)
+    }
+}
+
+/// Whether the collections are too long to search item by item, or are texts, which contain more than their items.
+fn needs_table(collections: &Pick) -> bool {
+    collections.values().any(|option| option.len() > 8 || matches!(option, Value::Text(_)))
 }

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::ir::{ANY, BlockId, Id, Join, Range, ZERO};
-use super::symbol::{Collection, Item, Pick, Sort, Symbol};
+use super::ir::{BlockId, FALSE, Id, Interval, Join, ZERO};
+use super::sets::mask_words;
+use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
+use crate::language::board::Point;
 use crate::language::check::Type;
-use crate::language::eval::{Domain, Point, Value};
+use crate::language::eval::{Domain, List, Value};
 
 #[derive(Clone)]
 pub(super) enum Form {
@@ -20,8 +22,10 @@ pub(super) enum Form {
     Options(Vec<Value>),
     Mask(Rc<Domain>),
     Piece(usize),
-    /// `true` where the item may be absent.
-    Items(Collection, Vec<(bool, Form)>),
+    /// A list whose items are all there.
+    WholeList(Vec<Form>),
+    /// Each item has a part of its own that says whether it is there.
+    Items(SequenceKind, Vec<Form>),
 }
 
 /// The largest board whose sets of cells are carried round a loop as masks.
@@ -33,194 +37,239 @@ impl Lowering<'_> {
         let given: Vec<(BlockId, Symbol)> =
             join.edges.iter().zip(symbols).filter_map(|(edge, symbol)| Some((*edge, symbol.clone()?))).collect();
         if let [(_, first), rest @ ..] = &given[..]
-            && rest.iter().all(|other| other.1 == *first)
+            && rest.iter().all(|(_, other)| other == first)
             && (given.len() == symbols.len() || matches!(first, Symbol::Constant(_)))
         {
             return first.clone();
         }
         let here = self.ir.at;
-        let parts = self.common_form(&given).and_then(|form| {
-            let parts = join.edges.iter().zip(symbols).map(|(edge, symbol)| {
-                self.ir.at = *edge;
-                self.parts(&form, symbol.as_ref())
-            });
-            Some((parts.collect::<Option<Vec<Vec<Id>>>>()?, form))
-        });
+        let form = self.common_form(&given);
+        let rows = form.as_ref().and_then(|form| self.parts_on_edges(join, form, symbols));
         self.ir.at = here;
-        let Some((parts, form)) = parts else { return Symbol::Opaque };
-        let phis: Vec<Id> = (0..parts[0].len())
-            .map(|part| self.ir.phi(join, &parts.iter().map(|own| own[part]).collect::<Vec<Id>>()))
-            .collect();
+        let (Some(form), Some(rows)) = (form, rows) else { return Symbol::Opaque };
+        let phis = self.ir.phis(join, &rows);
         self.assembled(&form, &mut phis.into_iter())
     }
 
-    /// A form that holds each symbol, as it is known in its block.
-    pub(super) fn common_form(&mut self, symbols: &[(BlockId, Symbol)]) -> Option<Form> {
-        let all = |test: fn(&Symbol) -> bool| symbols.iter().all(|(_, symbol)| test(symbol));
-        let mask = symbols
-            .iter()
-            .find_map(|(_, symbol)| if let Symbol::Mask(_, domain) = symbol { Some(domain.clone()) } else { None });
-        Some(match (symbols.first()?.1.sort(), &symbols[0].1) {
-            (Sort::Int, _) => Form::Int,
-            (Sort::Bool, _) => Form::Bool,
-            (Sort::Cell, _) => {
-                let is_on_board = |(block, symbol): &(BlockId, Symbol)| {
-                    self.ir.at = *block;
-                    self.place(symbol).is_some_and(|place| self.ir.value(place.inside) == Some(1))
-                };
-                if symbols.iter().all(is_on_board) { Form::OnBoard } else { Form::Cell }
-            }
-            _ if all(Symbol::is_tabled) => {
-                let options = symbols.iter().flat_map(|(_, symbol)| match symbol {
-                    Symbol::Pick(pick) => pick.values().cloned().collect(),
-                    Symbol::Constant(value) => vec![value.clone()],
-                    _ => Vec::new(),
-                });
-                Form::Options(Value::set(options.collect()).items().collect())
-            }
-            (Sort::Direction, _) => Form::Direction,
+    fn parts_on_edges(&mut self, join: &Join, form: &Form, symbols: &[Option<Symbol>]) -> Option<Vec<Vec<Id>>> {
+        let mut rows = Vec::new();
+        for (edge, symbol) in join.edges.iter().zip(symbols) {
+            self.ir.at = *edge;
+            rows.push(match symbol {
+                Some(symbol) => self.parts(form, symbol)?,
+                None => self.unused_parts(form),
+            });
+        }
+        Some(rows)
+    }
+
+    /// `yes` or `no`, with no branch.
+    pub(super) fn selected(&mut self, condition: Id, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
+        if let Some(known) = self.ir.value(condition) {
+            return Some(if known == 1 { yes.clone() } else { no.clone() });
+        }
+        let here = self.ir.at;
+        let form = self.common_form(&[(here, yes.clone()), (here, no.clone())])?;
+        let (yes, no) = (self.parts(&form, yes)?, self.parts(&form, no)?);
+        let parts: Vec<Id> = yes.into_iter().zip(no).map(|(yes, no)| self.ir.select(condition, yes, no)).collect();
+        Some(self.assembled(&form, &mut parts.into_iter()))
+    }
+
+    /// A form that holds each symbol, as it is known in its block. It may leave any of those as the block being filled.
+    fn common_form(&mut self, symbols: &[(BlockId, Symbol)]) -> Option<Form> {
+        let (_, first) = symbols.first()?;
+        let all = symbols.iter().map(|(_, symbol)| symbol);
+        Some(match (first.kind(), first) {
+            (ValueKind::Int, _) => Form::Int,
+            (ValueKind::Bool, _) => Form::Bool,
+            (ValueKind::Cell, _) => self.common_cell_form(symbols),
+            _ if all.clone().all(Symbol::is_tabled) => options_form(all.flat_map(tabled_values).collect()),
+            (ValueKind::Direction, _) => Form::Direction,
             (_, Symbol::Piece(group, _)) => Form::Piece(*group),
-            (Sort::Set, _) if let Some(domain) = mask => Form::Mask(domain),
-            (Sort::List, _)
-                if all(|symbol| {
-                    matches!(
-                        symbol,
-                        Symbol::Range(..) | Symbol::Constant(Value::List(crate::language::eval::List::Range(..)))
-                    )
-                }) =>
-            {
-                Form::Range
+            (ValueKind::Set, _) if let Some(domain) = all.clone().find_map(Symbol::mask_domain) => {
+                Form::Mask(domain.clone())
             }
-            (sort @ (Sort::List | Sort::Set), _) => {
-                let lists = symbols.iter().map(|(block, symbol)| {
-                    self.ir.at = *block;
-                    Some((*block, self.loose_items(symbol)?))
-                });
-                let lists = lists.collect::<Option<Vec<(BlockId, Vec<Item>)>>>()?;
-                let column = |position: usize| -> Vec<(BlockId, Symbol)> {
-                    lists.iter().filter_map(|(block, items)| Some((*block, items.get(position)?.1.clone()))).collect()
-                };
-                let forms = (0..lists.iter().map(|list| list.1.len()).max()?)
-                    .map(|position| Some((true, self.common_form(&column(position))?)));
-                Form::Items(
-                    if sort == Sort::List { Collection::List } else { Collection::Bag },
-                    forms.collect::<Option<_>>()?,
-                )
-            }
-            _ => return None,
+            (ValueKind::Set, _) => Form::Items(SequenceKind::Bag, self.common_item_forms(symbols)?),
+            (ValueKind::List, _) if all.clone().all(is_range) => Form::Range,
+            (ValueKind::List, _) => Form::Items(SequenceKind::List, self.common_item_forms(symbols)?),
+            (ValueKind::Other, _) => return None,
         })
+    }
+
+    fn common_cell_form(&mut self, cells: &[(BlockId, Symbol)]) -> Form {
+        for (block, cell) in cells {
+            self.ir.at = *block;
+            if self.cell_inside(cell).is_none() {
+                return Form::Cell;
+            }
+        }
+        Form::OnBoard
+    }
+
+    fn common_item_forms(&mut self, collections: &[(BlockId, Symbol)]) -> Option<Vec<Form>> {
+        // For each position, the items that the collections have there.
+        let mut columns: Vec<Vec<(BlockId, Symbol)>> = Vec::new();
+        for (block, collection) in collections {
+            self.ir.at = *block;
+            let items = self.loose_items(collection)?;
+            columns.resize(columns.len().max(items.len()), Vec::new());
+            for (column, item) in columns.iter_mut().zip(items) {
+                column.push((*block, item.value));
+            }
+        }
+        columns.iter().map(|column| self.common_form(column)).collect()
     }
 
     /// A form for whatever a loop is likely to assign to a local that starts as `first`. Anything else bails out.
     pub(super) fn widest_form(&mut self, first: &Symbol, ty: &Type) -> Option<Form> {
         let element = ty.element().unwrap_or(Type::Unknown);
-        Some(match (first.sort(), first) {
-            (Sort::Int, _) => Form::Int,
-            (Sort::Bool, _) => Form::Bool,
-            (Sort::Cell, _) => Form::Cell,
-            (Sort::Direction, _) => Form::Direction,
-            (_, Symbol::Mask(_, domain)) => Form::Mask(domain.clone()),
-            (Sort::Set, _) => Form::Mask(Rc::new(match element {
-                Type::Int => Domain::Ints(-64, 191),
-                Type::Direction => Domain::Values(
-                    (0..25).map(|code| Value::Direction(Point::new(code / 5 - 2, code % 5 - 2))).collect(),
-                ),
-                Type::Text => Domain::Values(self.tile_values()?),
-                _ => Some(Domain::Cells(self.frame)).filter(|_| self.frame.cells() <= MASK_CELLS)?,
-            })),
-            (Sort::List, _) => {
+        Some(match first.kind() {
+            ValueKind::Int => Form::Int,
+            ValueKind::Bool => Form::Bool,
+            ValueKind::Cell => Form::Cell,
+            ValueKind::Direction => Form::Direction,
+            ValueKind::Set if let Some(domain) = first.mask_domain() => Form::Mask(domain.clone()),
+            ValueKind::Set => Form::Mask(Rc::new(self.likely_domain(&element)?)),
+            ValueKind::List => {
                 let items = self.whole_items(first)?;
-                Form::Items(
-                    Collection::List,
-                    items.iter().map(|item| Some((false, self.widest_form(item, &element)?))).collect::<Option<_>>()?,
-                )
+                Form::WholeList(items.iter().map(|item| self.widest_form(item, &element)).collect::<Option<_>>()?)
             }
-            _ if first.is_tabled() && *ty == Type::Text => {
-                let own: Vec<Value> = self.enumerated(first)?.values().cloned().collect();
-                Form::Options(Value::set([own, self.tile_values()?].concat()).items().collect())
+            ValueKind::Other if first.is_tabled() && *ty == Type::Text => {
+                options_form([tabled_values(first), self.tile_values()?].concat())
             }
-            _ => return None,
+            ValueKind::Other => return None,
         })
+    }
+
+    /// A guess at the elements of a set. A wrong one only makes a state bail out.
+    fn likely_domain(&self, element: &Type) -> Option<Domain> {
+        match element {
+            Type::Int => Some(Domain::Ints(-64, 191)),
+            Type::Direction => {
+                let near = (0..25).map(|code| Value::Direction(Point::new(code / 5 - 2, code % 5 - 2)));
+                Some(Domain::Values(near.collect()))
+            }
+            Type::Text => Some(Domain::Values(self.tile_values()?)),
+            _ => (self.frame.cells() <= MASK_CELLS).then_some(Domain::Cells(self.frame)),
+        }
     }
 
     fn tile_values(&self) -> Option<Vec<Value>> {
         let board = self.instance.board().ok().filter(|board| !board.numbers && board.allowed.len() <= 256)?;
-        Some(board.allowed.codes().map(|code| board.tile_value(code)).collect())
+        Some(board.allowed.iter().map(|code| board.tile_value(code)).collect())
     }
 
     /// The range of each part.
-    pub(super) fn part_ranges(&self, form: &Form) -> Vec<Range> {
+    pub(super) fn part_ranges(&self, form: &Form) -> Vec<Interval> {
         match form {
-            Form::Int => vec![ANY],
-            Form::Bool => vec![(0, 1)],
-            Form::OnBoard => vec![(0, self.frame.cells() as i64 - 1)],
-            Form::Cell | Form::Direction | Form::Range => vec![ANY; 2],
-            Form::Options(options) => vec![(0, options.len() as i64 - 1)],
-            Form::Piece(group) => vec![(0, self.puzzle.schema.groups[*group].len() as i64 - 1)],
-            Form::Mask(domain) => vec![ANY; super::sets::mask_words(domain)],
-            Form::Items(_, forms) => forms
-                .iter()
-                .flat_map(|(optional, form)| optional.then_some((0, 1)).into_iter().chain(self.part_ranges(form)))
-                .collect(),
+            Form::Int => vec![Interval::ANY],
+            Form::Bool => vec![Interval::BOOL],
+            Form::OnBoard => vec![self.cell_indices()],
+            Form::Cell | Form::Direction | Form::Range => vec![Interval::ANY; 2],
+            Form::Options(options) => vec![Interval::indices(options.len())],
+            Form::Piece(group) => vec![Interval::indices(self.piece_kinds(*group).len())],
+            Form::Mask(domain) => vec![Interval::ANY; mask_words(domain)],
+            Form::WholeList(forms) => forms.iter().flat_map(|form| self.part_ranges(form)).collect(),
+            Form::Items(_, forms) => {
+                forms.iter().flat_map(|form| std::iter::once(Interval::BOOL).chain(self.part_ranges(form))).collect()
+            }
         }
+    }
+
+    /// Those of a value that will not be looked at.
+    fn unused_parts(&self, form: &Form) -> Vec<Id> {
+        vec![ZERO; self.part_ranges(form).len()]
     }
 
     /// `None` if the symbol does not fit the form.
-    pub(super) fn parts(&mut self, form: &Form, symbol: Option<&Symbol>) -> Option<Vec<Id>> {
-        let Some(symbol) = symbol else { return Some(vec![ZERO; self.part_ranges(form).len()]) };
-        Some(match (form, symbol) {
-            (Form::Int | Form::Bool, _) => vec![self.scalar(symbol)?],
-            (Form::OnBoard, _) => {
-                let place = self.place(symbol)?;
-                vec![self.index_of(place)]
+    pub(super) fn parts(&mut self, form: &Form, symbol: &Symbol) -> Option<Vec<Id>> {
+        match form {
+            Form::Int | Form::Bool => Some(vec![self.scalar(symbol)?]),
+            Form::OnBoard => {
+                let cell = self.cell(symbol)?;
+                Some(vec![self.index_of(cell)])
             }
-            (Form::Cell | Form::Direction, _) => <[Id; 2]>::from(self.coordinates(symbol)?).into(),
-            (Form::Range, _) => <[Id; 2]>::from(self.bounds(symbol)?).into(),
-            (Form::Options(options), _) => {
-                vec![self.tabled(symbol, |value| options.binary_search(value).ok().map(|position| position as i64))?]
+            Form::Cell | Form::Direction => self.coordinates(symbol).map(|(row, col)| vec![row, col]),
+            Form::Range => self.bounds(symbol).map(|(low, high)| vec![low, high]),
+            Form::Options(options) => {
+                let position = self.tabled(symbol, |value| Some(options.binary_search(value).ok()? as i64))?;
+                Some(vec![position])
             }
-            (Form::Piece(group), Symbol::Piece(own, index)) if own == group => vec![*index],
-            (Form::Piece(_), _) => return None,
-            (Form::Mask(domain), _) => self.mask(symbol, domain).filter(|(_, fits)| self.ir.value(*fits) == Some(1))?.0,
-            (Form::Items(_, forms), _) => {
-                let (items, mut parts) =
-                    (self.loose_items(symbol).filter(|items| items.len() <= forms.len())?, Vec::new());
-                for (position, (optional, form)) in forms.iter().enumerate() {
-                    let present = items.get(position).map_or(ZERO, |item| item.0);
-                    if *optional {
-                        parts.push(present)
-                    } else {
-                        self.ir.value(present).filter(|present| *present == 1).map(drop)?
-                    }
-                    parts.extend(self.parts(form, items.get(position).map(|item| &item.1))?);
-                }
-                parts
+            Form::Piece(group) => match symbol {
+                Symbol::Piece(own, member) if own == group => Some(vec![*member]),
+                _ => None,
+            },
+            Form::Mask(domain) => {
+                let (words, fits) = self.mask(symbol, domain)?;
+                self.ir.is_true(fits).then_some(words)
             }
-        })
+            Form::WholeList(forms) => self.parts_of_whole_list(forms, symbol),
+            Form::Items(_, forms) => self.parts_of_items(forms, symbol),
+        }
+    }
+
+    fn parts_of_whole_list(&mut self, forms: &[Form], list: &Symbol) -> Option<Vec<Id>> {
+        let items = self.whole_items(list).filter(|items| items.len() == forms.len())?;
+        let mut parts = Vec::new();
+        for (form, item) in forms.iter().zip(&items) {
+            parts.extend(self.parts(form, item)?);
+        }
+        Some(parts)
+    }
+
+    fn parts_of_items(&mut self, forms: &[Form], collection: &Symbol) -> Option<Vec<Id>> {
+        let items = self.loose_items(collection).filter(|items| items.len() <= forms.len())?;
+        let mut parts = Vec::new();
+        for (form, item) in forms.iter().zip(&items) {
+            parts.push(item.present);
+            parts.extend(self.parts(form, &item.value)?);
+        }
+        for form in &forms[items.len()..] {
+            parts.push(FALSE);
+            parts.extend(self.unused_parts(form));
+        }
+        Some(parts)
     }
 
     pub(super) fn assembled(&mut self, form: &Form, parts: &mut dyn Iterator<Item = Id>) -> Symbol {
-        let mut next = || parts.next().expect("there is a node for each part");
         match form {
-            Form::Int => Symbol::Int(next()),
-            Form::Bool => Symbol::Bool(next()),
-            Form::OnBoard => Symbol::Cell(self.on_board(next())),
-            Form::Cell => Symbol::Cell(self.place_at(next(), next())),
-            Form::Direction => Symbol::Direction(next(), next()),
-            Form::Range => Symbol::Range(next(), next()),
-            Form::Options(options) => {
-                Symbol::Pick(Pick { index: next(), first: 0, options: options.iter().cloned().map(Some).collect() })
+            Form::Int => Symbol::Int(take(parts)),
+            Form::Bool => Symbol::Bool(take(parts)),
+            Form::OnBoard => Symbol::Cell(self.cell_of_index(take(parts))),
+            Form::Cell => Symbol::Cell(self.cell_at(take(parts), take(parts))),
+            Form::Direction => Symbol::Direction(take(parts), take(parts)),
+            Form::Range => Symbol::Range(take(parts), take(parts)),
+            Form::Options(options) => Symbol::Pick(Pick::among(take(parts), options.iter().cloned())),
+            Form::Piece(group) => Symbol::Piece(*group, take(parts)),
+            Form::Mask(domain) => Symbol::Mask(parts.take(mask_words(domain)).collect(), domain.clone()),
+            Form::WholeList(forms) => {
+                Symbol::list(forms.iter().map(|form| GuardedItem::always(self.assembled(form, parts))).collect())
             }
-            Form::Piece(group) => Symbol::Piece(*group, next()),
-            Form::Mask(domain) => {
-                Symbol::Mask((0..super::sets::mask_words(domain)).map(|_| next()).collect(), domain.clone())
-            }
-            Form::Items(collection, forms) => {
-                let item = |(optional, form): &(bool, Form)| {
-                    (optional.then(|| parts.next()).flatten().unwrap_or(super::ir::TRUE), self.assembled(form, parts))
-                };
-                Symbol::Items(*collection, forms.iter().map(item).collect())
+            Form::Items(kind, forms) => {
+                let items = forms.iter().map(|form| GuardedItem::new(take(parts), self.assembled(form, parts)));
+                Symbol::Items(*kind, items.collect())
             }
         }
     }
+}
+
+fn take(parts: &mut dyn Iterator<Item = Id>) -> Id {
+    parts.next().expect("there is a node for each part")
+}
+
+fn is_range(symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Range(..) | Symbol::Constant(Value::List(List::Range(..))))
+}
+
+/// The values that a constant or a pick may have.
+fn tabled_values(symbol: &Symbol) -> Vec<Value> {
+    match symbol {
+        Symbol::Constant(value) => vec![value.clone()],
+        Symbol::Pick(pick) => pick.values().cloned().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn options_form(values: Vec<Value>) -> Form {
+    Form::Options(Value::set(values).items().collect())
 }

@@ -1,11 +1,38 @@
 //! Comprehensions. One that is only summed, counted or searched is a loop with a running total, and builds nothing.
 
 use super::Lowering;
-use super::ir::{Binary, FALSE, Flow, TRUE};
-use super::loops::Body;
-use super::symbol::{Collection, Item, Symbol};
+use super::ir::{CheckedOp, FALSE, Id, Lowered, TRUE};
+use super::items::MOST_ITEMS;
+use super::lists::Extremum;
+use super::loops::LoopBody;
+use super::operation::Compiled;
+use super::symbol::{GuardedItem, Symbol};
 use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Type};
 use crate::language::eval::Value;
+
+/// The most combinations of its locals for which a whole comprehension is tabulated.
+const MOST_COMBINATIONS: usize = 4096;
+
+/// What a running total works out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aggregate {
+    /// The total says whether one has failed.
+    All,
+    Any,
+    Count,
+    Sum,
+    /// A second total says whether there has been any.
+    Extreme(Extremum),
+}
+
+/// An aggregate that is being worked out.
+#[derive(Clone, Copy)]
+struct Accumulator<'a> {
+    aggregate: Aggregate,
+    /// Its position in `Environment::totals`.
+    total: usize,
+    element: &'a Expr,
+}
 
 impl Lowering<'_> {
     pub(super) fn gather(
@@ -14,160 +41,177 @@ impl Lowering<'_> {
         gathering: Gathering,
         clauses: &[Clause],
         element: &Expr,
-    ) -> Flow<Symbol> {
-        if let Some(table) = self.stateless(whole) {
+    ) -> Lowered<Symbol> {
+        if let Some(table) = self.tabulated_expr(whole) {
             return table;
         }
         match gathering {
-            Gathering::All => self.total(Op::All, clauses, element),
-            Gathering::Any => self.total(Op::Any, clauses, element),
-            Gathering::List => Ok(Symbol::Items(Collection::List, self.gathered(clauses, element)?.into())),
-            Gathering::Set => Ok(Symbol::Items(Collection::Bag, self.gathered(clauses, element)?.into())),
+            Gathering::All => self.aggregate(Aggregate::All, clauses, element),
+            Gathering::Any => self.aggregate(Aggregate::Any, clauses, element),
+            Gathering::List => self.gathered(clauses, element).map(Symbol::list),
+            Gathering::Set => self.gathered(clauses, element).map(Symbol::bag),
         }
     }
 
     /// `op` of a list comprehension, if it can be kept as a running total.
-    pub(super) fn folded(&mut self, op: Op, arguments: &[Expr]) -> Option<Flow<Symbol>> {
-        let [list @ Expr { kind: ExprKind::Gather(Gathering::List, clauses, element), .. }] = arguments else {
-            return None;
+    pub(super) fn reduced_comprehension(&mut self, op: Op, arguments: &[Expr]) -> Compiled {
+        let [list] = arguments else { return None };
+        let ExprKind::Gather(Gathering::List, clauses, element) = &list.kind else { return None };
+        let aggregate = match (op, &element.ty) {
+            (Op::Len, _) => Aggregate::Count,
+            (Op::Sum, Type::Int) => Aggregate::Sum,
+            (Op::Min, Type::Int | Type::Cell) => Aggregate::Extreme(Extremum::Least),
+            (Op::Max, Type::Int | Type::Cell) => Aggregate::Extreme(Extremum::Greatest),
+            _ => return None,
         };
-        if op != Op::Len && !(matches!(op, Op::Sum | Op::Min | Op::Max) && matches!(element.ty, Type::Int | Type::Cell))
-        {
-            return None;
-        }
-        Some(match self.stateless(list) {
+        Some(match self.tabulated_expr(list) {
             Some(list) => list.and_then(|list| self.apply(op, vec![list])),
-            None => self.total(op, clauses, element),
+            None => self.aggregate(aggregate, clauses, element),
         })
     }
 
     /// A table for an expression that reads no state, and only locals that are known or picked from few.
-    fn stateless(&mut self, expr: &Expr) -> Option<Flow<Symbol>> {
-        let reads_state = expr.contains(|inner| match inner.kind {
-            ExprKind::Var(_)
-            | ExprKind::Budget(_)
-            | ExprKind::Spent(_)
-            | ExprKind::Pieces(_)
-            | ExprKind::Cost
-            | ExprKind::Query(_) => true,
-            ExprKind::Apply(op, _) => self.reads_state(op),
-            _ => false,
-        });
-        let slots = Some(expr.free_locals()).filter(|_| !reads_state)?;
-        let locals = slots
-            .iter()
-            .map(|slot| self.now.locals.get(*slot).map(|local| self.settled(local.clone())).filter(Symbol::is_tabled));
-        let locals = locals.collect::<Option<Vec<Symbol>>>()?;
-        let count = locals
-            .iter()
-            .map(|local| if let Symbol::Pick(pick) = local { pick.options.len() } else { 1 })
-            .fold(1, usize::saturating_mul);
-        self.tabulated(&Some(locals).filter(|_| count <= 4096)?, |evaluator, values| {
-            slots.iter().zip(values).for_each(|(slot, value)| evaluator.bind(*slot, value.clone()));
+    fn tabulated_expr(&mut self, expr: &Expr) -> Compiled {
+        let reads = expr.reads();
+        if reads.state(&self.instance.program.effects) || reads.queries {
+            return None;
+        }
+        let mut locals = Vec::new();
+        let mut combinations: usize = 1;
+        for slot in &reads.locals {
+            let local = self.settled(self.env.locals.get(*slot)?.clone());
+            match &local {
+                Symbol::Constant(_) => {}
+                Symbol::Pick(pick) => combinations = combinations.saturating_mul(pick.options.len()),
+                _ => return None,
+            }
+            locals.push(local);
+        }
+        if combinations > MOST_COMBINATIONS {
+            return None;
+        }
+        self.tabulated(&locals, |evaluator, values| {
+            for (slot, value) in reads.locals.iter().zip(values) {
+                evaluator.bind(*slot, value.clone());
+            }
             evaluator.value(expr)
         })
     }
 
-    fn gathered(&mut self, clauses: &[Clause], element: &Expr) -> Flow<Vec<Item>> {
+    fn gathered(&mut self, clauses: &[Clause], element: &Expr) -> Lowered<Vec<GuardedItem>> {
         match clauses.split_first() {
-            None => Ok(vec![(TRUE, self.value(element)?)]),
+            None => Ok(vec![GuardedItem::always(self.value(element)?)]),
             Some((Clause::If(condition), rest)) => {
-                let condition = self.condition(condition)?;
+                let condition = self.scalar_value(condition)?;
                 self.gathered_if(condition, rest, element)
             }
             Some((Clause::For(slot, values), rest)) => {
-                let (values, mut items) = (self.value(values)?, Vec::new());
-                let own = self.items(&values);
-                for (present, item) in self.needed(own)? {
-                    self.bind(*slot, item);
-                    items.extend(self.gathered_if(present, rest, element)?);
+                let values = self.value(values)?;
+                let mut gathered = Vec::new();
+                for item in self.need_items(&values)? {
+                    self.bind(*slot, item.value);
+                    gathered.extend(self.gathered_if(item.present, rest, element)?);
                 }
-                self.needed(Some(items).filter(|items| items.len() <= super::lists::MOST_ITEMS))
+                if gathered.len() > MOST_ITEMS { self.ir.bail() } else { Ok(gathered) }
             }
         }
     }
 
-    fn gathered_if(&mut self, condition: super::ir::Id, clauses: &[Clause], element: &Expr) -> Flow<Vec<Item>> {
+    fn gathered_if(&mut self, condition: Id, clauses: &[Clause], element: &Expr) -> Lowered<Vec<GuardedItem>> {
         let (yes, no) = self.ir.split(condition);
         let Some(no) = no else { return self.scoped(|this| this.gathered(clauses, element)) };
-        let found = yes.and_then(|yes| {
+        let mut edges = vec![no];
+        let mut items = Vec::new();
+        if let Some(yes) = yes {
             self.ir.at = yes;
-            Some((self.scoped(|this| this.gathered(clauses, element)).ok()?, self.ir.at))
-        });
-        let join = self.ir.join(found.iter().map(|found| found.1).chain([no]).collect())?;
-        let items = found.into_iter().flat_map(|found| found.0);
-        Ok(items
-            .map(|(present, item)| (self.ir.phi(&join, &[present, FALSE]), self.merged(&join, &[Some(item), None])))
-            .collect())
-    }
-
-    /// For `all` and `any` the total says whether the answer is settled. For `min` and `max` a second says whether any was seen.
-    fn total(&mut self, op: Op, clauses: &[Clause], element: &Expr) -> Flow<Symbol> {
-        let first = self.now.totals.len();
-        let (no, int) = (Symbol::Constant(Value::Bool(false)), |int: i64| Symbol::Constant(Value::Int(int)));
-        self.now.totals.extend(match op {
-            Op::All | Op::Any => vec![no],
-            Op::Min | Op::Max if element.ty == Type::Cell => {
-                vec![Symbol::Constant(Value::Cell(self.frame.point(0))), no]
+            if let Ok(found) = self.scoped(|this| this.gathered(clauses, element)) {
+                edges.insert(0, self.ir.at);
+                items = found;
             }
-            Op::Min => vec![int(i64::MAX), no],
-            Op::Max => vec![int(i64::MIN), no],
-            _ => vec![int(0)],
-        });
-        self.add_to_total(op, first, clauses, element)?;
-        let mut totals = self.now.totals.split_off(first);
-        if let Some(is_seen) = totals.get(1) {
-            let is_seen = self.need_scalar(is_seen)?;
-            self.missing_unless(is_seen)?;
         }
-        if op == Op::All { self.apply(Op::Not, totals) } else { Ok(totals.swap_remove(0)) }
+        let join = self.ir.join(edges)?;
+        for item in &mut items {
+            item.present = self.ir.phi(&join, &[item.present, FALSE]);
+            item.value = self.merged(&join, &[Some(item.value.clone()), None]);
+        }
+        Ok(items)
     }
 
-    fn add_to_total(&mut self, op: Op, first: usize, clauses: &[Clause], element: &Expr) -> Flow<()> {
+    fn aggregate(&mut self, aggregate: Aggregate, clauses: &[Clause], element: &Expr) -> Lowered<Symbol> {
+        let total = self.env.totals.len();
+        self.env.totals.extend(self.initial_totals(aggregate, &element.ty));
+        self.accumulate(Accumulator { aggregate, total, element }, clauses)?;
+        let mut totals = self.env.totals.split_off(total);
+        match aggregate {
+            Aggregate::All => return self.apply(Op::Not, totals),
+            Aggregate::Any | Aggregate::Count | Aggregate::Sum => {}
+            Aggregate::Extreme(_) => {
+                let is_any = self.need_scalar(&totals[1])?;
+                self.missing_unless(is_any)?;
+            }
+        }
+        Ok(totals.swap_remove(0))
+    }
+
+    fn initial_totals(&self, aggregate: Aggregate, element: &Type) -> Vec<Symbol> {
+        let worst = match aggregate {
+            Aggregate::All | Aggregate::Any => return vec![Symbol::known_bool(false)],
+            Aggregate::Count | Aggregate::Sum => return vec![Symbol::known_int(0)],
+            Aggregate::Extreme(_) if *element == Type::Cell => Value::Cell(self.frame.point(0)),
+            Aggregate::Extreme(Extremum::Least) => Value::Int(i64::MAX),
+            Aggregate::Extreme(Extremum::Greatest) => Value::Int(i64::MIN),
+        };
+        vec![Symbol::Constant(worst), Symbol::known_bool(false)]
+    }
+
+    fn accumulate(&mut self, accumulator: Accumulator<'_>, clauses: &[Clause]) -> Lowered<()> {
         match clauses.split_first() {
+            None => self.accumulate_element(accumulator),
             Some((Clause::If(condition), rest)) => {
-                let condition = self.condition(condition)?;
-                self.when(condition, |this| this.add_to_total(op, first, rest, element))
+                let condition = self.scalar_value(condition)?;
+                self.when(condition, |this| this.accumulate(accumulator, rest))
             }
             Some((Clause::For(slot, values), rest)) => {
-                let (values, mut size) = (self.value(values)?, 0);
-                element.walk(&mut |_| size += 1);
-                let body = Body {
-                    statements: &[],
-                    size,
-                    totals: Some(first),
-                    settled: matches!(op, Op::All | Op::Any).then_some(first),
-                };
-                self.each(&values, body, &mut |this, item| {
+                let values = self.value(values)?;
+                self.for_each_item(&values, accumulator.loop_body(), &mut |this, item| {
                     this.bind(*slot, item);
-                    this.add_to_total(op, first, rest, element)
+                    this.accumulate(accumulator, rest)
                 })
             }
-            None if element.ty == Type::Cell && op != Op::Len => {
-                let (cell, best, is_seen) =
-                    (self.value(element)?, self.now.totals[first].clone(), self.now.totals[first + 1].clone());
-                let (is_seen, seen) = (self.need_scalar(&is_seen)?, Symbol::Bool(TRUE));
-                let better = self.better(&(is_seen, best), &(TRUE, cell), op == Op::Max);
-                self.now.totals[first] = self.needed(better)?.1;
-                self.now.totals[first + 1] = seen;
-                Ok(())
-            }
-            None => {
-                let value = self.value(element)?;
-                let (total, new) = (
-                    self.need_scalar(&self.now.totals[first].clone())?,
-                    if op == Op::Len { TRUE } else { self.need_scalar(&value)? },
-                );
-                self.now.totals[first] = match op {
-                    Op::Any => Symbol::Bool(new),
-                    Op::All => Symbol::Bool(self.ir.not(new)),
-                    Op::Min => Symbol::Int(self.ir.min(total, new)),
-                    Op::Max => Symbol::Int(self.ir.max(total, new)),
-                    _ => Symbol::Int(self.checked(Binary::Add, total, new)?),
-                };
-                self.now.totals.get_mut(first + 1).into_iter().for_each(|is_seen| *is_seen = Symbol::Bool(TRUE));
-                Ok(())
-            }
         }
+    }
+
+    fn accumulate_element(&mut self, Accumulator { aggregate, total, element }: Accumulator<'_>) -> Lowered<()> {
+        let value = self.value(element)?;
+        let so_far = self.env.totals[total].clone();
+        self.env.totals[total] = match aggregate {
+            Aggregate::Any => Symbol::Bool(self.need_scalar(&value)?),
+            Aggregate::All => {
+                let holds = self.need_scalar(&value)?;
+                Symbol::Bool(self.ir.not(holds))
+            }
+            Aggregate::Count | Aggregate::Sum => {
+                let sum = self.need_scalar(&so_far)?;
+                let term = if aggregate == Aggregate::Count { TRUE } else { self.need_scalar(&value)? };
+                Symbol::Int(self.ir.checked(CheckedOp::Add, sum, term)?)
+            }
+            Aggregate::Extreme(extremum) => {
+                let is_any = std::mem::replace(&mut self.env.totals[total + 1], Symbol::Bool(TRUE));
+                // An int starts as the worst that there is, and so need not be told from none.
+                let is_any = if element.ty == Type::Cell { self.need_scalar(&is_any)? } else { TRUE };
+                let best = self.better(extremum, &GuardedItem::new(is_any, so_far), &GuardedItem::always(value));
+                self.needed(best)?.value
+            }
+        };
+        Ok(())
+    }
+}
+
+impl Accumulator<'_> {
+    fn loop_body(self) -> LoopBody<'static> {
+        let mut size = 0;
+        self.element.walk(&mut |_| size += 1);
+        let ends_early = matches!(self.aggregate, Aggregate::All | Aggregate::Any);
+        LoopBody { first_total: Some(self.total), until: ends_early.then_some(self.total), ..LoopBody::new(&[], size) }
     }
 }

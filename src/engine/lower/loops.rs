@@ -1,321 +1,232 @@
-//! Loops: unrolled when they are short, and otherwise carrying round only what their bodies change.
+//! Loops: unrolled when they are short, and otherwise compiled as loops.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use super::Lowering;
-use super::forms::Form;
-use super::ir::{ANY, Flow, Id, Range, TRUE, Unary, ZERO};
-use super::stored::Stored;
+use super::ir::{Id, Interval, Lowered, TRUE, UnaryOp, ZERO};
+use super::items::MOST_ITEMS;
+use super::stored::StoredBank;
 use super::symbol::{Pick, Symbol};
+use super::tabulate::MOST_ELEMENTS;
 use crate::engine::puzzle::{Bank, Field};
-use crate::language::check::{Expr, ExprKind, Place, Statement, StatementKind, Type};
-use crate::language::eval::Value;
+use crate::language::check::Statement;
+use crate::language::eval::{Domain, Value};
 
 /// What a loop must know of its body.
 #[derive(Clone, Copy)]
-pub(super) struct Body<'a> {
+pub(super) struct LoopBody<'a> {
     /// Whatever these assign is carried from round to round.
     pub statements: &'a [Statement],
     /// Roughly, in expressions.
     pub size: usize,
     /// The first of the running totals that it changes.
-    pub totals: Option<usize>,
+    pub first_total: Option<usize>,
     /// A total that ends the loop when it is true.
-    pub settled: Option<usize>,
+    pub until: Option<usize>,
 }
 
-type Round<'r, 'a> = &'r mut dyn FnMut(&mut Lowering<'a>, Symbol) -> Flow<()>;
-
-/// Something that a loop changes.
-enum Carried {
-    Local(usize, Form),
-    Total(usize, Form),
-    Cost,
-    /// One field of a stored bank.
-    Field(usize, Id),
-    Bank(usize),
+impl<'a> LoopBody<'a> {
+    pub fn new(statements: &'a [Statement], size: usize) -> Self {
+        Self { statements, size, first_total: None, until: None }
+    }
 }
+
+/// Lowers one round, given its item.
+type RoundFn<'r, 'a> = &'r mut dyn FnMut(&mut Lowering<'a>, Symbol) -> Lowered<()>;
+
+/// Lowers a part of a loop, given the counter.
+type CounterFn<'r, 'a> = &'r mut dyn FnMut(&mut Lowering<'a>, Id) -> Lowered<Id>;
 
 pub(super) fn size_of_statements(statements: &[Statement]) -> usize {
     let mut size = 0;
-    statements.iter().for_each(|statement| statement.walk_expressions(&mut |_| size += 1));
+    for statement in statements {
+        statement.walk_expressions(&mut |_| size += 1);
+    }
     size
 }
 
 impl<'a> Lowering<'a> {
-    /// Runs `round` on each element of `values`.
-    pub(super) fn each(&mut self, values: &Symbol, body: Body<'_>, round: Round<'_, 'a>) -> Flow<()> {
-        let copies = self.copies;
-        let is_short = |count: usize| {
-            (count <= 9 && count * copies <= 64) || count.saturating_mul(copies * body.size.max(1)) <= 512
-        };
+    /// Runs `round` on each item of `values`.
+    pub(super) fn for_each_item(&mut self, values: &Symbol, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
         match values {
-            Symbol::Group(group) => {
-                let roster = self.roster(*group);
-                let is_mixed = roster.iter().any(|piece| piece.shape != roster[0].shape);
-                if roster.len() > 3 && (is_mixed || !is_short(roster.len())) {
-                    return self.each_member(*group, body, round);
-                }
+            Symbol::Group(group) if !self.should_unroll_group(*group, body) => {
+                self.loop_over_group(*group, body, round)
             }
-            Symbol::Mask(words, domain) if !is_short(domain.len() as usize) => {
-                return words.iter().enumerate().try_for_each(|(offset, word)| {
-                    self.each_bit(*word, body, &mut |this, bit| {
-                        let bit = this.need_scalar(&bit)?;
-                        let code = this.ir.add(bit, 64 * offset as i64);
-                        let code = this.ir.here_in(code, (0, domain.len() as i64 - 1));
-                        let item = this.decoded(domain, code);
-                        round(this, item)
-                    })
-                });
+            Symbol::Mask(words, domain) if !self.should_unroll(domain.len() as usize, body) => {
+                self.loop_over_mask(words, domain, body, round)
             }
-            Symbol::Constant(known) if is_short(known.len()) => {}
-            Symbol::Pick(pick) if pick.values().all(|option| option.len() <= 4) => {}
-            _ if let Some((low, high)) = self.bounds(values) => return self.count_up(low, high, body, round),
-            Symbol::Constant(_) | Symbol::Pick(_) => return self.each_tabled(values, body, round),
-            _ => {}
+            Symbol::Constant(known) if self.should_unroll(known.len(), body) => self.unroll(values, body, round),
+            Symbol::Pick(pick) if pick.values().all(|option| option.len() <= 4) => self.unroll(values, body, round),
+            _ if let Some((low, high)) = self.bounds(values) => self.loop_over_range(low, high, body, round),
+            Symbol::Constant(_) | Symbol::Pick(_) => self.loop_over_table(values, body, round),
+            _ => self.unroll(values, body, round),
         }
-        let items = self.items(values);
-        let items = self.needed(items)?;
-        self.copies = copies * items.len().max(1);
-        let flow = items.into_iter().try_for_each(|(present, item)| {
-            let goes_on = self.is_unsettled(body)?;
-            let runs = self.ir.and(goes_on, present);
-            self.when(runs, |this| round(this, item))
+    }
+
+    fn should_unroll(&self, rounds: usize, body: LoopBody<'_>) -> bool {
+        (rounds <= 9 && rounds * self.copies <= 64) || rounds.saturating_mul(self.copies * body.size.max(1)) <= 512
+    }
+
+    fn should_unroll_group(&self, group: usize, body: LoopBody<'_>) -> bool {
+        let kinds = self.piece_kinds(group);
+        let has_one_shape = kinds.iter().all(|piece| piece.shape == kinds[0].shape);
+        kinds.len() <= 3 || (has_one_shape && self.should_unroll(kinds.len(), body))
+    }
+
+    fn unroll(&mut self, values: &Symbol, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
+        let items = self.need_items(values)?;
+        let copies = self.copies;
+        self.copies *= items.len().max(1);
+        let ended = self.scoped(|this| {
+            for item in items {
+                let goes_on = this.is_undecided(body)?;
+                let runs = this.ir.and(goes_on, item.present);
+                this.when(runs, |this| round(this, item.value))?;
+            }
+            Ok(())
         });
         self.copies = copies;
-        flow
+        ended
     }
 
-    fn is_unsettled(&mut self, body: Body<'_>) -> Flow<Id> {
-        let Some(total) = body.settled else { return Ok(TRUE) };
-        let is_settled = self.need_scalar(&self.now.totals[total].clone())?;
-        Ok(self.ir.not(is_settled))
+    /// Whether the total that ends the loop early, if there is one, has not yet done so.
+    fn is_undecided(&mut self, body: LoopBody<'_>) -> Lowered<Id> {
+        let Some(total) = body.until else { return Ok(TRUE) };
+        let is_decided = self.need_scalar(&self.env.totals[total].clone())?;
+        Ok(self.ir.not(is_decided))
     }
 
-    /// The elements of all the collections that `values` may be stand in one table.
-    fn each_tabled(&mut self, values: &Symbol, body: Body<'_>, round: Round<'_, 'a>) -> Flow<()> {
+    /// The items of all the collections that `values` may be stand in one table.
+    fn loop_over_table(&mut self, values: &Symbol, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
         let pick = self.enumerated(values);
         let pick = self.needed(pick)?;
-        let (mut all, mut starts): (Vec<Option<Value>>, std::collections::BTreeMap<&Value, usize>) = Default::default();
+        let mut items = Vec::new();
+        let mut starts: BTreeMap<&Value, usize> = BTreeMap::new();
         for option in pick.values() {
-            if all.len() + option.len() > 1 << 22 {
+            if items.len() + option.len() > MOST_ELEMENTS {
                 return self.ir.bail();
             }
-            if let std::collections::btree_map::Entry::Vacant(start) = starts.entry(option) {
-                start.insert(all.len());
-                all.extend(option.items().map(Some));
+            if !starts.contains_key(option) {
+                starts.insert(option, items.len());
+                items.extend(option.items());
             }
         }
-        let bounds = self
-            .lookup(&pick, |option| Some(starts[option] as i64))
-            .zip(self.lookup(&pick, |option| Some((starts[option] + option.len()) as i64 - 1)));
-        let ((low, high), options) = (self.needed(bounds)?, Rc::<[Option<Value>]>::from(all));
-        self.count_up(low, high, body, &mut |this, position| {
+        let low = self.lookup(&pick, |option| Some(starts[option] as i64));
+        let high = self.lookup(&pick, |option| Some((starts[option] + option.len()) as i64 - 1));
+        let (low, high) = self.needed(low.zip(high))?;
+        let table = Pick::among(ZERO, items);
+        self.loop_over_range(low, high, body, &mut |this, position| {
             let index = this.need_scalar(&position)?;
-            round(this, Symbol::Pick(Pick { index, first: 0, options: options.clone() }))
+            round(this, Symbol::Pick(Pick { index, ..table.clone() }))
         })
     }
 
-    fn each_member(&mut self, group: usize, body: Body<'_>, round: Round<'_, 'a>) -> Flow<()> {
-        let count = self.roster(group).len();
-        if count > super::lists::MOST_ITEMS && !self.now.stored.iter().all(Stored::is_untouched) {
+    fn loop_over_group(&mut self, group: usize, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
+        let count = self.piece_kinds(group).len();
+        if count > MOST_ITEMS && !self.env.stored.iter().all(StoredBank::is_untouched) {
             return self.ir.bail();
         }
         let bits = count.next_power_of_two().ilog2().max(1);
-        let bank = Bank { first: Field { word: 0, shift: 0, bits }, len: count, per_word: 64 / bits as usize };
-        let order: Option<Vec<Id>> = self.loop_order(group).map(|order| {
-            let packed = |members: &[Id]| {
-                members.iter().rev().fold(ZERO, |word, member| {
-                    let word = self.ir.shift_left(word, i64::from(bits));
-                    self.ir.or(word, *member)
-                })
-            };
-            order.chunks(bank.per_word).map(packed).collect()
-        });
+        let layout = Bank { first: Field { word: 0, shift: 0, bits }, len: count, per_word: 64 / bits as usize };
+        let order = self.loop_order(group).map(|order| self.packed_fields(layout, &order));
         // The loop takes the pieces that are on the board as it begins.
-        let (before, last) = (self.now.stored.clone(), self.ir.constant(count as i64 - 1));
-        self.count_up(ZERO, last, body, &mut |this, turn| {
+        let before = self.env.stored.clone();
+        let last = self.ir.constant(count as i64 - 1);
+        self.loop_over_range(ZERO, last, body, &mut |this, turn| {
             let mut member = this.need_scalar(&turn)?;
             if let Some(order) = &order {
-                let (offset, shift) = this.locate(bank, member);
-                let word = this.word_at(order, offset);
-                member = this.ir.field(word, shift, bits);
-                member = this.ir.here_in(member, (0, count as i64 - 1));
+                let (offset, shift) = this.locate(layout, member);
+                let word = this.ir.select_among(order, offset);
+                let field = this.ir.field(word, shift, bits);
+                member = this.ir.here_in(field, Interval::indices(count));
             }
-            let now = std::mem::replace(&mut this.now.stored, before.clone());
-            let is_present = this.piece_place(group, member).inside;
-            this.now.stored = now;
+            let current = std::mem::replace(&mut this.env.stored, before.clone());
+            let is_present = this.first_cell(group, member).inside;
+            this.env.stored = current;
             this.when(is_present, |this| round(this, Symbol::Piece(group, member)))
         })
     }
 
-    pub(super) fn count_up(&mut self, low: Id, high: Id, body: Body<'_>, round: Round<'_, 'a>) -> Flow<()> {
-        let (least, most) = (self.ir.range(low).0, self.ir.range(high).1.min(i64::MAX - 1));
-        let can_pass = self.ir.less(high, i64::MAX);
-        self.ir.bail_unless(can_pass)?;
-        let range = (least, self.ir.range(low).1.max(most + 1));
-        self.repeat(
-            body,
-            Some((low, range)),
-            &mut |this, counter| Ok(this.ir.at_most(counter, high)),
-            &mut |this, counter| {
-                let value = this.ir.here_in(counter, (least, most.max(least)));
-                round(this, Symbol::Int(value))?;
-                Ok(this.ir.add(counter, 1))
-            },
-        )
+    /// The words of a bank that starts at bit 0 and holds `values`.
+    fn packed_fields(&mut self, layout: Bank, values: &[Id]) -> Vec<Id> {
+        let mut words = Vec::new();
+        for fields in values.chunks(layout.per_word) {
+            let mut word = ZERO;
+            for field in fields.iter().rev() {
+                let shifted = self.ir.shift_left(word, i64::from(layout.first.bits));
+                word = self.ir.or(shifted, *field);
+            }
+            words.push(word);
+        }
+        words
     }
 
-    fn each_bit(&mut self, word: Id, body: Body<'_>, round: Round<'_, 'a>) -> Flow<()> {
-        self.repeat(body, Some((word, ANY)), &mut |this, left| Ok(this.ir.unequal(left, 0)), &mut |this, left| {
-            let (bit, below) = (this.ir.unary(Unary::TrailingZeros, left), this.ir.subtract(left, 1));
-            round(this, Symbol::Int(bit))?;
-            Ok(this.ir.and(left, below))
+    fn loop_over_range(&mut self, low: Id, high: Id, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
+        let least = self.ir.range(low).low;
+        let most = self.ir.range(high).high.min(i64::MAX - 1);
+        let can_pass = self.ir.less(high, i64::MAX);
+        self.ir.bail_unless(can_pass)?;
+        let counter_range = Interval::new(least, self.ir.range(low).high.max(most + 1));
+        let mut test = |this: &mut Self, counter: Id| Ok(this.ir.at_most(counter, high));
+        self.repeat(body, Some((low, counter_range)), &mut test, &mut |this, counter| {
+            let value = this.ir.here_in(counter, Interval::new(least, most.max(least)));
+            round(this, Symbol::Int(value))?;
+            Ok(this.ir.add(counter, 1))
         })
     }
 
-    /// While `test` holds, runs `round`, which gives the next value of a counter that starts as given.
+    /// A loop for each word, whose counter is the bits that are left.
+    fn loop_over_mask(
+        &mut self,
+        words: &[Id],
+        domain: &Domain,
+        body: LoopBody<'_>,
+        round: RoundFn<'_, 'a>,
+    ) -> Lowered<()> {
+        let mut test = |this: &mut Self, left: Id| Ok(this.ir.unequal(left, 0));
+        for (offset, word) in words.iter().enumerate() {
+            self.repeat(body, Some((*word, Interval::ANY)), &mut test, &mut |this, left| {
+                let bit = this.ir.unary(UnaryOp::TrailingZeros, left);
+                let below = this.ir.subtract(left, 1);
+                let code = this.ir.add(bit, 64 * offset as i64);
+                let code = this.ir.here_in(code, Interval::indices(domain.len() as usize));
+                let item = this.decoded(domain, code);
+                round(this, item)?;
+                Ok(this.ir.and(left, below))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// While `test` holds, runs `round`, which gives the next value of a counter with the given start and range.
     pub(super) fn repeat(
         &mut self,
-        body: Body<'_>,
-        counter: Option<(Id, Range)>,
-        test: &mut dyn FnMut(&mut Self, Id) -> Flow<Id>,
-        round: &mut dyn FnMut(&mut Self, Id) -> Flow<Id>,
-    ) -> Flow<()> {
+        body: LoopBody<'_>,
+        counter: Option<(Id, Interval)>,
+        test: CounterFn<'_, 'a>,
+        round: CounterFn<'_, 'a>,
+    ) -> Lowered<()> {
         let carried = self.carried_by(body);
-        let firsts = self.carried_parts(&carried);
-        let firsts = self.needed(firsts)?;
+        let firsts = self.carried_parts(&carried)?;
         let head = self.ir.enter_loop();
-        let (first, range) = counter.unwrap_or((ZERO, ANY));
+        let (first, range) = counter.unwrap_or((ZERO, Interval::ANY));
         let counter = self.ir.carried(first, range);
-        self.take_carried(&carried, firsts);
-        let (at_head, mut exits) = (self.now.clone(), Vec::new());
-        let _: Flow<()> = self.scoped(|this| {
-            let is_unsettled = this.is_unsettled(body)?;
+        self.replace_with_phis(&carried, firsts);
+        let at_head = self.env.clone();
+        let mut exits = Vec::new();
+        let nexts = self.scoped(|this| -> Lowered<Vec<Id>> {
+            let is_undecided = this.is_undecided(body)?;
             let holds = test(this, counter)?;
-            let goes_on = this.ir.and(is_unsettled, holds);
+            let goes_on = this.ir.and(is_undecided, holds);
             this.ir.keep_if(goes_on, &mut exits)?;
-            let next = round(this, counter)?;
-            let parts = this.carried_parts(&carried);
-            let parts = this.needed(parts)?;
-            this.ir.repeat(head, [next].into_iter().chain(parts).collect());
-            Ok(())
+            let mut nexts = vec![round(this, counter)?];
+            nexts.extend(this.carried_parts(&carried)?);
+            Ok(nexts)
         });
-        self.ir.loops -= 1;
-        self.now = at_head;
-        self.ir.join(exits).map(drop)
-    }
-
-    /// Also flushes what would keep a field from being carried on its own.
-    fn carried_by(&mut self, body: Body<'_>) -> Vec<Carried> {
-        let (mut locals, mut fields, mut cost) = (Vec::new(), Vec::<(usize, Option<Id>)>::new(), false);
-        for outer in body.statements {
-            outer.walk(&mut |statement| match &statement.kind {
-                StatementKind::Assign(Place::Local(slot), value) => locals.push((*slot, &value.ty)),
-                StatementKind::Assign(Place::Cost, _) => cost = true,
-                StatementKind::Assign(Place::Var(var), _) => {
-                    fields.extend(
-                        self.slots.vars[*var]
-                            .clone()
-                            .map(|slot| (slot, (self.now.stored[slot].bank.len == 1).then_some(ZERO))),
-                    );
-                }
-                StatementKind::Assign(Place::Tile(_), _) => fields.extend(self.slots.tiles.map(|slot| (slot, None))),
-                StatementKind::Assign(Place::Piece(piece), _) | StatementKind::Remove(piece) => {
-                    fields.extend(self.field_of_piece(piece))
-                }
-                StatementKind::Spend(budget, _) | StatementKind::Refill(budget, _) => {
-                    fields.push((self.slots.budgets[*budget], Some(ZERO)))
-                }
-                _ => {}
-            });
+        if let Ok(nexts) = nexts {
+            self.ir.repeat(head, nexts);
         }
-        locals.retain(|local| local.0 < self.now.locals.len());
-        locals.sort_by_key(|local| local.0);
-        locals.dedup_by_key(|local| local.0);
-        fields.sort_unstable();
-        fields.dedup();
-        let mut carried: Vec<Carried> = cost.then_some(Carried::Cost).into_iter().collect();
-        for (slot, ty) in locals {
-            match self.widest_form(&self.now.locals[slot].clone(), ty) {
-                Some(form) => carried.push(Carried::Local(slot, form)),
-                None => self.now.locals[slot] = Symbol::Opaque,
-            }
-        }
-        for total in body.totals.unwrap_or(self.now.totals.len())..self.now.totals.len() {
-            carried.extend(
-                self.widest_form(&self.now.totals[total].clone(), &Type::Unknown)
-                    .map(|form| Carried::Total(total, form)),
-            );
-        }
-        for same_bank in fields.chunk_by(|a, b| a.0 == b.0) {
-            let (slot, stored) = (same_bank[0].0, self.now.stored[same_bank[0].0].clone());
-            match same_bank {
-                [(_, Some(position))] => {
-                    self.now.stored[slot] = if stored.pending.iter().all(|entry| entry.0 == *position) {
-                        stored
-                    } else {
-                        self.flushed(&stored)
-                    };
-                    carried.push(Carried::Field(slot, *position));
-                }
-                _ => carried.push(Carried::Bank(slot)),
-            }
-        }
-        carried
-    }
-
-    /// The bank that holds a piece, and its position if that is the same in every round.
-    fn field_of_piece(&self, piece: &Expr) -> Option<(usize, Option<Id>)> {
-        let Type::Piece(group) = piece.ty else { return None };
-        let member = match piece.kind {
-            _ if self.roster(group).len() == 1 => Some(ZERO),
-            ExprKind::Local(slot) if let Some(Symbol::Piece(_, member)) = self.now.locals.get(slot) => Some(*member),
-            _ => None,
-        };
-        Some((self.slots.groups[group]?, member))
-    }
-
-    /// `None` if something no longer has the form in which it is carried.
-    fn carried_parts(&mut self, carried: &[Carried]) -> Option<Vec<Id>> {
-        let mut parts = Vec::new();
-        for what in carried {
-            match what {
-                Carried::Local(slot, form) => parts.extend(self.parts(form, Some(&self.now.locals[*slot].clone()))?),
-                Carried::Total(total, form) => parts.extend(self.parts(form, Some(&self.now.totals[*total].clone()))?),
-                Carried::Cost => parts.push(self.now.cost),
-                // No other field has been written, however the bank is now kept.
-                Carried::Field(slot, position) => parts.push(self.read(*slot, *position)),
-                Carried::Bank(slot) => parts.extend(self.all_changes(&self.now.stored[*slot].clone())),
-            }
-        }
-        Some(parts)
-    }
-
-    /// At the head of a loop, replaces what is carried with phis that start as `firsts`.
-    fn take_carried(&mut self, carried: &[Carried], firsts: Vec<Id>) {
-        let mut firsts = firsts.into_iter();
-        let mut phis = |this: &mut Self, ranges: Vec<Range>| -> Vec<Id> {
-            ranges.into_iter().zip(&mut firsts).map(|(range, first)| this.ir.carried(first, range)).collect()
-        };
-        for what in carried {
-            match what {
-                Carried::Local(slot, form) | Carried::Total(slot, form) => {
-                    let parts = phis(self, self.part_ranges(form));
-                    let value = self.assembled(form, &mut parts.into_iter());
-                    (if matches!(what, Carried::Local(..)) { &mut self.now.locals } else { &mut self.now.totals })
-                        [*slot] = value;
-                }
-                Carried::Cost => self.now.cost = phis(self, vec![ANY])[0],
-                Carried::Field(slot, position) => {
-                    let value = phis(self, vec![self.now.stored[*slot].range()])[0];
-                    self.now.stored[*slot].pending = [(*position, value)].into_iter().collect();
-                }
-                Carried::Bank(slot) => {
-                    self.now.stored[*slot].changes = phis(self, vec![ANY; self.now.stored[*slot].bank.words()]).into();
-                    self.now.stored[*slot].pending.clear();
-                }
-            }
-        }
+        self.env = at_head;
+        self.ir.leave_loop(exits)
     }
 }

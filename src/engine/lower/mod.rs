@@ -6,20 +6,24 @@
 
 mod board;
 mod branches;
+mod carried;
 mod cells;
 mod compare;
 mod expression;
 mod forms;
 mod gather;
 pub(crate) mod ir;
+mod items;
 mod lists;
 mod loops;
+mod movement;
 mod moves;
 mod numbers;
 mod occupancy;
 mod operation;
 mod pieces;
 mod sets;
+mod shapes;
 mod statement;
 mod stored;
 mod symbol;
@@ -30,9 +34,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::engine::puzzle::{Layout, Probe, Puzzle};
-use crate::language::eval::{Domain, Evaluator, Frame, Instance};
-use ir::{BlockId, Builder, Id, Scheduled};
-use stored::{Slots, Stored};
+use crate::language::board::Frame;
+use crate::language::eval::{Domain, Evaluator, Instance};
+use crate::platform::with_stack;
+use ir::{BlockId, Id, IrBuilder, Scheduled};
+use shapes::ShapeMasks;
+use stored::{BankIds, StoredBank};
 use symbol::Symbol;
 
 /// What would pass this many nodes is left to the evaluator, since it would take seconds to compile.
@@ -50,8 +57,8 @@ pub(crate) fn lower_moves(puzzle: &Puzzle, layout: &Layout, worth: usize) -> Opt
 /// Code that says whether a state meets a condition. `None` if it has more than `worth` nodes.
 pub(crate) fn lower_condition(probe: Probe<'_>, layout: &Layout, worth: usize) -> Option<Scheduled> {
     let mut lowering = Lowering::new(probe.puzzle, layout, worth);
-    lowering.now.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
-    if let Ok(is_met) = lowering.condition(probe.expr) {
+    lowering.env.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
+    if let Ok(is_met) = lowering.scalar_value(probe.expr) {
         lowering.ir.finish(is_met);
     }
     lowering.schedule()
@@ -59,12 +66,12 @@ pub(crate) fn lower_condition(probe: Probe<'_>, layout: &Layout, worth: usize) -
 
 /// Everything that statements change.
 #[derive(Clone)]
-struct Moment {
+struct Environment {
     /// Exactly those in scope.
     locals: Vec<Symbol>,
     /// The running results of the `sum`s, `any`s and the like that are being worked out.
     totals: Vec<Symbol>,
-    stored: Vec<Stored>,
+    stored: Vec<StoredBank>,
     cost: Id,
 }
 
@@ -75,67 +82,70 @@ struct Lowering<'a> {
     evaluator: Evaluator<'a>,
     /// If there is no board, one that no code looks at.
     frame: Frame,
-    ir: Builder,
+    ir: IrBuilder<'a>,
     most_nodes: usize,
-    now: Moment,
-    slots: Slots,
+    env: Environment,
+    banks: BankIds,
     domains: Vec<Rc<Domain>>,
     /// The paths on which the move is not available.
     blocked: Vec<BlockId>,
     /// The paths on which a value is missing, if an `otherwise` is there to catch them.
     missing: Option<Vec<BlockId>>,
-    breaks: Vec<(BlockId, Moment)>,
+    breaks: Vec<(BlockId, Environment)>,
     /// How many times the code being lowered is repeated by unrolling.
     copies: usize,
     /// For a piece, a row and a column, conditions under which all of it is on the board there.
     placements: HashMap<(usize, Id, [Id; 2]), Vec<Id>>,
-    /// The tables of the cells that each shape covers, where it stands and after a step, and of where each piece starts in them.
-    shape_tables: [Option<(usize, usize)>; 2],
-    /// The cells that pieces cover before the move, once and twice.
-    first_occupancy: Option<(Id, Id)>,
+    shape_masks: ShapeMasks,
 }
 
 impl<'a> Lowering<'a> {
     fn new(puzzle: &'a Puzzle, layout: &'a Layout, worth: usize) -> Self {
         let instance = &*puzzle.instance;
-        let (slots, stored) = Slots::new(puzzle, layout);
+        let (banks, stored) = BankIds::new(puzzle, layout);
         Self {
             puzzle,
             layout,
             instance,
             evaluator: Evaluator::new(instance),
             frame: instance.board().map_or(Frame { wrap: false, ..instance.frame(1, 1) }, |board| board.frame),
-            ir: Builder::new(),
+            ir: IrBuilder::new(instance),
             most_nodes: worth.min(MOST_NODES),
-            now: Moment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
-            slots,
+            env: Environment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
+            banks,
             domains: layout.domains.iter().cloned().map(Rc::new).collect(),
             blocked: Vec::new(),
             missing: None,
             breaks: Vec::new(),
             copies: 1,
             placements: HashMap::default(),
-            shape_tables: [None; 2],
-            first_occupancy: None,
+            shape_masks: ShapeMasks::default(),
         }
     }
 
     fn schedule(self) -> Option<Scheduled> {
         let is_final = self.ir.size() <= self.most_nodes || self.most_nodes == MOST_NODES;
-        is_final.then(|| self.ir.schedule(self.layout.words, self.instance))
+        let has_costs = self.has_costs();
+        is_final.then(|| self.ir.schedule(self.layout.words, has_costs))
+    }
+
+    /// Whether moves may differ in cost.
+    fn has_costs(&self) -> bool {
+        self.instance.program.effects.sets_cost
     }
 
     fn bind(&mut self, slot: usize, value: Symbol) {
-        self.now.locals.resize(slot, Symbol::Opaque);
-        self.now.locals.push(value);
+        self.env.locals.resize(slot, Symbol::Opaque);
+        self.env.locals.push(value);
     }
 
     /// Forgets the locals that `work` declares, however it ends.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (locals, totals) = (self.now.locals.len(), self.now.totals.len());
-        let result = crate::platform::with_stack(|| work(self));
-        self.now.locals.truncate(locals);
-        self.now.totals.truncate(totals);
+        let locals = self.env.locals.len();
+        let totals = self.env.totals.len();
+        let result = with_stack(|| work(self));
+        self.env.locals.truncate(locals);
+        self.env.totals.truncate(totals);
         result
     }
 }

@@ -1,108 +1,103 @@
-//! Where pieces are, in which order a loop takes them, and whether they can move.
+//! Where pieces are, and in which order a loop takes them.
 
 use super::Lowering;
-use super::ir::{Flow, Id, TRUE, Table, ZERO};
-use super::symbol::{Item, Pick, Place, Symbol};
+use super::ir::{Id, Interval, Lowered, TRUE, ZERO};
+use super::items::MOST_ITEMS;
+use super::occupancy::Member;
+use super::operation::Compiled;
+use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, SymbolicCell};
 use crate::engine::puzzle::GroupSlot;
-use crate::language::eval::{PieceKind, Point, Value};
+use crate::language::board::Point;
+use crate::language::check::Op;
+use crate::language::eval::{PieceKind, Value};
 
 impl<'a> Lowering<'a> {
-    pub(super) fn roster(&self, group: usize) -> &'a [PieceKind] {
+    pub(super) fn on_pieces(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
+        Some(match (op, arguments) {
+            (Op::CellOf, [Symbol::Piece(group, member)]) => self.cell_of_piece(*group, *member),
+            (Op::CellsOf, [pieces]) => {
+                let members = self.members(pieces, true)?;
+                Ok(self.first_cells(&members))
+            }
+            (Op::Covered, [pieces]) => {
+                let members = self.members(pieces, false)?;
+                self.all_cells(&members)
+            }
+            (Op::Count, [pieces]) => {
+                let members = self.members(pieces, false)?;
+                Ok(Symbol::Int(self.count(&members)))
+            }
+            (Op::PieceAt, [pieces, cell]) => {
+                let cell = self.cell(cell)?;
+                self.piece_at(pieces, cell)
+            }
+            (Op::PieceNamed, [pieces, name]) => self.piece_named(pieces, name),
+            (Op::Width, [Symbol::Piece(group, member)]) => Ok(self.extent(*group, *member, |offset| offset.col)),
+            (Op::Height, [Symbol::Piece(group, member)]) => Ok(self.extent(*group, *member, |offset| offset.row)),
+            (Op::Name, [Symbol::Piece(group, member)]) => self.name_of(*group, *member),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn piece_kinds(&self, group: usize) -> &'a [PieceKind] {
         &self.puzzle.schema.pieces[self.puzzle.schema.groups[group].clone()]
     }
 
+    pub(super) fn are_single_cells(&self, group: usize) -> bool {
+        self.piece_kinds(group).iter().all(|piece| piece.shape.len() == 1)
+    }
+
     /// Something about the piece at `member` that no move changes.
-    pub(super) fn trait_of(
-        &mut self,
-        group: usize,
-        member: Id,
-        function: impl Fn(&PieceKind) -> Option<Value>,
-    ) -> Symbol {
-        self.settled(Symbol::Pick(Pick {
-            index: member,
-            first: 0,
-            options: self.roster(group).iter().map(function).collect(),
-        }))
+    fn attribute(&self, group: usize, member: Id, function: impl Fn(&PieceKind) -> Option<Value>) -> Symbol {
+        let options = self.piece_kinds(group).iter().map(function).collect();
+        self.settled(Symbol::Pick(Pick { index: member, first: 0, options }))
+    }
+
+    fn extent(&self, group: usize, member: Id, axis: fn(&Point) -> i64) -> Symbol {
+        self.attribute(group, member, |piece| Some(Value::Int(piece.extent(axis))))
+    }
+
+    fn name_of(&mut self, group: usize, member: Id) -> Lowered<Symbol> {
+        let board = self.board()?;
+        Ok(self.attribute(group, member, |piece| Some(board.tile_value(piece.name?))))
     }
 
     /// The index of the piece's first cell, or the number of cells if it is not on the board.
     pub(super) fn position(&mut self, group: usize, member: Id) -> Id {
-        match (&self.layout.groups[group], self.slots.groups[group]) {
-            (GroupSlot::Fixed(cells), _) => self.ir.lookup(
-                member,
-                0,
-                &cells.iter().map(|cell| Some((*cell).into())).collect::<Vec<_>>(),
-                self.instance,
-            ),
-            (_, slot) => slot.map_or(ZERO, |slot| self.read(slot, member)),
+        if let GroupSlot::Fixed(cells) = &self.layout.groups[group] {
+            let cells: Vec<Option<i64>> = cells.iter().map(|cell| Some((*cell).into())).collect();
+            return self.ir.lookup(member, 0, &cells);
         }
+        self.banks.groups[group].map_or(ZERO, |bank| self.read(bank, member))
     }
 
-    /// Its first cell, which is `inside` if the piece is on the board.
-    pub(super) fn piece_place(&mut self, group: usize, member: Id) -> Place {
-        let (position, cells) = (self.position(group, member), self.frame.cells() as i64);
+    /// It is `inside` if the piece is on the board.
+    pub(super) fn first_cell(&mut self, group: usize, member: Id) -> SymbolicCell {
+        let position = self.position(group, member);
         let may_be_absent = matches!(self.layout.groups[group], GroupSlot::Packed { may_be_absent: true, .. });
-        let inside = if may_be_absent { self.ir.less(position, cells) } else { TRUE };
-        let index = self.index_of(Place { row: ZERO, col: ZERO, inside, index: position });
-        Place { inside, ..self.on_board(index) }
+        let inside = if may_be_absent { self.ir.less(position, self.frame.cells() as i64) } else { TRUE };
+        let index = self.safe_index(position, inside);
+        SymbolicCell { inside, ..self.cell_of_index(index) }
     }
 
-    /// The positions in the group in the order that a loop takes them, or `None` if that is the order they have.
-    pub(super) fn loop_order(&mut self, group: usize) -> Option<Vec<Id>> {
-        let roster = self.roster(group);
-        let is_sorted = self.slots.groups[group].is_none_or(|slot| self.now.stored[slot].is_untouched())
-            && roster.iter().all(|piece| *piece == roster[0]);
-        if is_sorted || roster.len() < 2 || self.instance.program.groups[group].named {
-            return None;
-        }
-        let bits = roster.len().next_power_of_two().ilog2();
-        let key = |member: usize| {
-            let member = self.ir.constant(member as i64);
-            let position = self.position(group, member);
-            let high = self.ir.shift_left(position, i64::from(bits));
-            self.ir.or(high, member)
-        };
-        let mut keys: Vec<Id> = (0..roster.len()).map(key).collect();
-        self.sort(&mut keys);
-        let member = |key: Id| {
-            let member = self.ir.field(key, 0, bits);
-            self.ir.always_in(member, (0, roster.len() as i64 - 1))
-        };
-        Some(keys.into_iter().map(member).collect())
-    }
-
-    /// The pieces of a group or a single piece. Unless `ordered`, in no particular order.
-    pub(super) fn members(&mut self, pieces: &Symbol, ordered: bool) -> Option<Vec<Item>> {
-        let (group, members) = match pieces {
-            Symbol::Piece(group, member) => (*group, vec![*member]),
-            Symbol::Group(group) if self.roster(*group).len() <= super::lists::MOST_ITEMS => {
-                let order = if ordered { self.loop_order(*group) } else { None };
-                (
-                    *group,
-                    order.unwrap_or_else(|| {
-                        (0..self.roster(*group).len()).map(|member| self.ir.constant(member as i64)).collect()
-                    }),
-                )
-            }
-            _ => return None,
-        };
-        Some(
-            members
-                .into_iter()
-                .map(|member| (self.piece_place(group, member).inside, Symbol::Piece(group, member)))
-                .collect(),
-        )
+    /// Its first cell, or missing.
+    fn cell_of_piece(&mut self, group: usize, member: Id) -> Lowered<Symbol> {
+        let is_present = self.first_cell(group, member).inside;
+        self.missing_unless(is_present)?;
+        // Worked out again, since the index now needs no clamping.
+        Ok(Symbol::Cell(self.first_cell(group, member).assumed_inside()))
     }
 
     /// The cells of the piece when its first is `first`. A shape smaller than the largest that it may be repeats its last.
-    pub(super) fn shape_at(&mut self, group: usize, member: Id, first: Place) -> Flow<Vec<Place>> {
-        let roster = self.roster(group);
-        let sizes = roster.iter().map(|piece| piece.shape.len());
-        let size =
-            self.ir.value(member).and_then(|member| sizes.clone().nth(member as usize)).or(sizes.max()).unwrap_or(1);
+    pub(super) fn shape_at(&mut self, group: usize, member: Id, first: SymbolicCell) -> Lowered<Vec<SymbolicCell>> {
+        let kinds = self.piece_kinds(group);
+        let size = match self.ir.value(member).and_then(|member| kinds.get(member as usize)) {
+            Some(known) => known.shape.len(),
+            None => kinds.iter().map(|piece| piece.shape.len()).max().unwrap_or(1),
+        };
         let mut cells = vec![first];
         for part in 1..size {
-            let offset = self.trait_of(group, member, |piece| {
+            let offset = self.attribute(group, member, |piece| {
                 piece.shape.get(part).or(piece.shape.last()).copied().map(Value::Direction)
             });
             cells.push(self.shifted(first, &offset)?);
@@ -110,93 +105,112 @@ impl<'a> Lowering<'a> {
         Ok(cells)
     }
 
-    pub(super) fn fits(&mut self, group: usize, member: Id, first: Place) -> Flow<Id> {
-        let mut fits = TRUE;
-        for cell in self.shape_at(group, member, first)? {
-            let (is_open, is_taken) = (self.is_open(cell)?, self.is_taken(cell.index, None, Some((group, member)))?);
-            let is_vacant = self.ir.not(is_taken);
-            fits = self.all([fits, is_open, is_vacant]);
+    /// The list of the members' first cells.
+    fn first_cells(&mut self, members: &[GuardedItem]) -> Symbol {
+        let mut cells = Vec::new();
+        for (present, (group, member)) in members.iter().filter_map(as_member) {
+            cells.push(GuardedItem::new(present, Symbol::Cell(self.first_cell(group, member).assumed_inside())));
         }
-        self.placements.entry((group, member, [first.row, first.col])).or_default().push(fits);
-        Ok(fits)
+        Symbol::list(cells)
     }
 
-    pub(super) fn can_step(&mut self, group: usize, member: Id, direction: &Symbol) -> Flow<Id> {
-        let from = self.piece_place(group, member);
-        let to = self.shifted(Place { inside: TRUE, ..from }, direction)?;
-        let is_plain = self.roster(group).iter().all(|piece| piece.shape.len() == 1);
-        let can = match self.side(direction).filter(|_| self.are_walls_fixed()) {
-            Some(side) if self.uses_masks() => self.can_step_by_masks(group, member, from, side)?,
-            Some(side) if is_plain => {
-                self.walls()?;
-                let exits = self.load_at(Table::Exits, from, (0, 15));
-                let (is_exit, is_taken) =
-                    (self.ir.field(exits, side, 1), self.is_taken(to.index, None, Some((group, member)))?);
-                let is_vacant = self.ir.not(is_taken);
-                self.ir.and(is_exit, is_vacant)
+    /// The set of the cells that the members cover.
+    fn all_cells(&mut self, members: &[GuardedItem]) -> Lowered<Symbol> {
+        let mut cells = Vec::new();
+        let mut is_ordered = members.len() == 1 && !self.frame.wrap;
+        for (present, (group, member)) in members.iter().filter_map(as_member) {
+            let first = self.first_cell(group, member).assumed_inside();
+            let shape = self.shape_at(group, member, first)?;
+            is_ordered &= shape.len() == 1 || self.ir.value(member).is_some();
+            cells.extend(shape.into_iter().map(|cell| GuardedItem::new(present, Symbol::Cell(cell.assumed_inside()))));
+        }
+        let kind = if is_ordered || cells.len() == 1 { SequenceKind::Set } else { SequenceKind::Bag };
+        Ok(Symbol::Items(kind, cells.into()))
+    }
+
+    /// The positions in the group in the order that a loop takes them, or `None` if that is the order they have.
+    pub(super) fn loop_order(&mut self, group: usize) -> Option<Vec<Id>> {
+        let kinds = self.piece_kinds(group);
+        let is_unmoved = self.banks.groups[group].is_none_or(|bank| self.env.stored[bank].is_untouched());
+        let is_sorted = is_unmoved && kinds.iter().all(|piece| *piece == kinds[0]);
+        if is_sorted || kinds.len() < 2 || self.instance.program.groups[group].named {
+            return None;
+        }
+        let bits = kinds.len().next_power_of_two().ilog2();
+        let mut keys = Vec::new();
+        for member in 0..kinds.len() {
+            let member = self.ir.constant(member as i64);
+            let position = self.position(group, member);
+            let high = self.ir.shift_left(position, i64::from(bits));
+            keys.push(self.ir.or(high, member));
+        }
+        self.ir.sort(&mut keys);
+        let mut order = Vec::new();
+        for key in keys {
+            let member = self.ir.field(key, 0, bits);
+            order.push(self.ir.always_in(member, Interval::indices(kinds.len())));
+        }
+        Some(order)
+    }
+
+    /// The pieces of a group or a single piece. Unless `ordered`, in no particular order.
+    pub(super) fn members(&mut self, pieces: &Symbol, ordered: bool) -> Option<Vec<GuardedItem>> {
+        let (group, members) = match *pieces {
+            Symbol::Piece(group, member) => (group, vec![member]),
+            Symbol::Group(group) if self.piece_kinds(group).len() <= MOST_ITEMS => {
+                (group, self.member_ids(group, ordered))
             }
-            _ => {
-                let mut can = self.fits(group, member, to)?;
-                for cell in self.shape_at(group, member, from)? {
-                    let is_fenced = self.has_fence(cell, direction)?;
-                    let is_clear = self.ir.not(is_fenced);
-                    can = self.ir.and(can, is_clear);
-                }
-                can
-            }
+            _ => return None,
         };
-        let can = self.ir.and(from.inside, can);
-        self.ir.implies(can, to.inside);
-        self.placements.entry((group, member, [to.row, to.col])).or_default().push(can);
-        Ok(can)
+        let item = |member: Id| GuardedItem::new(self.first_cell(group, member).inside, Symbol::Piece(group, member));
+        Some(members.into_iter().map(item).collect())
     }
 
-    pub(super) fn put_piece(&mut self, group: usize, member: Id, first: Place) -> Flow<()> {
-        let slot = self.needed(self.slots.groups[group])?;
-        let proofs = self.placements.get(&(group, member, [first.row, first.col]));
-        if !proofs.is_some_and(|proofs| proofs.iter().any(|proof| self.ir.value(*proof) == Some(1) && *proof != TRUE)) {
-            let cells = self.shape_at(group, member, first)?;
-            let is_inside = self.all(cells.into_iter().map(|cell| cell.inside));
-            self.require(is_inside)?;
+    fn member_ids(&mut self, group: usize, ordered: bool) -> Vec<Id> {
+        if ordered && let Some(order) = self.loop_order(group) {
+            return order;
         }
-        let index = self.ir.here_in(first.index, (0, self.frame.cells() as i64 - 1));
-        self.write(slot, member, index);
-        Ok(())
+        (0..self.piece_kinds(group).len()).map(|member| self.ir.constant(member as i64)).collect()
     }
 
-    pub(super) fn extent(&mut self, group: usize, member: Id, side: fn(&Point) -> i64) -> Symbol {
-        self.trait_of(group, member, |piece| Some(Value::Int(piece.extent(side))))
+    /// The first of the `members` that is on the board and passes `test`, or missing.
+    pub(super) fn first_piece_where(
+        &mut self,
+        pieces: &Symbol,
+        ordered: bool,
+        mut test: impl FnMut(&mut Self, Member) -> Lowered<Id>,
+    ) -> Lowered<Symbol> {
+        let members = self.members(pieces, ordered);
+        let mut candidates = self.needed(members)?;
+        for candidate in &mut candidates {
+            let Some((present, member)) = as_member(candidate) else { continue };
+            let passes = test(self, member)?;
+            candidate.present = self.ir.and(present, passes);
+        }
+        self.first_or_missing(&candidates)
     }
 
-    /// Sorts the interchangeable pieces that have moved.
-    pub(super) fn sort_pieces(&mut self) -> Flow<()> {
-        for class in &self.layout.classes {
-            let group = self.puzzle.schema.pieces[class.start].group;
-            let Some(slot) = self.slots.groups[group].filter(|slot| !self.now.stored[*slot].is_untouched()) else {
-                continue;
+    /// `group[name]`.
+    fn piece_named(&mut self, pieces: &Symbol, name: &Symbol) -> Lowered<Symbol> {
+        if let (Symbol::Group(group), Symbol::Constant(name)) = (pieces, name) {
+            let Some(member) = self.piece_kinds(*group).iter().position(|piece| piece.name == name.tile_code()) else {
+                return self.first_or_missing(&[]);
             };
-            let first = self.puzzle.schema.groups[group].start;
-            let (stored, members) =
-                (self.now.stored[slot].clone(), (class.start - first) as i64..=(class.end - 1 - first) as i64);
-            let mut has_moved = ZERO;
-            for change in &stored.changes {
-                let differs = self.ir.unequal(*change, 0);
-                has_moved = self.ir.or(has_moved, differs);
-            }
-            for (member, _) in &stored.pending {
-                let is_in_class = self.ir.between(*member, (*members.start(), *members.end()));
-                has_moved = self.ir.or(has_moved, is_in_class);
-            }
-            self.when(has_moved, |this| {
-                let is_scattered = stored.pending.iter().any(|entry| this.ir.value(entry.0).is_none());
-                this.now.stored[slot] = if is_scattered { this.flushed(&stored) } else { stored.clone() };
-                let members: Vec<Id> = members.map(|member| this.ir.constant(member)).collect();
-                let mut positions: Vec<Id> = members.iter().map(|member| this.read(slot, *member)).collect();
-                this.sort(&mut positions);
-                this.replace_fields(slot, &members, &positions);
-                Ok(())
-            })?;
+            let member = self.ir.constant(member as i64);
+            let is_present = self.first_cell(*group, member).inside;
+            self.missing_unless(is_present)?;
+            return Ok(Symbol::Piece(*group, member));
         }
-        Ok(())
+        self.first_piece_where(pieces, false, |this, (group, member)| {
+            let own = this.name_of(group, member)?;
+            let is_it = this.equal(&own, name);
+            this.needed(is_it)
+        })
     }
+}
+
+/// Whether the piece is on the board, and which it is.
+fn as_member(item: &GuardedItem) -> Option<(Id, Member)> {
+    let Symbol::Piece(group, member) = item.value else { return None };
+    Some((item.present, (group, member)))
 }

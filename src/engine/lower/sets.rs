@@ -1,9 +1,15 @@
 //! Sets, as masks where they belong to a domain, and as items otherwise.
 
+use std::rc::Rc;
+
 use super::Lowering;
-use super::ir::{Flow, Id, TRUE, Unary, ZERO};
-use super::symbol::{Collection, Item, Sort, Symbol};
+use super::ir::{Id, Interval, Lowered, TRUE, UnaryOp, ZERO};
+use super::operation::Compiled;
+use super::symbol::{GuardedItem, SequenceKind, Symbol, ValueKind};
 use crate::language::eval::{Domain, Value};
+
+/// The longest bag that is counted by comparing each pair of its items, and not by sorting them.
+const SHORT_BAG: usize = 24;
 
 pub(super) fn mask_words(domain: &Domain) -> usize {
     domain.len().div_ceil(64).max(1) as usize
@@ -12,89 +18,125 @@ pub(super) fn mask_words(domain: &Domain) -> usize {
 impl Lowering<'_> {
     /// The bits of those elements of a set that are in `domain`, and whether all are.
     pub(super) fn mask(&mut self, set: &Symbol, domain: &Domain) -> Option<(Vec<Id>, Id)> {
-        let count = mask_words(domain);
         match set {
-            Symbol::Mask(words, own) if **own == *domain => return Some((words.to_vec(), TRUE)),
-            Symbol::Constant(_) | Symbol::Pick(_) => {
-                let bits = |set: &Value, word: usize| {
-                    set.items()
-                        .filter_map(|item| domain.code(&item))
-                        .filter(|code| *code as usize / 64 == word)
-                        .fold(0, |bits, code| bits | 1 << (code % 64))
-                };
-                let fits = self.tabled(set, |set| Some(set.items().all(|item| domain.code(&item).is_some()).into()))?;
-                return Some((
-                    (0..count).map(|word| self.tabled(set, |set| Some(bits(set, word)))).collect::<Option<_>>()?,
-                    fits,
-                ));
-            }
-            _ => {}
+            Symbol::Mask(words, own) if **own == *domain => Some((words.to_vec(), TRUE)),
+            Symbol::Constant(_) | Symbol::Pick(_) => self.mask_of_tabled(set, domain),
+            _ => self.mask_of_items(set, domain),
         }
-        let (mut words, mut fits) = (vec![ZERO; count], TRUE);
-        for (present, item) in self.loose_items(set)? {
-            let (is_in, code) = self.encoded(domain, &item)?;
-            let (counts, holds) = (self.ir.and(present, is_in), self.ir.select(present, is_in, TRUE));
-            let (bit, offset) = (self.ir.shift_left(counts, code), self.ir.shift_right(code, 6));
-            fits = self.ir.and(fits, holds);
+    }
+
+    fn mask_of_tabled(&mut self, set: &Symbol, domain: &Domain) -> Option<(Vec<Id>, Id)> {
+        let fits = self.tabled(set, |set| Some(set.items().all(|item| domain.code(&item).is_some()).into()))?;
+        let mut words = Vec::new();
+        for offset in 0..mask_words(domain) {
+            words.push(self.tabled(set, |set| Some(mask_word(set, domain, offset)))?);
+        }
+        Some((words, fits))
+    }
+
+    fn mask_of_items(&mut self, set: &Symbol, domain: &Domain) -> Option<(Vec<Id>, Id)> {
+        let count = mask_words(domain);
+        let mut words = vec![ZERO; count];
+        let mut all_fit = TRUE;
+        for item in self.loose_items(set)? {
+            let (is_in, code) = self.encoded(domain, &item.value)?;
+            let counts = self.ir.and(item.present, is_in);
+            let fits = self.ir.select(item.present, is_in, TRUE);
+            let bit = self.ir.shift_left(counts, code);
+            let offset = self.ir.shift_right(code, 6);
+            all_fit = self.ir.and(all_fit, fits);
             for (own, word) in words.iter_mut().enumerate() {
                 let is_it = if count == 1 { TRUE } else { self.ir.equal(offset, own as i64) };
                 let bit = self.ir.select(is_it, bit, 0);
                 *word = self.ir.or(*word, bit);
             }
         }
-        Some((words, fits))
+        Some((words, all_fit))
     }
 
-    /// `set + other` or `set - other`, where `other` is a set or an element.
-    pub(super) fn changed_set(&mut self, set: &Symbol, other: &Symbol, adds: bool) -> Option<Flow<Symbol>> {
-        let other = match other {
-            Symbol::Constant(element) if other.sort() != Sort::Set => {
-                Symbol::Constant(Value::set(vec![element.clone()]))
-            }
-            _ if other.sort() != Sort::Set => Symbol::Items(Collection::Set, [(TRUE, other.clone())].into()),
-            _ => other.clone(),
+    /// `set + other`, where `other` is a set or an element.
+    pub(super) fn union(&mut self, set: &Symbol, other: &Symbol) -> Compiled {
+        let other = as_set(other);
+        let Some(domain) = set.mask_domain().or(other.mask_domain()) else {
+            return Some(Ok(Symbol::bag([self.loose_items(set)?, self.loose_items(&other)?].concat())));
         };
-        if let (Symbol::Mask(_, domain), _) | (_, Symbol::Mask(_, domain)) = (set, &other) {
-            let ((own, own_fits), (others, others_fit)) = (self.mask(set, domain)?, self.mask(&other, domain)?);
-            let word = |(own, other): (Id, Id)| {
-                let kept = self.ir.xor(other, -1);
-                if adds { self.ir.or(own, other) } else { self.ir.and(own, kept) }
-            };
-            let words = own.into_iter().zip(others).map(word).collect();
-            let fits = self.ir.and(own_fits, if adds { others_fit } else { TRUE });
-            return Some(self.ir.bail_unless(fits).map(|()| Symbol::Mask(words, domain.clone())));
+        let (own, own_fit) = self.mask(set, domain)?;
+        let (others, others_fit) = self.mask(&other, domain)?;
+        let words = own.into_iter().zip(others).map(|(own, other)| self.ir.or(own, other)).collect();
+        let fits = self.ir.and(own_fit, others_fit);
+        Some(self.mask_if(fits, words, domain))
+    }
+
+    /// `set - other`, where `other` is a set or an element.
+    pub(super) fn difference(&mut self, set: &Symbol, other: &Symbol) -> Compiled {
+        let other = as_set(other);
+        let Some(domain) = set.mask_domain().or(other.mask_domain()) else {
+            return self.items_not_in(set, &other).map(Ok);
+        };
+        let (mut words, fits) = self.mask(set, domain)?;
+        let (others, _) = self.mask(&other, domain)?;
+        for (word, other) in words.iter_mut().zip(others) {
+            let kept = self.ir.xor(other, -1);
+            *word = self.ir.and(*word, kept);
         }
-        let mut items: Vec<Item> = self.loose_items(set)?;
-        if adds {
-            items.extend(self.loose_items(&other)?);
-        }
-        for (present, item) in items.iter_mut().filter(|_| !adds) {
-            let is_removed = self.contains(&other, item)?;
+        Some(self.mask_if(fits, words, domain))
+    }
+
+    fn mask_if(&mut self, fits: Id, words: Vec<Id>, domain: &Rc<Domain>) -> Lowered<Symbol> {
+        self.ir.bail_unless(fits)?;
+        Ok(Symbol::Mask(words.into(), domain.clone()))
+    }
+
+    fn items_not_in(&mut self, set: &Symbol, other: &Symbol) -> Option<Symbol> {
+        let mut items = self.loose_items(set)?;
+        for item in &mut items {
+            let is_removed = self.contains(other, &item.value)?;
             let stays = self.ir.not(is_removed);
-            *present = self.ir.and(*present, stays);
+            item.present = self.ir.and(item.present, stays);
         }
-        let is_ordered = !adds && !matches!(set, Symbol::Items(Collection::Bag, _));
-        Some(Ok(Symbol::Items(if is_ordered { Collection::Set } else { Collection::Bag }, items.into())))
+        let is_bag = matches!(set, Symbol::Items(SequenceKind::Bag, _));
+        Some(Symbol::Items(if is_bag { SequenceKind::Bag } else { SequenceKind::Set }, items.into()))
     }
 
     pub(super) fn length(&mut self, collection: &Symbol) -> Option<Id> {
         match collection {
             Symbol::Mask(words, domain) => {
-                let count = words.iter().fold(ZERO, |count, word| {
-                    let ones = self.ir.unary(Unary::CountOnes, *word);
-                    self.ir.add(count, ones)
-                });
-                Some(self.ir.here_in(count, (0, domain.len() as i64)))
+                let mut count = ZERO;
+                for word in words.iter() {
+                    let ones = self.ir.unary(UnaryOp::CountOnes, *word);
+                    count = self.ir.add(count, ones);
+                }
+                Some(self.ir.here_in(count, Interval::new(0, domain.len() as i64)))
             }
-            Symbol::Items(Collection::Bag, items) if items.len() <= 24 => {
-                (0..items.len()).try_fold(ZERO, |count, position| {
-                    let is_repeat =
-                        self.contains(&Symbol::Items(Collection::Bag, items[..position].into()), &items[position].1)?;
-                    let is_new = self.ir.select(is_repeat, 0, items[position].0);
-                    Some(self.ir.add(count, is_new))
-                })
+            Symbol::Items(SequenceKind::Bag, items) if items.len() <= SHORT_BAG => self.count_distinct(items),
+            _ => {
+                let items = self.items(collection)?;
+                Some(self.count(&items))
             }
-            _ => self.items(collection).map(|items| self.count(&items)),
         }
     }
+
+    fn count_distinct(&mut self, items: &[GuardedItem]) -> Option<Id> {
+        let mut count = ZERO;
+        for (position, item) in items.iter().enumerate() {
+            let is_repeat = self.is_among(&items[..position], &item.value)?;
+            let is_new = self.ir.select(is_repeat, 0, item.present);
+            count = self.ir.add(count, is_new);
+        }
+        Some(count)
+    }
+}
+
+/// A set as it is, and anything else as the set of only that.
+fn as_set(symbol: &Symbol) -> Symbol {
+    match symbol {
+        _ if symbol.kind() == ValueKind::Set => symbol.clone(),
+        Symbol::Constant(element) => Symbol::Constant(Value::set(vec![element.clone()])),
+        _ => Symbol::Items(SequenceKind::Set, [GuardedItem::always(symbol.clone())].into()),
+    }
+}
+
+fn mask_word(set: &Value, domain: &Domain, offset: usize) -> i64 {
+    let codes = set.items().filter_map(|item| domain.code(&item));
+    codes.filter(|code| *code as usize / 64 == offset).fold(0, |bits, code| bits | 1 << (code % 64))
 }

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::ir::{FALSE, Flow, Id, TRUE};
-use crate::language::eval::{Domain, Point, Value};
+use super::ir::{FALSE, Id, Interval, Lowered, TRUE, ZERO};
+use crate::language::board::Point;
+use crate::language::eval::{Domain, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Symbol {
@@ -13,10 +14,10 @@ pub(super) enum Symbol {
     Pick(Pick),
     Int(Id),
     Bool(Id),
-    Cell(Place),
+    Cell(SymbolicCell),
     Direction(Id, Id),
     Range(Id, Id),
-    Items(Collection, Rc<[Item]>),
+    Items(SequenceKind, Rc<[GuardedItem]>),
     /// A set, as a bit for each value of a domain.
     Mask(Rc<[Id]>, Rc<Domain>),
     /// A group, and a position in it.
@@ -36,7 +37,7 @@ pub(super) struct Pick {
 
 /// A cell in all the ways that it may be needed. The unused ones cost nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct SymbolicCell {
     pub row: Id,
     pub col: Id,
     pub inside: Id,
@@ -45,7 +46,7 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Collection {
+pub(super) enum SequenceKind {
     List,
     /// A set, ascending and without repeats.
     Set,
@@ -53,12 +54,16 @@ pub(super) enum Collection {
     Bag,
 }
 
-/// Whether the element is there, and what it is.
-pub(super) type Item = (Id, Symbol);
+/// An item of a collection, which is there only if a condition holds.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct GuardedItem {
+    pub present: Id,
+    pub value: Symbol,
+}
 
 /// What type a symbol has, as far as lowering cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(super) enum ValueKind {
     Int,
     Bool,
     Cell,
@@ -73,35 +78,90 @@ impl Symbol {
         if matches!(value, Value::Failed(_) | Value::Big(_)) { Self::Opaque } else { Self::Constant(value) }
     }
 
+    pub fn known_int(int: i64) -> Self {
+        Self::Constant(Value::Int(int))
+    }
+
+    pub fn known_bool(truth: bool) -> Self {
+        Self::Constant(Value::Bool(truth))
+    }
+
+    pub fn list(items: Vec<GuardedItem>) -> Self {
+        Self::Items(SequenceKind::List, items.into())
+    }
+
+    pub fn bag(items: Vec<GuardedItem>) -> Self {
+        Self::Items(SequenceKind::Bag, items.into())
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+
+    pub fn as_pick(&self) -> Option<&Pick> {
+        if let Self::Pick(pick) = self { Some(pick) } else { None }
+    }
+
+    pub fn mask_domain(&self) -> Option<&Rc<Domain>> {
+        if let Self::Mask(_, domain) = self { Some(domain) } else { None }
+    }
+
     pub fn is_tabled(&self) -> bool {
         matches!(self, Self::Constant(_) | Self::Pick(_))
     }
 
-    pub fn sort(&self) -> Sort {
+    pub fn kind(&self) -> ValueKind {
         let of_value = |value: &Value| match value {
-            Value::Int(_) => Sort::Int,
-            Value::Bool(_) => Sort::Bool,
-            Value::Cell(_) => Sort::Cell,
-            Value::Direction(_) => Sort::Direction,
-            Value::List(_) => Sort::List,
-            Value::Set(_) => Sort::Set,
-            _ => Sort::Other,
+            Value::Int(_) => ValueKind::Int,
+            Value::Bool(_) => ValueKind::Bool,
+            Value::Cell(_) => ValueKind::Cell,
+            Value::Direction(_) => ValueKind::Direction,
+            Value::List(_) => ValueKind::List,
+            Value::Set(_) => ValueKind::Set,
+            _ => ValueKind::Other,
         };
         match self {
             Self::Constant(value) => of_value(value),
-            Self::Pick(pick) => pick.values().next().map_or(Sort::Other, of_value),
-            Self::Int(_) => Sort::Int,
-            Self::Bool(_) => Sort::Bool,
-            Self::Cell(_) => Sort::Cell,
-            Self::Direction(..) => Sort::Direction,
-            Self::Range(..) | Self::Items(Collection::List, _) => Sort::List,
-            Self::Items(..) | Self::Mask(..) => Sort::Set,
-            Self::Piece(..) | Self::Group(_) | Self::Opaque => Sort::Other,
+            Self::Pick(pick) => pick.values().next().map_or(ValueKind::Other, of_value),
+            Self::Int(_) => ValueKind::Int,
+            Self::Bool(_) => ValueKind::Bool,
+            Self::Cell(_) => ValueKind::Cell,
+            Self::Direction(..) => ValueKind::Direction,
+            Self::Range(..) | Self::Items(SequenceKind::List, _) => ValueKind::List,
+            Self::Items(..) | Self::Mask(..) => ValueKind::Set,
+            Self::Piece(..) | Self::Group(_) | Self::Opaque => ValueKind::Other,
         }
     }
 }
 
+impl SymbolicCell {
+    /// The same cell, which the caller knows to be on the board wherever it is used.
+    pub fn assumed_inside(self) -> Self {
+        Self { inside: TRUE, ..self }
+    }
+}
+
+impl GuardedItem {
+    pub fn new(present: Id, value: Symbol) -> Self {
+        Self { present, value }
+    }
+
+    pub fn always(value: Symbol) -> Self {
+        Self::new(TRUE, value)
+    }
+}
+
 impl Pick {
+    /// `values[index]`.
+    pub fn among(index: Id, values: impl IntoIterator<Item = Value>) -> Self {
+        Self { index, first: 0, options: values.into_iter().map(Some).collect() }
+    }
+
+    /// The value picked when the index is `index`.
+    pub fn at(&self, index: i64) -> Option<&Value> {
+        self.options.get(index.wrapping_sub(self.first) as usize)?.as_ref()
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.options.iter().flatten()
     }
@@ -114,15 +174,20 @@ impl Pick {
 impl Lowering<'_> {
     /// `function` of the value picked, or `None` if it has no result for some option.
     pub(super) fn lookup(&mut self, pick: &Pick, function: impl Fn(&Value) -> Option<i64>) -> Option<Id> {
-        let results =
-            pick.options.iter().map(|option| option.as_ref().map_or(Some(None), |value| function(value).map(Some)));
-        Some(self.ir.lookup(pick.index, pick.first, &results.collect::<Option<Vec<Option<i64>>>>()?, self.instance))
+        let mut results = Vec::with_capacity(pick.options.len());
+        for option in pick.options.iter() {
+            results.push(match option {
+                Some(value) => Some(function(value)?),
+                None => None,
+            });
+        }
+        Some(self.ir.lookup(pick.index, pick.first, &results))
     }
 
     /// `function` of a value that is known, or picked from known ones.
     pub(super) fn tabled(&mut self, symbol: &Symbol, function: impl Fn(&Value) -> Option<i64>) -> Option<Id> {
         match symbol {
-            Symbol::Constant(value) => function(value).map(|result| self.ir.constant(result)),
+            Symbol::Constant(value) => Some(self.ir.constant(function(value)?)),
             Symbol::Pick(pick) => self.lookup(pick, function),
             _ => None,
         }
@@ -143,26 +208,30 @@ impl Lowering<'_> {
     /// The row and column of a cell or a direction.
     pub(super) fn coordinates(&mut self, symbol: &Symbol) -> Option<(Id, Id)> {
         match symbol {
-            Symbol::Cell(place) => Some((place.row, place.col)),
+            Symbol::Cell(cell) => Some((cell.row, cell.col)),
             Symbol::Direction(row, col) => Some((*row, *col)),
-            _ => Some((
-                self.tabled(symbol, |value| Some(value.point().ok()?.row))?,
-                self.tabled(symbol, |value| Some(value.point().ok()?.col))?,
-            )),
+            _ => {
+                let row = self.tabled(symbol, |value| Some(value.point().ok()?.row))?;
+                let col = self.tabled(symbol, |value| Some(value.point().ok()?.col))?;
+                Some((row, col))
+            }
         }
     }
 
     /// Bails out without it.
-    pub(super) fn needed<T>(&mut self, option: Option<T>) -> Flow<T> {
-        option.map_or_else(|| self.ir.bail(), Ok)
+    pub(super) fn needed<T>(&mut self, option: Option<T>) -> Lowered<T> {
+        match option {
+            Some(value) => Ok(value),
+            None => self.ir.bail(),
+        }
     }
 
-    pub(super) fn need_scalar(&mut self, symbol: &Symbol) -> Flow<Id> {
+    pub(super) fn need_scalar(&mut self, symbol: &Symbol) -> Lowered<Id> {
         let scalar = self.scalar(symbol);
         self.needed(scalar)
     }
 
-    pub(super) fn need_coordinates(&mut self, symbol: &Symbol) -> Flow<(Id, Id)> {
+    pub(super) fn need_coordinates(&mut self, symbol: &Symbol) -> Lowered<(Id, Id)> {
         let coordinates = self.coordinates(symbol);
         self.needed(coordinates)
     }
@@ -173,10 +242,10 @@ impl Lowering<'_> {
         let value = match &symbol {
             Symbol::Int(id) => self.ir.value(*id).map(Value::Int),
             Symbol::Bool(id) => self.ir.value(*id).map(|truth| Value::Bool(truth == 1)),
-            Symbol::Cell(place) => point(place.row, place.col).map(Value::Cell),
+            Symbol::Cell(cell) => point(cell.row, cell.col).map(Value::Cell),
             Symbol::Direction(row, col) => point(*row, *col).map(Value::Direction),
             Symbol::Pick(pick) => match self.ir.value(pick.index) {
-                Some(index) => pick.options.get(index.wrapping_sub(pick.first) as usize).cloned().flatten(),
+                Some(index) => pick.at(index).cloned(),
                 None => pick.values().next().filter(|first| pick.values().all(|other| other == *first)).cloned(),
             },
             _ => None,
@@ -188,54 +257,60 @@ impl Lowering<'_> {
     pub(super) fn decoded(&mut self, domain: &Domain, code: Id) -> Symbol {
         match domain {
             Domain::Ints(low, _) => Symbol::Int(self.ir.add(code, *low)),
-            Domain::Cells(_) => Symbol::Cell(self.on_board(code)),
+            Domain::Cells(_) => Symbol::Cell(self.cell_of_index(code)),
             Domain::Values(values) if values[..] == [Value::Bool(false), Value::Bool(true)] => Symbol::Bool(code),
-            Domain::Values(values) => {
-                Symbol::Pick(Pick { index: code, first: 0, options: values.iter().cloned().map(Some).collect() })
-            }
+            Domain::Values(values) => Symbol::Pick(Pick::among(code, values.iter().cloned())),
         }
     }
 
     /// Whether `symbol` is in `domain`, and if so its code.
     pub(super) fn encoded(&mut self, domain: &Domain, symbol: &Symbol) -> Option<(Id, Id)> {
-        if let Some(is_in) = self.tabled(symbol, |value| Some(domain.code(value).is_some().into())) {
-            let known = if let Symbol::Pick(pick) = symbol {
-                Symbol::Pick(pick.map(|value| domain.code(value).map(|_| value.clone())))
-            } else {
-                symbol.clone()
-            };
-            return Some((is_in, self.tabled(&known, |value| Some(domain.code(value).unwrap_or(0) as i64))?));
-        }
         match (domain, symbol) {
+            (_, Symbol::Constant(value)) => {
+                let code = domain.code(value);
+                Some((self.ir.constant(code.is_some().into()), self.ir.constant(code.unwrap_or(0) as i64)))
+            }
+            (_, Symbol::Pick(pick)) => self.encoded_pick(domain, pick),
             (Domain::Ints(low, high), Symbol::Int(int)) => {
-                Some((self.ir.between(*int, (*low, *high)), self.ir.subtract(*int, *low)))
+                let is_in = self.ir.between(*int, Interval::new(*low, *high));
+                Some((is_in, self.ir.subtract(*int, *low)))
             }
-            (Domain::Cells(_), Symbol::Cell(place)) => Some((place.inside, place.index)),
-            (Domain::Values(values), Symbol::Cell(place))
-                if values.len() > 2
-                    && let Some(found) = self.find_cell(values, *place) =>
-            {
-                Some(found)
-            }
-            (Domain::Values(values), _)
-                if values.len() > 2
-                    && let Some(pick) = self.enumerated(symbol) =>
-            {
-                self.encoded(domain, &Symbol::Pick(pick))
-            }
-            (Domain::Values(values), _) if values.len() <= 64 => {
-                let (mut is_in, mut code) = (FALSE, FALSE);
-                for (position, value) in values.iter().enumerate() {
-                    let matches = self.equal(symbol, &Symbol::Constant(value.clone()))?;
-                    (is_in, code) = (self.ir.or(is_in, matches), self.ir.select(matches, position as i64, code));
+            (Domain::Cells(_), Symbol::Cell(cell)) => Some((cell.inside, cell.index)),
+            (Domain::Values(values), _) => {
+                if values.len() > 2 {
+                    if let Symbol::Cell(cell) = symbol
+                        && let Some(found) = self.find_cell(values, *cell)
+                    {
+                        return Some(found);
+                    }
+                    if let Some(pick) = self.enumerated(symbol) {
+                        return self.encoded_pick(domain, &pick);
+                    }
                 }
-                Some((is_in, code))
+                self.encoded_by_comparing(values, symbol)
             }
             _ => None,
         }
     }
 
-    pub(super) fn all(&mut self, conditions: impl IntoIterator<Item = Id>) -> Id {
-        conditions.into_iter().fold(TRUE, |all, condition| self.ir.and(all, condition))
+    fn encoded_pick(&mut self, domain: &Domain, pick: &Pick) -> Option<(Id, Id)> {
+        let is_in = self.lookup(pick, |value| Some(domain.code(value).is_some().into()))?;
+        let codes: Vec<Option<i64>> =
+            pick.options.iter().map(|option| Some(domain.code(option.as_ref()?)? as i64)).collect();
+        Some((is_in, self.ir.lookup(pick.index, pick.first, &codes)))
+    }
+
+    fn encoded_by_comparing(&mut self, values: &[Value], symbol: &Symbol) -> Option<(Id, Id)> {
+        if values.len() > 64 {
+            return None;
+        }
+        let mut is_in = FALSE;
+        let mut code = ZERO;
+        for (position, value) in values.iter().enumerate() {
+            let matches = self.equal(symbol, &Symbol::Constant(value.clone()))?;
+            is_in = self.ir.or(is_in, matches);
+            code = self.ir.select(matches, position as i64, code);
+        }
+        Some((is_in, code))
     }
 }

@@ -1,119 +1,140 @@
 //! Turns an operation on values with few possibilities into a table, which the reference evaluator fills.
 
 use super::Lowering;
-use super::ir::{Flow, Id, ZERO};
-use super::symbol::{Collection, Pick, Symbol};
-use crate::language::eval::{Evaluator, Fault, Outcome, Point, Value};
+use super::ir::{FALSE, Id, Interval, Lowered, ZERO};
+use super::operation::Compiled;
+use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol};
+use crate::language::board::Point;
+use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 
 /// The most combinations of values that are tabled.
 const MOST_ENTRIES: usize = 1 << 18;
 /// The most elements that the results in one table may have together.
-const MOST_ELEMENTS: usize = 1 << 22;
+pub(super) const MOST_ELEMENTS: usize = 1 << 22;
+
+/// One dimension of a table. Symbols that are picked by one index vary together, so they share an axis.
+#[derive(Clone, Copy)]
+struct Axis {
+    index: Id,
+    /// The least value of the index, and how many it has.
+    first: i64,
+    length: usize,
+    /// How many entries lie between one value and the next.
+    stride: usize,
+}
+
+/// `entries[index - first]`. Where `None` stands, the index never is.
+struct Tabulation<T> {
+    index: Id,
+    first: i64,
+    entries: Vec<Option<T>>,
+}
 
 impl Lowering<'_> {
     /// Every value that the symbol may have, if those are few.
     pub(super) fn enumerated(&mut self, symbol: &Symbol) -> Option<Pick> {
-        let by_range = |this: &Self, index: Id, value: &dyn Fn(i64) -> Value| {
-            let (low, high) = this.ir.range(index);
-            (high.abs_diff(low) < MOST_ENTRIES as u64).then(|| Pick {
-                index,
-                first: low,
-                options: (low..=high).map(|code| Some(value(code))).collect(),
-            })
-        };
-        let point = |values: &[Value]| Some(Point::new(values[0].int().ok()?, values[1].int().ok()?));
         match symbol {
-            Symbol::Constant(value) => Some(Pick { index: ZERO, first: 0, options: [Some(value.clone())].into() }),
+            Symbol::Constant(value) => Some(Pick::among(ZERO, [value.clone()])),
             Symbol::Pick(pick) => Some(pick.clone()),
-            Symbol::Int(id) => by_range(self, *id, &Value::Int),
-            Symbol::Bool(id) => by_range(self, *id, &|truth| Value::Bool(truth == 1)),
-            Symbol::Cell(place) if self.ir.value(place.inside) == Some(1) => {
-                let (index, frame) = (self.index_of(*place), self.frame);
-                by_range(self, index, &|index| Value::Cell(frame.point(index as usize)))
+            Symbol::Int(id) => self.enumerated_node(*id, Value::Int),
+            Symbol::Bool(id) => self.enumerated_node(*id, |truth| Value::Bool(truth == 1)),
+            Symbol::Cell(cell) if self.ir.is_true(cell.inside) => {
+                let index = self.index_of(*cell);
+                self.enumerated_node(index, |index| Value::Cell(self.frame.point(index as usize)))
             }
-            Symbol::Cell(place) => self
-                .combined(&[Symbol::Int(place.row), Symbol::Int(place.col)], |values| point(values).map(Value::Cell)),
-            Symbol::Direction(row, col) => {
-                self.combined(&[Symbol::Int(*row), Symbol::Int(*col)], |values| point(values).map(Value::Direction))
-            }
+            Symbol::Cell(cell) => self.enumerated_point(cell.row, cell.col, Value::Cell),
+            Symbol::Direction(row, col) => self.enumerated_point(*row, *col, Value::Direction),
             Symbol::Mask(words, domain) if domain.len() <= 12 => {
-                let set = |bits: i64| {
-                    Value::set(
-                        (0..domain.len()).filter(|code| bits >> code & 1 == 1).map(|code| domain.value(code)).collect(),
-                    )
-                };
                 let bits = self.ir.field(words[0], 0, domain.len() as u32);
-                by_range(self, bits, &set)
+                self.enumerated_node(bits, |bits| set_of_bits(domain, bits))
             }
-            Symbol::Items(collection, items) if items.len() <= 16 => {
-                let parts: Vec<Symbol> =
-                    items.iter().flat_map(|(present, item)| [Symbol::Bool(*present), filled_in(item)]).collect();
-                self.combined(&parts, |values| {
-                    let items = values
-                        .chunks(2)
-                        .filter(|pair| pair[0] == Value::Bool(true))
-                        .map(|pair| pair[1].clone())
-                        .collect();
-                    Some(if *collection == Collection::List { Value::list(items) } else { Value::set(items) })
-                })
-            }
+            Symbol::Items(kind, items) if items.len() <= 16 => self.enumerated_items(*kind, items),
             _ => None,
         }
     }
 
-    fn combined(&mut self, symbols: &[Symbol], mut function: impl FnMut(&[Value]) -> Option<Value>) -> Option<Pick> {
-        let (index, first, options) = self.combinations(symbols, |values| Some(function(values)))?;
-        Some(Pick { index, first, options: options.into_iter().map(Option::flatten).collect() })
+    fn enumerated_node(&self, index: Id, value: impl Fn(i64) -> Value) -> Option<Pick> {
+        let Interval { low, high } = self.ir.range(index);
+        if high.abs_diff(low) >= MOST_ENTRIES as u64 {
+            return None;
+        }
+        Some(Pick { first: low, ..Pick::among(index, (low..=high).map(value)) })
     }
 
-    /// An index, its first value, and for each of its values that can occur, `function` of what the symbols are then.
-    fn combinations<T>(
+    fn enumerated_point(&mut self, row: Id, col: Id, value: fn(Point) -> Value) -> Option<Pick> {
+        self.combined(&[Symbol::Int(row), Symbol::Int(col)], |both| {
+            Some(value(Point::new(both[0].int().ok()?, both[1].int().ok()?)))
+        })
+    }
+
+    fn enumerated_items(&mut self, kind: SequenceKind, items: &[GuardedItem]) -> Option<Pick> {
+        let parts: Vec<Symbol> =
+            items.iter().flat_map(|item| [Symbol::Bool(item.present), filled_in(&item.value)]).collect();
+        self.combined(&parts, |values| {
+            let present = values.chunks(2).filter(|pair| pair[0] == Value::Bool(true));
+            let items = present.map(|pair| pair[1].clone()).collect();
+            Some(if kind == SequenceKind::List { Value::list(items) } else { Value::set(items) })
+        })
+    }
+
+    fn combined(&mut self, symbols: &[Symbol], function: impl FnMut(&[Value]) -> Option<Value>) -> Option<Pick> {
+        let Tabulation { index, first, entries } = self.tabulation(symbols, function)?;
+        Some(Pick { index, first, options: entries.into() })
+    }
+
+    /// `function` of each combination of the symbols' values. `None` if there are too many, or if it gives up on one.
+    fn tabulation<T>(
         &mut self,
         symbols: &[Symbol],
         mut function: impl FnMut(&[Value]) -> Option<T>,
-    ) -> Option<(Id, i64, Vec<Option<T>>)> {
-        // Symbols that are picked by one index vary together, so they share an axis: an index, its first value and its length.
-        let (mut axes, mut picks): (Vec<(Id, i64, usize)>, Vec<Pick>) = (Vec::new(), Vec::new());
-        let mut count: usize = 1;
+    ) -> Option<Tabulation<T>> {
+        let mut axes: Vec<Axis> = Vec::new();
+        let mut picks: Vec<(Pick, Axis)> = Vec::new();
         for symbol in symbols {
             let pick = self.enumerated(symbol)?;
-            if !axes.iter().any(|axis| axis.0 == pick.index) {
-                let (low, high) = self.ir.range(pick.index);
-                let first = low.max(pick.first);
-                let length =
-                    (high.min(pick.first + (pick.options.len() as i64 - 1)).saturating_sub(first) + 1).max(1) as usize;
-                count = count.checked_mul(length).filter(|count| *count <= MOST_ENTRIES)?;
-                axes.push((pick.index, first, length));
-            }
-            picks.push(pick);
+            let axis = self.axis_for(&pick, &mut axes)?;
+            picks.push((pick, axis));
         }
-        let stride = |axis: usize| axes[..axis].iter().map(|axis| axis.2).product::<usize>();
-        let ways: Vec<(usize, usize)> = picks
-            .iter()
-            .filter_map(|pick| axes.iter().position(|axis| axis.0 == pick.index))
-            .map(|axis| (axis, stride(axis)))
-            .collect();
-        let (mut results, mut values) = (Vec::with_capacity(count), Vec::new());
-        for combination in 0..count {
+        let count = entry_count(&axes);
+        let mut entries = Vec::with_capacity(count);
+        let mut values = Vec::new();
+        for entry in 0..count {
             values.clear();
-            values.extend(picks.iter().zip(&ways).map_while(|(pick, (axis, stride))| {
-                let (_, first, length) = axes[*axis];
-                pick.options
-                    .get((first + (combination / stride % length) as i64).wrapping_sub(pick.first) as usize)?
-                    .clone()
-            }));
-            results.push(if values.len() == picks.len() { Some(function(&values)?) } else { None });
+            values.extend(picks.iter().map_while(|(pick, axis)| pick.at(axis.value_at(entry)).cloned()));
+            let can_occur = values.len() == picks.len();
+            entries.push(if can_occur { Some(function(&values)?) } else { None });
         }
-        let varying: Vec<usize> = (0..axes.len()).filter(|axis| axes[*axis].2 > 1).collect();
-        if let [only] = varying[..] {
-            return Some((axes[only].0, axes[only].1, results));
+        let (index, first) = self.entry_index(axes);
+        Some(Tabulation { index, first, entries })
+    }
+
+    /// Adds one if the pick's index has none yet, unless that makes too many entries.
+    fn axis_for(&self, pick: &Pick, axes: &mut Vec<Axis>) -> Option<Axis> {
+        if let Some(axis) = axes.iter().find(|axis| axis.index == pick.index) {
+            return Some(*axis);
         }
-        let index = varying.into_iter().fold(ZERO, |index, axis| {
-            let offset = self.ir.subtract(axes[axis].0, axes[axis].1);
-            let part = self.ir.multiply(offset, stride(axis) as i64);
-            self.ir.add(index, part)
-        });
-        Some((index, 0, results))
+        let range = self.ir.range(pick.index);
+        let first = range.low.max(pick.first);
+        let last = range.high.min(pick.first + (pick.options.len() as i64 - 1));
+        let length = (last.saturating_sub(first) + 1).max(1) as usize;
+        let axis = Axis { index: pick.index, first, length, stride: entry_count(axes) };
+        axes.push(axis);
+        (axis.stride.checked_mul(length)? <= MOST_ENTRIES).then_some(axis)
+    }
+
+    /// A node that tells the entries apart, and its value for the first.
+    fn entry_index(&mut self, mut axes: Vec<Axis>) -> (Id, i64) {
+        axes.retain(|axis| axis.length > 1);
+        if let [only] = axes[..] {
+            return (only.index, only.first);
+        }
+        let mut index = ZERO;
+        for axis in axes {
+            let offset = self.ir.subtract(axis.index, axis.first);
+            let part = self.ir.multiply(offset, axis.stride as i64);
+            index = self.ir.add(index, part);
+        }
+        (index, 0)
     }
 
     /// `function` of the symbols. `None` if they have too many possibilities.
@@ -121,35 +142,62 @@ impl Lowering<'_> {
         &mut self,
         symbols: &[Symbol],
         mut function: impl FnMut(&mut Evaluator<'_>, &[Value]) -> Outcome<Value>,
-    ) -> Option<Flow<Symbol>> {
-        let (mut evaluator, mut elements) = (Evaluator::new(self.instance), 0usize);
-        let (index, first, outcomes) = self.combinations(symbols, |values| {
+    ) -> Compiled {
+        let mut evaluator = Evaluator::new(self.instance);
+        let mut elements = 0;
+        let outcomes = self.tabulation(symbols, |values| {
             let outcome = function(&mut evaluator, values);
-            elements = elements.saturating_add(outcome.as_ref().map_or(0, |value| value.len().min(MOST_ELEMENTS / 4)));
-            let is_exhausting = matches!(&outcome, Err(Fault::Error(problem)) if problem.code.is_exhaustion());
-            (elements <= MOST_ELEMENTS && !is_exhausting).then_some(outcome)
+            match &outcome {
+                Ok(value) => elements += value.len().min(MOST_ELEMENTS / 4),
+                Err(Fault::Error(problem)) if problem.code.is_exhaustion() => return None,
+                Err(_) => {}
+            }
+            (elements <= MOST_ELEMENTS).then_some(outcome)
         })?;
-        let flags = |this: &mut Self, test: fn(&Outcome<Value>) -> bool| {
-            let flags: Vec<Option<i64>> =
-                outcomes.iter().map(|outcome| outcome.as_ref().map(|outcome| test(outcome).into())).collect();
-            this.ir.lookup(index, first, &flags, this.instance)
-        };
-        let is_sound = flags(self, |outcome| !matches!(outcome, Err(Fault::Error(_)) | Ok(Value::Big(_))));
-        let is_there = flags(self, |outcome| !matches!(outcome, Err(Fault::Missing(_))));
-        let options =
-            outcomes.into_iter().map(|outcome| outcome?.ok().filter(|value| !matches!(value, Value::Big(_)))).collect();
-        let checked = self.ir.bail_unless(is_sound).and_then(|()| self.missing_unless(is_there));
-        Some(checked.map(|()| self.settled(Symbol::Pick(Pick { index, first, options }))))
+        Some(self.picked_outcome(outcomes))
+    }
+
+    /// As `outcome`, for the one that the table's index picks.
+    fn picked_outcome(&mut self, outcomes: Tabulation<Outcome<Value>>) -> Lowered<Symbol> {
+        let is_compiled =
+            self.entry_test(&outcomes, |entry| !matches!(entry, Err(Fault::Error(_)) | Ok(Value::Big(_))));
+        let is_there = self.entry_test(&outcomes, |entry| !matches!(entry, Err(Fault::Missing(_))));
+        self.ir.bail_unless(is_compiled)?;
+        self.missing_unless(is_there)?;
+        let Tabulation { index, first, entries } = outcomes;
+        let options = entries.into_iter().map(|entry| entry?.ok().filter(|value| !matches!(value, Value::Big(_))));
+        Ok(self.settled(Symbol::Pick(Pick { index, first, options: options.collect() })))
+    }
+
+    fn entry_test<T>(&mut self, table: &Tabulation<T>, test: fn(&T) -> bool) -> Id {
+        let results: Vec<Option<i64>> = table.entries.iter().map(|entry| Some(test(entry.as_ref()?).into())).collect();
+        self.ir.lookup(table.index, table.first, &results)
     }
 
     /// What the evaluator found for constants.
-    pub(super) fn outcome(&mut self, outcome: Outcome<Value>) -> Flow<Symbol> {
+    pub(super) fn outcome(&mut self, outcome: Outcome<Value>) -> Lowered<Symbol> {
         match outcome {
             Ok(value) => Ok(Symbol::of(value)),
-            Err(Fault::Missing(_)) => self.missing_unless(super::ir::FALSE).map(|()| Symbol::Opaque),
+            Err(Fault::Missing(_)) => self.missing_unless(FALSE).map(|()| Symbol::Opaque),
             Err(Fault::Error(_)) => self.ir.bail(),
         }
     }
+}
+
+impl Axis {
+    /// The value of its index at an entry of the table.
+    fn value_at(self, entry: usize) -> i64 {
+        self.first + (entry / self.stride % self.length) as i64
+    }
+}
+
+fn entry_count(axes: &[Axis]) -> usize {
+    axes.iter().map(|axis| axis.length).product()
+}
+
+fn set_of_bits(domain: &Domain, bits: i64) -> Value {
+    let codes = (0..domain.len()).filter(|code| bits >> code & 1 == 1);
+    Value::set(codes.map(|code| domain.value(code)).collect())
 }
 
 /// Where an item is absent it may have no option, which would read as a combination that never occurs.

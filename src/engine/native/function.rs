@@ -9,13 +9,13 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::translate::translate;
-use super::{Frame, Purpose, Status};
-use crate::engine::lower::ir::{Code, Terminator};
+use super::{Invocation, Purpose, Status};
+use crate::engine::lower::ir::{Routine, Terminator};
 
-type Entry = unsafe extern "C" fn(*mut Frame) -> Status;
+type EntryPoint = unsafe extern "C" fn(*mut Invocation) -> Status;
 
 pub(super) struct Function {
-    entry: Entry,
+    entry: EntryPoint,
     pub purpose: Purpose,
     /// How many edges it may add after it last tested the limit.
     pub slack: usize,
@@ -41,32 +41,28 @@ fn host() -> Result<OwnedTargetIsa, String> {
 
 impl Function {
     /// `fixed` has the value of each constant that is built in.
-    pub fn compile(code: &Code, purpose: Purpose, fixed: &[Option<i64>]) -> Result<Self, String> {
+    pub fn compile(routine: &Routine, purpose: Purpose, fixed: &[Option<i64>]) -> Result<Self, String> {
         let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
         let mut context = module.make_context();
         context.func.signature.params.push(AbiParam::new(types::I64));
         context.func.signature.returns.push(AbiParam::new(types::I64));
-        translate(code, purpose, fixed, &mut context.func, module.target_config());
-        let defined = module
-            .declare_anonymous_function(&context.func.signature)
-            .map_err(|error| error.to_string())
-            .and_then(|id| {
-                module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
-                module.finalize_definitions().map(|()| id).map_err(|error| format!("{error:?}"))
-            })?;
+        translate(routine, purpose, fixed, &mut context.func, module.target_config());
+        let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
+        module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
+        module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
         // SAFETY: the function was declared with this signature and the host's calling convention, and returns a `Status`.
-        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(defined)) };
-        let edges = code.blocks.iter().filter(|block| matches!(block.end, Terminator::Emit { .. })).count();
-        Ok(Self { entry, purpose, slack: edges + 1, has_costs: code.has_costs, module: Mutex::new(Some(module)) })
+        let entry = unsafe { std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id)) };
+        let edges = routine.blocks.iter().filter(|block| matches!(block.end, Terminator::Emit { .. })).count();
+        Ok(Self { entry, purpose, slack: edges + 1, has_costs: routine.has_costs, module: Mutex::new(Some(module)) })
     }
 
     /// # Safety
     ///
-    /// The frame's tables and constants must be those that the code was scheduled with, or like them, and its buffers
+    /// The invocation's tables and constants must be those that the code was scheduled with, or like them, and its buffers
     /// must have the room that it describes.
-    pub unsafe fn call(&self, frame: &mut Frame) -> Status {
-        // SAFETY: the code lives as long as `self`, and the caller vouches for the frame.
-        unsafe { (self.entry)(frame) }
+    pub unsafe fn call(&self, invocation: &mut Invocation) -> Status {
+        // SAFETY: the code lives as long as `self`, and the caller vouches for the invocation.
+        unsafe { (self.entry)(invocation) }
     }
 }
 

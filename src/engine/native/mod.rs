@@ -17,7 +17,7 @@ use function::Function;
 
 /// What compiled code is given, and where it says how far it got.
 #[repr(C)]
-struct Frame {
+struct Invocation {
     states: *const u64,
     /// The position of the next state, and the number of states.
     position: u64,
@@ -63,27 +63,22 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// Fails on a host that Cranelift does not support.
     pub fn new(scheduled: Scheduled, purpose: Purpose, instance: Arc<Instance>, cache: &Cache) -> Result<Self, String> {
-        let Scheduled { code, constants, tables } = scheduled;
+        let Scheduled { routine, constants, tables } = scheduled;
         let address = |table: &Table| match table.elements(&instance) {
             Elements::U8(all) => all.as_ptr().expose_provenance(),
             Elements::U32(all) => all.as_ptr().expose_provenance(),
             Elements::I64(all) => all.as_ptr().expose_provenance(),
         };
-        let (addresses, words) = (tables.iter().map(address).collect(), code.words);
-        Ok(Self {
-            function: cache.function(code, purpose, &constants)?,
-            words,
-            constants,
-            addresses,
-            _tables: tables,
-            instance,
-        })
+        let addresses = tables.iter().map(address).collect();
+        let words = routine.words;
+        let function = cache.function(routine, purpose, &constants)?;
+        Ok(Self { function, words, constants, addresses, _tables: tables, instance })
     }
 
-    fn frame(&self, states: &[u64], marks: &mut Vec<u32>) -> Frame {
+    fn invocation(&self, states: &[u64], marks: &mut Vec<u32>) -> Invocation {
         let count = states.len() / self.words;
         marks.reserve(count + 1);
-        Frame {
+        Invocation {
             states: states.as_ptr(),
             position: 0,
             count: count as u64,
@@ -101,46 +96,55 @@ impl Kernel {
     /// The states must be this case's own.
     pub fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<usize> {
         assert!(self.function.purpose == Purpose::Moves);
-        let (words, Function { slack, has_costs, .. }) = (self.words, &*self.function);
-        let mut frame = self.frame(states, &mut batch.ends);
-        frame.found = (batch.targets.len() / words) as u64;
-        assert!(!has_costs || batch.costs.len() as u64 == frame.found);
+        let Function { slack, has_costs, .. } = *self.function;
+        let mut invocation = self.invocation(states, &mut batch.ends);
+        invocation.found = (batch.targets.len() / self.words) as u64;
+        assert!(!has_costs || batch.costs.len() as u64 == invocation.found);
         let mut room = slack + 64;
         loop {
-            self.instance.meter.grow(&mut batch.targets, room * words)?;
-            self.instance.meter.grow(&mut batch.costs, if *has_costs { room } else { 0 })?;
-            let capacity =
-                (batch.targets.capacity() / words).min(if *has_costs { batch.costs.capacity() } else { usize::MAX });
-            (frame.targets, frame.costs, frame.limit) =
-                (batch.targets.as_mut_ptr(), batch.costs.as_mut_ptr(), (capacity - slack) as u64);
+            let capacity = self.reserve_edges(batch, room)?;
+            invocation.targets = batch.targets.as_mut_ptr();
+            invocation.costs = batch.costs.as_mut_ptr();
+            invocation.limit = (capacity - slack) as u64;
             // SAFETY: there is a mark for each state, and room for `slack` edges past the limit, which the code tests at
             // each state and at each edge in a loop. It has written the first `found` edges.
             let status = unsafe {
-                let status = self.function.call(&mut frame);
-                batch.targets.set_len(frame.found as usize * words);
-                batch.costs.set_len(if *has_costs { frame.found as usize } else { 0 });
+                let status = self.function.call(&mut invocation);
+                batch.targets.set_len(invocation.found as usize * self.words);
+                batch.costs.set_len(if has_costs { invocation.found as usize } else { 0 });
                 status
             };
             if status != Status::Full {
                 // SAFETY: it has written a mark for each state before `position`.
-                unsafe { batch.ends.set_len(batch.ends.len() + frame.position as usize) };
-                return Ok(frame.position as usize);
+                unsafe { batch.ends.set_len(batch.ends.len() + invocation.position as usize) };
+                return Ok(invocation.position as usize);
             }
             room = capacity + 1;
         }
+    }
+
+    /// Makes room for `more` edges, and says how many the batch can now hold.
+    fn reserve_edges(&self, batch: &mut Batch, more: usize) -> Result<usize> {
+        self.instance.meter.grow(&mut batch.targets, more * self.words)?;
+        let capacity = batch.targets.capacity() / self.words;
+        if !self.function.has_costs {
+            return Ok(capacity);
+        }
+        self.instance.meter.grow(&mut batch.costs, more)?;
+        Ok(capacity.min(batch.costs.capacity()))
     }
 
     /// Adds the positions of the states that meet the condition, up to the first that the evaluator must take. Says how
     /// many it did. The states must be this case's own.
     pub fn select(&self, states: &[u64], first: usize, hits: &mut Vec<u32>) -> usize {
         assert!(self.function.purpose == Purpose::Condition);
-        let mut frame = self.frame(states, hits);
-        frame.position = first as u64;
+        let mut invocation = self.invocation(states, hits);
+        invocation.position = first as u64;
         // SAFETY: there is room for a mark for each state, and the code has written the first `found` of them.
         unsafe {
-            self.function.call(&mut frame);
-            hits.set_len(hits.len() + frame.found as usize);
+            self.function.call(&mut invocation);
+            hits.set_len(hits.len() + invocation.found as usize);
         }
-        frame.position as usize
+        invocation.position as usize
     }
 }

@@ -1,4 +1,4 @@
-//! Writes the IR as Cranelift's, inside a loop over the states of a `Frame`.
+//! Writes the IR as Cranelift's, inside a loop over the states of an `Invocation`.
 
 use std::mem::offset_of;
 
@@ -8,8 +8,8 @@ use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, InstructionData,
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::{Frame, Purpose, Status};
-use crate::engine::lower::ir::{Binary, Code, Instruction, Operand, Terminator, Unary, Width};
+use super::{Invocation, Purpose, Status};
+use crate::engine::lower::ir::{BinaryOp, Instruction, Operand, Routine, Terminator, UnaryOp, Width};
 
 /// A state that goes round its loops more often is left to the evaluator, which knows the language's limits.
 const FUEL: i64 = 4_000_000;
@@ -17,16 +17,16 @@ const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 struct Translator<'a> {
     builder: FunctionBuilder<'a>,
-    code: &'a Code,
+    routine: &'a Routine,
     purpose: Purpose,
     fixed: &'a [Option<i64>],
-    frame: Value,
+    invocation: Value,
     /// The address of the state being worked on.
     state: Variable,
     position: Variable,
     found: Variable,
     fuel: Variable,
-    /// The frame's fields that do not change, and the address of each table.
+    /// The invocation's fields that do not change, and the address of each table.
     targets: Value,
     constants: Value,
     tables: Vec<Value>,
@@ -40,65 +40,65 @@ struct Translator<'a> {
 }
 
 pub(super) fn translate(
-    code: &Code,
+    routine: &Routine,
     purpose: Purpose,
     fixed: &[Option<i64>],
     function: &mut ir::Function,
     config: TargetFrontendConfig,
 ) {
     let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(function, &mut context);
-    let [entry, next_state, bailed, full] = std::array::from_fn(|_| builder.create_block());
-    builder.append_block_params_for_function_params(entry);
-    builder.switch_to_block(entry);
-    let frame = builder.block_params(entry)[0];
-    let [state, position, found, fuel] = std::array::from_fn(|_| builder.declare_var(I64));
-    let mut field = |offset: usize| builder.ins().load(I64, TRUSTED, frame, offset as i32);
-    let (targets, constants, addresses) =
-        (field(offset_of!(Frame, targets)), field(offset_of!(Frame, constants)), field(offset_of!(Frame, tables)));
-    let tables =
-        (0..code.tables.len()).map(|table| builder.ins().load(I64, TRUSTED, addresses, 8 * table as i32)).collect();
-    let blocks = code
-        .blocks
-        .iter()
-        .map(|block| {
-            if block.end == Terminator::Bail && block.phis == 0 && block.body.is_empty() {
-                bailed
-            } else {
-                builder.create_block()
-            }
-        })
-        .collect();
-    let (values, tests) = (Vec::new(), Vec::new());
-    let mut translator = Translator {
-        builder,
-        code,
-        purpose,
-        fixed,
-        frame,
-        state,
-        position,
-        found,
-        fuel,
-        targets,
-        constants,
-        tables,
-        blocks,
-        next_state,
-        bailed,
-        full,
-        values,
-        tests,
-    };
+    let mut translator = Translator::new(FunctionBuilder::new(function, &mut context), routine, purpose, fixed);
     translator.loop_over_states();
-    (0..code.blocks.len()).for_each(|index| translator.block(index));
+    for index in 0..routine.blocks.len() {
+        translator.block(index);
+    }
     translator.builder.seal_all_blocks();
     translator.builder.finalize(config);
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
+    /// Starts the entry block, and loads what does not change.
+    fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine, purpose: Purpose, fixed: &'a [Option<i64>]) -> Self {
+        let [entry, next_state, bailed, full] = std::array::from_fn(|_| builder.create_block());
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let invocation = builder.block_params(entry)[0];
+        let [state, position, found, fuel] = std::array::from_fn(|_| builder.declare_var(I64));
+        let mut load = |base: Value, offset: usize| builder.ins().load(I64, TRUSTED, base, offset as i32);
+        let targets = load(invocation, offset_of!(Invocation, targets));
+        let constants = load(invocation, offset_of!(Invocation, constants));
+        let addresses = load(invocation, offset_of!(Invocation, tables));
+        let tables = (0..routine.tables.len()).map(|table| load(addresses, 8 * table)).collect();
+        let mut blocks = Vec::new();
+        for block in &routine.blocks {
+            let only_bails = block.end == Terminator::Bail && block.phis == 0 && block.body.is_empty();
+            blocks.push(if only_bails { bailed } else { builder.create_block() });
+        }
+        Self {
+            builder,
+            routine,
+            purpose,
+            fixed,
+            invocation,
+            state,
+            position,
+            found,
+            fuel,
+            targets,
+            constants,
+            tables,
+            blocks,
+            next_state,
+            bailed,
+            full,
+            values: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
+    /// A field of the invocation.
     fn field(&mut self, offset: usize) -> Value {
-        self.builder.ins().load(I64, TRUSTED, self.frame, offset as i32)
+        self.builder.ins().load(I64, TRUSTED, self.invocation, offset as i32)
     }
 
     fn int(&mut self, value: i64) -> Value {
@@ -116,26 +116,22 @@ impl Translator<'_> {
     }
 
     fn loop_over_states(&mut self) {
-        let (position, found) = (self.field(offset_of!(Frame, position)), self.field(offset_of!(Frame, found)));
-        self.builder.def_var(self.position, position);
-        self.builder.def_var(self.found, found);
-        self.builder.ins().jump(self.next_state, []);
+        let position = self.field(offset_of!(Invocation, position));
+        let found = self.field(offset_of!(Invocation, found));
+        self.go_to_state(position, found);
 
         self.builder.switch_to_block(self.next_state);
-        let (position, found) = (self.builder.use_var(self.position), self.builder.use_var(self.found));
-        self.builder.ins().store(TRUSTED, position, self.frame, offset_of!(Frame, position) as i32);
-        self.builder.ins().store(TRUSTED, found, self.frame, offset_of!(Frame, found) as i32);
-        let (count, [begin, done]) =
-            (self.field(offset_of!(Frame, count)), [self.builder.create_block(), self.builder.create_block()]);
+        let position = self.builder.use_var(self.position);
+        let found = self.builder.use_var(self.found);
+        self.builder.ins().store(TRUSTED, position, self.invocation, offset_of!(Invocation, position) as i32);
+        self.builder.ins().store(TRUSTED, found, self.invocation, offset_of!(Invocation, found) as i32);
+        let count = self.field(offset_of!(Invocation, count));
+        let [begin, done] = std::array::from_fn(|_| self.builder.create_block());
         let is_left = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, count);
         self.builder.ins().brif(is_left, begin, [], done, []);
 
         self.builder.switch_to_block(begin);
-        let (states, fuel) = (self.field(offset_of!(Frame, states)), self.int(FUEL));
-        let state = self.element(states, position, 8 * self.code.words);
-        self.builder.def_var(self.state, state);
-        self.builder.def_var(self.fuel, fuel);
-        self.go_on_if_room(self.blocks[0], self.purpose == Purpose::Moves);
+        self.begin_state(position);
 
         for (block, status) in [(done, Status::Done), (self.bailed, Status::Bailed), (self.full, Status::Full)] {
             self.builder.switch_to_block(block);
@@ -145,14 +141,33 @@ impl Translator<'_> {
         }
     }
 
-    fn go_on_if_room(&mut self, next: Block, tests: bool) {
-        if tests {
-            let (found, limit) = (self.builder.use_var(self.found), self.field(offset_of!(Frame, limit)));
-            let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, found, limit);
-            self.builder.ins().brif(has_room, next, [], self.full, []);
-        } else {
-            self.builder.ins().jump(next, []);
+    fn go_to_state(&mut self, position: Value, found: Value) {
+        self.builder.def_var(self.position, position);
+        self.builder.def_var(self.found, found);
+        self.jump(self.next_state);
+    }
+
+    fn begin_state(&mut self, position: Value) {
+        let states = self.field(offset_of!(Invocation, states));
+        let fuel = self.int(FUEL);
+        let state = self.element(states, position, 8 * self.routine.words);
+        self.builder.def_var(self.state, state);
+        self.builder.def_var(self.fuel, fuel);
+        match self.purpose {
+            Purpose::Moves => self.jump_if_room(self.blocks[0]),
+            Purpose::Condition => self.jump(self.blocks[0]),
         }
+    }
+
+    fn jump(&mut self, next: Block) {
+        self.builder.ins().jump(next, []);
+    }
+
+    fn jump_if_room(&mut self, next: Block) {
+        let found = self.builder.use_var(self.found);
+        let limit = self.field(offset_of!(Invocation, limit));
+        let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, found, limit);
+        self.builder.ins().brif(has_room, next, [], self.full, []);
     }
 
     fn known(&self, operand: Operand) -> Option<i64> {
@@ -177,7 +192,8 @@ impl Translator<'_> {
     }
 
     fn block(&mut self, index: usize) {
-        let (source, block) = (&self.code.blocks[index], self.blocks[index]);
+        let source = &self.routine.blocks[index];
+        let block = self.blocks[index];
         if block == self.bailed {
             return;
         }
@@ -213,10 +229,14 @@ impl Translator<'_> {
             }
             Terminator::Emit { words, cost, counts, in_loop, then } => {
                 self.emit(words, *cost, *counts);
-                self.go_on_if_room(self.blocks[*then], *in_loop);
+                if *in_loop {
+                    self.jump_if_room(self.blocks[*then]);
+                } else {
+                    self.jump(self.blocks[*then]);
+                }
             }
             Terminator::Finish(is_hit) => self.finish(*is_hit),
-            Terminator::Bail => _ = self.builder.ins().jump(self.bailed, []),
+            Terminator::Bail => self.jump(self.bailed),
         }
     }
 
@@ -228,9 +248,10 @@ impl Translator<'_> {
             self.builder.ins().store(TRUSTED, word, target, 8 * offset as i32);
         }
         if let Some(cost) = cost {
-            let (cost, costs) = (self.operand(cost), self.field(offset_of!(Frame, costs)));
-            let place = self.element(costs, found, 8);
-            self.builder.ins().store(TRUSTED, cost, place, 0);
+            let cost = self.operand(cost);
+            let costs = self.field(offset_of!(Invocation, costs));
+            let address = self.element(costs, found, 8);
+            self.builder.ins().store(TRUSTED, cost, address, 0);
         }
         let added = match counts {
             Some(counts) => self.operand(counts),
@@ -241,55 +262,41 @@ impl Translator<'_> {
     }
 
     fn finish(&mut self, is_hit: Operand) {
-        let (position, found, marks) = (
-            self.field(offset_of!(Frame, position)),
-            self.builder.use_var(self.found),
-            self.field(offset_of!(Frame, marks)),
-        );
-        let (index, mark) = if self.purpose == Purpose::Moves { (position, found) } else { (found, position) };
-        let place = self.element(marks, index, 4);
-        self.builder.ins().istore32(TRUSTED, mark, place, 0);
+        let position = self.field(offset_of!(Invocation, position));
+        let found = self.builder.use_var(self.found);
+        let marks = self.field(offset_of!(Invocation, marks));
+        let (index, mark) = match self.purpose {
+            Purpose::Moves => (position, found),
+            Purpose::Condition => (found, position),
+        };
+        let address = self.element(marks, index, 4);
+        self.builder.ins().istore32(TRUSTED, mark, address, 0);
         let is_hit = self.operand(is_hit);
-        // However the value came about, a state is at most one hit, for which there is room.
-        let is_hit =
-            if self.purpose == Purpose::Moves { self.int(0) } else { self.builder.ins().band_imm_u(is_hit, 1) };
-        let (position, found) = (self.builder.ins().iadd_imm_s(position, 1), self.builder.ins().iadd(found, is_hit));
-        self.builder.def_var(self.position, position);
-        self.builder.def_var(self.found, found);
-        self.builder.ins().jump(self.next_state, []);
+        let hits = match self.purpose {
+            Purpose::Moves => self.int(0),
+            // However the value came about, a state is at most one hit, for which there is room.
+            Purpose::Condition => self.builder.ins().band_imm_u(is_hit, 1),
+        };
+        let position = self.builder.ins().iadd_imm_s(position, 1);
+        let found = self.builder.ins().iadd(found, hits);
+        self.go_to_state(position, found);
     }
 
+    /// Its value, and the same as a byte if it is made of comparisons.
     fn instruction(&mut self, instruction: Instruction) -> (Value, Option<Value>) {
         let value = match instruction {
-            Instruction::Word(index) => {
-                let state = self.builder.use_var(self.state);
-                if let Some(index) = self.known(index) {
-                    return (self.builder.ins().load(I64, TRUSTED, state, 8 * index as i32), None);
-                }
-                let index = self.operand(index);
-                let place = self.element(state, index, 8);
-                self.builder.ins().load(I64, TRUSTED, place, 0)
-            }
-            Instruction::Load { table, index, .. } => {
-                let (index, width) = (self.operand(index), self.code.tables[table]);
-                let size = match width {
-                    Width::U8 => 1,
-                    Width::U32 => 4,
-                    Width::I64 => 8,
-                };
-                let place = self.element(self.tables[table], index, size);
-                match width {
-                    Width::U8 => self.builder.ins().uload8(I64, TRUSTED, place, 0),
-                    Width::U32 => self.builder.ins().uload32(TRUSTED, place, 0),
-                    Width::I64 => self.builder.ins().load(I64, TRUSTED, place, 0),
-                }
-            }
+            Instruction::Word(index) => self.word(index),
+            Instruction::Load { table, index, .. } => self.load(table, index),
             Instruction::Unary(op, a) => {
                 let a = self.operand(a);
-                if op == Unary::CountOnes { self.builder.ins().popcnt(a) } else { self.builder.ins().ctz(a) }
+                match op {
+                    UnaryOp::CountOnes => self.builder.ins().popcnt(a),
+                    UnaryOp::TrailingZeros => self.builder.ins().ctz(a),
+                }
             }
             Instruction::Select(condition, yes, no) => {
-                let (condition, yes, no) = (self.test(condition), self.operand(yes), self.operand(no));
+                let condition = self.test(condition);
+                let (yes, no) = (self.operand(yes), self.operand(no));
                 self.builder.ins().select(condition, yes, no)
             }
             Instruction::Binary(op, a, b) => return self.binary(op, a, b),
@@ -297,58 +304,85 @@ impl Translator<'_> {
         (value, None)
     }
 
+    fn word(&mut self, index: Operand) -> Value {
+        let state = self.builder.use_var(self.state);
+        if let Some(index) = self.known(index) {
+            return self.builder.ins().load(I64, TRUSTED, state, 8 * index as i32);
+        }
+        let index = self.operand(index);
+        let address = self.element(state, index, 8);
+        self.builder.ins().load(I64, TRUSTED, address, 0)
+    }
+
+    fn load(&mut self, table: usize, index: Operand) -> Value {
+        let width = self.routine.tables[table];
+        let index = self.operand(index);
+        let address = self.element(self.tables[table], index, width.bytes());
+        match width {
+            Width::U8 => self.builder.ins().uload8(I64, TRUSTED, address, 0),
+            Width::U32 => self.builder.ins().uload32(TRUSTED, address, 0),
+            Width::I64 => self.builder.ins().load(I64, TRUSTED, address, 0),
+        }
+    }
+
     /// `not`, `and` or `or` of comparisons, on their bytes.
-    fn logic(&mut self, op: Binary, a: Operand, b: Operand) -> Option<Value> {
+    fn logic(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Option<Value> {
         let first = self.byte(a)?;
-        if op == Binary::Xor && self.known(b) == Some(1) {
-            let graph = &self.builder.func.dfg;
-            return Some(match graph.value_def(first).inst().map(|instruction| graph.insts[instruction]) {
-                Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
-                    self.builder.ins().icmp(cond.complement(), x, y)
-                }
-                _ => self.builder.ins().bxor_imm_u(first, 1),
-            });
+        if op == BinaryOp::Xor && self.known(b) == Some(1) {
+            return Some(self.negated(first));
         }
         match (op, self.byte(b)?) {
-            (Binary::And, second) => Some(self.builder.ins().band(first, second)),
-            (Binary::Or, second) => Some(self.builder.ins().bor(first, second)),
+            (BinaryOp::And, second) => Some(self.builder.ins().band(first, second)),
+            (BinaryOp::Or, second) => Some(self.builder.ins().bor(first, second)),
             _ => None,
         }
     }
 
-    fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> (Value, Option<Value>) {
+    fn negated(&mut self, byte: Value) -> Value {
+        let graph = &self.builder.func.dfg;
+        match graph.value_def(byte).inst().map(|instruction| graph.insts[instruction]) {
+            Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
+                self.builder.ins().icmp(cond.complement(), x, y)
+            }
+            _ => self.builder.ins().bxor_imm_u(byte, 1),
+        }
+    }
+
+    /// 1 in place of 0 and -1, on which a division may trap.
+    fn safe_divisor(&mut self, divisor: Value) -> Value {
+        let next = self.builder.ins().iadd_imm_s(divisor, 1);
+        let one = self.int(1);
+        let would_trap = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, one);
+        self.builder.ins().select(would_trap, one, divisor)
+    }
+
+    fn binary(&mut self, op: BinaryOp, a: Operand, b: Operand) -> (Value, Option<Value>) {
         if let Some(byte) = self.logic(op, a, b) {
             return (self.builder.ins().uextend(I64, byte), Some(byte));
         }
         let is_safe_divisor = self.known(b).is_some_and(|divisor| divisor > 0);
         let (a, mut b) = (self.operand(a), self.operand(b));
-        if op == Binary::Divide && !is_safe_divisor {
-            let (next, one) = (self.builder.ins().iadd_imm_s(b, 1), self.int(1));
-            let would_trap = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, next, one);
-            b = self.builder.ins().select(would_trap, one, b);
+        if op == BinaryOp::Divide && !is_safe_divisor {
+            b = self.safe_divisor(b);
         }
         let build = self.builder.ins();
         let value = match op {
-            Binary::Add => build.iadd(a, b),
-            Binary::Subtract => build.isub(a, b),
-            Binary::Multiply => build.imul(a, b),
-            Binary::MultiplyHigh => build.smulhi(a, b),
-            Binary::Divide => build.sdiv(a, b),
-            Binary::And => build.band(a, b),
-            Binary::Or => build.bor(a, b),
-            Binary::Xor => build.bxor(a, b),
-            Binary::ShiftLeft => build.ishl(a, b),
-            Binary::ShiftRight => build.ushr(a, b),
-            Binary::Min => build.smin(a, b),
-            Binary::Max => build.smax(a, b),
-            Binary::Equal => build.icmp(IntCC::Equal, a, b),
-            Binary::Less => build.icmp(IntCC::SignedLessThan, a, b),
-            Binary::Below => build.icmp(IntCC::UnsignedLessThan, a, b),
+            BinaryOp::Add => build.iadd(a, b),
+            BinaryOp::Subtract => build.isub(a, b),
+            BinaryOp::Multiply => build.imul(a, b),
+            BinaryOp::MultiplyHigh => build.smulhi(a, b),
+            BinaryOp::Divide => build.sdiv(a, b),
+            BinaryOp::And => build.band(a, b),
+            BinaryOp::Or => build.bor(a, b),
+            BinaryOp::Xor => build.bxor(a, b),
+            BinaryOp::ShiftLeft => build.ishl(a, b),
+            BinaryOp::ShiftRight => build.ushr(a, b),
+            BinaryOp::Min => build.smin(a, b),
+            BinaryOp::Max => build.smax(a, b),
+            BinaryOp::Equal => build.icmp(IntCC::Equal, a, b),
+            BinaryOp::Less => build.icmp(IntCC::SignedLessThan, a, b),
+            BinaryOp::Below => build.icmp(IntCC::UnsignedLessThan, a, b),
         };
-        if matches!(op, Binary::Equal | Binary::Less | Binary::Below) {
-            (self.builder.ins().uextend(I64, value), Some(value))
-        } else {
-            (value, None)
-        }
+        if op.is_comparison() { (self.builder.ins().uextend(I64, value), Some(value)) } else { (value, None) }
     }
 }

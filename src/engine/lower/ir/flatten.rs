@@ -1,182 +1,225 @@
-//! Removes the branches from short code. Whether a move is available is as good as random, so it is quicker to work out
-//! every move, write it down, and count it only if it is.
+//! If-conversion: removes the branches from short code. Whether a move is available is as good as random, so it is
+//! quicker to work out every move, write it down, and count it only if it is.
 
-use super::Binary;
-use super::schedule::{Code, CodeBlock, Instruction, Operand, Scheduled, Terminator};
+use super::{BasicBlock, BinaryOp, Instruction, Operand, Routine, Scheduled, Terminator};
 
 /// About how many instructions run in the time that a branch is expected to lose.
 const BRANCH_COST: usize = 14;
 const MOST_INSTRUCTIONS: usize = 800;
 
-/// When some code would have run.
+/// The block of the flat code where every bail goes.
+const BAIL_BLOCK: usize = 1;
+
+type PredicateId = usize;
+
+const ALWAYS: PredicateId = 0;
+
+/// When some code would have run. They are added two at a time.
 #[derive(Clone)]
-enum Path {
+enum Predicate {
     Always,
-    /// One arm of a branch. The other arm is the path numbered one more or less, whichever makes an even-odd pair.
+    /// One arm of a branch, whose `sibling` is the other.
     Arm {
-        before: usize,
+        before: PredicateId,
         holds: Operand,
     },
     Either {
-        paths: Vec<usize>,
+        parts: Vec<PredicateId>,
         holds: Operand,
     },
 }
 
-struct Flattener {
-    constants: Vec<i64>,
-    blocks: Vec<CodeBlock>,
-    body: Vec<Instruction>,
-    count: u32,
-    /// What each value of the original code has become.
+fn sibling(arm: PredicateId) -> PredicateId {
+    arm ^ 1
+}
+
+/// One way into a block.
+#[derive(Clone)]
+struct Arrival {
+    predicate: PredicateId,
+    /// For the block's phis.
     values: Vec<Operand>,
-    paths: Vec<Path>,
+}
+
+struct Flattener<'a> {
+    original: &'a [BasicBlock],
+    /// For each original block.
+    arrivals: Vec<Vec<Arrival>>,
+    /// What each original value has become.
+    values: Vec<Operand>,
+    predicates: Vec<Predicate>,
+    constants: Vec<i64>,
+    blocks: Vec<BasicBlock>,
+    /// Of the block being written.
+    body: Vec<Instruction>,
+    value_count: u32,
 }
 
 impl Scheduled {
+    /// Only for moves: no state of the result meets a condition.
     pub fn flattened(self) -> Self {
-        let blocks = &self.code.blocks;
-        let is_bail = |block: usize| blocks[block].end == Terminator::Bail;
-        let has_loop = blocks
-            .iter()
-            .enumerate()
-            .any(|(index, block)| matches!(block.end, Terminator::Jump(next, _) if next <= index));
-        let branches = blocks
-            .iter()
-            .filter(|block| matches!(block.end, Terminator::Branch(_, yes, no) if !is_bail(yes) && !is_bail(no)))
-            .count();
-        let size: usize = blocks.iter().map(|block| block.body.len() + block.phis).sum();
-        if has_loop || branches == 0 || size > MOST_INSTRUCTIONS.min(BRANCH_COST * (branches + 2)) {
+        if !is_worth_flattening(&self.routine.blocks) {
             return self;
         }
-        // The first block is where every bail goes.
-        let bail = CodeBlock { phis: 0, body: Vec::new(), end: Terminator::Bail };
-        let start = CodeBlock { end: Terminator::Jump(2, Vec::new()), ..bail.clone() };
-        let mut flattener = Flattener {
-            constants: self.constants,
-            blocks: vec![start, bail],
-            body: Vec::new(),
-            count: 0,
-            values: Vec::new(),
-            paths: vec![Path::Always; 2],
-        };
-        flattener.run(blocks);
-        Self {
-            code: Code { blocks: flattener.blocks, ..self.code },
-            constants: flattener.constants,
-            tables: self.tables,
-        }
+        let mut flattener = Flattener::new(&self.routine.blocks, self.constants);
+        flattener.run();
+        let Flattener { blocks, constants, .. } = flattener;
+        Self { routine: Routine { blocks, ..self.routine }, constants, tables: self.tables }
     }
 }
 
-impl Flattener {
-    fn run(&mut self, blocks: &[CodeBlock]) {
-        // For each block, the paths that lead to it and what they pass.
-        let mut arrivals: Vec<Vec<(usize, Vec<Operand>)>> = vec![Vec::new(); blocks.len()];
-        arrivals[0].push((0, Vec::new()));
-        for (index, block) in blocks.iter().enumerate() {
-            let edges = std::mem::take(&mut arrivals[index]);
-            let path = self.joined(edges.iter().map(|edge| edge.0).collect());
-            for phi in 0..block.phis {
-                let value = edges[1..]
-                    .iter()
-                    .fold(edges[0].1[phi], |other, (path, values)| self.selected(*path, values[phi], other));
-                self.values.push(value);
-            }
-            for instruction in &block.body {
-                let value = self.instruction(*instruction, path);
-                self.values.push(value);
-            }
-            match &block.end {
-                Terminator::Jump(next, values) => {
-                    arrivals[*next].push((path, values.iter().map(|value| self.operand(*value)).collect()))
-                }
-                Terminator::Branch(condition, yes, no) => {
-                    let (first, holds) = (self.paths.len(), self.operand(*condition));
-                    let one = self.constant(1);
-                    let fails = self.push(Instruction::Binary(Binary::Xor, holds, one));
-                    for (arm, (condition, next)) in [(holds, yes), (fails, no)].into_iter().enumerate() {
-                        let holds = self
-                            .holds(path)
-                            .map_or(condition, |before| self.push(Instruction::Binary(Binary::And, before, condition)));
-                        self.paths.push(Path::Arm { before: path, holds });
-                        arrivals[*next].push((first + arm, Vec::new()));
-                    }
-                    // An arm that bails is left behind at once, so that nothing is read on its account.
-                    for (arm, (next, other)) in [(yes, no), (no, yes)]
-                        .into_iter()
-                        .enumerate()
-                        .filter(|(_, (next, _))| blocks[**next].end == Terminator::Bail)
-                    {
-                        self.bail(first + arm);
-                        arrivals[*next].pop();
-                        arrivals[*other].last_mut().into_iter().for_each(|arrival| arrival.0 = path);
-                    }
-                }
-                Terminator::Emit { words, cost, then, .. } => {
-                    let (words, cost) =
-                        (words.iter().map(|word| self.operand(*word)).collect(), cost.map(|cost| self.operand(cost)));
-                    self.end_block(Terminator::Emit {
-                        words,
-                        cost,
-                        counts: self.holds(path),
-                        in_loop: false,
-                        then: self.blocks.len() + 1,
-                    });
-                    arrivals[*then].push((path, Vec::new()));
-                }
-                Terminator::Bail if !edges.is_empty() => self.bail(path),
-                Terminator::Bail | Terminator::Finish(_) => {}
-            }
+fn is_worth_flattening(blocks: &[BasicBlock]) -> bool {
+    let bails = |block: usize| blocks[block].end == Terminator::Bail;
+    let mut branches = 0;
+    let mut size = 0;
+    for (index, block) in blocks.iter().enumerate() {
+        size += block.body.len() + block.phis;
+        match block.end {
+            Terminator::Jump(next, _) if next <= index => return false,
+            Terminator::Branch(_, yes, no) if !bails(yes) && !bails(no) => branches += 1,
+            _ => {}
+        }
+    }
+    branches > 0 && size <= MOST_INSTRUCTIONS.min(BRANCH_COST * (branches + 2))
+}
+
+impl<'a> Flattener<'a> {
+    fn new(original: &'a [BasicBlock], constants: Vec<i64>) -> Self {
+        let empty = |end: Terminator| BasicBlock { phis: 0, body: Vec::new(), end };
+        Self {
+            original,
+            arrivals: vec![Vec::new(); original.len()],
+            values: Vec::new(),
+            predicates: vec![Predicate::Always; 2],
+            constants,
+            blocks: vec![empty(Terminator::Jump(BAIL_BLOCK + 1, Vec::new())), empty(Terminator::Bail)],
+            body: Vec::new(),
+            value_count: 0,
+        }
+    }
+
+    fn run(&mut self) {
+        self.arrive(0, ALWAYS, Vec::new());
+        for index in 0..self.original.len() {
+            self.block(index);
         }
         let is_hit = self.constant(0);
         self.end_block(Terminator::Finish(is_hit));
     }
 
+    fn arrive(&mut self, block: usize, predicate: PredicateId, values: Vec<Operand>) {
+        self.arrivals[block].push(Arrival { predicate, values });
+    }
+
+    fn block(&mut self, index: usize) {
+        let block = &self.original[index];
+        let arrivals = std::mem::take(&mut self.arrivals[index]);
+        let predicate = self.either(arrivals.iter().map(|arrival| arrival.predicate).collect());
+        for phi in 0..block.phis {
+            let mut value = arrivals[0].values[phi];
+            for arrival in &arrivals[1..] {
+                value = self.select(arrival.predicate, arrival.values[phi], value);
+            }
+            self.values.push(value);
+        }
+        for instruction in &block.body {
+            let value = self.instruction(*instruction, predicate);
+            self.values.push(value);
+        }
+        match &block.end {
+            Terminator::Jump(next, values) => self.arrive(*next, predicate, self.operands(values)),
+            Terminator::Branch(condition, yes, no) => self.branch(predicate, *condition, [*yes, *no]),
+            Terminator::Emit { words, cost, then, .. } => {
+                self.end_block(Terminator::Emit {
+                    words: self.operands(words),
+                    cost: cost.map(|cost| self.operand(cost)),
+                    counts: self.holds(predicate),
+                    in_loop: false,
+                    then: self.blocks.len() + 1,
+                });
+                self.arrive(*then, predicate, Vec::new());
+            }
+            Terminator::Bail if !arrivals.is_empty() => self.bail(predicate),
+            Terminator::Bail | Terminator::Finish(_) => {}
+        }
+    }
+
+    fn branch(&mut self, before: PredicateId, condition: Operand, targets: [usize; 2]) {
+        let condition = self.operand(condition);
+        let one = self.constant(1);
+        let opposite = self.push(Instruction::Binary(BinaryOp::Xor, condition, one));
+        let arms = [self.arm(before, condition), self.arm(before, opposite)];
+        let bails = targets.map(|target| self.original[target].end == Terminator::Bail);
+        for (own, other) in [(0, 1), (1, 0)] {
+            // An arm that bails is left behind at once, so that nothing is read on its account.
+            if bails[own] {
+                self.bail(arms[own]);
+            } else {
+                self.arrive(targets[own], if bails[other] { before } else { arms[own] }, Vec::new());
+            }
+        }
+    }
+
+    fn arm(&mut self, before: PredicateId, condition: Operand) -> PredicateId {
+        let holds = match self.holds(before) {
+            Some(is_reached) => self.push(Instruction::Binary(BinaryOp::And, is_reached, condition)),
+            None => condition,
+        };
+        self.predicates.push(Predicate::Arm { before, holds });
+        self.predicates.len() - 1
+    }
+
     fn end_block(&mut self, end: Terminator) {
-        self.blocks.push(CodeBlock { phis: 0, body: std::mem::take(&mut self.body), end });
+        self.blocks.push(BasicBlock { phis: 0, body: std::mem::take(&mut self.body), end });
     }
 
-    fn bail(&mut self, path: usize) {
-        let holds = self.holds(path).unwrap_or_else(|| self.constant(1));
-        self.end_block(Terminator::Branch(holds, 1, self.blocks.len() + 1));
+    fn bail(&mut self, predicate: PredicateId) {
+        let holds = self.holds(predicate).unwrap_or_else(|| self.constant(1));
+        self.end_block(Terminator::Branch(holds, BAIL_BLOCK, self.blocks.len() + 1));
     }
 
-    fn holds(&self, path: usize) -> Option<Operand> {
-        match self.paths[path] {
-            Path::Always => None,
-            Path::Arm { holds, .. } | Path::Either { holds, .. } => Some(holds),
+    /// `None` if it always does.
+    fn holds(&self, predicate: PredicateId) -> Option<Operand> {
+        match self.predicates[predicate] {
+            Predicate::Always => None,
+            Predicate::Arm { holds, .. } | Predicate::Either { holds, .. } => Some(holds),
         }
     }
 
-    /// The two arms of a branch together are the path before it.
-    fn joined(&mut self, mut paths: Vec<usize>) -> usize {
-        while paths.len() > 1 {
-            let pair = paths.iter().find_map(|path| match self.paths[*path] {
-                Path::Arm { before, .. } if paths.contains(&(path ^ 1)) => Some((vec![*path, path ^ 1], vec![before])),
-                _ => None,
-            });
-            let either = || {
-                paths.iter().find_map(|path| {
-                    if let Path::Either { paths, .. } = &self.paths[*path] {
-                        Some((vec![*path], paths.clone()))
-                    } else {
-                        None
-                    }
-                })
+    fn either(&mut self, mut parts: Vec<PredicateId>) -> PredicateId {
+        while parts.len() > 1 {
+            let Some(simpler) = self.with_arms_merged(&parts).or_else(|| self.with_either_expanded(&parts)) else {
+                break;
             };
-            let Some((gone, come)) = pair.or_else(either) else { break };
-            paths.retain(|path| !gone.contains(path));
-            paths.extend(come);
+            parts = simpler;
         }
-        if paths.len() < 2 {
-            return paths.first().copied().unwrap_or(0);
+        if parts.len() < 2 {
+            return parts.first().copied().unwrap_or(ALWAYS);
         }
-        let each: Vec<Operand> = paths.iter().filter_map(|path| self.holds(*path)).collect();
-        let holds =
-            each[1..].iter().fold(each[0], |any, holds| self.push(Instruction::Binary(Binary::Or, any, *holds)));
-        self.paths.extend([Path::Either { paths, holds }, Path::Always]);
-        self.paths.len() - 2
+        let conditions: Vec<Operand> = parts.iter().filter_map(|part| self.holds(*part)).collect();
+        let mut holds = conditions[0];
+        for condition in &conditions[1..] {
+            holds = self.push(Instruction::Binary(BinaryOp::Or, holds, *condition));
+        }
+        self.predicates.extend([Predicate::Either { parts, holds }, Predicate::Always]);
+        self.predicates.len() - 2
+    }
+
+    /// The two arms of a branch together are the predicate before it.
+    fn with_arms_merged(&self, parts: &[PredicateId]) -> Option<Vec<PredicateId>> {
+        parts.iter().find_map(|part| match self.predicates[*part] {
+            Predicate::Arm { before, .. } if parts.contains(&sibling(*part)) => {
+                Some(replaced(parts, &[*part, sibling(*part)], &[before]))
+            }
+            _ => None,
+        })
+    }
+
+    fn with_either_expanded(&self, parts: &[PredicateId]) -> Option<Vec<PredicateId>> {
+        parts.iter().find_map(|part| match &self.predicates[*part] {
+            Predicate::Either { parts: inner, .. } => Some(replaced(parts, &[*part], inner)),
+            _ => None,
+        })
     }
 
     fn constant(&mut self, value: i64) -> Operand {
@@ -186,29 +229,43 @@ impl Flattener {
 
     fn push(&mut self, instruction: Instruction) -> Operand {
         self.body.push(instruction);
-        self.count += 1;
-        Operand::Value(self.count - 1)
+        self.value_count += 1;
+        Operand::Value(self.value_count - 1)
     }
 
     fn operand(&self, operand: Operand) -> Operand {
-        if let Operand::Value(number) = operand { self.values[number as usize] } else { operand }
+        match operand {
+            Operand::Value(number) => self.values[number as usize],
+            Operand::Constant(_) => operand,
+        }
     }
 
-    fn selected(&mut self, path: usize, yes: Operand, no: Operand) -> Operand {
-        self.holds(path).map_or(yes, |holds| self.push(Instruction::Select(holds, yes, no)))
+    fn operands(&self, operands: &[Operand]) -> Vec<Operand> {
+        operands.iter().map(|operand| self.operand(*operand)).collect()
     }
 
-    /// An index is proved to be in range only on its own path.
-    fn index(&mut self, index: Operand, path: usize) -> Operand {
+    fn select(&mut self, predicate: PredicateId, yes: Operand, no: Operand) -> Operand {
+        match self.holds(predicate) {
+            Some(holds) => self.push(Instruction::Select(holds, yes, no)),
+            None => yes,
+        }
+    }
+
+    /// An index is proved to be in range only where its predicate holds, and is 0 elsewhere.
+    fn index(&mut self, index: Operand, predicate: PredicateId) -> Operand {
         let zero = self.constant(0);
-        if let Operand::Constant(_) = index { index } else { self.selected(path, self.operand(index), zero) }
+        match index {
+            Operand::Constant(_) => index,
+            Operand::Value(_) => self.select(predicate, self.operand(index), zero),
+        }
     }
 
-    fn instruction(&mut self, instruction: Instruction, path: usize) -> Operand {
+    fn instruction(&mut self, instruction: Instruction, predicate: PredicateId) -> Operand {
         let instruction = match instruction {
-            Instruction::Word(index) => Instruction::Word(self.index(index, path)),
+            Instruction::Word(index) => Instruction::Word(self.index(index, predicate)),
             Instruction::Load { table, index, guarded } => {
-                Instruction::Load { table, index: self.index(index, if guarded { path } else { 0 }), guarded: false }
+                let index = self.index(index, if guarded { predicate } else { ALWAYS });
+                Instruction::Load { table, index, guarded: false }
             }
             Instruction::Unary(op, a) => Instruction::Unary(op, self.operand(a)),
             Instruction::Binary(op, a, b) => Instruction::Binary(op, self.operand(a), self.operand(b)),
@@ -218,4 +275,8 @@ impl Flattener {
         };
         self.push(instruction)
     }
+}
+
+fn replaced(parts: &[PredicateId], old: &[PredicateId], new: &[PredicateId]) -> Vec<PredicateId> {
+    parts.iter().filter(|part| !old.contains(part)).chain(new).copied().collect()
 }

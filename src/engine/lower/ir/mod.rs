@@ -1,17 +1,30 @@
 //! A small integer IR. Values are pure 64-bit nodes that belong to no block until they are scheduled, so equal ones are
 //! shared and unused ones vanish. Every node is safe to work out early: a table's index is proved to be in range.
 
+mod arithmetic;
+mod blocks;
+mod dominators;
+mod facts;
 mod flatten;
-mod flow;
+mod interval;
 mod nodes;
+mod op;
+mod routine;
 mod schedule;
+mod simplify;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-pub(super) use flow::{Dead, Flow, Join};
-pub(crate) use schedule::{Code, Instruction, Operand, Scheduled, Terminator};
+use crate::language::eval::Instance;
+pub(super) use blocks::{Dead, Join, Lowered};
+pub(super) use interval::Interval;
+pub(super) use op::CheckedOp;
+pub(crate) use op::{BinaryOp, UnaryOp};
+pub(crate) use routine::{BasicBlock, Instruction, Operand, Routine, Scheduled, Terminator};
 pub(crate) use tables::{Elements, Table, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,59 +32,34 @@ pub(super) struct Id(u32);
 
 pub(super) type BlockId = usize;
 
-/// The least and the greatest value.
-pub(super) type Range = (i64, i64);
-
-pub(super) const ANY: Range = (i64::MIN, i64::MAX);
 pub(super) const FALSE: Id = Id(0);
 pub(super) const TRUE: Id = Id(1);
 pub(super) const ZERO: Id = FALSE;
 
-/// Arithmetic wraps, shifts take their amount modulo 64, and comparisons give 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Binary {
-    Add,
-    Subtract,
-    Multiply,
-    /// The high half of the signed product.
-    MultiplyHigh,
-    /// Towards zero. A divisor of 0 or -1 counts as 1.
-    Divide,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    /// Unsigned.
-    ShiftRight,
-    Min,
-    Max,
-    Equal,
-    Less,
-    /// `Less`, unsigned.
-    Below,
+/// The block that dominates all others.
+pub(super) const ENTRY: BlockId = 0;
+
+impl Id {
+    fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Unary {
-    CountOnes,
-    TrailingZeros,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Node {
+enum NodeKind {
     Constant(i64),
     /// A word of the state being expanded.
     Word(Id),
     Phi,
-    Unary(Unary, Id),
-    Binary(Binary, Id, Id),
+    Unary(UnaryOp, Id),
+    Binary(BinaryOp, Id, Id),
     Select(Id, Id, Id),
     Load(usize, Id),
     /// The same value, which has this range in the blocks that this one dominates.
-    Known(Id, BlockId, Range),
+    Known(Id, BlockId, Interval),
 }
 
-impl Node {
+impl NodeKind {
     fn operands(self) -> SmallVec<[Id; 3]> {
         match self {
             Self::Constant(_) | Self::Phi => SmallVec::new(),
@@ -82,17 +70,17 @@ impl Node {
     }
 }
 
-struct Entry {
-    node: Node,
+struct IrNode {
+    kind: NodeKind,
     /// Holds wherever the node may be placed.
-    range: Range,
+    range: Interval,
     /// The earliest block in which it may be placed.
     earliest: BlockId,
     /// Narrower ranges, each for the blocks that one dominates.
-    facts: SmallVec<[(BlockId, Range); 1]>,
+    facts: SmallVec<[(BlockId, Interval); 1]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 enum Exit {
     /// With a value for each phi of the target. A jump to an earlier block closes a loop.
     Jump(BlockId, Vec<Id>),
@@ -102,9 +90,11 @@ enum Exit {
     /// The state is done, and meets the condition if this is true.
     Finish(Id),
     /// The evaluator must take this state, because it has an error or needs what is not compiled.
+    #[default]
     Bail,
 }
 
+#[derive(Default)]
 struct Block {
     phis: Vec<Id>,
     exit: Exit,
@@ -118,93 +108,75 @@ struct Block {
     first_node: usize,
 }
 
-pub(super) struct Builder {
-    entries: Vec<Entry>,
-    shared: HashMap<Node, Id>,
+pub(super) struct IrBuilder<'a> {
+    /// Owns the board's tables.
+    instance: &'a Instance,
+    nodes: Vec<IrNode>,
+    interned: HashMap<NodeKind, Id>,
     /// What else is true where a condition is.
     implications: HashMap<Id, SmallVec<[Id; 2]>>,
     blocks: Vec<Block>,
     tables: Vec<Table>,
     /// The block being filled.
     pub at: BlockId,
-    pub loops: usize,
+    /// How many loops have been entered and not left.
+    loops: usize,
 }
 
-impl Builder {
-    pub fn new() -> Self {
-        let first =
-            Block { phis: Vec::new(), exit: Exit::Bail, dominator: 0, shortcut: 0, depth: 0, loops: 0, first_node: 0 };
-        let (entries, shared) = (Vec::with_capacity(1024), HashMap::with_capacity_and_hasher(1024, Default::default()));
+impl<'a> IrBuilder<'a> {
+    pub fn new(instance: &'a Instance) -> Self {
         let mut builder = Self {
-            entries,
-            shared,
+            instance,
+            nodes: Vec::with_capacity(1024),
+            interned: HashMap::with_capacity_and_hasher(1024, Default::default()),
             implications: HashMap::default(),
-            blocks: vec![first],
+            blocks: vec![Block::default()],
             tables: Vec::new(),
-            at: 0,
+            at: ENTRY,
             loops: 0,
         };
+        // These become `FALSE` and `TRUE`.
         builder.constant(0);
         builder.constant(1);
         builder
     }
 
     pub fn size(&self) -> usize {
-        self.entries.len() + self.blocks.len()
+        self.nodes.len() + self.blocks.len()
     }
 
-    fn entry(&self, id: Id) -> &Entry {
-        &self.entries[id.0 as usize]
+    fn node(&self, id: Id) -> &IrNode {
+        &self.nodes[id.index()]
     }
 
-    fn push(&mut self, node: Node, range: Range, earliest: BlockId) -> Id {
-        self.entries.push(Entry { node, range, earliest, facts: SmallVec::new() });
-        Id(self.entries.len() as u32 - 1)
+    fn push(&mut self, kind: NodeKind, range: Interval, earliest: BlockId) -> Id {
+        self.nodes.push(IrNode { kind, range, earliest, facts: SmallVec::new() });
+        Id(self.nodes.len() as u32 - 1)
     }
 
-    fn intern(&mut self, node: Node, range: Range) -> Id {
-        if range.0 == range.1 && node != Node::Constant(range.0) {
-            return self.constant(range.0);
-        }
-        if let Some(known) = self.shared.get(&node) {
+    fn intern(&mut self, kind: NodeKind, range: Interval) -> Id {
+        let kind = range.single().map_or(kind, NodeKind::Constant);
+        if let Some(known) = self.interned.get(&kind) {
             return *known;
         }
-        let pinned = if let Node::Known(_, block, _) = node { block } else { 0 };
-        let blocks = node.operands().into_iter().map(|operand| self.entry(operand).earliest);
-        let earliest =
-            blocks.fold(
-                pinned,
-                |deepest, block| if self.blocks[block].depth > self.blocks[deepest].depth { block } else { deepest },
-            );
-        let id = self.push(node, range, earliest);
-        self.shared.insert(node, id);
+        let id = self.push(kind, range, self.earliest_block(kind));
+        self.interned.insert(kind, id);
         id
     }
 
-    /// The block's dominator at `depth`, or itself if it is no deeper.
-    fn above(&self, mut block: BlockId, depth: usize) -> BlockId {
-        while self.blocks[block].depth > depth {
-            let Block { shortcut, dominator, .. } = self.blocks[block];
-            block = if self.blocks[shortcut].depth >= depth { shortcut } else { dominator };
+    fn earliest_block(&self, kind: NodeKind) -> BlockId {
+        let mut deepest = if let NodeKind::Known(_, block, _) = kind { block } else { ENTRY };
+        for operand in kind.operands() {
+            let block = self.node(operand).earliest;
+            if self.blocks[block].depth > self.blocks[deepest].depth {
+                deepest = block;
+            }
         }
-        block
-    }
-
-    fn dominates(&self, above: BlockId, below: BlockId) -> bool {
-        self.above(below, self.blocks[above].depth) == above
-    }
-
-    fn common_dominator(&self, a: BlockId, b: BlockId) -> BlockId {
-        let (mut a, mut b) = (self.above(a, self.blocks[b].depth), self.above(b, self.blocks[a].depth));
-        while a != b {
-            let (x, y) = (&self.blocks[a], &self.blocks[b]);
-            (a, b) = if x.shortcut == y.shortcut { (x.dominator, y.dominator) } else { (x.shortcut, y.shortcut) };
-        }
-        a
+        deepest
     }
 
     /// Whether the node may be used in the block being filled.
     pub fn is_available(&self, id: Id) -> bool {
-        self.dominates(self.entry(id).earliest, self.at)
+        self.dominates(self.node(id).earliest, self.at)
     }
 }

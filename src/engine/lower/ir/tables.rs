@@ -1,9 +1,11 @@
 //! Tables that compiled code reads.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Builder, Id, Node, Range};
-use crate::language::eval::{Instance, Map, Tiles};
+use super::{Id, Interval, IrBuilder, NodeKind, ZERO};
+use crate::language::board::Tiles;
+use crate::language::eval::{Instance, Map};
 
 /// The board's own tables are not copied.
 #[derive(Clone, Debug)]
@@ -25,6 +27,16 @@ pub(crate) enum Width {
     I64,
 }
 
+impl Width {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U32 => 4,
+            Self::I64 => 8,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Elements<'a> {
     U8(&'a [u8]),
@@ -32,7 +44,14 @@ pub(crate) enum Elements<'a> {
     I64(&'a [i64]),
 }
 
-impl Elements<'_> {
+impl<'a> Elements<'a> {
+    fn of_tiles(tiles: &'a Tiles) -> Self {
+        match tiles {
+            Tiles::Bytes(tiles) => Self::U8(tiles),
+            Tiles::Wide(tiles) => Self::I64(tiles),
+        }
+    }
+
     pub fn width(self) -> Width {
         match self {
             Self::U8(_) => Width::U8,
@@ -49,7 +68,7 @@ impl Elements<'_> {
         }
     }
 
-    fn get(self, index: usize) -> i64 {
+    pub(super) fn get(self, index: usize) -> i64 {
         match self {
             Self::U8(all) => all[index].into(),
             Self::U32(all) => all[index].into(),
@@ -60,94 +79,99 @@ impl Elements<'_> {
 
 impl Table {
     pub fn elements<'a>(&'a self, instance: &'a Instance) -> Elements<'a> {
-        let of_tiles = |tiles: &'a Tiles| match tiles {
-            Tiles::Bytes(tiles) => Elements::U8(tiles),
-            Tiles::Wide(tiles) => Elements::I64(tiles),
-        };
-        let elements = || -> Option<Elements<'a>> {
-            Some(match self {
-                Self::Bytes(all) => Elements::U8(all),
-                Self::Ints(all) => Elements::I64(all),
-                Self::Tiles => of_tiles(&instance.board().ok()?.tiles),
-                Self::Fences => Elements::U8(&instance.board().ok()?.fences),
-                Self::Open => Elements::U8(&instance.walls().ok()?.open),
-                Self::Exits => Elements::U8(instance.walls().ok()?.exits(instance.board().ok()?)),
-                Self::Map(map) => match &**map {
-                    Map::Steps { steps, .. } => Elements::U32(steps),
-                    Map::Grid { tiles, .. } => of_tiles(tiles),
-                    Map::Entries(_) => return None,
-                },
-            })
-        };
-        elements().expect("a table is made only of what has been worked out")
+        self.try_elements(instance).expect("a table is made only of what has been worked out")
+    }
+
+    fn try_elements<'a>(&'a self, instance: &'a Instance) -> Option<Elements<'a>> {
+        Some(match self {
+            Self::Bytes(all) => Elements::U8(all),
+            Self::Ints(all) => Elements::I64(all),
+            Self::Tiles => Elements::of_tiles(&instance.board().ok()?.tiles),
+            Self::Fences => Elements::U8(instance.board().ok()?.fences.as_bytes()),
+            Self::Open => Elements::U8(&instance.walls().ok()?.open),
+            Self::Exits => Elements::U8(instance.walls().ok()?.exits(instance.board().ok()?)),
+            Self::Map(map) => match &**map {
+                Map::Steps { steps, .. } => Elements::U32(steps),
+                Map::Grid { tiles, .. } => Elements::of_tiles(tiles),
+                Map::Entries(_) => return None,
+            },
+        })
     }
 
     fn is(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Bytes(a), Self::Bytes(b)) => a == b,
-            (Self::Ints(a), Self::Ints(b)) => a == b,
-            (Self::Map(a), Self::Map(b)) => Arc::ptr_eq(a, b),
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        match self {
+            Self::Bytes(own) => matches!(other, Self::Bytes(other) if own == other),
+            Self::Ints(own) => matches!(other, Self::Ints(other) if own == other),
+            Self::Map(own) => matches!(other, Self::Map(other) if Arc::ptr_eq(own, other)),
+            Self::Tiles | Self::Open | Self::Exits | Self::Fences => discriminant(self) == discriminant(other),
         }
     }
 }
 
-impl Builder {
+impl IrBuilder<'_> {
     /// The number by which `load` knows the table.
     pub fn table(&mut self, table: Table) -> usize {
-        self.tables.iter().position(|other| other.is(&table)).unwrap_or_else(|| {
-            self.tables.push(table);
-            self.tables.len() - 1
-        })
+        if let Some(known) = self.tables.iter().position(|other| other.is(&table)) {
+            return known;
+        }
+        self.tables.push(table);
+        self.tables.len() - 1
     }
 
-    pub fn table_len(&self, table: usize, instance: &Instance) -> usize {
-        self.tables[table].elements(instance).len()
+    fn table_len(&self, table: usize) -> usize {
+        self.tables[table].elements(self.instance).len()
     }
 
     /// An element of a table, all of which lie in `range`. An index that is not proved to be inside is clamped.
-    pub fn load(&mut self, table: usize, index: Id, range: Range, instance: &Instance) -> Id {
-        let elements = self.tables[table].elements(instance);
-        match self.value(index) {
-            Some(index) => self.constant(elements.get(index.clamp(0, elements.len() as i64 - 1) as usize)),
-            None => self.load_unfolded(table, index, range, instance),
-        }
+    pub fn load(&mut self, table: usize, index: Id, range: Interval) -> Id {
+        let Some(index) = self.value(index) else { return self.load_unfolded(table, index, range) };
+        let elements = self.tables[table].elements(self.instance);
+        self.constant(elements.get(index.clamp(0, elements.len() as i64 - 1) as usize))
     }
 
-    pub fn load_unfolded(&mut self, table: usize, index: Id, range: Range, instance: &Instance) -> Id {
-        let index = self.clamped(index, self.table_len(table, instance) as i64 - 1);
-        self.intern(Node::Load(table, index), range)
+    pub fn load_unfolded(&mut self, table: usize, index: Id, range: Interval) -> Id {
+        let index = self.clamped(index, self.table_len(table));
+        self.intern(NodeKind::Load(table, index), range)
     }
 
     /// `values[index - first]`. Where `None` stands, the index never is.
-    pub fn lookup(&mut self, index: Id, first: i64, values: &[Option<i64>], instance: &Instance) -> Id {
-        let known =
-            || values.iter().enumerate().filter_map(|(position, value)| Some((first + position as i64, (*value)?)));
-        let Some((start, base)) = known().next() else { return self.constant(0) };
-        let range = known().fold((base, base), |range, (_, value)| (range.0.min(value), range.1.max(value)));
-        let slope =
-            known().nth(1).and_then(|(at, value)| value.checked_sub(base)?.checked_div(at - start)).unwrap_or(0);
-        let is_line = known()
-            .all(|(at, value)| slope.checked_mul(at - start).and_then(|rise| rise.checked_add(base)) == Some(value));
+    pub fn lookup(&mut self, index: Id, first: i64, values: &[Option<i64>]) -> Id {
+        let points = values.iter().enumerate().filter_map(|(offset, value)| Some((first + offset as i64, (*value)?)));
+        let Some((start, base)) = points.clone().next() else { return ZERO };
+        let range = points.clone().fold(Interval::point(base), |range, (_, value)| range.hull(Interval::point(value)));
         // A few points often lie on a line by chance, and code that does not depend on that is shared between cases.
-        if is_line && (slope.abs() <= 1 || known().count() > 4) {
+        if let Some(slope) = slope(points.clone())
+            && (slope.unsigned_abs() <= 1 || points.clone().count() > 4)
+        {
             let scaled = self.multiply(index, slope);
             let value = self.add(scaled, base.wrapping_sub(slope.wrapping_mul(start)));
-            return if range.0 >= 0 && range.1 <= 1 { self.and(value, 1) } else { value };
+            return if range.is_within(Interval::BOOL) { self.and(value, 1) } else { value };
         }
-        let mut ones = known().filter(|(_, value)| *value == 1);
-        if let ((0, 1), Some((only, _)), None) = (range, ones.next(), ones.next()) {
+        let mut ones = points.filter(|(_, value)| *value == 1);
+        if range == Interval::BOOL
+            && let (Some((only, _)), None) = (ones.next(), ones.next())
+        {
             return self.equal(index, only);
         }
-        let (padding, index) =
-            if (0..256).contains(&first) { (first as usize, index) } else { (0, self.subtract(index, first)) };
-        let all = std::iter::repeat_n(base, padding).chain(values.iter().map(|value| value.unwrap_or(base)));
-        let table = if range.0 >= 0 && range.1 < 256 {
+        // A little padding saves a subtraction.
+        let padding = if (0..256).contains(&first) { first } else { 0 };
+        let index = if padding == first { index } else { self.subtract(index, first) };
+        let all = std::iter::repeat_n(base, padding as usize).chain(values.iter().map(|value| value.unwrap_or(base)));
+        let table = if range.is_within(Interval::new(0, 255)) {
             Table::Bytes(all.map(|value| value as u8).collect())
         } else {
             Table::Ints(all.collect())
         };
         let table = self.table(table);
-        self.load(table, index, range, instance)
+        self.load(table, index, range)
     }
+}
+
+/// The slope of the line through the points, if they lie on one.
+fn slope(mut points: impl Iterator<Item = (i64, i64)>) -> Option<i64> {
+    let (start, base) = points.next()?;
+    let Some(second) = points.next() else { return Some(0) };
+    let slope = second.1.checked_sub(base)? / (second.0 - start);
+    let height = |at: i64| slope.checked_mul(at - start)?.checked_add(base);
+    std::iter::once(second).chain(points).all(|(at, value)| height(at) == Some(value)).then_some(slope)
 }
