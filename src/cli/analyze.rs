@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::cases::{Answer, Chosen, answer_each};
+use super::cases::{Chosen, Reply, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::engine::Case;
@@ -28,9 +28,9 @@ impl Analyze {
                 let scene = Scene::new(case.model()?)?;
                 let census = Census::new(&scene)?;
                 let answer = if json {
-                    Answer::Json(to_json(&scene, &census))
+                    Reply::Json(to_json(&scene, &census))
                 } else {
-                    Answer::Lines(report(&scene, &census, look))
+                    Reply::Lines(report(&scene, &census, look))
                 };
                 Ok((answer, ()))
             };

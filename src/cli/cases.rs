@@ -43,7 +43,7 @@ pub(super) fn goal(case: &Case) -> Result<&Expr> {
 }
 
 /// What a command says about one case.
-pub(super) enum Answer {
+pub(super) enum Reply {
     Lines(Vec<Line>),
     Json(Value),
     /// Text in a format of its own, which gets no heading.
@@ -55,7 +55,7 @@ pub(super) enum Answer {
 pub(super) fn answer_each<T: Send>(
     console: &Console,
     cases: Vec<Case>,
-    work: impl Fn(&Case, Look) -> Result<(Answer, T)> + Sync,
+    work: impl Fn(&Case, Look) -> Result<(Reply, T)> + Sync,
     mut settle: impl FnMut(T) -> Outcome,
 ) -> Outcome {
     let look = console.look();
@@ -65,13 +65,13 @@ pub(super) fn answer_each<T: Send>(
     for_each_case(cases, work, |(number, made)| -> Result<(), Failure> {
         let (answer, rest) = made?;
         match answer {
-            Answer::Lines(lines) => {
+            Reply::Lines(lines) => {
                 let gap = (headed && number > 1).then(Line::default);
                 let heading = headed.then(|| Line::new(format!("Case {number}"), Ink::Strong));
                 console.write(&look.text(&Vec::from_iter(gap.into_iter().chain(heading).chain(lines))))?;
             }
-            Answer::Json(object) => console.line(object)?,
-            Answer::Document(text) => console.write(&text)?,
+            Reply::Json(object) => console.line(object)?,
+            Reply::Document(text) => console.write(&text)?,
         }
         if settle(rest)? == Verdict::CheckFailed {
             verdict = Verdict::CheckFailed;

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Answer, Chosen, answer_each};
+use super::cases::{Chosen, Reply, answer_each};
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
 use crate::diagnostic::{Code, Problem, Result};
@@ -36,9 +36,9 @@ impl Graph {
             let work = |case: &Case, _| {
                 let dot = self.draw(case)?;
                 let answer = if json {
-                    Answer::Json(json!({"case": case.instance.case, "dot": dot}))
+                    Reply::Json(json!({"case": case.instance.case, "dot": dot}))
                 } else {
-                    Answer::Document(dot)
+                    Reply::Document(dot)
                 };
                 Ok((answer, ()))
             };

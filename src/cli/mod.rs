@@ -35,7 +35,7 @@ use console::{Console, Failure};
 #[derive(Parser)]
 #[command(name = "maze", version, arg_required_else_help = true)]
 #[command(after_help = "Example:\n  maze examples ricochet > ricochet.maze\n  maze run ricochet.maze --example 1")]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
     /// Write one JSON object a line: answers to standard output, errors and statistics to standard error
@@ -106,7 +106,7 @@ pub fn main() -> ExitCode {
 pub fn main_with(rules: Rules) -> ExitCode {
     RULES.get_or_init(|| rules);
     panics::report_only_once();
-    let arguments = Arguments::parse();
+    let arguments = CommandLine::parse();
     let console = Console::new(arguments.json);
     let outcome = match arguments.command {
         Command::Run(command) => command.execute(&console),

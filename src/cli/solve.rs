@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Answer, Chosen, answer_each, goal};
+use super::cases::{Chosen, Reply, answer_each, goal};
 use super::files::write_whole;
 use super::options::Search;
 use super::{Console, Outcome, Verdict};
@@ -48,7 +48,7 @@ impl Solve {
         })
     }
 
-    fn solve(&self, case: &Case, look: Look, json: bool) -> Result<(Answer, Option<String>)> {
+    fn solve(&self, case: &Case, look: Look, json: bool) -> Result<(Reply, Option<String>)> {
         let (goal, number) = (goal(case)?, case.instance.case);
         let route = case.settings.stats.timed("search", || case.model()?.best_route())?;
         let scene = Scene::new(case.model()?)?;
@@ -58,14 +58,14 @@ impl Solve {
             let svg = self.svg.as_ref().map(|_| unsolved_svg(&scene, &shading, &unsolved.focus(), &unsolved.reasons));
             let object =
                 || json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
-            return Ok((if json { Answer::Json(object()) } else { Answer::Lines(unsolved.lines(&scene, look)) }, svg));
+            return Ok((if json { Reply::Json(object()) } else { Reply::Lines(unsolved.lines(&scene, look)) }, svg));
         };
         let journey = Journey::new(&scene, &route)?;
         let answer = if json {
-            Answer::Json(json!({"case": number, "solved": true, "cost": journey.cost, "moves": journey.labels()}))
+            Reply::Json(json!({"case": number, "solved": true, "cost": journey.cost, "moves": journey.labels()}))
         } else {
             let draw = if self.steps { steps } else { solution };
-            Answer::Lines([draw(&scene, &journey, look), caveat(case, look)].concat())
+            Reply::Lines([draw(&scene, &journey, look), caveat(case, look)].concat())
         };
         Ok((answer, self.svg.as_ref().map(|_| solution_svg(&scene, &journey))))
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Answer, Chosen, answer_each, goal};
+use super::cases::{Chosen, Reply, answer_each, goal};
 use super::options::Search;
 use super::route_file::{Claim, claims};
 use super::{Console, Failure, Outcome, Verdict};
@@ -115,10 +115,10 @@ impl Judgement {
         Ok(Self { verified: Some(verified), ..judgement })
     }
 
-    fn json(&self, case: &Case) -> Answer {
+    fn json(&self, case: &Case) -> Reply {
         let valid = self.verified.as_ref().filter(|_| self.fault.is_none());
         let refused = self.verified.as_ref().filter(|verified| verified.refusal.is_some());
-        Answer::Json(json!({
+        Reply::Json(json!({
             "case": case.instance.case,
             "valid": self.fault.is_none(),
             "cost": valid.map(|verified| verified.cost),
@@ -129,7 +129,7 @@ impl Judgement {
         }))
     }
 
-    fn text(&self, case: &Case, look: Look) -> Result<Answer> {
+    fn text(&self, case: &Case, look: Look) -> Result<Reply> {
         let Some(fault) = &self.fault else {
             let verdict =
                 self.verified.as_ref().map_or("there is no solution, as the file says.".to_owned(), |verified| {
@@ -140,7 +140,7 @@ impl Judgement {
                     };
                     format!("{}, at a cost of {}.{optimal}", count(verified.moves, "move"), verified.cost)
                 });
-            return Ok(Answer::Lines(vec![Line::new("Valid: ", Ink::Good).with(verdict, Ink::Plain)]));
+            return Ok(Reply::Lines(vec![Line::new("Valid: ", Ink::Good).with(verdict, Ink::Plain)]));
         };
         let mut lines = vec![Line::new("Not valid: ", Ink::Bad).with(format!("{fault}."), Ink::Plain)];
         if let Some(verified) = &self.verified {
@@ -157,6 +157,6 @@ impl Judgement {
                 lines.extend(labels.into_iter().map(Line::indented));
             }
         }
-        Ok(Answer::Lines(lines))
+        Ok(Reply::Lines(lines))
     }
 }

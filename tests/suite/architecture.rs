@@ -8,7 +8,8 @@ use crate::common::project;
 #[rustfmt::skip]
 const ORDER: &[&str] = &[
     "limits", "platform", "diagnostic", "meter",
-    "language::syntax", "language::check", "language::board", "language::eval", "language::input", "language::lint",
+    "language::syntax", "language::board", "language::value", "language::check", "language::eval",
+    "language::input", "language::lint",
     "engine::graph", "engine::query", "engine::puzzle", "engine::lower", "engine::native", "engine::run",
     "tools::format", "tools::editor", "tools::lsp", "tools::render", "tools::analyze", "tools::play", "tools::generate",
     "tools::stress", "api", "cli",

@@ -188,11 +188,7 @@ impl Prover {
             | ExprKind::Pieces(_)
             | ExprKind::Cost
             | ExprKind::Invalid => Ok(Same),
-            ExprKind::Query(_) => {
-                let mut arguments = Vec::new();
-                expr.for_each_child(|argument| arguments.push(argument));
-                self.all_unaffected(arguments).map(|()| Same)
-            }
+            ExprKind::Query(query) => self.all_unaffected(query.arguments()).map(|()| Same),
         })
     }
 

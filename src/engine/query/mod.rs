@@ -24,6 +24,6 @@ mod toposort;
 pub(super) mod tuned;
 
 pub(crate) use backward_dijkstra::RanksToGo;
-pub(crate) use plan::{Arguments, Facts, Plan, Unpruned};
+pub(crate) use plan::{Facts, Plan, QueryArguments, Unpruned};
 pub(crate) use question::{Answer, Bound, Everything, OneState, Path, Resources, Scope, Visit, Work};
 pub(crate) use rank::total_cost;

@@ -6,7 +6,7 @@ use crate::language::check::QueryKind;
 
 /// The named arguments of a query, other than `to:`, once they are worked out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Arguments {
+pub(crate) struct QueryArguments {
     pub bound: Bound,
     pub best: bool,
     pub modulus: Option<u64>,
@@ -110,7 +110,7 @@ pub(super) enum Stored {
 }
 
 impl Plan {
-    pub fn new(kind: QueryKind, arguments: Arguments, facts: &Facts) -> Self {
+    pub fn new(kind: QueryKind, arguments: QueryArguments, facts: &Facts) -> Self {
         let task = Task::new(kind, arguments, facts);
         let restricted = |budget: &Result<u64, Unpruned>| match (*budget, task.pruning()) {
             (budget, Ok(())) => budget,
@@ -132,7 +132,7 @@ fn masks(budgets: &[Result<u64, Unpruned>]) -> impl Iterator<Item = u64> {
 }
 
 impl Task {
-    fn new(kind: QueryKind, Arguments { bound, best, modulus }: Arguments, facts: &Facts) -> Self {
+    fn new(kind: QueryKind, QueryArguments { bound, best, modulus }: QueryArguments, facts: &Facts) -> Self {
         let by_cost = facts.cheapest_first(Priority::Cost);
         match kind {
             QueryKind::Reachable => {
@@ -218,7 +218,7 @@ mod tests {
 
     fn plan(kind: QueryKind, bound: Bound, uniform: bool) -> Plan {
         let facts = Facts { uniform, refills: false, budgets: vec![Ok(0b11), Err(Unpruned::BeyondFirstWord)] };
-        Plan::new(kind, Arguments { bound, ..Arguments::default() }, &facts)
+        Plan::new(kind, QueryArguments { bound, ..QueryArguments::default() }, &facts)
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::collect::Collector;
 use super::search::Request;
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::engine::puzzle::Probe;
-use crate::engine::query::{Answer, Arguments, Bound};
+use crate::engine::query::{Answer, Bound, QueryArguments};
 use crate::language::check::{Expr, Query, QueryKind};
 use crate::language::eval::{Evaluator, Fault, Outcome, Queries, Value};
 
@@ -20,11 +20,11 @@ pub(super) struct Asked {
     /// The addresses of `to:` and of the subject.
     code: [Option<usize>; 2],
     locals: Vec<Value>,
-    arguments: Option<Arguments>,
+    arguments: Option<QueryArguments>,
 }
 
 /// `None` if the bound allows no number of moves.
-pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<Arguments>> {
+pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<QueryArguments>> {
     let Query { kind: _, subject: _, to: _, exactly, within, best, modulus } = query;
     let mut int = |expr: &Option<Expr>| expr.as_ref().map(|expr| asker.int(expr)).transpose();
     let bound = bound(int(exactly)?, int(within)?);
@@ -39,7 +39,7 @@ pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Opti
         Some(best) => asker.condition(best)?,
         None => false,
     };
-    Ok(bound.map(|bound| Arguments { bound, best, modulus }))
+    Ok(bound.map(|bound| QueryArguments { bound, best, modulus }))
 }
 
 fn bound(exactly: Option<i64>, within: Option<i64>) -> Option<Bound> {

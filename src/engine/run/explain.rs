@@ -4,7 +4,7 @@ use super::tier::TieredSpace;
 use super::{Model, PackedState};
 use crate::diagnostic::{Problem, Result, count};
 use crate::engine::graph::{Batch, SearchError, Shape, Space};
-use crate::engine::query::{Answer, Arguments, Bound, Facts, OneState, Plan, Resources, Scope, Work, tuned};
+use crate::engine::query::{Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Scope, Work, tuned};
 use crate::language::check::QueryKind;
 use crate::meter::Meter;
 
@@ -70,7 +70,7 @@ impl Model<'_> {
             _ => None,
         };
         let plan = |budgets| {
-            Plan::new(QueryKind::Route, Arguments::default(), &Facts { uniform: true, refills: true, budgets })
+            Plan::new(QueryKind::Route, QueryArguments::default(), &Facts { uniform: true, refills: true, budgets })
         };
         // Pruning may skip the state, but where it does not, it is far quicker.
         let pruning = plan(self.facts(None, None, true).budgets);

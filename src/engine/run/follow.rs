@@ -37,7 +37,7 @@ struct Arrival {
 
 /// The last step of an `Arrival`.
 #[derive(Clone, Copy)]
-enum Link {
+enum Backlink {
     Start(usize),
     Move { after: usize, position: u32 },
 }
@@ -49,14 +49,14 @@ struct Follower<'a> {
     labels: &'a dyn Labels,
     /// By offset.
     waiting: BTreeMap<usize, Reached>,
-    links: Vec<Link>,
+    links: Vec<Backlink>,
 }
 
 impl Model<'_> {
     pub fn follow(self, labels: &dyn Labels) -> Result<Followed> {
         self.start(0)?;
         let starts = self.starts().enumerate().map(|(link, start)| (start, Arrival { cost: 0, moves: 0, link }));
-        let links = (0..self.starts().len()).map(Link::Start).collect();
+        let links = (0..self.starts().len()).map(Backlink::Start).collect();
         let mut follower = Follower { model: self, labels, waiting: BTreeMap::new(), links };
         let (mut offset, mut reached) = (0, starts.collect());
         loop {
@@ -98,7 +98,7 @@ impl Follower<'_> {
                 if table.get(&state).is_some_and(|known| known.rank() <= arrival.rank()) {
                     continue;
                 }
-                self.links.push(Link::Move { after: before.link, position });
+                self.links.push(Backlink::Move { after: before.link, position });
                 let (index, _) = table.insert_full(state, arrival);
                 if end == offset {
                     unexpanded.push_back(index);
@@ -130,11 +130,11 @@ impl Follower<'_> {
         let mut link = arrival.link;
         loop {
             match self.links[link] {
-                Link::Move { after, position } => {
+                Backlink::Move { after, position } => {
                     moves.push(position);
                     link = after;
                 }
-                Link::Start(start) => {
+                Backlink::Start(start) => {
                     moves.reverse();
                     let start = self.model.start(start).expect("it was numbered among the starts");
                     return Route { start, moves, cost: arrival.cost };

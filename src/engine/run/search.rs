@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::engine::graph::Target;
 use crate::engine::puzzle::{Probe, objection_in_condition};
 use crate::engine::query::{
-    Answer, Arguments, Everything, Facts, Plan, Resources, Scope, Unpruned, Visit, reference, tuned,
+    Answer, Everything, Facts, Plan, QueryArguments, Resources, Scope, Unpruned, Visit, reference, tuned,
 };
 use crate::language::check::{Expr, Program, Query, QueryKind};
 use crate::language::eval::Value;
@@ -15,7 +15,7 @@ use crate::meter::Meter;
 /// A query whose arguments are worked out.
 pub(super) struct Request<'a> {
     pub kind: QueryKind,
-    pub arguments: Arguments,
+    pub arguments: QueryArguments,
     pub to: Option<&'a Expr>,
     pub subject: Option<&'a Expr>,
     /// What `to` and `subject` may read.
@@ -28,10 +28,18 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn plain(kind: QueryKind) -> Self {
-        Self { kind, arguments: Arguments::default(), to: None, subject: None, locals: &[], from: None, meter: None }
+        Self {
+            kind,
+            arguments: QueryArguments::default(),
+            to: None,
+            subject: None,
+            locals: &[],
+            from: None,
+            meter: None,
+        }
     }
 
-    pub fn of(query: &'a Query, arguments: Arguments, locals: &'a [Value]) -> Self {
+    pub fn of(query: &'a Query, arguments: QueryArguments, locals: &'a [Value]) -> Self {
         Self { arguments, to: query.to.as_ref(), subject: query.subject.as_ref(), locals, ..Self::plain(query.kind) }
     }
 

@@ -25,7 +25,7 @@ pub(crate) struct Bottlenecks {
 
 /// A cell of one solution.
 #[derive(Default)]
-struct Candidate {
+struct RouteCell {
     is_unavoidable: bool,
     /// How many live states have it, if it was not settled at once.
     states: u32,
@@ -38,7 +38,7 @@ pub(super) fn bottlenecks(scene: &Scene<'_>, mover: &Mover, solved: &Solved<'_>,
         let state = scene.model.unpack(&explored.state(node));
         mover.tokens.clone().flat_map(|token| scene.covered(&state, token)).collect()
     };
-    let mut candidates: IndexMap<usize, Candidate, foldhash::fast::FixedState> = IndexMap::default();
+    let mut candidates: IndexMap<usize, RouteCell, foldhash::fast::FixedState> = IndexMap::default();
     for (node, is_unavoidable) in route.iter().zip(unavoidable_states(solved, route)) {
         for cell in cells_of(*node) {
             candidates.entry(cell).or_default().is_unavoidable |= is_unavoidable;
@@ -49,7 +49,7 @@ pub(super) fn bottlenecks(scene: &Scene<'_>, mover: &Mover, solved: &Solved<'_>,
     for node in explored.nodes().filter(|node| solved.to_goal(*node).is_some()) {
         meter.grow(&mut holders, 1)?;
         for cell in cells_of(node) {
-            if let Some((position, _, Candidate { is_unavoidable: false, states })) = candidates.get_full_mut(&cell) {
+            if let Some((position, _, RouteCell { is_unavoidable: false, states })) = candidates.get_full_mut(&cell) {
                 *states += 1;
                 holders.push((position as u32, node));
             }
