@@ -36,15 +36,6 @@ impl Fences {
     }
 }
 
-// TRANSITIONAL
-impl std::ops::Deref for Fences {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::{Fences, Frame, Side};

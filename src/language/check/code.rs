@@ -149,13 +149,6 @@ impl Expr {
         visit(self);
         with_stack(|| self.for_each_child(|child| child.walk(visit)));
     }
-
-    // TRANSITIONAL
-    pub fn contains(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |expr| found |= test(expr));
-        found
-    }
 }
 
 impl Statement {

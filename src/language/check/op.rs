@@ -103,14 +103,4 @@ impl Op {
     pub fn is_trivial(self) -> bool {
         self.properties().trivial
     }
-
-    // TRANSITIONAL
-    pub fn reads_tiles(self) -> bool {
-        self.properties().tiles
-    }
-
-    // TRANSITIONAL
-    pub fn reads_every_piece(self) -> bool {
-        self.properties().every_piece
-    }
 }

@@ -12,8 +12,6 @@ mod spatial;
 mod starts;
 mod state;
 mod statement;
-// TRANSITIONAL
-mod transitional;
 
 pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
@@ -21,8 +19,6 @@ pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
 pub(crate) use state::{ABSENT, Domain, PieceKind, Schema, State, VarDomain};
 pub(crate) use statement::Blocked;
-// TRANSITIONAL
-pub(crate) use transitional::*;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
 pub(crate) use crate::language::check::Obstacle;
