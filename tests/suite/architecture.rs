@@ -30,7 +30,7 @@ fn modules() -> Vec<(String, String)> {
         let lines = text.lines().take_while(|line| *line != "mod tests {");
         (name, Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n"))
     };
-    sources(&root).into_iter().map(module).filter(|(name, _)| !name.ends_with("tests")).collect()
+    sources(&root).into_iter().map(module).filter(|(name, _)| !name.contains("::tests")).collect()
 }
 
 fn stage(path: &str) -> Option<usize> {
