@@ -35,7 +35,7 @@ fn sibling(arm: PredicateId) -> PredicateId {
 
 /// One way into a block.
 #[derive(Clone)]
-struct Arrival {
+struct IncomingEdge {
     predicate: PredicateId,
     /// For the block's phis.
     values: Vec<Operand>,
@@ -44,7 +44,7 @@ struct Arrival {
 struct Flattener<'a> {
     original: &'a [BasicBlock],
     /// For each original block.
-    arrivals: Vec<Vec<Arrival>>,
+    incoming: Vec<Vec<IncomingEdge>>,
     /// What each original value has become.
     values: Vec<Operand>,
     predicates: Vec<Predicate>,
@@ -88,7 +88,7 @@ impl<'a> Flattener<'a> {
         let empty = |end: Terminator| BasicBlock { phis: 0, body: Vec::new(), end };
         Self {
             original,
-            arrivals: vec![Vec::new(); original.len()],
+            incoming: vec![Vec::new(); original.len()],
             values: Vec::new(),
             predicates: vec![Predicate::Always; 2],
             constants,
@@ -99,7 +99,7 @@ impl<'a> Flattener<'a> {
     }
 
     fn run(&mut self) {
-        self.arrive(0, ALWAYS, Vec::new());
+        self.add_edge(0, ALWAYS, Vec::new());
         for index in 0..self.original.len() {
             self.block(index);
         }
@@ -107,18 +107,18 @@ impl<'a> Flattener<'a> {
         self.end_block(Terminator::Finish(is_hit));
     }
 
-    fn arrive(&mut self, block: usize, predicate: PredicateId, values: Vec<Operand>) {
-        self.arrivals[block].push(Arrival { predicate, values });
+    fn add_edge(&mut self, block: usize, predicate: PredicateId, values: Vec<Operand>) {
+        self.incoming[block].push(IncomingEdge { predicate, values });
     }
 
     fn block(&mut self, index: usize) {
         let block = &self.original[index];
-        let arrivals = std::mem::take(&mut self.arrivals[index]);
-        let predicate = self.either(arrivals.iter().map(|arrival| arrival.predicate).collect());
+        let incoming = std::mem::take(&mut self.incoming[index]);
+        let predicate = self.either(incoming.iter().map(|edge| edge.predicate).collect());
         for phi in 0..block.phis {
-            let mut value = arrivals[0].values[phi];
-            for arrival in &arrivals[1..] {
-                value = self.select(arrival.predicate, arrival.values[phi], value);
+            let mut value = incoming[0].values[phi];
+            for edge in &incoming[1..] {
+                value = self.select(edge.predicate, edge.values[phi], value);
             }
             self.values.push(value);
         }
@@ -127,7 +127,7 @@ impl<'a> Flattener<'a> {
             self.values.push(value);
         }
         match &block.end {
-            Terminator::Jump(next, values) => self.arrive(*next, predicate, self.operands(values)),
+            Terminator::Jump(next, values) => self.add_edge(*next, predicate, self.operands(values)),
             Terminator::Branch(condition, yes, no) => self.branch(predicate, *condition, [*yes, *no]),
             Terminator::Emit { words, cost, then, .. } => {
                 self.end_block(Terminator::Emit {
@@ -137,9 +137,9 @@ impl<'a> Flattener<'a> {
                     in_loop: false,
                     then: self.blocks.len() + 1,
                 });
-                self.arrive(*then, predicate, Vec::new());
+                self.add_edge(*then, predicate, Vec::new());
             }
-            Terminator::Bail if !arrivals.is_empty() => self.bail(predicate),
+            Terminator::Bail if !incoming.is_empty() => self.bail(predicate),
             Terminator::Bail | Terminator::Finish(_) => {}
         }
     }
@@ -155,7 +155,7 @@ impl<'a> Flattener<'a> {
             if bails[own] {
                 self.bail(arms[own]);
             } else {
-                self.arrive(targets[own], if bails[other] { before } else { arms[own] }, Vec::new());
+                self.add_edge(targets[own], if bails[other] { before } else { arms[own] }, Vec::new());
             }
         }
     }

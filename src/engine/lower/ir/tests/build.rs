@@ -1,7 +1,7 @@
 //! Takes a script through the real builder, as lowering would.
 
 use super::super::{BlockId, FALSE, Id, Interval, IrBuilder, Lowered, TRUE, Table, ZERO};
-use super::{Guard, Script, ScriptStep, Term, WORDS};
+use super::{Atom, Guard, Script, ScriptStep, WORDS};
 use crate::language::eval::Instance;
 
 pub(super) struct BuiltScript<'a> {
@@ -44,39 +44,39 @@ impl BuiltScript<'_> {
     fn step(&mut self, step: &ScriptStep) -> Lowered<Id> {
         Ok(match step {
             ScriptStep::Word(index) => {
-                let index = self.term(*index);
+                let index = self.atom(*index);
                 self.ir.word(index, WORDS)
             }
             ScriptStep::Unary(op, a) => {
-                let a = self.term(*a);
+                let a = self.atom(*a);
                 self.ir.unary(*op, a)
             }
             ScriptStep::Binary(op, a, b) => {
-                let [a, b] = self.terms([a, b]);
+                let [a, b] = self.atoms([a, b]);
                 self.ir.binary(*op, a, b)
             }
             ScriptStep::Select(guard, yes, no) => {
                 let condition = self.guard(guard);
-                let [yes, no] = self.terms([yes, no]);
+                let [yes, no] = self.atoms([yes, no]);
                 self.ir.select(condition, yes, no)
             }
             ScriptStep::Truth(guard) => self.guard(guard),
             ScriptStep::Field(word, shift, bits) => {
-                let [word, shift] = self.terms([word, shift]);
+                let [word, shift] = self.atoms([word, shift]);
                 self.ir.field(word, shift, *bits)
             }
             ScriptStep::Checked(op, a, b) => {
-                let [a, b] = self.terms([a, b]);
+                let [a, b] = self.atoms([a, b]);
                 self.ir.checked(*op, a, b)?
             }
             ScriptStep::Absolute(a) => {
-                let a = self.term(*a);
+                let a = self.atom(*a);
                 self.ir.absolute(a)?
             }
             ScriptStep::Quotient(a, b) => self.div_mod(a, b)?.0,
             ScriptStep::Remainder(a, b) => self.div_mod(a, b)?.1,
-            ScriptStep::Sorted(terms, position) => {
-                let mut keys: Vec<Id> = terms.iter().map(|term| self.term(*term)).collect();
+            ScriptStep::Sorted(atoms, position) => {
+                let mut keys: Vec<Id> = atoms.iter().map(|atom| self.atom(*atom)).collect();
                 self.ir.sort(&mut keys);
                 keys[*position]
             }
@@ -84,35 +84,35 @@ impl BuiltScript<'_> {
             ScriptStep::Lookup(values, first, index) => self.lookup(values, *first, *index)?,
             ScriptStep::Vouch(a, range) => {
                 self.require(&Guard::Between(*a, *range))?;
-                let a = self.term(*a);
+                let a = self.atom(*a);
                 self.ir.here_in(a, *range)
             }
             ScriptStep::Require(guard) => self.require(guard).and(Ok(TRUE))?,
             ScriptStep::If(guard, yes, no) => self.branch(guard, yes, no)?,
             ScriptStep::Loop { rounds, first, body } => self.counted_loop(*rounds, *first, body)?,
             ScriptStep::Emit(words) => {
-                let words = self.terms(words.each_ref());
+                let words = self.atoms(words.each_ref());
                 self.ir.emit(words.to_vec(), None);
                 ZERO
             }
         })
     }
 
-    fn div_mod(&mut self, a: &Term, b: &Term) -> Lowered<(Id, Id)> {
-        let [a, b] = self.terms([a, b]);
+    fn div_mod(&mut self, a: &Atom, b: &Atom) -> Lowered<(Id, Id)> {
+        let [a, b] = self.atoms([a, b]);
         self.ir.div_mod(a, b)
     }
 
-    fn load(&mut self, values: &[i64], index: Term) -> Id {
+    fn load(&mut self, values: &[i64], index: Atom) -> Id {
         let range = values.iter().copied().map(Interval::point).reduce(Interval::hull).unwrap();
         let table = self.ir.table(Table::Ints(values.to_vec()));
-        let index = self.term(index);
+        let index = self.atom(index);
         self.ir.load(table, index, range)
     }
 
-    fn lookup(&mut self, values: &[Option<i64>], first: i64, index: Term) -> Lowered<Id> {
+    fn lookup(&mut self, values: &[Option<i64>], first: i64, index: Atom) -> Lowered<Id> {
         self.require(&Guard::Between(index, Interval::new(first, first + values.len() as i64 - 1)))?;
-        let index = self.term(index);
+        let index = self.atom(index);
         for (at, value) in (first..).zip(values) {
             if value.is_none() {
                 let is_elsewhere = self.ir.unequal(index, at);
@@ -144,8 +144,8 @@ impl BuiltScript<'_> {
         Ok(self.ir.phi(&join, &values))
     }
 
-    fn counted_loop(&mut self, rounds: Term, first: Term, body: &[ScriptStep]) -> Lowered<Id> {
-        let [rounds, first] = self.terms([&rounds, &first]);
+    fn counted_loop(&mut self, rounds: Atom, first: Atom, body: &[ScriptStep]) -> Lowered<Id> {
+        let [rounds, first] = self.atoms([&rounds, &first]);
         let rounds = self.ir.and(rounds, 3);
         let head = self.ir.enter_loop();
         let counter = self.ir.carried(ZERO, Interval::new(0, 3));
@@ -162,25 +162,25 @@ impl BuiltScript<'_> {
         Ok(carried)
     }
 
-    fn term(&mut self, term: Term) -> Id {
-        match term {
-            Term::Constant(value) => self.ir.constant(value),
-            Term::Earlier(position) => self.scope[position],
+    fn atom(&mut self, atom: Atom) -> Id {
+        match atom {
+            Atom::Constant(value) => self.ir.constant(value),
+            Atom::Earlier(position) => self.scope[position],
         }
     }
 
-    fn terms<const N: usize>(&mut self, terms: [&Term; N]) -> [Id; N] {
-        terms.map(|term| self.term(*term))
+    fn atoms<const N: usize>(&mut self, atoms: [&Atom; N]) -> [Id; N] {
+        atoms.map(|atom| self.atom(*atom))
     }
 
     fn guard(&mut self, guard: &Guard) -> Id {
         match guard {
             Guard::Compare(op, a, b) => {
-                let [a, b] = self.terms([a, b]);
+                let [a, b] = self.atoms([a, b]);
                 self.ir.binary(*op, a, b)
             }
             Guard::Between(a, range) => {
-                let a = self.term(*a);
+                let a = self.atom(*a);
                 self.ir.between(a, *range)
             }
             Guard::Not(inner) => {

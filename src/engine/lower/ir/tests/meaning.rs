@@ -1,6 +1,6 @@
 //! What a script means. It uses nothing of the builder's, and works in 128 bits where 64 would wrap.
 
-use super::{BinaryOp, CheckedOp, Guard, Observed, Script, ScriptStep, Term, UnaryOp, WORDS};
+use super::{Atom, BinaryOp, CheckedOp, Guard, Observed, Script, ScriptStep, UnaryOp, WORDS};
 
 pub(super) fn unary(op: UnaryOp, a: i64) -> i64 {
     let bits = (0..64).map(|bit| a >> bit & 1);
@@ -81,8 +81,8 @@ impl ScriptRun {
     }
 
     fn step(&mut self, step: &ScriptStep) -> Option<i64> {
-        let of = |term: &Term| self.term(*term);
-        let clamped = |all: &[i64], index: &Term| all[of(index).clamp(0, all.len() as i64 - 1) as usize];
+        let of = |atom: &Atom| self.atom(*atom);
+        let clamped = |all: &[i64], index: &Atom| all[of(index).clamp(0, all.len() as i64 - 1) as usize];
         match step {
             ScriptStep::Word(index) => Some(clamped(&self.scope[..WORDS], index)),
             ScriptStep::Unary(op, a) => Some(unary(*op, of(a))),
@@ -96,8 +96,8 @@ impl ScriptRun {
             ScriptStep::Absolute(a) => of(a).checked_abs(),
             ScriptStep::Quotient(a, b) => Some(div_mod(of(a), of(b))?.0),
             ScriptStep::Remainder(a, b) => Some(div_mod(of(a), of(b))?.1),
-            ScriptStep::Sorted(terms, position) => {
-                let mut values: Vec<i64> = terms.iter().map(of).collect();
+            ScriptStep::Sorted(atoms, position) => {
+                let mut values: Vec<i64> = atoms.iter().map(of).collect();
                 values.sort_unstable();
                 Some(values[*position])
             }
@@ -123,17 +123,17 @@ impl ScriptRun {
         }
     }
 
-    fn term(&self, term: Term) -> i64 {
-        match term {
-            Term::Constant(value) => value,
-            Term::Earlier(position) => self.scope[position],
+    fn atom(&self, atom: Atom) -> i64 {
+        match atom {
+            Atom::Constant(value) => value,
+            Atom::Earlier(position) => self.scope[position],
         }
     }
 
     fn holds(&self, guard: &Guard) -> bool {
         match guard {
-            Guard::Compare(op, a, b) => binary(*op, self.term(*a), self.term(*b)) == 1,
-            Guard::Between(a, range) => (range.low..=range.high).contains(&self.term(*a)),
+            Guard::Compare(op, a, b) => binary(*op, self.atom(*a), self.atom(*b)) == 1,
+            Guard::Between(a, range) => (range.low..=range.high).contains(&self.atom(*a)),
             Guard::Not(inner) => !self.holds(inner),
             Guard::And(both) => both.iter().all(|inner| self.holds(inner)),
             Guard::Or(both) => both.iter().any(|inner| self.holds(inner)),

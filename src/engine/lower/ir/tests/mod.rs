@@ -24,7 +24,7 @@ struct Script {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Term {
+enum Atom {
     Constant(i64),
     /// A position in the scope.
     Earlier(usize),
@@ -32,42 +32,42 @@ enum Term {
 
 #[derive(Clone, Debug)]
 enum ScriptStep {
-    Word(Term),
-    Unary(UnaryOp, Term),
-    Binary(BinaryOp, Term, Term),
-    Select(Guard, Term, Term),
+    Word(Atom),
+    Unary(UnaryOp, Atom),
+    Binary(BinaryOp, Atom, Atom),
+    Select(Guard, Atom, Atom),
     Truth(Guard),
-    Field(Term, Term, u32),
-    Checked(CheckedOp, Term, Term),
-    Absolute(Term),
-    Quotient(Term, Term),
-    Remainder(Term, Term),
+    Field(Atom, Atom, u32),
+    Checked(CheckedOp, Atom, Atom),
+    Absolute(Atom),
+    Quotient(Atom, Atom),
+    Remainder(Atom, Atom),
     /// The value at a position after sorting.
-    Sorted(Vec<Term>, usize),
+    Sorted(Vec<Atom>, usize),
     /// The index is clamped.
-    Load(Vec<i64>, Term),
+    Load(Vec<i64>, Atom),
     /// Bails out unless the index, less the first, is that of a value.
-    Lookup(Vec<Option<i64>>, i64, Term),
+    Lookup(Vec<Option<i64>>, i64, Atom),
     /// Bails out unless the value is in the range, and then vouches for that.
-    Vouch(Term, Interval),
+    Vouch(Atom, Interval),
     Require(Guard),
     /// The last value of the arm that is taken.
     If(Guard, Vec<ScriptStep>, Vec<ScriptStep>),
     /// Runs as often as the low two bits of `rounds` say. The body has the counter and the carried value in scope, and
     /// its last value is carried on.
     Loop {
-        rounds: Term,
-        first: Term,
+        rounds: Atom,
+        first: Atom,
         body: Vec<ScriptStep>,
     },
     /// Adds a successor.
-    Emit([Term; WORDS]),
+    Emit([Atom; WORDS]),
 }
 
 #[derive(Clone, Debug)]
 enum Guard {
-    Compare(BinaryOp, Term, Term),
-    Between(Term, Interval),
+    Compare(BinaryOp, Atom, Atom),
+    Between(Atom, Interval),
     Not(Box<Guard>),
     And(Box<[Guard; 2]>),
     Or(Box<[Guard; 2]>),
@@ -173,11 +173,11 @@ impl Drop for ShownOnPanic<'_> {
 #[test]
 fn a_remainder_folded_in_a_branch_is_no_index_outside_it() {
     let instance = Instance::new(Arc::default(), 1, Meter::start(Limits::default()));
-    let (cell, cols) = (Term::Earlier(0), Term::Constant(3));
-    let (row, col, cost) = (Term::Earlier(WORDS), Term::Earlier(WORDS + 1), Term::Earlier(WORDS + 2));
+    let (cell, cols) = (Atom::Earlier(0), Atom::Constant(3));
+    let (row, col, cost) = (Atom::Earlier(WORDS), Atom::Earlier(WORDS + 1), Atom::Earlier(WORDS + 2));
     let arm =
         vec![ScriptStep::Remainder(cell, cols), ScriptStep::Load(vec![5, 9, 2], col), ScriptStep::Emit([cost; WORDS])];
-    let branch = ScriptStep::If(Guard::Compare(BinaryOp::Equal, row, Term::Constant(1)), arm, Vec::new());
+    let branch = ScriptStep::If(Guard::Compare(BinaryOp::Equal, row, Atom::Constant(1)), arm, Vec::new());
     let script = Script { words: [Interval::indices(9); WORDS], steps: vec![ScriptStep::Quotient(cell, cols), branch] };
     let flat = build::build(&script, &instance).ir.schedule(WORDS, false).flattened();
     for index in 0..9 {

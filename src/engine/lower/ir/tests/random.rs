@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{BinaryOp, CheckedOp, Guard, Interval, Script, ScriptStep, Term, UnaryOp, WORDS};
+use super::{Atom, BinaryOp, CheckedOp, Guard, Interval, Script, ScriptStep, UnaryOp, WORDS};
 
 /// A list of every variant, which does not compile if one is left out.
 macro_rules! every {
@@ -26,7 +26,7 @@ pub(super) struct Dice {
     /// How many values are in scope.
     scope: usize,
     /// The operands of the steps in scope. The simplifier looks for the same ones used again.
-    pairs: Vec<(Term, Term)>,
+    pairs: Vec<(Atom, Atom)>,
 }
 
 impl Dice {
@@ -76,7 +76,7 @@ impl Dice {
         let count = 2 + self.roll(8);
         let mut steps = self.block(count, 2);
         // The last values are needed, and so are scheduled.
-        let last = std::array::from_fn(|word| Term::Earlier(steps.len() + word));
+        let last = std::array::from_fn(|word| Atom::Earlier(steps.len() + word));
         steps.push(ScriptStep::Emit(last));
         Script { words, steps }
     }
@@ -106,29 +106,29 @@ impl Dice {
         let op = self.one_of(&[BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Xor]);
         let undo = self.one_of(&[BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Equal]);
         [
-            ScriptStep::Binary(op, start, self.term()),
-            ScriptStep::Vouch(Term::Earlier(self.scope), self.one_of(&[Interval::ANY, Interval::new(-9, 9)])),
-            ScriptStep::Binary(op, Term::Earlier(self.scope + 1), self.term()),
-            ScriptStep::Binary(undo, Term::Earlier(self.scope + 2), start),
+            ScriptStep::Binary(op, start, self.atom()),
+            ScriptStep::Vouch(Atom::Earlier(self.scope), self.one_of(&[Interval::ANY, Interval::new(-9, 9)])),
+            ScriptStep::Binary(op, Atom::Earlier(self.scope + 1), self.atom()),
+            ScriptStep::Binary(undo, Atom::Earlier(self.scope + 2), start),
         ]
     }
 
     /// A step, and the same again in a branch that knows its value.
     fn repeated_where_known(&mut self) -> [ScriptStep; 2] {
         let step = self.step();
-        let is_known = Guard::Compare(BinaryOp::Equal, Term::Earlier(self.scope), Term::Constant(self.int()));
+        let is_known = Guard::Compare(BinaryOp::Equal, Atom::Earlier(self.scope), Atom::Constant(self.int()));
         [step.clone(), ScriptStep::If(is_known, vec![step], Vec::new())]
     }
 
     /// Takes a cell's index apart, and reads a table by its column in a branch that knows its row.
     fn column_in_known_row(&mut self) -> [ScriptStep; 3] {
-        let [cell, row, col, loaded] = std::array::from_fn(|offset| Term::Earlier(self.scope + offset));
-        let cols = Term::Constant(1 + self.roll(9) as i64);
-        let is_known = Guard::Compare(BinaryOp::Equal, row, Term::Constant(self.roll(3) as i64));
+        let [cell, row, col, loaded] = std::array::from_fn(|offset| Atom::Earlier(self.scope + offset));
+        let cols = Atom::Constant(1 + self.roll(9) as i64);
+        let is_known = Guard::Compare(BinaryOp::Equal, row, Atom::Constant(self.roll(3) as i64));
         let load = ScriptStep::Load(self.table(), col);
         let arm = vec![ScriptStep::Remainder(cell, cols), load, ScriptStep::Emit([loaded; WORDS])];
         [
-            ScriptStep::Field(self.earlier(), Term::Constant(0), 5),
+            ScriptStep::Field(self.earlier(), Atom::Constant(0), 5),
             ScriptStep::Quotient(cell, cols),
             ScriptStep::If(is_known, arm, Vec::new()),
         ]
@@ -139,7 +139,7 @@ impl Dice {
         if self.roll(4) > 0 {
             return ScriptStep::If(self.guard(), self.block(counts[0], depth), self.block(counts[1], depth));
         }
-        let (rounds, first) = (self.term(), self.term());
+        let (rounds, first) = (self.atom(), self.atom());
         self.scope += 2;
         let body = self.block(counts[0], depth);
         self.scope -= 2;
@@ -162,7 +162,7 @@ impl Dice {
             21 => ScriptStep::Remainder(a, b),
             22 => {
                 let count = 1 + self.roll(6);
-                ScriptStep::Sorted((0..count).map(|_| self.term()).collect(), self.roll(count))
+                ScriptStep::Sorted((0..count).map(|_| self.atom()).collect(), self.roll(count))
             }
             23..25 => ScriptStep::Load(self.table(), a),
             25 => {
@@ -194,27 +194,27 @@ impl Dice {
             4 => Guard::Between(self.earlier(), self.interval()),
             _ => {
                 let comparisons: Vec<BinaryOp> = BINARY_OPS.iter().copied().filter(|op| op.is_comparison()).collect();
-                Guard::Compare(self.one_of(&comparisons), self.earlier(), self.term())
+                Guard::Compare(self.one_of(&comparisons), self.earlier(), self.atom())
             }
         }
     }
 
-    fn pair(&mut self) -> (Term, Term) {
+    fn pair(&mut self) -> (Atom, Atom) {
         let pair = match self.pairs.choose(&mut self.random).copied() {
             Some(used) if self.roll(3) == 0 => used,
             Some((a, b)) if self.roll(4) == 0 => (self.earlier(), self.one_of(&[a, b])),
-            _ if self.roll(6) == 0 => (self.term(), self.term()),
-            _ => (self.earlier(), self.term()),
+            _ if self.roll(6) == 0 => (self.atom(), self.atom()),
+            _ => (self.earlier(), self.atom()),
         };
         self.pairs.push(pair);
         pair
     }
 
-    fn term(&mut self) -> Term {
-        if self.roll(2) == 0 { Term::Constant(self.int()) } else { self.earlier() }
+    fn atom(&mut self) -> Atom {
+        if self.roll(2) == 0 { Atom::Constant(self.int()) } else { self.earlier() }
     }
 
-    fn earlier(&mut self) -> Term {
-        Term::Earlier(if self.roll(3) == 0 { self.scope - 1 } else { self.roll(self.scope) })
+    fn earlier(&mut self) -> Atom {
+        Atom::Earlier(if self.roll(3) == 0 { self.scope - 1 } else { self.roll(self.scope) })
     }
 }
