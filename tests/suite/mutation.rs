@@ -90,16 +90,21 @@ fn mutate(text: &str, donor: &str, random: &mut ChaCha8Rng) -> String {
     parts.concat()
 }
 
+/// An error must come with help, and must draw.
+fn ok_or_draw<T>(result: Result<T, Error>) -> Option<T> {
+    if let Err(error) = &result {
+        assert!(error.reports().iter().all(|report| report.help().is_some()));
+        GraphicalReportHandler::new().render_report(&mut String::new(), error).unwrap();
+    }
+    result.ok()
+}
+
 /// Whether it gave an answer, which must then be the reference engine's too.
 fn try_out(spec: &str, input: &str, engine: Engine) -> bool {
     let options = Options::new().engine(engine).threads(1).max_states(200).timeout(Duration::from_millis(200));
-    let draw = |error: &Error| {
-        assert!(error.reports().iter().all(|report| report.help().is_some()));
-        GraphicalReportHandler::new().render_report(&mut String::new(), error).unwrap();
-    };
-    let Ok(spec) = Spec::from_text(spec).inspect_err(draw) else { return false };
-    let Ok(answer) = spec.run(input, &options).inspect_err(draw) else { return false };
-    if let Ok(expected) = spec.run(input, &options.engine(Engine::Reference)).inspect_err(draw) {
+    let Some(spec) = ok_or_draw(Spec::from_text(spec)) else { return false };
+    let Some(answer) = ok_or_draw(spec.run(input, &options)) else { return false };
+    if let Some(expected) = ok_or_draw(spec.run(input, &options.engine(Engine::Reference))) {
         assert_eq!(answer, expected);
     }
     true
