@@ -14,7 +14,22 @@ use crate::language::syntax::{Nesting, first_word};
 
 pub(crate) struct Hover {
     pub word: Range<usize>,
-    pub markdown: String,
+    descriptions: Vec<Description>,
+}
+
+impl Hover {
+    pub fn markdown(&self) -> String {
+        self.sections(|it| format!("```maze\n{}\n```\n{}", it.header, it.doc))
+    }
+
+    pub fn plain_text(&self) -> String {
+        self.sections(|it| format!("{}\n{}", it.header, it.doc))
+    }
+
+    fn sections(&self, section: impl Fn(&Description) -> String) -> String {
+        let sections: Vec<String> = self.descriptions.iter().map(|it| section(it).trim_end().to_owned()).collect();
+        sections.join("\n\n")
+    }
 }
 
 /// Where a name is declared, or what a `use` reads.
@@ -28,9 +43,7 @@ pub(crate) enum DefinitionSite {
 }
 
 pub(crate) fn hover(document: &Document<'_>, offset: usize) -> Option<Hover> {
-    let section = |it: &Description| format!("```maze\n{}\n```\n{}", it.header, it.doc).trim_end().to_owned();
-    let sections: Vec<String> = resolve(document, offset)?.descriptions.iter().map(section).collect();
-    Some(Hover { word: word_at(document.text, offset), markdown: sections.join("\n\n") })
+    Some(Hover { word: word_at(document.text, offset), descriptions: resolve(document, offset)?.descriptions })
 }
 
 pub(crate) fn definition(document: &Document<'_>, offset: usize) -> Option<DefinitionSite> {

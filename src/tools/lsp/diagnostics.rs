@@ -85,7 +85,7 @@ fn diagnostic(workspace: &Workspace, file: &OpenFile, document: &Document<'_>, r
         code: report.code().map(|code| NumberOrString::String(code.to_string())),
         source: Some("maze".to_owned()),
         message: message(document, report, elsewhere),
-        related_information: (!related.is_empty()).then_some(related),
+        related_information: (workspace.client.related_information && !related.is_empty()).then_some(related),
         ..Diagnostic::default()
     }
 }

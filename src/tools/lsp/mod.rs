@@ -1,58 +1,79 @@
 //! The language server: a translation between the protocol and `editor`.
 
+mod client;
 mod diagnostics;
 mod position;
 mod requests;
+mod transport;
 mod workspace;
 
 use std::error::Error;
+use std::io::{self, BufRead};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use serde_json::json;
 
 use crate::language::check::LoadOptions;
+use client::ClientSupport;
+use transport::{receive, send};
 use workspace::Workspace;
 
 /// Serves one editor on standard input and output. Says whether it was asked to shut down before it had to end.
 pub(crate) fn serve(options: LoadOptions) -> Result<bool, Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
-    let outcome = exchange_messages(&connection, Workspace::new(options));
-    drop(connection);
-    // After an error, the thread that reads may wait for ever.
-    let was_shut_down = outcome?;
-    threads.join()?;
-    Ok(was_shut_down)
-}
-
-fn exchange_messages(connection: &Connection, mut workspace: Workspace) -> Result<bool, Box<dyn Error>> {
-    let (id, _) = connection.initialize_start()?;
-    connection.sender.send(Response::new_ok(id, capabilities()).into())?;
+    let mut input = io::stdin().lock();
+    let Some(client) = initialize(&mut input)? else { return Ok(false) };
+    let workspace = Workspace::new(options, client);
 
     // Checking has a thread of its own, so that no request waits for it.
     let (changes, changed) = mpsc::channel();
-    let sender = connection.sender.clone();
-    let publish = move |notification: Notification| {
-        // This fails only once the editor has gone.
-        let _ = sender.send(notification.into());
-    };
+    // This fails only once the editor has gone.
+    let publish = |notification: Notification| drop(send(notification));
     let checker =
         std::thread::Builder::new().stack_size(8 << 20).spawn(move || diagnostics::watch(&changed, publish))?;
+    let was_shut_down = exchange_messages(&mut input, workspace, changes)?;
+    checker.join().map_err(|_| "the thread that checks specs failed")?;
+    Ok(was_shut_down)
+}
 
+/// `None` if the editor says `exit` first.
+fn initialize(input: &mut impl BufRead) -> Result<Option<ClientSupport>, Box<dyn Error>> {
+    loop {
+        match receive(input)?.ok_or("the input ended before `initialize`")? {
+            Message::Request(request) if request.method == request::Initialize::METHOD => {
+                send(Response::new_ok(request.id, capabilities()))?;
+                return Ok(Some(ClientSupport::declared_in(&request.params)));
+            }
+            Message::Request(request) => {
+                send(refusal(&request, ErrorCode::ServerNotInitialized, "`initialize` must come first"))?;
+            }
+            Message::Notification(notification) if notification.method == notification::Exit::METHOD => {
+                return Ok(None);
+            }
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+    }
+}
+
+fn exchange_messages(
+    input: &mut impl BufRead,
+    mut workspace: Workspace,
+    changes: mpsc::Sender<Workspace>,
+) -> Result<bool, Box<dyn Error>> {
     let mut is_shut_down = false;
-    for message in &connection.receiver {
+    while let Some(message) = receive(input)? {
         match message {
             Message::Request(request) if is_shut_down => {
-                let response = refusal(&request, ErrorCode::InvalidRequest, "the server is shut down");
-                connection.sender.send(response.into())?;
+                send(refusal(&request, ErrorCode::InvalidRequest, "the server is shut down"))?;
             }
             Message::Request(request) => {
                 is_shut_down = request.method == request::Shutdown::METHOD;
-                connection.sender.send(respond(&workspace, &request).into())?;
+                send(respond(&workspace, &request))?;
             }
+            Message::Notification(notification) if notification.method == notification::Exit::METHOD => break,
             Message::Notification(notification) => {
                 // There is no way to answer a notification that is malformed.
                 if apply(&mut workspace, &notification).unwrap_or(false) {
@@ -62,8 +83,6 @@ fn exchange_messages(connection: &Connection, mut workspace: Workspace) -> Resul
             Message::Response(_) => {}
         }
     }
-    drop(changes);
-    checker.join().map_err(|_| "the thread that checks specs failed")?;
     Ok(is_shut_down)
 }
 

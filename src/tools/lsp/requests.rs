@@ -10,6 +10,7 @@ use lsp_types::{
     TextDocumentPositionParams, TextEdit,
 };
 
+use super::client::ClientSupport;
 use super::position::{offset, range, units};
 use super::workspace::{OpenFile, Workspace};
 use crate::diagnostic::Source;
@@ -24,10 +25,12 @@ fn locate<'a>(workspace: &'a Workspace, place: &TextDocumentPositionParams) -> O
 pub(super) fn hover(workspace: &Workspace, params: &HoverParams) -> Option<Hover> {
     let (file, offset) = locate(workspace, &params.text_document_position_params)?;
     let hover = editor::hover(&workspace.document(file), offset)?;
-    Some(Hover {
-        contents: HoverContents::Markup(markdown(hover.markdown)),
-        range: Some(range(&file.text, hover.word)),
-    })
+    let contents = if workspace.client.markdown_in_hover {
+        MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown() }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: hover.plain_text() }
+    };
+    Some(Hover { contents: HoverContents::Markup(contents), range: Some(range(&file.text, hover.word)) })
 }
 
 pub(super) fn definition(workspace: &Workspace, params: &GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
@@ -44,23 +47,31 @@ pub(super) fn signature_help(workspace: &Workspace, params: &SignatureHelpParams
     let (file, offset) = locate(workspace, &params.text_document_position_params)?;
     let help = editor::signature_help(&workspace.document(file), offset)?;
     Some(SignatureHelp {
-        signatures: help.signatures.iter().map(signature_information).collect(),
+        signatures: help
+            .signatures
+            .iter()
+            .map(|signature| signature_information(signature, &workspace.client))
+            .collect(),
         active_signature: Some(help.active as u32),
         active_parameter: Some(help.signatures[help.active].active_parameter as u32),
     })
 }
 
-fn signature_information(signature: &Signature) -> SignatureInformation {
+fn signature_information(signature: &Signature, client: &ClientSupport) -> SignatureInformation {
     let header = &signature.description.header;
     let parameter = |part: &Range<usize>| ParameterInformation {
-        label: ParameterLabel::LabelOffsets([units(&header[..part.start]), units(&header[..part.end])]),
+        label: if client.label_offsets {
+            ParameterLabel::LabelOffsets([units(&header[..part.start]), units(&header[..part.end])])
+        } else {
+            ParameterLabel::Simple(header[part.clone()].to_owned())
+        },
         documentation: None,
     };
     SignatureInformation {
         label: header.clone(),
-        documentation: documentation(&signature.description),
+        documentation: documentation(&signature.description, client.markdown_in_signatures),
         parameters: Some(signature.parameters.iter().map(parameter).collect()),
-        active_parameter: Some(signature.active_parameter as u32),
+        active_parameter: client.active_parameter.then_some(signature.active_parameter as u32),
     }
 }
 
@@ -70,8 +81,8 @@ pub(super) fn completion(workspace: &Workspace, params: &CompletionParams) -> Op
     let completion = editor::complete(&workspace.document(file), offset, was_triggered);
     let replaced = range(&file.text, completion.replaced);
     let item = |(rank, Suggestion { text, description })| CompletionItem {
-        kind: Some(item_kind(description.category)),
-        documentation: documentation(&description),
+        kind: Some(workspace.client.item_kind(item_kind(description.category))),
+        documentation: documentation(&description, workspace.client.markdown_in_completion),
         detail: Some(description.header),
         sort_text: Some(format!("{rank:04}")),
         text_edit: Some(TextEdit::new(replaced, text.clone()).into()),
@@ -106,19 +117,19 @@ pub(super) fn formatting(workspace: &Workspace, params: &DocumentFormattingParam
     Some(vec![TextEdit::new(range(&file.text, 0..file.text.len()), new)])
 }
 
-fn documentation(description: &Description) -> Option<Documentation> {
-    (!description.doc.is_empty()).then(|| Documentation::MarkupContent(markdown(description.doc.clone())))
-}
-
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+fn documentation(description: &Description, in_markdown: bool) -> Option<Documentation> {
+    match description.doc.clone() {
+        doc if doc.is_empty() => None,
+        value if in_markdown => Some(Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value })),
+        doc => Some(Documentation::String(doc)),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use lsp_types::Url;
 
-    use super::{DefinitionSite, Workspace, editor};
+    use super::{ClientSupport, DefinitionSite, Workspace, editor};
     use crate::language::check::LoadOptions;
     use crate::rule::{Piece, Rule, Rules, Stop, World};
 
@@ -136,7 +147,7 @@ mod tests {
     #[test]
     fn a_rule_written_in_rust_has_a_description_and_a_definition() {
         let rules = Rules::new().with("stay", Stay).0;
-        let mut workspace = Workspace::new(LoadOptions { rules, ..LoadOptions::default() });
+        let mut workspace = Workspace::new(LoadOptions { rules, ..LoadOptions::default() }, ClientSupport::default());
         let uri = Url::parse("untitled:1").unwrap();
         let text = "board 1 by 1; piece me at top_left; after { stay(me) }";
         workspace.update(uri.clone(), 1, text.to_owned());
@@ -144,7 +155,10 @@ mod tests {
         assert!(editor::reports(&document).iter().all(|report| report.is_warning()));
 
         let offset = text.find("stay").unwrap();
-        assert_eq!(editor::hover(&document, offset).unwrap().markdown, "```maze\nrule stay(piece)\n```\nDoes nothing.");
+        assert_eq!(
+            editor::hover(&document, offset).unwrap().markdown(),
+            "```maze\nrule stay(piece)\n```\nDoes nothing."
+        );
         let Some(DefinitionSite::Used(source, part)) = editor::definition(&document, offset) else {
             panic!("it is not declared elsewhere")
         };

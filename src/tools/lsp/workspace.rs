@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use lsp_types::{Location, Url};
 use tempfile::TempDir;
 
+use super::client::ClientSupport;
 use super::position::range;
 use crate::diagnostic::Source;
 use crate::language::check::LoadOptions;
@@ -17,6 +18,7 @@ use crate::tools::editor::Document;
 #[derive(Clone)]
 pub(super) struct Workspace {
     pub files: BTreeMap<Url, Arc<OpenFile>>,
+    pub client: ClientSupport,
     /// What every load starts from, such as the rules written in Rust.
     options: LoadOptions,
     /// Holds copies of the specs inside the binary, so that the editor has files to show.
@@ -43,8 +45,8 @@ impl OpenFile {
 }
 
 impl Workspace {
-    pub fn new(options: LoadOptions) -> Self {
-        Self { files: BTreeMap::new(), options, library_folder: Arc::default() }
+    pub fn new(options: LoadOptions, client: ClientSupport) -> Self {
+        Self { files: BTreeMap::new(), client, options, library_folder: Arc::default() }
     }
 
     pub fn update(&mut self, uri: Url, version: i32, as_sent: String) {

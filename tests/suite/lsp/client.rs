@@ -25,14 +25,33 @@ impl Editor {
         Self::inside(Folder::new())
     }
 
+    /// It declares all that the server can use.
     pub fn inside(folder: Folder) -> Self {
+        let formats = json!(["markdown", "plaintext"]);
+        let signatures = json!({
+            "documentationFormat": formats, "activeParameterSupport": true,
+            "parameterInformation": {"labelOffsetSupport": true},
+        });
+        Self::start(folder).declaring(json!({
+            "hover": {"contentFormat": formats},
+            "completion": {"completionItem": {"documentationFormat": formats}, "completionItemKind": {"valueSet": []}},
+            "signatureHelp": {"signatureInformation": signatures},
+            "publishDiagnostics": {"relatedInformation": true},
+        }))
+    }
+
+    /// It has not sent `initialize` yet.
+    pub fn start(folder: Folder) -> Self {
         let mut server = Command::new(MAZE).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { folder, server, output, notifications: Vec::new(), opened: Vec::new(), counter: 0 };
-        let introduction = editor.request("initialize", json!({"capabilities": {}}));
+        Self { folder, server, output, notifications: Vec::new(), opened: Vec::new(), counter: 0 }
+    }
+
+    pub fn declaring(mut self, capabilities: Value) -> Self {
+        let introduction = self.request("initialize", json!({"capabilities": {"textDocument": capabilities}}));
         assert_eq!(introduction["result"]["capabilities"]["positionEncoding"], "utf-16");
-        editor.notify("initialized", json!({}));
-        editor
+        self.notify("initialized", json!({}));
+        self
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -46,11 +65,15 @@ impl Editor {
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        self.send_bytes(message.to_string().as_bytes());
     }
 
-    fn receive(&mut self) -> Value {
+    pub fn send_bytes(&mut self, body: &[u8]) {
+        let header = format!("Content-Length: {}\r\n\r\n", body.len());
+        self.server.stdin.as_ref().unwrap().write_all(&[header.as_bytes(), body].concat()).unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
         let mut header = String::new();
         while !header.ends_with("\r\n\r\n") {
             assert_ne!(self.output.read_line(&mut header).unwrap(), 0, "the server has ended");

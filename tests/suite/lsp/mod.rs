@@ -20,6 +20,59 @@ fn the_status_says_whether_it_was_shut_down() {
 }
 
 #[test]
+fn nothing_but_exit_is_obeyed_before_initialize() {
+    let mut editor = Editor::start(Folder::new());
+    assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
+    assert_eq!(editor.exit(), 1);
+}
+
+#[test]
+fn a_malformed_message_is_refused_and_the_server_goes_on() {
+    let deep = "[".repeat(100_000);
+    let messages: [(&[u8], i32, Value); 7] = [
+        (b"{\"id\": 1, ", -32700, Value::Null),
+        (b"", -32700, Value::Null),
+        (b"\"\xff\"", -32700, Value::Null),
+        (deep.as_bytes(), -32700, Value::Null),
+        (b"[1, \"shutdown\"]", -32600, Value::Null),
+        (b"{\"id\": \"a\", \"method\": 5}", -32600, json!("a")),
+        (b"{\"id\": 1.5, \"method\": \"shutdown\"}", -32600, json!(1.5)),
+    ];
+    let refuses_each = |editor: &mut Editor| {
+        for (body, code, id) in &messages {
+            editor.send_bytes(body);
+            let response = editor.receive();
+            assert_eq!((&response["error"]["code"], response.get("id")), (&json!(code), Some(id)));
+        }
+    };
+    let mut editor = Editor::start(Folder::new());
+    refuses_each(&mut editor);
+    let mut editor = editor.declaring(Value::Null);
+    refuses_each(&mut editor);
+    editor.request("shutdown", Value::Null);
+    assert_eq!(editor.exit(), 0);
+    let too_long = Folder::new().maze_reading(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n{}");
+    assert_eq!(too_long.status, 2);
+}
+
+#[test]
+fn an_editor_gets_only_what_it_declared() {
+    let twice = "// Doubles.\nfn twice(n) = 2 * n\nprint ";
+    for declared in [json!({}), json!({"hover": {"contentFormat": ["plaintext", "markdown"]}, "completion": 7})] {
+        let mut editor = Editor::start(Folder::new()).declaring(declared);
+        let hover = editor.ask("hover", &format!("{twice}tw{CURSOR}ice(1)"))["contents"].take();
+        assert!(hover["kind"] == "plaintext" && hover["value"].as_str().unwrap().starts_with("fn twice("), "{hover}");
+        let signature = editor.ask("signatureHelp", &format!("{twice}twice({CURSOR}"))["signatures"][0].take();
+        assert!(signature["parameters"][0]["label"].as_str().unwrap().starts_with('n'));
+        assert_eq!((&signature["documentation"], signature.get("activeParameter")), (&json!("Doubles."), None));
+        for item in editor.ask("completion", &format!("{twice}{CURSOR}")).as_array().unwrap() {
+            assert!(item["kind"].as_u64().unwrap() <= 18 && !item["documentation"].is_object(), "{item}");
+        }
+        assert_eq!(editor.diagnostics("let a = 1\nlet a = 2\nprint a")[0].get("relatedInformation"), None);
+    }
+}
+
+#[test]
 fn odd_messages_are_survived() {
     let mut editor = Editor::new();
     editor.notify("textDocument/didOpen", json!({"nonsense": 1}));
