@@ -235,6 +235,42 @@ fn what_keeps_failing_is_named() {
     assert!(status == 2 && message.starts_with("maze::arithmetic 2:"), "{message}");
 }
 
+/// Nearly every draw fails before the `require` that would turn it down is met.
+const ROD: &str = "
+input { board 4..12 by 4..12 of \".\" count \"R\" 3 once \"G\" }
+let rod = list(cells(\"R\"))
+require rod[1] - rod[0] in [down, right] and rod[2] - rod[1] == rod[1] - rod[0]
+piece me at rod[1]
+var heading: [down, right] = rod[1] - rod[0]
+move walk(d in orthogonal) { step(me, d); heading = if d == up then down else heading }
+goal me on \"G\"
+";
+
+#[test]
+fn a_draw_on_which_the_spec_fails_is_drawn_again() {
+    assert_valid(ROD, 6, "");
+    assert!(samples(ROD, "--count 8").iter().any(|(input, _)| input.len() > 60), "not all are tiny");
+    assert_valid(&ROD.replace("4..12", "4..40"), 1, "--size max");
+    assert_valid(ROD, 2, "--size small --where shortest()>=5");
+    assert_valid(ROD, 1, "--fix rows=5 --fix cols=5 --maximize shortest()");
+    let names = "input { board 4 by 4 of \".\" count \"ABCDEFGHIJKL\" 12 }\npieces all_of_them at \"ABCDEFGHIJKL\" named\nprint 1";
+    assert_valid(names, 5, "");
+    let seldom = "input { a: 0..9, b: 0..9, c: 0..9 }\nprint [7][abs(a - 3) + abs(b - 5) + abs(c - 2)]";
+    assert_eq!(samples(seldom, ""), [("3 5 2\n".to_owned(), "7".to_owned())]);
+}
+
+#[test]
+fn an_error_is_blamed_only_if_every_draw_has_it() {
+    let often = "input { n: 0..9 }\nprint [7][n]";
+    let always = "input { n: 0..9 }\nrequire n != 3\nprint [7][n + 1]";
+    for search in ["--where n>0", "--where n>0 --maximize n"] {
+        let (status, message) = refusal(always, search, &[]);
+        assert!(status == 2 && message.starts_with("maze::out_of_range 3:"), "{message}");
+    }
+    let (status, message) = refusal(often, "--where n>9", &[]);
+    assert!(status == 1 && message.ends_with("`--where` keeps failing"), "{message}");
+}
+
 #[test]
 fn a_case_that_is_too_much_for_the_spec_gives_way_to_a_smaller_one() {
     let ran = generate(

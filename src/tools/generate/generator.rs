@@ -1,5 +1,6 @@
 //! What holds for every input of one command.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::block::{Hints, Outline, top_level_requires};
@@ -10,7 +11,7 @@ use crate::engine::{Settings, Spec};
 use crate::language::board::IntervalSet;
 use crate::language::check::program::Cases;
 use crate::language::check::{Expr, Type};
-use crate::meter::{Limits, Meter};
+use crate::meter::{Limits, Meter, Observer};
 use crate::platform::Stopwatch;
 
 pub(crate) struct GeneratorOptions<'a> {
@@ -37,6 +38,8 @@ pub(crate) struct Generator<'a> {
     /// The limits on time and memory, which hold for the whole command.
     pub(super) meter: Arc<Meter>,
     pub(super) started: Stopwatch,
+    /// Every search polls it.
+    pub(super) canceller: Option<Observer>,
 }
 
 impl<'a> Generator<'a> {
@@ -65,7 +68,16 @@ impl<'a> Generator<'a> {
             conditions: top_level_requires(&spec.program).chain(wanted).collect(),
             meter: Meter::start(Limits { progress: None, ..settings.limits.clone() }),
             started: Stopwatch::start(),
+            canceller: None,
         })
+    }
+
+    /// Once `is_over`, the work ends as it does at a time limit.
+    pub fn cancelled_when(self, is_over: fn() -> bool) -> Self {
+        let canceller: Option<Observer> =
+            Some(Arc::new(move |_| if is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }));
+        let meter = Meter::start(Limits { progress: canceller.clone(), ..self.settings.limits.clone() });
+        Self { meter, canceller, ..self }
     }
 
     /// How many cases an input may hold.

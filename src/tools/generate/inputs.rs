@@ -70,7 +70,7 @@ impl Generator<'_> {
             }
             maker.case = cases.len() + 1;
             maker.style = Style::draw(size, &mut maker.random);
-            let case = maker.draw()?;
+            let case = maker.draw(size)?;
             bulk += case.draft.bulk();
             is_eased |= size == SizeClass::Max && !maker.style.largest;
             cases.push(case);
@@ -133,7 +133,7 @@ fn maximize(maker: &mut CaseMaker<'_>, score: &Expr) -> Result<(AnsweredCase, Va
     loop {
         annealer.step(maker)?;
         if !maker.may_go_on(ANNEALING_EFFORT) || (maker.deadline.is_none() && annealer.is_stale()) {
-            return annealer.best.ok_or_else(|| maker.give_up());
+            return annealer.finish(maker);
         }
     }
 }

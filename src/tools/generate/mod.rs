@@ -33,6 +33,7 @@ mod sets;
 mod style;
 mod write;
 
+pub(crate) use case::is_fatal;
 pub(crate) use deadline::Deadline;
 pub(crate) use generator::{Generator, GeneratorOptions};
 pub(crate) use reduce::{Pass, Reduction};

@@ -2,13 +2,14 @@
 
 use rand::RngExt;
 
-use super::candidate::{AnsweredCase, Candidate};
+use super::candidate::{AnsweredCase, Candidate, GUARDED};
 use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::Expr;
 use crate::language::value::{Fault, Value};
 use crate::tools::generate::draft::Draft;
 use crate::tools::generate::fit::MISSING;
+use crate::tools::generate::generator::Generator;
 use crate::tools::generate::random::Random;
 use crate::tools::generate::style::{SizeClass, Style};
 
@@ -21,6 +22,8 @@ const STARTS: u64 = 20;
 
 pub(crate) struct Annealer<'a> {
     maximize: Option<&'a Expr>,
+    /// Even where `--size` leaves them open.
+    keeps_sizes: bool,
     /// The valid case with the highest score.
     pub best: Option<(AnsweredCase, Value)>,
     best_step: u64,
@@ -47,6 +50,7 @@ impl<'a> Annealer<'a> {
     pub fn new(maximize: Option<&'a Expr>) -> Self {
         Self {
             maximize,
+            keeps_sizes: false,
             best: None,
             best_step: 0,
             current: None,
@@ -57,6 +61,10 @@ impl<'a> Annealer<'a> {
             record: f64::MIN,
             record_step: 0,
         }
+    }
+
+    pub fn keeping_sizes(self) -> Self {
+        Self { keeps_sizes: true, ..self }
     }
 
     pub fn step(&mut self, maker: &mut CaseMaker<'_>) -> Result<()> {
@@ -83,6 +91,19 @@ impl<'a> Annealer<'a> {
         self.steps - self.best_step > self.best_step + 4 * bulk.saturating_mul(bulk) + PATIENCE
     }
 
+    /// The best case, or why there is none.
+    pub fn finish(self, maker: &mut CaseMaker<'_>) -> Result<(AnsweredCase, Value)> {
+        if let Some(best) = self.best {
+            return Ok(best);
+        }
+        // No case has been put to the whole spec yet, and whether it answers one decides what is to blame.
+        if let Some(current) = self.current {
+            let judged = maker.candidate(&current.draft, 0).and_then(|candidate| maker.judge(&candidate));
+            maker.tolerate(judged)?;
+        }
+        Err(maker.give_up())
+    }
+
     fn restart(&mut self, maker: &mut CaseMaker<'_>) {
         self.current = None;
         self.restart_step = self.steps;
@@ -98,8 +119,9 @@ impl<'a> Annealer<'a> {
         };
         let mut neighbour = current.draft.clone();
         let changes = if maker.random.random_ratio(1, 4) { 2 } else { 1 };
+        let may_resize = maker.generator.size == SizeClass::Mixed && !self.keeps_sizes;
         for _ in 0..changes {
-            neighbour.mutate(&maker.generator.outline, maker.generator.size == SizeClass::Mixed, &mut maker.random);
+            neighbour.mutate(&maker.generator.outline, may_resize, &mut maker.random);
         }
         maker.candidate(&neighbour, 4)
     }
@@ -112,8 +134,12 @@ impl<'a> Annealer<'a> {
     fn consider(&mut self, candidate: Candidate, maker: &mut CaseMaker<'_>) -> Result<()> {
         let current = self.current.as_ref().map_or(f64::MIN, |current| self.fitness(current));
         let threshold = current - TEMPERATURE * self.unit * exponential(&mut maker.random);
-        let value = self.value(&candidate)?;
-        let score = value.as_ref().map_or(-MISSING, approximately);
+        let (value, unscored) = match self.value(&candidate) {
+            Ok(value) => (value, -MISSING),
+            Err(problem) if is_guarded(&problem, &candidate, maker) => (None, -GUARDED),
+            Err(problem) => return Err(problem),
+        };
+        let score = value.as_ref().map_or(unscored, approximately);
         let is_best = value.as_ref().is_some_and(|value| self.best.as_ref().is_none_or(|(_, best)| value > best));
         // Most steps end here, before the conditions cost another search.
         if score < threshold && !is_best {
@@ -171,6 +197,13 @@ impl<'a> Annealer<'a> {
             None => problem,
         }
     }
+}
+
+/// Whether `problem` arose in a case that a top-level `require` turns down anyway.
+fn is_guarded(problem: &Problem, candidate: &Candidate, maker: &CaseMaker<'_>) -> bool {
+    let Generator { conditions, wanted, .. } = maker.generator;
+    let requires = &conditions[..conditions.len() - usize::from(wanted.is_some())];
+    !problem.code.is_exhaustion() && matches!(candidate.shortfall(requires), Ok(Some(_)))
 }
 
 fn approximately(score: &Value) -> f64 {

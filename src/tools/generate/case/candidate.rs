@@ -9,7 +9,11 @@ use crate::language::check::{Expr, Query};
 use crate::language::eval::{Evaluator, Instance, Queries};
 use crate::language::value::{Fault, Outcome, Value};
 use crate::tools::generate::draft::Draft;
-use crate::tools::generate::fit::{FAILED_REQUIRE, MISSING, distance};
+use crate::tools::generate::fit::{FAILED_REQUIRE, distance};
+
+/// How bad it is for an expression to fail while a condition that may guard it is unmet. Were it as large as `MISSING`,
+/// rounding would hide whether that condition is getting nearer.
+pub(super) const GUARDED: f64 = 1e9;
 
 pub(crate) struct Candidate {
     pub draft: Draft,
@@ -48,7 +52,7 @@ impl Candidate {
                 }
                 (Ok(_), None) => {}
                 // An earlier condition may be there to guard this one.
-                (Err(problem), Some(sum)) if !problem.code.is_limit() => sum.distance += MISSING,
+                (Err(problem), Some(sum)) if !problem.code.is_limit() => sum.distance += GUARDED,
                 (Err(problem), _) => return Err(problem),
             }
         }
@@ -56,7 +60,6 @@ impl Candidate {
     }
 
     pub fn answer(&self) -> Result<AnsweredCase> {
-        self.case.validate()?;
         let watcher = RouteWatcher { case: &self.case, has_route: true.into() };
         let mut evaluator = Evaluator::new(&self.case.instance);
         evaluator.queries = Some(&watcher);
@@ -66,6 +69,8 @@ impl Candidate {
                 _ => problem,
             })?;
         }
+        // Only now, since a `require` may be there to guard the start states.
+        self.case.validate()?;
         let lines = evaluator.printed;
         let has_route = watcher.has_route.into_inner();
         Ok(AnsweredCase { draft: self.draft.clone(), instance: self.case.instance.clone(), lines, has_route })

@@ -9,8 +9,9 @@ use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Result};
 use crate::tools::generate::block::DatumId;
 use crate::tools::generate::draft::{Datum, Draft};
+use crate::tools::generate::generator::Generator;
 use crate::tools::generate::random::one_of;
-use crate::tools::generate::style::IntRole;
+use crate::tools::generate::style::{IntRole, SizeClass, Style};
 
 const DRAFTS: usize = 60;
 const REPAIRS: usize = 400;
@@ -24,6 +25,10 @@ const REFINING_EFFORT: u64 = 20_000;
 /// The effort after which a condition is taken to be out of reach.
 const REQUIRE_EFFORT: u64 = 1_000_000;
 const WHERE_EFFORT: u64 = 4_000_000;
+/// The same under `--size max`, where each step costs more and tiles have further to go.
+const LARGEST_EFFORT: u64 = 16_000_000;
+/// The effort after which the spec is taken to fail on every input.
+const ERROR_EFFORT: u64 = 400_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aim {
@@ -53,9 +58,9 @@ struct WithAmount {
 }
 
 impl CaseMaker<'_> {
-    pub fn draw(&mut self) -> Result<AnsweredCase> {
+    pub fn draw(&mut self, size: SizeClass) -> Result<AnsweredCase> {
         let started = self.effort();
-        let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid() };
+        let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid(size) };
         if !self.style.largest {
             if answered.has_route && self.random.random_ratio(2, 5) {
                 answered = self.lengthen(answered, started + REFINING_EFFORT)?;
@@ -117,23 +122,69 @@ impl CaseMaker<'_> {
         self.style = self.style.eased(longest_side, largest_int);
     }
 
-    /// For conditions that drafts do not meet by chance.
-    fn search_for_valid(&mut self) -> Result<AnsweredCase> {
+    /// For when the first drafts were all turned down.
+    fn search_for_valid(&mut self, size: SizeClass) -> Result<AnsweredCase> {
+        if let Some(answered) = self.draw_past_errors(size)? {
+            return Ok(answered);
+        }
         let failure = self.give_up();
-        if failure.code != Code::NoInput
-            || !self.generator.conditions.iter().any(|condition| self.was_unmet(condition.span))
-        {
+        if !self.has_unmet_condition() || failure.code.is_exhaustion() {
             return Err(failure);
         }
-        let most_effort = self.effort() + if self.generator.wanted.is_some() { WHERE_EFFORT } else { REQUIRE_EFFORT };
-        let mut annealer = Annealer::new(None);
-        while self.may_go_on(most_effort) {
-            annealer.step(self)?;
-            if let Some((answered, _)) = annealer.best {
+        match self.meet_conditions(size)? {
+            Some(answered) => Ok(answered),
+            // The annealer stays where the spec has no error, so its own count would hide one that every case has.
+            None if failure.code != Code::NoInput && !self.has_answer => Err(failure),
+            None => Err(self.give_up()),
+        }
+    }
+
+    fn has_unmet_condition(&self) -> bool {
+        self.generator.conditions.iter().any(|condition| self.was_unmet(condition.span))
+    }
+
+    /// An error of the spec gives a search nothing to steer by, so this draws afresh until there is something else.
+    fn draw_past_errors(&mut self, size: SizeClass) -> Result<Option<AnsweredCase>> {
+        let code = self.give_up().code;
+        if code == Code::NoInput || code.is_exhaustion() {
+            return Ok(None);
+        }
+        let most_effort = self.effort() + ERROR_EFFORT;
+        while self.may_go_on(most_effort) && !self.has_unmet_condition() {
+            self.style = Style::draw(size, &mut self.random);
+            let judged = self.candidate(&Draft::default(), REPAIRS).and_then(|candidate| self.judge(&candidate));
+            let is_too_hard = judged.as_ref().is_err_and(|problem| problem.code.is_exhaustion());
+            let answered = self.tolerate(judged)?;
+            if answered.is_some() || is_too_hard {
                 return Ok(answered);
             }
         }
-        Err(self.give_up())
+        Ok(None)
+    }
+
+    /// For conditions that drafts do not meet by chance.
+    fn meet_conditions(&mut self, size: SizeClass) -> Result<Option<AnsweredCase>> {
+        let Generator { wanted, size: asked, .. } = self.generator;
+        // A `require` is most easily met by shrinking the board, which would leave every input tiny.
+        if *asked == SizeClass::Mixed && wanted.is_none() && self.deadline.is_none() {
+            self.style = Style::draw(size, &mut self.random);
+            if let Some(answered) = self.anneal(Annealer::new(None).keeping_sizes(), REQUIRE_EFFORT)? {
+                return Ok(Some(answered));
+            }
+        }
+        let effort = if wanted.is_some() { WHERE_EFFORT } else { REQUIRE_EFFORT };
+        self.anneal(Annealer::new(None), if size == SizeClass::Max { LARGEST_EFFORT } else { effort })
+    }
+
+    fn anneal(&mut self, mut annealer: Annealer<'_>, effort: u64) -> Result<Option<AnsweredCase>> {
+        let most_effort = self.effort() + effort;
+        while self.may_go_on(most_effort) {
+            annealer.step(self)?;
+            if let Some((answered, _)) = annealer.best {
+                return Ok(Some(answered));
+            }
+        }
+        Ok(None)
     }
 
     /// Keeps the changes that make the best route no shorter, since most random boards are solved in a move or two.

@@ -28,7 +28,7 @@ const STATES_FOR_A_TILE: u64 = 8;
 /// The same at the limits of a board that has some.
 const LARGEST_STATES: u64 = 20_000_000;
 
-/// Effort is counted in states expanded. FixArgument up a case takes about as long as this many.
+/// Effort is counted in states expanded. Setting up a case takes about as long as this many.
 const EFFORT_OF_A_CASE: u64 = 20;
 
 pub(crate) struct CaseMaker<'a> {
@@ -42,6 +42,8 @@ pub(crate) struct CaseMaker<'a> {
     /// The default engine on one thread, whatever was asked for, so that effort and limits depend only on the seed.
     settings: Settings,
     fitting_effort: u64,
+    /// Whether the spec has answered any draft, so that an error of its own is not what stands in the way.
+    pub has_answer: bool,
     /// For each reason, how often it came up, and its first report.
     refusals: IndexMap<(Code, Option<Span>), (usize, Problem)>,
 }
@@ -49,7 +51,17 @@ pub(crate) struct CaseMaker<'a> {
 impl<'a> CaseMaker<'a> {
     pub fn new(generator: &'a Generator<'a>, random: Random, style: Style, deadline: Option<Deadline>) -> Self {
         let settings = Settings { workers: Arc::new(Workers::new(Some(1))), ..Settings::default() };
-        Self { generator, random, style, case: 1, deadline, settings, fitting_effort: 0, refusals: IndexMap::new() }
+        Self {
+            generator,
+            random,
+            style,
+            case: 1,
+            deadline,
+            settings,
+            fitting_effort: 0,
+            has_answer: false,
+            refusals: IndexMap::new(),
+        }
     }
 
     pub fn effort(&self) -> u64 {
@@ -119,12 +131,13 @@ impl<'a> CaseMaker<'a> {
         let usual = USUAL_STATES + STATES_FOR_A_TILE * bulk as u64;
         let states = asked.states.unwrap_or(if at_limits { usual.max(LARGEST_STATES) } else { usual });
         let time = asked.time.map(|time| time.saturating_sub(self.generator.started.elapsed()));
-        Limits { states: Some(states), memory: asked.memory, time, progress: None }
+        Limits { states: Some(states), memory: asked.memory, time, progress: self.generator.canceller.clone() }
     }
 
     /// The spec's answer, if the case meets every condition.
-    pub fn judge(&self, candidate: &Candidate) -> Result<AnsweredCase> {
+    pub fn judge(&mut self, candidate: &Candidate) -> Result<AnsweredCase> {
         let answered = candidate.answer()?;
+        self.has_answer = true;
         match candidate.shortfall(self.generator.wanted.as_slice())? {
             Some(shortfall) => Err(self.unmet(shortfall.condition)),
             None => Ok(answered),
@@ -159,10 +172,15 @@ impl<'a> CaseMaker<'a> {
         self.refusals.keys().any(|(code, span)| *code == Code::Refused && span.is_some_and(covers))
     }
 
-    /// The commonest reason for turning drafts down.
+    /// The commonest reason for turning drafts down. Once the spec has answered one, an unmet `--where` comes first.
     pub fn give_up(&self) -> Problem {
         let tries: usize = self.refusals.values().map(|(count, _)| *count).sum();
-        let Some((count, problem)) = self.refusals.values().rev().max_by_key(|(count, _)| *count) else {
+        let is_wanted = |problem: &Problem| {
+            let wanted = self.generator.wanted.filter(|_| self.has_answer && problem.code == Code::Refused);
+            wanted.is_some_and(|wanted| problem.span() == Some(wanted.span))
+        };
+        let commonest = self.refusals.values().rev().max_by_key(|(count, problem)| (is_wanted(problem), *count));
+        let Some((count, problem)) = commonest else {
             return Problem::new(Code::NoInput, "no input was found");
         };
         let share = format!("on {count} of {tries} tries");

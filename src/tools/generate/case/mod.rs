@@ -7,4 +7,5 @@ mod maker;
 
 pub(super) use anneal::Annealer;
 pub(super) use candidate::{AnsweredCase, Candidate};
-pub(super) use maker::{CaseMaker, is_fatal};
+pub(super) use maker::CaseMaker;
+pub(crate) use maker::is_fatal;

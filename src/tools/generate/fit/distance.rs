@@ -64,7 +64,10 @@ fn gap(evaluator: &mut Evaluator<'_>, condition: &Expr, wanted: bool) -> Outcome
 fn difference(left: &Value, right: &Value) -> u64 {
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => a.abs_diff(*b),
-        (Value::Cell(a), Value::Cell(b)) => a.row.abs_diff(b.row).saturating_add(a.col.abs_diff(b.col)),
+        (Value::Cell(a), Value::Cell(b)) | (Value::Direction(a), Value::Direction(b)) => {
+            a.row.abs_diff(b.row).saturating_add(a.col.abs_diff(b.col))
+        }
+        (Value::Direction(_), dirs) => dirs.items().map(|dir| difference(left, &dir)).min().unwrap_or(1),
         (Value::Int(a), ints) => IntervalSet::of(ints).nearest(*a).map_or(1, |b| a.abs_diff(b)),
         (Value::Big(_), _) => u64::MAX,
         _ => 1,

@@ -17,6 +17,8 @@ pub(crate) struct Palette {
     pub free: IntervalSet,
     /// Tiles whose connected patches are single pieces.
     pub shaped: IntervalSet,
+    /// Tiles that name a piece of one cell, so that a second is an error.
+    pub names: IntervalSet,
     pub quotas: Vec<Quota>,
     pub border: Option<i64>,
 }
@@ -56,6 +58,7 @@ impl Palette {
         let reserved = unique.chain(hints.start_tiles.iter().map(|start| &start.tiles));
         let free = reserved.fold(uncounted.clone(), |free, tiles| free.difference(tiles)).or_else(&uncounted);
         let shapes = hints.start_tiles.iter().filter(|start| start.shaped);
+        let names = hints.start_tiles.iter().filter(|start| start.named && !start.shaped);
         Self {
             numbers: rules.numbers,
             allowed,
@@ -63,6 +66,7 @@ impl Palette {
             walls: hints.walls.intersection(&free),
             free,
             shaped: shapes.fold(IntervalSet::default(), |all, start| all.union(&start.tiles)),
+            names: names.fold(IntervalSet::default(), |all, start| all.union(&start.tiles)),
             quotas,
             border: rules.border.map(|(tile, _)| tile),
         }
@@ -77,6 +81,7 @@ impl Palette {
             allowed,
             walls: IntervalSet::default(),
             shaped: IntervalSet::default(),
+            names: IntervalSet::default(),
             quotas: Vec::new(),
             border: None,
         }

@@ -87,7 +87,7 @@ impl DraftGrid {
         if wanted.is_empty() {
             return None;
         }
-        let tile = with_room(wanted, counts).or_else(wanted).pick(random);
+        let tile = self.without_used_names(with_room(wanted, counts).or_else(wanted)).pick(random);
         let is_spare = |old: i64| {
             let can_spare = |count: &QuotaCount<'_>| {
                 !count.tiles.contains(old) || count.tiles.contains(tile) || count.cells > count.least
@@ -97,6 +97,16 @@ impl DraftGrid {
         let cell = self.find_cell(is_spare, random)?;
         self.replace(cell, tile, counts);
         Some(())
+    }
+
+    /// All of `tiles` if that would leave none.
+    fn without_used_names(&self, tiles: IntervalSet) -> IntervalSet {
+        let names = self.palette.names.intersection(&tiles);
+        if names.is_empty() {
+            return tiles;
+        }
+        let used: IntervalSet = self.tiles.iter().copied().filter(|tile| names.contains(*tile)).collect();
+        tiles.difference(&used).or_else(&tiles)
     }
 
     fn remove(&mut self, quota: usize, counts: &mut [QuotaCount<'_>], random: &mut Random) -> Option<()> {
