@@ -11,10 +11,11 @@ use serde_json::json;
 use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
 use super::options::{Search, load, seconds};
 use super::{Console, Failure, Outcome, Verdict};
-use crate::diagnostic::{Code, Error, Problem, Source, count, shorten};
+use crate::diagnostic::{Code, Error, Problem, Source, count, printable, shorten};
 use crate::engine::{Input, Settings, Spec};
 use crate::meter::Limits;
-use crate::tools::stress::{self, Counterexample, Milestone, Referee, Symptom, TestResult, Tester};
+use crate::tools::generate::Generator;
+use crate::tools::stress::{self, Counterexample, Referee, Symptom, TestResult, Tester};
 
 /// Find a smallest input on which a program disagrees with the spec
 #[derive(Args)]
@@ -60,7 +61,7 @@ impl Stress {
             if !console.json {
                 console.remark("Interrupted.");
             }
-            std::process::exit(stress::INTERRUPTED_STATUS);
+            stress::exit_as_interrupted();
         }
         outcome
     }
@@ -88,25 +89,38 @@ impl Stress {
     }
 
     fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<TestResult, Problem> {
-        let generator = self.inputs.generator(spec, settings, None)?;
+        let generator = self.inputs.generator(spec, settings, None)?.cancelled_when(stress::is_interrupted);
         expect_answers(spec)?;
         let checker = self.checker.as_deref().map(words).transpose()?;
         make_folder(&self.out)?;
-        let bar = progress_bar(console, self.runs, "testing");
-        let report = |milestone: Milestone| match milestone {
-            Milestone::Passed(runs) => bar.set_position(runs),
-            Milestone::Shrinking { runs, bytes } => {
-                bar.set_style(ProgressStyle::default_spinner());
-                bar.set_message(format!(
-                    "found a failure; shrinking it: {} after {}",
-                    count(bytes, "byte"),
-                    count(runs, "run")
-                ));
-            }
-        };
         stress::watch_for_interrupts();
         let referee = Referee { solution: self.command.clone(), checker, time_limit: self.time_limit };
-        Tester { generator: &generator, referee, runs: self.runs, report: &report }.run()
+        let bar = progress_bar(console, self.runs, "testing");
+        let report = |passed| bar.set_position(passed);
+        let result = Tester { generator: &generator, referee: &referee, runs: self.runs, report: &report }.run()?;
+        drop(bar);
+        let Some(found) = result.counterexample else { return Ok(result) };
+        // Now it outlasts even a kill. An error in saving or showing comes again after shrinking, and is reported then.
+        let _ = self.save(&found);
+        let _ = self.announce(console, result.passed, found.symptom);
+        Ok(TestResult { counterexample: Some(shrink(console, &generator, &referee, found)), ..result })
+    }
+
+    fn announce(&self, console: &Console, passed: u64, symptom: Symptom) -> Result<(), Failure> {
+        if console.json {
+            console.remark(json!({"shrinking": kind_of(symptom), "passed": passed}));
+            return Ok(());
+        }
+        let headline = match symptom {
+            Symptom::WrongAnswer => "Wrong answer".to_owned(),
+            Symptom::Crash(status) => format!("Crash ({status})"),
+            Symptom::TimeOut => format!("Time-out (over {} s)", self.time_limit.as_secs_f64()),
+            Symptom::Flood => "Endless output".to_owned(),
+        };
+        let shown =
+            console.line(format!("{headline} on run {} of {}, with seed {}.", passed + 1, self.runs, self.inputs.seed));
+        console.remark("Found a failure; shrinking it. Ctrl-C shows the smallest input so far.");
+        shown
     }
 
     fn save(&self, found: &Counterexample) -> Result<(), Problem> {
@@ -133,20 +147,13 @@ impl Stress {
     ) -> Result<(), Failure> {
         let sample = &found.sample;
         let got = String::from_utf8_lossy(kept_output(found));
-        let (kind, headline) = match found.symptom {
-            Symptom::WrongAnswer => ("wrong_answer", "Wrong answer".to_owned()),
-            Symptom::Crash(status) => ("crash", format!("Crash ({status})")),
-            Symptom::TimeOut => ("time_out", format!("Time-out (over {} s)", self.time_limit.as_secs_f64())),
-            Symptom::Flood => ("flood", "Endless output".to_owned()),
-        };
         if console.json {
             let (input, expected) = (&sample.input, &sample.answer);
             return console.line(json!({
-                "passed": passed, "failure": kind, "input": input, "expected": expected, "got": got,
+                "passed": passed, "failure": kind_of(found.symptom), "input": input, "expected": expected, "got": got,
                 "stderr": found.errors, "checker": self.checker.as_ref().map(|_| &found.remark),
             }));
         }
-        console.line(format!("{headline} on run {} of {}, with seed {}.", passed + 1, self.runs, self.inputs.seed))?;
         console.lines(section("Smallest input found", &sample.input))?;
         console.lines(section("Expected", &sample.answer))?;
         console.lines(section("Got", &got))?;
@@ -164,11 +171,38 @@ impl Stress {
     }
 }
 
+fn shrink(console: &Console, generator: &Generator<'_>, referee: &Referee, found: Counterexample) -> Counterexample {
+    let spinner = progress_bar(console, 0, "shrinking").with_style(ProgressStyle::default_spinner());
+    let report =
+        |runs, bytes| spinner.set_message(format!("shrinking: {} after {}", count(bytes, "byte"), count(runs, "run")));
+    let (smallest, obstacle) = stress::shrink(generator, referee, found, &report);
+    drop(spinner);
+    match obstacle.filter(|_| !stress::is_interrupted()) {
+        Some(problem) if console.json => console.remark(json!({"shrinking_stopped": problem.message})),
+        Some(problem) => {
+            let note = problem.note.as_ref().map_or(String::new(), |note| format!("\n{note}"));
+            console.remark(printable(&format!("Shrinking stopped early: {}.{note}", problem.message)));
+        }
+        None => {}
+    }
+    smallest
+}
+
+fn kind_of(symptom: Symptom) -> &'static str {
+    match symptom {
+        Symptom::WrongAnswer => "wrong_answer",
+        Symptom::Crash(_) => "crash",
+        Symptom::TimeOut => "time_out",
+        Symptom::Flood => "flood",
+    }
+}
+
 /// A route that is too much to find is left out: the failure stands without it.
 fn show_routes(console: &Console, spec: &Spec, settings: &Settings, input: &str) -> Result<(), Failure> {
     let limits =
         Limits { states: settings.limits.states.or(Some(ROUTE_STATES)), progress: None, ..settings.limits.clone() };
-    let cases = spec.cases(&Input::new(Source::new("fail.in", input)), &Settings { limits, ..settings.clone() })?;
+    let input = Input::new(Source::new("fail.in", input));
+    let cases = spec.cases(&input, &Settings { limits, ..settings.clone() }).unwrap_or_default();
     for case in cases.iter().take(SHOWN_ROUTES) {
         if let Ok(Some(route)) = stress::right_route(case, console.look()) {
             let of_case = if cases.len() > 1 { format!(" of case {}", case.instance.case) } else { String::new() };
@@ -189,7 +223,7 @@ fn is_shown_whole(text: &str) -> bool {
 
 fn section(title: &str, text: &str) -> Vec<String> {
     let mut lines = vec![String::new(), format!("{title}:")];
-    lines.extend(text.lines().take(SHOWN_LINES).map(|line| shorten(line, SHOWN_COLUMNS)));
+    lines.extend(text.lines().take(SHOWN_LINES).map(|line| printable(&shorten(line, SHOWN_COLUMNS))));
     match text.lines().count() {
         0 => lines.push("(nothing)".to_owned()),
         1..=SHOWN_LINES => {}
@@ -198,14 +232,11 @@ fn section(title: &str, text: &str) -> Vec<String> {
     lines
 }
 
-/// Splits a command at spaces and quotes. Nothing is expanded, and the name of a file stays whole.
 fn words(command: &str) -> Result<Vec<OsString>, Problem> {
-    let words = if Path::new(command).is_file() { Some(vec![command.to_owned()]) } else { shlex::split(command) };
-    let unusable = || {
+    stress::split_command(command).ok_or_else(|| {
         Problem::new(Code::Usage, "`--checker` is empty, or has a quote that is never closed")
-            .help("write it as in --checker 'python3 check.py'")
-    };
-    Ok(words.filter(|words| !words.is_empty()).ok_or_else(unusable)?.into_iter().map(OsString::from).collect())
+            .help("write it as in --checker \"python3 check.py\"")
+    })
 }
 
 fn time_limit(text: &str) -> Result<Duration, String> {

@@ -1,7 +1,8 @@
 //! `maze stress`. The solutions are shell commands, and specs with a mistake in them.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 use crate::common::{Folder, MAZE, Ran, project};
 
 const ECHO: &str = "input { n: 0..1000 }\nprint n";
+const SHRINKING: &str = "Found a failure; shrinking it. Ctrl-C shows the smallest input so far.\n";
 
 fn example(name: &str) -> String {
     fs::read_to_string(project(&format!("examples/{name}.maze"))).unwrap()
@@ -104,7 +106,7 @@ debug
 
 Saved as fail.in, fail.out and fail.got in saved.
 ";
-    assert_eq!(ran, Ran { status: 1, stdout: report.into(), stderr: String::new() });
+    assert_eq!(ran, Ran { status: 1, stdout: report.into(), stderr: SHRINKING.into() });
     assert_eq!(
         ["in", "out", "got"].map(|kind| read(&folder, &format!("saved/fail.{kind}"))),
         ["137\n", "137\n", "0\n"]
@@ -195,17 +197,108 @@ fn what_a_solution_leaves_running_is_killed() {
     expect_all_dead(&folder);
 }
 
-#[test]
-fn ctrl_c_kills_the_whole_process_group() {
-    let folder = Folder::with_spec(ECHO);
-    let mut command = Command::new(MAZE);
-    command.args(arguments("--time-limit 600", &["sh", "-c", "sleep 600 & echo $! >> started; wait"]));
+/// Starts `stress` through `launcher`, and waits until `script` has written a line to `started`.
+fn start(folder: &Folder, launcher: &str, options: &str, script: &str) -> Child {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -c 0; exec {launcher} \"$@\""), "sh", MAZE]);
+    command.args(arguments(&format!("--time-limit 600 {options}"), &["sh", "-c", script]));
     let maze = command.current_dir(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| fs::read_to_string(folder.path("started")).is_ok_and(|started| started.ends_with('\n')));
-    assert!(Command::new("sh").args(["-c", "kill -INT $0", &maze.id().to_string()]).status().unwrap().success());
-    assert_eq!(maze.wait_with_output().unwrap().status.code(), Some(130));
-    expect_all_dead(&folder);
-    assert!(!folder.path("fail.in").exists());
+    maze
+}
+
+fn signal(maze: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", "kill -$0 $1", name, &maze.id().to_string()]).status().unwrap().success());
+}
+
+const HANG: &str = "sleep 600 & echo $! >> started; wait";
+
+#[test]
+fn a_fatal_signal_kills_the_whole_process_group() {
+    for (name, status) in [("INT", Some(130)), ("TERM", Some(130)), ("HUP", Some(130)), ("QUIT", None), ("USR1", None)]
+    {
+        // These tests may themselves be running under `nohup`, or in the background.
+        let probe = Command::new("sh").args(["-c", "ulimit -c 0; kill -$0 $$", name]).status().unwrap();
+        if probe.success() && name != "INT" {
+            continue;
+        }
+        let folder = Folder::with_spec(ECHO);
+        let maze = start(&folder, "", "", HANG);
+        signal(&maze, name);
+        assert_eq!(maze.wait_with_output().unwrap().status.code(), status, "{name}");
+        expect_all_dead(&folder);
+        assert!(!folder.path("fail.in").exists());
+    }
+}
+
+#[test]
+fn under_nohup_it_outlasts_a_hang_up() {
+    let folder = Folder::with_spec(ECHO);
+    let maze = start(&folder, "nohup", "--runs 20", "echo >> started; until [ -e go ]; do sleep 0.02; done; cat");
+    signal(&maze, "HUP");
+    fs::write(folder.path("go"), "").unwrap();
+    let output = maze.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(0), &b"20 passed, 0 failed\n"[..]));
+}
+
+#[test]
+fn a_failure_is_announced_and_saved_before_it_is_shrunk_and_outlasts_ctrl_c() {
+    let folder = Folder::with_spec(ECHO);
+    let mut maze = start(&folder, "", "--size max --threads 1", &format!("[ $(cat) = 1000 ] || {{ {HANG}; }}"));
+    assert_eq!(read(&folder, "fail.in"), "1000\n");
+    let mut notice = String::new();
+    BufReader::new(maze.stderr.as_mut().unwrap()).read_line(&mut notice).unwrap();
+    assert_eq!(notice, SHRINKING);
+    signal(&maze, "INT");
+    let output = maze.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Smallest input found:\n1000\n"));
+}
+
+#[test]
+fn a_failure_outlasts_whatever_ends_its_shrinking() {
+    let checker = "[ $(cat \"$1\") = 1000 ] && exit 1; exit 3";
+    let folder = Folder::with_spec(ECHO).with("check.sh", checker);
+    let broken_checker = ["--checker", "sh check.sh", "--", "cat"];
+    let slow = ["--timeout", "3", "--time-limit", "60", "--", "sh", "-c", "[ -e ran ] || { touch ran; sleep 3; }"];
+    for (options, why) in [(&broken_checker[..], "the checker ended"), (&slow, "the time limit")] {
+        let ran =
+            folder.maze(&[&["stress", "spec.maze", "--json", "--size", "max", "--threads", "1"], options].concat());
+        let reports = ran.reports();
+        assert_eq!(reports[0], json!({"shrinking": "wrong_answer", "passed": 0}));
+        assert!(reports[1]["shrinking_stopped"].as_str().unwrap().starts_with(why), "{ran:?}");
+        assert_eq!([failure(ran)["input"].as_str().unwrap(), &read(&folder, "fail.in")], ["1000\n"; 2]);
+    }
+}
+
+#[test]
+fn a_failure_is_status_1_when_nobody_reads_the_report() {
+    for options in ["--fix n=5", "--fix n=5 --json"] {
+        let folder = Folder::with_spec(ECHO);
+        let mut maze = start(&folder, "", options, "echo >> started; until [ -e go ]; do sleep 0.02; done");
+        drop((maze.stdout.take(), maze.stderr.take()));
+        fs::write(folder.path("go"), "").unwrap();
+        assert_eq!((maze.wait().unwrap().code(), read(&folder, "fail.in")), (Some(1), "5\n".into()));
+    }
+}
+
+#[test]
+fn a_time_out_counts_only_if_it_happens_again() {
+    let slow_at_first = "mkdir ran 2>/dev/null && sleep 600; cat";
+    let ran = stress_script(&Folder::with_spec(ECHO), "--runs 30 --threads 3 --time-limit 2", slow_at_first);
+    assert_eq!(ran.answer(), "30 passed, 0 failed\n");
+}
+
+#[test]
+fn control_characters_are_shown_as_symbols_and_saved_as_they_are() {
+    let script = r"printf 'a\033[2J\rb\a\n'; printf '\033]0;c\a' >&2";
+    let folder = Folder::with_spec(ECHO).with("check.sh", format!("{script}; exit $1"));
+    for checker in ["sh check.sh 1", "sh check.sh 3"] {
+        let ran = folder.maze(&["stress", "spec.maze", "--checker", checker, "--", "sh", "-c", script]);
+        let shown = ran.stdout + &ran.stderr;
+        assert!(shown.contains("[2J") && !shown.contains(['\x1b', '\r', '\x07']), "{shown:?}");
+    }
+    assert_eq!(read(&folder, "fail.got"), "a\x1b[2J\rb\x07\n");
 }
 
 #[test]
@@ -271,6 +364,93 @@ fn a_checker_is_given_the_input_the_output_and_the_answer() {
         let ran = with(broken, "cat");
         assert!(ran.status == 2 && ran.stderr.contains(message), "{}", ran.stderr);
     }
+}
+
+#[test]
+fn a_checker_that_cannot_start_or_crashes_is_never_a_wrong_answer() {
+    let folder = Folder::with_spec(ECHO)
+        .with(r".\same.sh", "cmp -s \"$2\" \"$3\" || { echo \"$0: they differ\" >&2; exit 1; }")
+        .with("syntax.sh", "if then")
+        .with("trace.sh", "echo 'Traceback (most recent call last):' >&2; exit 1")
+        .with("wrapper.sh", "sh -c 'kill -KILL $$'; exit $?")
+        .with("strict.sh", "echo 'not a route' >&2; exit 1");
+    let status = |checker: &str, solution: &str| {
+        folder.maze(&["stress", "spec.maze", "--runs", "3", "--checker", checker, "--", solution]).status
+    };
+    for broken in ["sh missing.sh", "sh syntax.sh", "sh trace.sh", "sh wrapper.sh", "sh -c no-such-program"] {
+        assert_eq!([status(broken, "cat"), status(broken, "true")], [2, 2], "{broken}");
+    }
+    assert!(!folder.path("fail.in").exists());
+    assert_eq!([status(r"sh .\same.sh", "cat"), status(r"sh .\same.sh", "true")], [0, 1]);
+    assert_eq!(status("sh strict.sh", "cat"), 1, "the spec's answer need not be a valid output");
+}
+
+/// Saves the manual's spec and `glue`, and stresses `solution` with its `ALLOWED` as `k` and then as one too few.
+/// `commands` are the manual's. Nothing is done on a machine without the first.
+fn stress_function(glue: &str, (file, solution): (&str, &str), commands: &[&str]) {
+    let tool = commands[0].split(' ').next().unwrap();
+    if !Command::new(tool).arg("--version").output().is_ok_and(|output| output.status.success()) {
+        return eprintln!("skipped: there is no {tool}");
+    }
+    let page = fs::read_to_string(project("docs/judging.md")).unwrap();
+    assert!(commands.iter().all(|command| page.contains(&format!("{command}\n"))));
+    let block = |name: &str| {
+        let mut blocks = page.split("```").filter_map(|block| Some(block.split_once('\n')?.1));
+        blocks.find(|text| text.lines().next().is_some_and(|first| first.ends_with(&format!(" {name}")))).unwrap()
+    };
+    for (allowed, status) in [("k", 0), ("k - 1", 1)] {
+        let folder = Folder::with_spec(block("obstacles.maze"))
+            .with(glue, block(glue))
+            .with(file, solution.replace("ALLOWED", allowed));
+        let (program, builds) = commands.split_last().unwrap();
+        for build in builds {
+            folder.run("sh".as_ref(), &["-c", build], "").answer();
+        }
+        let options = "--format json --runs 12 --time-limit 60 --fix rows=1..2 --fix cols=3 --fix k=0..1 --json";
+        let ran = folder.maze(&arguments(options, &program.split(' ').collect::<Vec<_>>()));
+        assert!(ran.status == status && !ran.stdout.contains("crash"), "{ran:?}");
+    }
+}
+
+// On two rows no route need turn back, so these solutions count the fewest obstacles on a route right and down.
+
+#[test]
+fn the_manuals_glue_works_in_python() {
+    let solution = "
+class Solution:
+    def shortestPath(self, grid: List[List[int]], k: int) -> int:
+        n, m = len(grid), len(grid[0])
+        least = min(sum(grid[0][:c + 1]) + sum(grid[-1][c + 2 - n:]) for c in range(m))
+        return n + m - 2 if least <= ALLOWED else -1";
+    stress_function("glue.py", ("solution.py", solution), &["python3 glue.py"]);
+}
+
+const FEWEST_OBSTACLES: &str = "
+    int least = 99;
+    for (int turn = 0; turn < m; turn++) {
+        int sum = 0;
+        for (int c = 0; c < m; c++) sum += (c <= turn ? grid[0][c] : 0) + (c >= turn + 2 - n ? grid[n - 1][c] : 0);
+        if (sum < least) least = sum;
+    }
+    return least <= ALLOWED ? n + m - 2 : -1;";
+
+#[test]
+fn the_manuals_glue_works_in_java() {
+    let head =
+        "class Solution { public int shortestPath(int[][] grid, int k) { int n = grid.length, m = grid[0].length;";
+    let strings = r#"if (!String.join("|", Glue.strings("[\"a b\", \"],\"]")).equals("a b|],")) System.exit(9);"#;
+    let solution = format!("{head}{strings}{FEWEST_OBSTACLES} }} }}");
+    stress_function("Glue.java", ("Solution.java", &solution), &["javac Glue.java Solution.java", "java Glue"]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "g++ may be another compiler under that name")]
+fn the_manuals_glue_works_in_cpp() {
+    let head = "struct Solution { int shortestPath(vector<vector<int>>& grid, int k) { int n = grid.size(), m = grid[0].size();";
+    let declaration = "namespace glue { vector<string> strings(string); }";
+    let strings = r#"if (glue::strings("[\"a b\", \"],\"]") != vector<string>{"a b", "],"}) exit(9);"#;
+    let solution = format!("{declaration}{head}{strings}{FEWEST_OBSTACLES} }} }};");
+    stress_function("glue.cpp", ("solution.cpp", &solution), &["g++ -O2 -o glue glue.cpp", "./glue"]);
 }
 
 #[test]

@@ -4,23 +4,18 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::signals::{ExitGuard, is_interrupted};
 use crate::platform::Stopwatch;
 
-/// The status of a command that was ended by Ctrl-C.
-pub(crate) const INTERRUPTED_STATUS: i32 = 130;
 /// How much of the end of standard error is kept.
 const KEPT_ERRORS: usize = 4 << 10;
 const POLL: Duration = Duration::from_micros(500);
 /// How long a pipe may stay open after its program has ended. Only a process that left the group can hold it.
 const GRACE: Duration = Duration::from_secs(1);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static RUNNING: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -36,24 +31,6 @@ pub(super) struct Execution {
     pub errors: Vec<u8>,
 }
 
-/// Each program has a process group of its own, which the terminal's Ctrl-C does not reach; so this passes it on.
-pub(crate) fn watch_for_interrupts() {
-    // Without a handler the signal still ends this process, as it would any other.
-    let _ = ctrlc::set_handler(|| {
-        INTERRUPTED.store(true, SeqCst);
-        // The main thread reports what it has and exits, unless it is deep in a search.
-        thread::sleep(2 * GRACE);
-        while RUNNING.load(SeqCst) > 0 {
-            thread::sleep(POLL);
-        }
-        std::process::exit(INTERRUPTED_STATUS);
-    });
-}
-
-pub(crate) fn is_interrupted() -> bool {
-    INTERRUPTED.load(SeqCst)
-}
-
 /// Runs `command`, which must not be empty, with no shell. `input` is a file so that it never has to be read.
 pub(super) fn run(
     command: &[OsString],
@@ -61,7 +38,7 @@ pub(super) fn run(
     time_limit: Duration,
     most_output: usize,
 ) -> io::Result<Execution> {
-    let mut group = ProcessGroup::new();
+    let mut group = ProcessGroup { leader: None, _guard: ExitGuard::new() };
     if is_interrupted() {
         return Ok(Execution { ending: Ending::Interrupted, output: Vec::new(), errors: Vec::new() });
     }
@@ -98,34 +75,44 @@ fn spawn(command: &[OsString], input: Option<File>) -> io::Result<Child> {
         .stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut program, 0);
+    // Were Ctrl-C to reach the program, its end might be taken for a crash.
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(&mut program, CREATE_NEW_PROCESS_GROUP);
+    }
     program.spawn()
 }
 
 /// A program and all that it has started, killed when this is dropped.
 struct ProcessGroup {
     leader: Option<Child>,
-}
-
-impl ProcessGroup {
-    fn new() -> Self {
-        RUNNING.fetch_add(1, SeqCst);
-        Self { leader: None }
-    }
+    _guard: ExitGuard,
 }
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // These fail only if there is nothing left to kill.
         if let Some(leader) = &mut self.leader {
-            #[cfg(unix)]
-            let _ = rustix::process::kill_process_group(
-                rustix::process::Pid::from_child(leader),
-                rustix::process::Signal::KILL,
-            );
+            kill_descendants(leader);
             let _ = leader.kill();
             let _ = leader.wait();
         }
-        RUNNING.fetch_sub(1, SeqCst);
+    }
+}
+
+#[cfg(unix)]
+fn kill_descendants(leader: &mut Child) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+}
+
+/// Windows finds them through their parent, so only while that runs.
+#[cfg(not(unix))]
+fn kill_descendants(leader: &mut Child) {
+    if matches!(leader.try_wait(), Ok(None)) {
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.id().to_string()]).output();
     }
 }
 

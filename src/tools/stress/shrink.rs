@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::process::is_interrupted;
 use super::referee::{Counterexample, Referee, Symptom};
-use crate::diagnostic::Result;
+use super::signals::is_interrupted;
+use crate::diagnostic::{Problem, Result};
 use crate::tools::generate::{Generator, Pass, Reduction, Sample};
 
 const PASSES: [Pass; 4] = [Pass::Cases, Pass::Lines, Pass::Numbers, Pass::Tiles];
@@ -14,16 +14,17 @@ const BATCH: usize = 4;
 const MOST_RUNS: usize = 6_000;
 /// Random neighbours to try once no orderly reduction is left.
 const RANDOM_REDUCTIONS: u64 = 400;
-/// The time limits of all the runs that time out may add up to this.
+/// The time limits of all the runs that time out may add up to this, leaving out those that confirm one.
 const MOST_WAITING: Duration = Duration::from_secs(30);
 
-/// `report` is told how many inputs have been tried, and the length of the smallest that failed.
-pub(super) fn shrink(
+/// `report` is told how many inputs have been tried, and the length of the smallest that failed. Gives the
+/// smallest, and the error or limit that ended the work early, if one did.
+pub(crate) fn shrink(
     generator: &Generator<'_>,
     referee: &Referee,
     found: Counterexample,
     report: &dyn Fn(usize, usize),
-) -> Result<Counterexample> {
+) -> (Counterexample, Option<Problem>) {
     let mut shrinker = Shrinker {
         generator,
         referee,
@@ -33,8 +34,8 @@ pub(super) fn shrink(
         waited: Duration::ZERO,
         random_reductions: 0,
     };
-    while shrinker.round()? {}
-    Ok(shrinker.smallest)
+    let obstacle = shrinker.run().err();
+    (shrinker.smallest, obstacle)
 }
 
 /// Each of its steps says whether it made the input smaller.
@@ -52,6 +53,11 @@ struct Shrinker<'a> {
 impl Shrinker<'_> {
     fn may_go_on(&self) -> bool {
         self.tried.len() < MOST_RUNS && self.waited < MOST_WAITING && !is_interrupted()
+    }
+
+    fn run(&mut self) -> Result<()> {
+        while self.may_go_on() && self.round()? {}
+        Ok(())
     }
 
     fn round(&mut self) -> Result<bool> {
@@ -119,7 +125,9 @@ impl Shrinker<'_> {
             if shrank {
                 // It may come up again as a reduction of the one that is kept.
                 self.tried.remove(&found.sample.input);
-            } else {
+            } else if let Some(found) = referee.confirm(found)?
+                && found.symptom == self.smallest.symptom
+            {
                 self.smallest = found;
                 shrank = true;
             }

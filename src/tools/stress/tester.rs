@@ -2,23 +2,17 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-use super::process::is_interrupted;
 use super::referee::{Counterexample, Referee};
-use super::shrink::shrink;
+use super::signals::is_interrupted;
 use crate::diagnostic::Result;
-use crate::tools::generate::{Generator, SizeClass};
+use crate::tools::generate::{Generator, SizeClass, is_fatal};
 
 pub(crate) struct Tester<'a> {
     pub generator: &'a Generator<'a>,
-    pub referee: Referee,
+    pub referee: &'a Referee,
     pub runs: u64,
-    pub report: &'a (dyn Fn(Milestone) + Sync),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Milestone {
-    Passed(u64),
-    Shrinking { runs: usize, bytes: usize },
+    /// It is told how many runs have passed.
+    pub report: &'a (dyn Fn(u64) + Sync),
 }
 
 pub(crate) struct TestResult {
@@ -35,35 +29,67 @@ struct RunCounters {
     end: AtomicU64,
 }
 
+impl RunCounters {
+    fn take_run(&self) -> Option<u64> {
+        self.next.fetch_update(SeqCst, SeqCst, |run| (run < self.end.load(SeqCst)).then(|| run + 1)).ok()
+    }
+}
+
+/// The number of a run, and how it failed or why it could not be made.
+type FailedRun = (u64, Result<Counterexample>);
+
 impl Tester<'_> {
     pub fn run(&self) -> Result<TestResult> {
-        let counters = RunCounters { next: 0.into(), passed: 0.into(), end: self.runs.into() };
+        let counters = RunCounters { next: 0.into(), passed: 0.into(), end: 0.into() };
         let workers = &self.generator.settings.workers;
-        let failures = workers.map(vec![(); workers.count()], |()| self.run_until_failure(&counters));
-        // Runs are handed out in order and each is finished, so the earliest failure is always among those found.
-        let Some((run, found)) = failures.into_iter().flatten().min_by_key(|(run, _)| *run) else {
-            return Ok(TestResult { passed: counters.passed.into_inner(), counterexample: None });
-        };
-        let report = |runs, bytes| (self.report)(Milestone::Shrinking { runs, bytes });
-        let smallest = shrink(self.generator, &self.referee, found?, &report)?;
-        Ok(TestResult { passed: run, counterexample: Some(smallest) })
+        // It goes round again only after time-outs that were not confirmed.
+        while counters.next.load(SeqCst) < self.runs && !is_interrupted() {
+            counters.end.store(self.runs, SeqCst);
+            let suspects = workers.map(vec![(); workers.count()], |()| self.run_until_failure(&counters));
+            if let Some((run, found)) = self.first_confirmed(suspects.into_iter().flatten().collect(), &counters)? {
+                return Ok(TestResult { passed: run, counterexample: Some(found) });
+            }
+        }
+        Ok(TestResult { passed: counters.passed.into_inner(), counterexample: None })
     }
 
-    /// One thread's share. Gives the run that failed, or that could not be made.
-    fn run_until_failure(&self, counters: &RunCounters) -> Option<(u64, Result<Counterexample>)> {
-        loop {
-            let run = counters.next.fetch_add(1, SeqCst);
-            if run >= counters.end.load(SeqCst) || is_interrupted() {
-                return None;
-            }
+    /// One thread's share.
+    fn run_until_failure(&self, counters: &RunCounters) -> Option<FailedRun> {
+        while !is_interrupted() {
+            let run = counters.take_run()?;
             let sample = self.generator.input(run, 0, self.size_of(run), None);
             if let Some(found) = sample.and_then(|sample| self.referee.judge(sample)).transpose() {
                 counters.end.fetch_min(run, SeqCst);
                 return Some((run, found));
             }
-            if !is_interrupted() {
-                (self.report)(Milestone::Passed(counters.passed.fetch_add(1, SeqCst) + 1));
+            self.count_pass(counters);
+        }
+        None
+    }
+
+    /// Runs are handed out in order and each is finished, so the earliest failure is always among `suspects`.
+    fn first_confirmed(
+        &self,
+        mut suspects: Vec<FailedRun>,
+        counters: &RunCounters,
+    ) -> Result<Option<(u64, Counterexample)>> {
+        suspects.sort_by_key(|(run, _)| *run);
+        let mut limit = None;
+        for (run, found) in suspects {
+            match found.and_then(|found| self.referee.confirm(found)) {
+                Ok(Some(found)) => return Ok(Some((run, found))),
+                Ok(None) => self.count_pass(counters),
+                // A limit that cut one run short must not hide what another has found.
+                Err(problem) if is_fatal(&problem) => limit = limit.or(Some(problem)),
+                Err(problem) => return Err(problem),
             }
+        }
+        limit.map_or(Ok(None), Err)
+    }
+
+    fn count_pass(&self, counters: &RunCounters) {
+        if !is_interrupted() {
+            (self.report)(counters.passed.fetch_add(1, SeqCst) + 1);
         }
     }
 
