@@ -114,7 +114,9 @@ impl<'a> Annealer<'a> {
 
     /// A fresh draft at first, and then a neighbour of the current one.
     fn propose(&self, maker: &mut CaseMaker<'_>) -> Result<Candidate> {
-        let Some(current) = self.current.as_ref().filter(|_| self.steps - self.restart_step > STARTS) else {
+        // The best of many starts would be the smallest.
+        let starts = if self.keeps_sizes { 1 } else { STARTS };
+        let Some(current) = self.current.as_ref().filter(|_| self.steps - self.restart_step > starts) else {
             return maker.candidate(&Draft::default(), 100);
         };
         let mut neighbour = current.draft.clone();
