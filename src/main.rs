@@ -8,6 +8,6 @@ static ALLOCATOR: allocator::ExitWhenRefused = allocator::ExitWhenRefused;
 
 fn main() -> std::process::ExitCode {
     let json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
-    allocator::JSON.store(json, std::sync::atomic::Ordering::Relaxed);
+    allocator::prepare_report(json);
     mazelang::cli::main()
 }

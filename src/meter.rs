@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::diagnostic::{Code, Problem, Result};
-use crate::platform::{MemoryUsage, Stopwatch, memory_allowance, memory_usage};
+use crate::platform::{Stopwatch, memory_allowance, memory_usage};
 
 /// How far a call has got. See [`Options::on_progress`](crate::Options::on_progress).
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// About how many states the latest search has stored.
+    /// About how many states the running search has stored: 0 if none is running.
     pub fn states(&self) -> u64 {
         self.states
     }
@@ -51,11 +51,26 @@ struct Clock {
     interrupted: AtomicBool,
     /// What a search last said that it had stored.
     stored: AtomicU64,
+    compiling: AtomicU64,
 }
 
 impl Clock {
     fn now(&self) -> u64 {
         self.stopwatch.elapsed().as_micros() as u64
+    }
+
+    /// A hint, unless it went into the states of a large search.
+    fn where_time_went(&self, elapsed: Duration) -> Option<&'static str> {
+        if 2 * Duration::from_micros(self.compiling.load(Relaxed)) > elapsed {
+            return Some(
+                "most of it went into compiling the moves: raise `--timeout`, give the moves fewer parameters and \
+                 shorter loops, or if there are few states, try `--engine reference`",
+            );
+        }
+        (self.stored.load(Relaxed) < LARGE_SEARCH).then_some(
+            "no large search was running: raise `--timeout`, or loop over less in the spec's constants, prints and \
+             moves; `--stats` shows how long the input and the searches took",
+        )
     }
 }
 
@@ -63,6 +78,8 @@ impl Clock {
 const POLL_MICROSECONDS: u64 = 4_000;
 /// Smaller allocations are left to the next poll.
 const LARGE_ALLOCATION: usize = 1 << 20;
+/// With fewer states than this, it is not their number that takes the time.
+const LARGE_SEARCH: u64 = 1_000;
 
 impl Meter {
     pub fn start(limits: Limits) -> Arc<Self> {
@@ -73,6 +90,7 @@ impl Meter {
             cancelled: false.into(),
             interrupted: false.into(),
             stored: 0.into(),
+            compiling: 0.into(),
         };
         Arc::new(Self { limits, clock: clock.into() })
     }
@@ -82,7 +100,20 @@ impl Meter {
         let now = self.clock.now();
         self.clock.started.store(now, Relaxed);
         self.clock.next_poll.store(now + POLL_MICROSECONDS, Relaxed);
+        self.clock.compiling.store(0, Relaxed);
+        self.end_search();
+    }
+
+    pub fn end_search(&self) {
         self.clock.stored.store(0, Relaxed);
+    }
+
+    /// Notes the time that `compile` takes, for the hint at the time limit.
+    pub fn compiling<T>(&self, compile: impl FnOnce() -> T) -> T {
+        let started = self.clock.now();
+        let compiled = compile();
+        self.clock.compiling.fetch_add(self.clock.now() - started, Relaxed);
+        compiled
     }
 
     /// The same limits and clock, with at most `states` states a search.
@@ -119,14 +150,14 @@ impl Meter {
     pub fn poll(&self, stored: Option<u64>) -> Result<()> {
         let clock = &*self.clock;
         self.check_cancelled()?;
+        if let Some(stored) = stored {
+            clock.stored.store(stored, Relaxed);
+        }
         let now = clock.now();
         let elapsed = Duration::from_micros(now.saturating_sub(clock.started.load(Relaxed)));
         if let Some(most) = self.limits.time.filter(|most| elapsed >= *most) {
             let message = format!("the time limit of {} s was reached", most.as_secs_f64());
-            return Err(self.interrupt(Code::TimeLimit, message));
-        }
-        if let Some(stored) = stored {
-            clock.stored.store(stored, Relaxed);
+            return Err(self.interrupt(Code::TimeLimit, message).maybe_help(clock.where_time_went(elapsed)));
         }
         if now < clock.next_poll.load(Relaxed) {
             return Ok(());
@@ -163,18 +194,28 @@ impl Meter {
         Ok(())
     }
 
+    /// Whether most of the memory limit is still free.
+    pub fn has_memory_to_spare(&self) -> bool {
+        memory_usage().resident < self.most_resident() / 4
+    }
+
+    fn most_resident(&self) -> u64 {
+        self.limits.memory.unwrap_or(memory_allowance().resident / 4 * 3)
+    }
+
     fn check_memory(&self, more: u64) -> Result<()> {
-        let allowance = memory_allowance();
-        let MemoryUsage { resident, mapped } = memory_usage();
-        let memory = self.limits.memory.unwrap_or(allowance.memory / 4 * 3);
-        let addresses = allowance.addresses / 8 * 7;
-        let most = if resident.saturating_add(more) > memory {
-            memory
-        } else if mapped.saturating_add(more) > addresses {
-            addresses
-        } else {
-            return Ok(());
-        };
-        Err(self.interrupt(Code::MemoryLimit, format!("the memory limit of {} MB was reached", most >> 20)))
+        let (allowance, usage) = (memory_allowance(), memory_usage());
+        let limits = [
+            (usage.resident, self.most_resident()),
+            (usage.data, allowance.data / 8 * 7),
+            (usage.mapped, allowance.mapped / 8 * 7),
+        ];
+        for (used, most) in limits {
+            if used.saturating_add(more) > most {
+                let message = format!("the memory limit of {} MB was reached", most >> 20);
+                return Err(self.interrupt(Code::MemoryLimit, message));
+            }
+        }
+        Ok(())
     }
 }

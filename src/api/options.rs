@@ -93,8 +93,9 @@ impl Options {
         self
     }
 
-    /// Has `observe` called every few milliseconds while a call works, from any of its threads. By breaking, it cancels
-    /// that call, which soon ends with an error that [`is_limit`](crate::Error::is_limit). Later calls are not affected.
+    /// Has `observe` called whenever a call checks its time limit, at most every few milliseconds, from any of the call's
+    /// threads. By breaking, it cancels that call, which soon ends with an error that
+    /// [`is_limit`](crate::Error::is_limit). Other calls are not affected, and one that is quick may never be observed.
     ///
     /// ```
     /// use std::ops::ControlFlow;

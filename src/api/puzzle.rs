@@ -1,7 +1,6 @@
 //! A spec bound to one case of its input, and what can be asked of it.
 
 use std::fmt::{self, Debug};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::session::Session;
 use super::{Move, Route, Spec, State, StateGraph, Value};
@@ -10,9 +9,9 @@ use crate::engine::Case;
 
 /// A spec bound to one case of its input, made by [`Spec::puzzle`].
 ///
-/// Calls share their work: the start states, the constants, the compiled moves and the answers so far are kept until the
-/// puzzle is dropped. Each call has the whole of the time limit. Only [`output`](Self::output) runs the spec's top-level
-/// `print`s and `require`s.
+/// Calls share their work: a puzzle that was used lately keeps its start states, constants, compiled moves and the answers
+/// to queries, as long as memory is plentiful. Each call has the whole of the time limit. Only [`output`](Self::output)
+/// runs the spec's top-level `print`s and `require`s.
 ///
 /// ```
 /// use mazelang::{Options, Spec, Value};
@@ -34,13 +33,11 @@ pub struct Puzzle {
     spec: Spec,
     /// Holds the input, and is never searched.
     bound: Case,
-    /// A call takes one and gives it back. Calls that overlap each have their own, and so their own clock.
-    idle: Mutex<Vec<Session>>,
 }
 
 impl Puzzle {
     pub(super) fn new(spec: Spec, bound: Case) -> Self {
-        Self { spec, bound, idle: Mutex::default() }
+        Self { spec, bound }
     }
 
     /// What this input shows to be a likely mistake, beyond [`Spec::warnings`]: a goal off its board, for example.
@@ -137,20 +134,13 @@ impl Puzzle {
     }
 
     fn in_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
-        let idle = self.idle().pop();
-        let mut session = idle.unwrap_or_else(|| Session::new(self.bound.afresh()));
-        session.case.instance.meter.restart();
-        let outcome = work(&mut session);
-        // A case remembers its errors, but the next call may have the time or the memory that this one lacked.
-        if !session.case.instance.meter.has_interrupted() {
-            session.case.drop_suspended_search();
-            self.idle().push(session);
-        }
-        outcome
+        self.spec.idle_sessions().lend(&self.bound, work)
     }
+}
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Session>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+impl Drop for Puzzle {
+    fn drop(&mut self) {
+        while self.spec.idle_sessions().take(&self.bound).is_some() {}
     }
 }
 

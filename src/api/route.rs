@@ -73,12 +73,12 @@ impl Route {
     }
 
     pub(super) fn spelled(case: &Arc<Case>, labels: &[&str]) -> Result<Self> {
-        let followed = case.model()?.follow(&ExactLabels(labels))?;
+        let (followed, route) = case.model()?.follow_route(&ExactLabels(labels))?;
         if let Some(label) = labels.get(followed.offset) {
             let message = format!("move {}, `{}`, is not available", followed.offset + 1, shorten(label, 60));
             return Err(Problem::new(Code::Route, message).help("`Puzzle::successors` lists the moves of a state"));
         }
-        Self::replay(case, &followed.route)
+        Self::replay(case, &route)
     }
 
     /// The start state, then the state after each move.

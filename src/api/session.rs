@@ -1,6 +1,8 @@
-//! What the calls on one puzzle have worked out so far.
+//! What the calls on one puzzle have worked out so far, and how long that is kept.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -9,9 +11,55 @@ use crate::diagnostic::{Error, Result};
 use crate::engine::Case;
 use crate::language::check::{Program, QueryKind};
 use crate::language::eval::{self, Fault};
+use crate::platform::Stopwatch;
 
 /// Each holds a whole checked spec, and the answers to its queries.
 const QUESTIONS_KEPT: usize = 16;
+/// For all the puzzles of a spec, of which a host may hold a million.
+const SESSIONS_KEPT: usize = 16;
+/// A call that is quicker cannot have taken much memory, and asking the system would slow it down.
+const QUICK_CALL: Duration = Duration::from_millis(1);
+
+/// The sessions that no call is using, the most recent last. Calls that overlap each have their own, and so their own clock.
+#[derive(Default)]
+pub(super) struct IdleSessions(Mutex<VecDeque<Session>>);
+
+impl IdleSessions {
+    /// Does `work` in a session of the case `bound`.
+    pub fn lend<T>(&self, bound: &Case, work: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = self.take(bound).unwrap_or_else(|| Session::new(bound.afresh()));
+        let meter = session.case.instance.meter.clone();
+        let stopwatch = Stopwatch::start();
+        meter.restart();
+        let outcome = work(&mut session);
+        // A case remembers its errors, but the next call may have the time or the memory that this one lacked.
+        if !meter.has_interrupted() {
+            session.tidy();
+            if stopwatch.elapsed() < QUICK_CALL || meter.has_memory_to_spare() {
+                self.keep(session);
+            }
+        }
+        outcome
+    }
+
+    pub fn take(&self, bound: &Case) -> Option<Session> {
+        let mut idle = self.lock();
+        let position = idle.iter().rposition(|session| session.case.is_same_as(bound))?;
+        idle.remove(position)
+    }
+
+    fn keep(&self, session: Session) {
+        let mut idle = self.lock();
+        idle.push_back(session);
+        if idle.len() > SESSIONS_KEPT {
+            idle.pop_front();
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, VecDeque<Session>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub(super) struct Session {
     pub case: Arc<Case>,
@@ -23,8 +71,16 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(case: Case) -> Self {
+    fn new(case: Case) -> Self {
         Self { case: case.into(), questions: HashMap::default(), shortest: None, route: None }
+    }
+
+    fn tidy(&mut self) {
+        if let Some(lighter) = self.case.tidy() {
+            self.case = lighter.into();
+            // Its states would keep the old case alive.
+            self.route = None;
+        }
     }
 
     pub fn reachable(&mut self) -> Result<bool> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::rule::Rules;
+use super::session::IdleSessions;
 use super::{Options, Puzzle};
 use crate::diagnostic::{Code, Error, Problem, Report, Source, count};
 use crate::engine::{self, Input};
@@ -66,7 +67,13 @@ impl Loader {
         let name = source.name.clone();
         let parsed = Parsed::load(source, path, &self.0)?;
         let checked = engine::Spec::try_from(parsed.check(&self.0)?)?;
-        Ok(Spec(Arc::new(Loaded { name, parsed, options: self.0.clone(), checked })))
+        Ok(Spec(Arc::new(Loaded {
+            name,
+            parsed,
+            options: self.0.clone(),
+            checked,
+            idle_sessions: IdleSessions::default(),
+        })))
     }
 }
 
@@ -95,6 +102,7 @@ struct Loaded {
     parsed: Parsed,
     options: LoadOptions,
     checked: engine::Spec,
+    idle_sessions: IdleSessions,
 }
 
 impl Spec {
@@ -137,6 +145,10 @@ impl Spec {
 
     pub(super) fn checked(&self) -> &engine::Spec {
         &self.0.checked
+    }
+
+    pub(super) fn idle_sessions(&self) -> &IdleSessions {
+        &self.0.idle_sessions
     }
 
     /// The program with `expression` as its only extra.

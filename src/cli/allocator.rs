@@ -6,8 +6,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Set beforehand, since reading the arguments allocates.
-pub static JSON: AtomicBool = AtomicBool::new(false);
+static JSON: AtomicBool = AtomicBool::new(false);
+static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
 const REPORT: &str = "maze::memory_limit\n\n  × the system refused more memory\n  \
     help: raise the system's limit, or make the state smaller\n";
@@ -24,13 +24,30 @@ fn granted(block: *mut u8) -> *mut u8 {
     if block.is_null() { refused() } else { block }
 }
 
+/// Call it first: reading the arguments allocates, and the report must come after whatever else is done at exit, such as
+/// giving the terminal back.
+pub fn prepare_report(json: bool) {
+    JSON.store(json, Ordering::Relaxed);
+    // SAFETY: it is a safe function, which lives as long as the process.
+    unsafe { libc::atexit(report) };
+}
+
+extern "C" fn report() {
+    if WAS_REFUSED.load(Ordering::SeqCst) {
+        let _ = std::io::stderr().write_all(if JSON.load(Ordering::Relaxed) { JSON_REPORT } else { REPORT }.as_bytes());
+    }
+}
+
 #[cold]
 fn refused() -> ! {
-    // Holding the lock keeps another thread from reporting too.
-    let mut errors = std::io::stderr().lock();
-    let _ = errors.write_all(if JSON.load(Ordering::Relaxed) { JSON_REPORT } else { REPORT }.as_bytes());
-
-    std::process::exit(3)
+    if !WAS_REFUSED.swap(true, Ordering::SeqCst) {
+        std::process::exit(3)
+    }
+    // The exit is under way, on another thread or on this one.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    report();
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(3) }
 }
 
 // SAFETY: every call goes to `System` unchanged, and none unwinds.

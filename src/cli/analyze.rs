@@ -3,9 +3,9 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::cases::{Chosen, Reply, answer_each};
+use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
-use super::{Console, Outcome, Verdict};
+use super::{Console, Outcome};
 use crate::engine::Case;
 use crate::tools::analyze::{Census, report};
 use crate::tools::render::{Journey, Look, Scene};
@@ -16,6 +16,8 @@ use crate::tools::render::{Journey, Look, Scene};
 pub(super) struct Analyze {
     #[command(flatten)]
     chosen: Chosen,
+    #[command(flatten)]
+    sequence: Sequence,
     #[command(flatten)]
     search: Search,
 }
@@ -32,9 +34,9 @@ impl Analyze {
                 } else {
                     Reply::Lines(report(&scene, &census, look))
                 };
-                Ok((answer, ()))
+                Ok(Handled::from(answer))
             };
-            answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
+            self.sequence.answer_each(console, self.chosen.cases(console, &self.search, settings)?, work)
         })
     }
 }

@@ -1,14 +1,23 @@
-//! What the commands that show a puzzle share: choosing cases, and showing one after another.
+//! What the commands that work on cases share: choosing them, and showing one after another.
+
+use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::files::save_picture;
 use super::options::{Files, Search, load};
+use super::tally::CaseTally;
 use super::{Console, Failure, Outcome, Verdict};
-use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
-use crate::engine::{Case, Settings, for_each_case};
+use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count};
+use crate::engine::{Case, Input, Settings, Spec, for_each_case};
 use crate::language::check::Expr;
+use crate::platform::release_free_memory;
 use crate::tools::render::{Ink, Line, Look};
+
+/// What stands in place of the answer of a case that met a limit, or an error.
+pub(super) const GAVE_UP: &str = "Gave up: ";
+pub(super) const FAILED: &str = "Failed: ";
 
 #[derive(Args)]
 pub(super) struct Chosen {
@@ -22,7 +31,17 @@ pub(super) struct Chosen {
 impl Chosen {
     pub fn cases(&self, console: &Console, search: &Search, settings: &Settings) -> Result<Vec<Case>, Failure> {
         let spec = load(console, &self.files.spec, &search.load_options(), settings)?;
-        let mut cases = spec.cases(&self.files.read_input(console, &spec)?, settings)?;
+        self.cases_of(console, &spec, &self.files.read_input(console, &spec)?, settings)
+    }
+
+    pub fn cases_of(
+        &self,
+        console: &Console,
+        spec: &Spec,
+        input: &Input,
+        settings: &Settings,
+    ) -> Result<Vec<Case>, Failure> {
+        let mut cases = spec.cases(input, settings)?;
         console.report(&spec.warnings_for(&cases));
         match self.case {
             None => Ok(cases),
@@ -44,39 +63,152 @@ pub(super) fn goal(case: &Case) -> Result<&Expr> {
 
 /// What a command says about one case.
 pub(super) enum Reply {
+    /// With several cases, each gets a heading.
     Lines(Vec<Line>),
+    /// What the spec printed.
+    Printed(Vec<String>),
     Json(Value),
-    /// Text in a format of its own, which gets no heading.
+    /// Text in a format of its own.
     Document(String),
+    Nothing,
 }
 
-/// Does `work` on the cases, several at a time, and writes their answers in order. Just after each, `settle` is given
-/// the rest of what `work` made.
-pub(super) fn answer_each<T: Send>(
-    console: &Console,
-    cases: Vec<Case>,
-    work: impl Fn(&Case, Look) -> Result<(Reply, T)> + Sync,
-    mut settle: impl FnMut(T) -> Outcome,
-) -> Outcome {
-    let look = console.look();
-    let headed = cases.len() > 1;
-    let mut verdict = Verdict::Answered;
-    let work = |case: &Case| (case.instance.case, work(case, look).map_err(|problem| case.error(problem)));
-    for_each_case(cases, work, |(number, made)| -> Result<(), Failure> {
-        let (answer, rest) = made?;
-        match answer {
-            Reply::Lines(lines) => {
-                let gap = (headed && number > 1).then(Line::default);
-                let heading = headed.then(|| Line::new(format!("Case {number}"), Ink::Strong));
-                console.write(&look.text(&Vec::from_iter(gap.into_iter().chain(heading).chain(lines))))?;
+/// What a command made of one case.
+pub(super) struct Handled {
+    pub reply: Reply,
+    /// An error here came after whatever `reply` holds.
+    pub verdict: Result<Verdict, Error>,
+    /// A file to write once the reply is shown.
+    pub picture: Option<(PathBuf, String)>,
+}
+
+impl From<Reply> for Handled {
+    fn from(reply: Reply) -> Self {
+        Self { reply, verdict: Ok(Verdict::Answered), picture: None }
+    }
+}
+
+impl Reply {
+    /// Says that the case has no answer, in a way that cannot be taken for "no route".
+    fn unanswered(self, case: usize, error: &Error) -> Self {
+        let notice = if error.is_limit() { GAVE_UP } else { FAILED };
+        match self {
+            Self::Lines(mut lines) => {
+                lines.push(Line::new(notice, Ink::Bad).with(error.to_string(), Ink::Plain));
+                Self::Lines(lines)
             }
-            Reply::Json(object) => console.line(object)?,
-            Reply::Document(text) => console.write(&text)?,
+            Self::Printed(mut lines) => {
+                lines.push(Line::plain(format!("{notice}{error}")).text());
+                Self::Printed(lines)
+            }
+            Self::Json(mut object) => {
+                object["case"] = case.into();
+                object["gave_up"] = error.is_limit().into();
+                object["error"] = error.reports()[0].to_json();
+                Self::Json(object)
+            }
+            Self::Document(_) | Self::Nothing => self,
         }
-        if settle(rest)? == Verdict::CheckFailed {
-            verdict = Verdict::CheckFailed;
+    }
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub(super) struct Sequence {
+    /// Go on past a case that meets a limit or an error, give each case the whole of every limit, and count them at the end
+    #[arg(long)]
+    pub keep_going: bool,
+}
+
+impl Sequence {
+    /// Does `work` on the cases, and writes their replies in order.
+    pub fn answer_each(
+        self,
+        console: &Console,
+        cases: Vec<Case>,
+        work: impl Fn(&Case, Look) -> Result<Handled> + Sync,
+    ) -> Outcome {
+        let mut writer =
+            ReplyWriter { console, look: console.look(), headed: cases.len() > 1, tally: CaseTally::default() };
+        let (look, json) = (writer.look, console.json);
+        let handle = |case: &Case| {
+            let handled = work(case, look).unwrap_or_else(|problem| {
+                let reply = match (self.keep_going, json) {
+                    (false, _) => Reply::Nothing,
+                    (true, false) => Reply::Lines(Vec::new()),
+                    (true, true) => Reply::Json(json!({})),
+                };
+                Handled { reply, verdict: Err(case.error(problem)), picture: None }
+            });
+            (case.instance.case, handled)
+        };
+        if !self.keep_going {
+            for_each_case(cases, handle, |(number, handled)| writer.write_or_stop(number, handled))?;
+            return Ok(writer.tally.verdict());
+        }
+        // One at a time, since the memory limit is for the whole process.
+        for case in cases {
+            case.instance.meter.restart();
+            let (number, handled) = handle(&case);
+            drop(case);
+            if handled.verdict.is_err() {
+                release_free_memory();
+            }
+            writer.write_and_go_on(number, handled)?;
+        }
+        writer.tally.report(console);
+        Ok(writer.tally.verdict())
+    }
+}
+
+struct ReplyWriter<'a> {
+    console: &'a Console,
+    look: Look,
+    headed: bool,
+    tally: CaseTally,
+}
+
+impl ReplyWriter<'_> {
+    fn write_or_stop(&mut self, number: usize, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
+        let written = self.write(number, reply, picture);
+        self.count(number, verdict?);
+        written
+    }
+
+    fn write_and_go_on(&mut self, number: usize, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
+        match verdict {
+            Ok(verdict) => {
+                self.count(number, verdict);
+                self.write(number, reply, picture)
+            }
+            Err(error) => {
+                self.count(number, Verdict::of(&error));
+                let written = self.write(number, reply.unanswered(number, &error), picture);
+                self.console.report(error.reports());
+                written
+            }
+        }
+    }
+
+    fn count(&mut self, number: usize, verdict: Verdict) {
+        self.console.note(verdict);
+        self.tally.add(number, verdict);
+    }
+
+    fn write(&self, number: usize, reply: Reply, picture: Option<(PathBuf, String)>) -> Result<(), Failure> {
+        match reply {
+            Reply::Lines(lines) => {
+                let gap = (self.headed && number > 1).then(Line::default);
+                let heading = self.headed.then(|| Line::new(format!("Case {number}"), Ink::Strong));
+                self.console.write(&self.look.text(&Vec::from_iter(gap.into_iter().chain(heading).chain(lines))))?;
+            }
+            Reply::Printed(lines) => self.console.lines(lines)?,
+            Reply::Json(object) => self.console.line(object)?,
+            Reply::Document(text) => self.console.write(&text)?,
+            Reply::Nothing => {}
+        }
+        if let Some((path, svg)) = picture {
+            save_picture(&path, &svg)?;
         }
         Ok(())
-    })?;
-    Ok(verdict)
+    }
 }

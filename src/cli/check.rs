@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use super::options::{Files, Search, load};
+use super::cases::{Chosen, Handled, Reply, Sequence};
+use super::options::{Search, load};
 use super::{Console, Outcome, Verdict};
 use crate::engine::Input;
 
@@ -11,7 +12,9 @@ use crate::engine::Input;
 #[command(after_help = "Example:\n  maze check ricochet.maze level.txt")]
 pub(super) struct Check {
     #[command(flatten)]
-    files: Files,
+    chosen: Chosen,
+    #[command(flatten)]
+    sequence: Sequence,
     #[command(flatten)]
     search: Search,
 }
@@ -19,18 +22,18 @@ pub(super) struct Check {
 impl Check {
     pub fn execute(&self, console: &Console) -> Outcome {
         self.search.with_settings(console, |settings| {
-            let spec = load(console, &self.files.spec, &self.search.load_options(), settings)?;
-            let input = match (&self.files.input, self.files.example, &spec.program.input) {
+            let files = &self.chosen.files;
+            let spec = load(console, &files.spec, &self.search.load_options(), settings)?;
+            let input = match (&files.input, files.example, &spec.program.input) {
                 (None, None, Some(_)) => return Ok(Verdict::Answered),
                 (None, None, None) => Input::none(),
-                _ => self.files.read_input(console, &spec)?,
+                _ => files.read_input(console, &spec)?,
             };
-            let cases = spec.cases(&input, settings)?;
-            console.report(&spec.warnings_for(&cases));
-            for case in cases {
-                case.validate().map_err(|problem| case.error(problem))?;
-            }
-            Ok(Verdict::Answered)
+            let cases = self.chosen.cases_of(console, &spec, &input, settings)?;
+            self.sequence.answer_each(console, cases, |case, _| {
+                let verdict = case.validate().map(|()| Verdict::Answered).map_err(|problem| case.error(problem));
+                Ok(Handled { verdict, ..Reply::Nothing.into() })
+            })
         })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
@@ -37,6 +37,7 @@ pub(super) struct Console {
     pub json: bool,
     output_is_terminal: bool,
     spinner: Arc<OnceLock<ProgressBar>>,
+    worst_so_far: Mutex<Verdict>,
 }
 
 /// A search that takes less shows no progress.
@@ -46,11 +47,34 @@ pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+        && understands_escapes()
 }
+
+/// On Windows this also turns them on, which old consoles cannot do.
+fn understands_escapes() -> bool {
+    #[cfg(windows)]
+    return ratatui::crossterm::ansi_support::supports_ansi();
+    #[cfg(not(windows))]
+    true
+}
+
+/// What ends the text that is typed at a terminal.
+pub(super) const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z, then Enter" } else { "Ctrl-D" };
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, output_is_terminal: io::stdout().is_terminal(), spinner: Arc::default() }
+        Self {
+            json,
+            output_is_terminal: io::stdout().is_terminal(),
+            spinner: Arc::default(),
+            worst_so_far: Mutex::default(),
+        }
+    }
+
+    /// Call it before writing a verdict out, so that it decides the exit status even if the reader has gone.
+    pub fn note(&self, verdict: Verdict) {
+        let mut worst = self.worst_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+        *worst = verdict.max(*worst);
     }
 
     /// Shows how far a long search has got, if standard error is a terminal.
@@ -125,13 +149,14 @@ impl Console {
         if let Some(spinner) = self.spinner.get() {
             spinner.finish_and_clear();
         }
-        ExitCode::from(match outcome {
-            Ok(Verdict::Answered) | Err(Failure::ClosedPipe) => 0,
-            Ok(Verdict::CheckFailed) => 1,
+        let verdict = match outcome {
+            Ok(verdict) => verdict,
+            Err(Failure::ClosedPipe) => self.worst_so_far.into_inner().unwrap_or_else(PoisonError::into_inner),
             Err(Failure::Error(error)) => {
                 self.report(error.reports());
-                if error.is_limit() { 3 } else { 2 }
+                Verdict::of(&error)
             }
-        })
+        };
+        ExitCode::from(verdict.status())
     }
 }

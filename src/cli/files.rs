@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::diagnostic::{Code, Problem};
+
 /// Renames a finished copy into place, so that the file is never half written. A file that is already there keeps its
 /// permissions, and a link to it stays a link.
 pub(super) fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
@@ -44,4 +46,11 @@ fn inherit(copy: &File, old: &Metadata) -> io::Result<()> {
         let _ = fchown(copy, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(copy, None, Some(old.gid())));
     }
     copy.set_permissions(old.permissions())
+}
+
+pub(super) fn save_picture(path: &Path, svg: &str) -> Result<(), Problem> {
+    write_whole(path, svg).map_err(|error| {
+        Problem::new(Code::File, format!("cannot write `{}`: {}", path.display(), error.kind()))
+            .help("check that its folder exists, and that you may write there")
+    })
 }

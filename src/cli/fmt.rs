@@ -9,6 +9,7 @@ use std::sync::Arc;
 use clap::{Args, ValueHint};
 use serde_json::json;
 
+use super::console::END_OF_INPUT;
 use super::files::write_whole;
 use super::test::find_specs;
 use super::{Console, Failure, Outcome, Verdict};
@@ -43,7 +44,7 @@ impl Fmt {
                         console.report(earlier.reports());
                     }
                 }
-                Err(failure) => return Err(failure),
+                Err(Failure::ClosedPipe) => return Err(last_error.map_or(Failure::ClosedPipe, Failure::Error)),
             }
         }
         match last_error {
@@ -81,7 +82,7 @@ impl Fmt {
         let name = if is_piped { "standard input".to_owned() } else { path.display().to_string() };
         let cannot = |verb: &str, error| Problem::new(Code::File, format!("cannot {verb} `{name}`: {error}"));
         if is_piped && io::stdin().is_terminal() {
-            console.remark("Waiting for a spec: paste it and press Ctrl-D.");
+            console.remark(format!("Waiting for a spec: paste it and press {END_OF_INPUT}."));
         }
         let old = if is_piped { read(io::stdin()) } else { open(path).and_then(read) };
         let old = old.map_err(|error| cannot("read", error))?;
@@ -91,7 +92,9 @@ impl Fmt {
         if is_piped && !self.check {
             console.write(&new)?;
         } else if new != old {
-            if !self.check {
+            if self.check {
+                console.note(Verdict::CheckFailed);
+            } else {
                 write_whole(path, &new)
                     .map_err(|error| cannot("write", error).help("check that you may write to it and to its folder"))?;
             }

@@ -3,9 +3,9 @@
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Chosen, Reply, answer_each};
+use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
-use super::{Console, Outcome, Verdict};
+use super::{Console, Outcome};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Case;
 use crate::tools::render::{Scene, dot};
@@ -40,9 +40,17 @@ impl Graph {
                 } else {
                     Reply::Document(dot)
                 };
-                Ok((answer, ()))
+                Ok(Handled::from(answer))
             };
-            answer_each(console, self.chosen.cases(console, &self.search, settings)?, work, |()| Ok(Verdict::Answered))
+            let cases = self.chosen.cases(console, &self.search, settings)?;
+            if cases.len() > 1 && !json {
+                console.remark(format!(
+                    "The input has {} cases, so this is as many graphs, which `dot -Tsvg` cannot make into one picture: \
+                     pick one with `--case N`.",
+                    cases.len()
+                ));
+            }
+            Sequence::default().answer_each(console, cases, work)
         })
     }
 

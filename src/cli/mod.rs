@@ -19,6 +19,7 @@ mod run;
 mod solve;
 mod stats;
 mod stress;
+mod tally;
 mod test;
 mod verify;
 
@@ -27,7 +28,9 @@ use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
 
+use crate::diagnostic::Error;
 use crate::language::check::LoadOptions;
+use crate::platform::spare_addresses;
 use crate::rule::{Rules, panics};
 use console::{Console, Failure};
 
@@ -61,11 +64,29 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// What a command that ran to its end found.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a command found, from the best to the worst.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
+    #[default]
     Answered,
     CheckFailed,
+    GaveUp,
+    Failed,
+}
+
+impl Verdict {
+    fn of(error: &Error) -> Self {
+        if error.is_limit() { Self::GaveUp } else { Self::Failed }
+    }
+
+    fn status(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::CheckFailed => 1,
+            Self::Failed => 2,
+            Self::GaveUp => 3,
+        }
+    }
 }
 
 type Outcome = Result<Verdict, Failure>;
@@ -104,6 +125,7 @@ pub fn main() -> ExitCode {
 /// }
 /// ```
 pub fn main_with(rules: Rules) -> ExitCode {
+    spare_addresses();
     RULES.get_or_init(|| rules);
     panics::report_only_once();
     let arguments = CommandLine::parse();

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::console::END_OF_INPUT;
 use super::{Console, Failure, stats};
 use crate::diagnostic::{Code, Problem, count, read_limited};
 use crate::engine::{EngineChoice, Input, Settings, Spec};
@@ -137,7 +138,7 @@ impl Files {
             None => {
                 if stdin().is_terminal() {
                     let example = if examples.is_empty() { "" } else { ", or run again with --example 1" };
-                    console.remark(format!("Waiting for input: paste it and press Ctrl-D{example}."));
+                    console.remark(format!("Waiting for input: paste it and press {END_OF_INPUT}{example}."));
                 }
                 Ok(Input::new(read_limited("standard input", stdin().lock(), 0, limits::INPUT_BYTES)?))
             }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::cases::{FAILED, GAVE_UP};
 use crate::diagnostic::{Code, Problem, Result, Source, count, printable};
 use crate::tools::analyze::NO_SOLUTION;
 use crate::tools::render::{CUT_MARK, MOVES_HEADING, SOLVED};
@@ -14,6 +15,8 @@ pub(super) enum Claim {
         line: Option<usize>,
     },
     NoSolution,
+    /// The case met a limit or an error under `--keep-going`.
+    Unanswered,
 }
 
 /// One for each of `cases` cases. If the only one was `picked` by its number, the file may answer the others too.
@@ -21,7 +24,7 @@ pub(super) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Resu
     let lines: Vec<(usize, &str)> = (1..).zip(file.text.lines()).collect();
     let mut claims = match from_json(&file.text) {
         Some(claims) => claims,
-        None if lines.iter().take(3).any(|line| is_verdict(line.1)) => from_report(file, &lines)?,
+        None if is_report(&lines) => from_report(file, &lines)?,
         None if cases == 1 => vec![route(&lines)],
         None => {
             let paragraphs: Vec<Claim> = lines.split(is_blank).filter(|lines| !lines.is_empty()).map(route).collect();
@@ -49,10 +52,24 @@ fn is_blank(line: &(usize, &str)) -> bool {
 }
 
 fn is_verdict(line: &str) -> bool {
-    line.trim_end() == NO_SOLUTION || line.strip_prefix(SOLVED).is_some_and(|rest| rest.starts_with(" in "))
+    let is_solved = line.strip_prefix(SOLVED).is_some_and(|rest| rest.starts_with(" in "));
+    is_solved || line.trim_end() == NO_SOLUTION || is_unanswered(line)
+}
+
+fn is_unanswered(line: &str) -> bool {
+    line.starts_with(GAVE_UP) || line.starts_with(FAILED)
+}
+
+/// Whether `maze solve` wrote it. `maze run` can give up on a case too, but writes no heading above that.
+fn is_report(lines: &[(usize, &str)]) -> bool {
+    let is_headed = lines.first().is_some_and(|line| line.1.starts_with("Case "));
+    lines.iter().take(3).any(|line| is_verdict(line.1) && (is_headed || !is_unanswered(line.1)))
 }
 
 fn route(lines: &[(usize, &str)]) -> Claim {
+    if lines.iter().any(|line| is_unanswered(line.1)) {
+        return Claim::Unanswered;
+    }
     let labels = lines.iter().map(|line| printable(line.1)).collect::<Vec<String>>().join("\n");
     Claim::Route { labels, line: lines.first().map(|line| line.0) }
 }
@@ -62,6 +79,9 @@ fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
     let claim = |report: &[(usize, &str)]| {
         if report[0].1.trim_end() == NO_SOLUTION {
             return Ok(Claim::NoSolution);
+        }
+        if is_unanswered(report[0].1) {
+            return Ok(Claim::Unanswered);
         }
         let after_heading = report.split(|line| line.1.trim_end() == MOVES_HEADING).nth(1).unwrap_or_default();
         let moves = after_heading.split(is_blank).next().unwrap_or_default();
@@ -80,6 +100,9 @@ fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
 fn from_json(text: &str) -> Option<Vec<Claim>> {
     let claim = |value: serde_json::Result<Value>| {
         let value = value.ok()?;
+        if value.get("error").is_some() {
+            return Some(Claim::Unanswered);
+        }
         if value.get("solved") == Some(&Value::Bool(false)) {
             return Some(Claim::NoSolution);
         }

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use clap::Args;
 use serde_json::json;
 
-use super::options::{Files, Search, load};
-use super::{Console, Failure, Outcome, Verdict};
-use crate::engine::{Case, for_each_case};
+use super::cases::{Chosen, Handled, Reply, Sequence};
+use super::options::{Search, load};
+use super::{Console, Outcome, Verdict};
+use crate::engine::Case;
 use crate::language::check::LoadOptions;
 
 /// Write exactly what a spec prints
@@ -15,10 +16,12 @@ use crate::language::check::LoadOptions;
 #[command(after_help = "Example:\n  maze run ricochet.maze level.txt -e 'route()'")]
 pub(super) struct Run {
     #[command(flatten)]
-    files: Files,
+    chosen: Chosen,
     /// Print this instead of what the spec prints; may be repeated
     #[arg(short = 'e', value_name = "EXPR", allow_hyphen_values = true)]
     expressions: Vec<String>,
+    #[command(flatten)]
+    sequence: Sequence,
     #[command(flatten)]
     search: Search,
 }
@@ -27,23 +30,26 @@ impl Run {
     pub fn execute(&self, console: &Console) -> Outcome {
         self.search.with_settings(console, |settings| {
             let options = LoadOptions { prints: self.expressions.clone(), ..self.search.load_options() };
-            let spec = load(console, &self.files.spec, &options, settings)?;
-            let cases = spec.cases(&self.files.read_input(console, &spec)?, settings)?;
-            console.report(&spec.warnings_for(&cases));
-            if let ([case], false) = (&cases[..], console.json) {
+            let spec = load(console, &self.chosen.files.spec, &options, settings)?;
+            let cases =
+                self.chosen.cases_of(console, &spec, &self.chosen.files.read_input(console, &spec)?, settings)?;
+            let (json, keep_going) = (console.json, self.sequence.keep_going);
+            if let ([case], false, false) = (&cases[..], json, keep_going) {
                 return stream(case, console);
             }
-            let work = |case: &Case| (case.instance.case, case.output());
-            for_each_case(cases, work, |(case, (printed, outcome))| -> Result<(), Failure> {
-                if !console.json {
-                    console.lines(printed)?;
-                } else if outcome.is_ok() {
-                    let lines: Vec<&str> = printed.iter().flat_map(|text| text.split('\n')).collect();
-                    console.line(json!({"case": case, "output": lines}))?;
-                }
-                Ok(outcome?)
-            })?;
-            Ok(Verdict::Answered)
+            self.sequence.answer_each(console, cases, |case, _| {
+                let (printed, outcome) = case.output();
+                let reply = match (json, &outcome) {
+                    (false, _) => Reply::Printed(printed),
+                    (true, Ok(())) => {
+                        let lines: Vec<&str> = printed.iter().flat_map(|text| text.split('\n')).collect();
+                        Reply::Json(json!({"case": case.instance.case, "output": lines}))
+                    }
+                    (true, Err(_)) if keep_going => Reply::Json(json!({})),
+                    (true, Err(_)) => Reply::Nothing,
+                };
+                Ok(Handled { verdict: outcome.map(|()| Verdict::Answered), ..reply.into() })
+            })
         })
     }
 }

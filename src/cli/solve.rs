@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Chosen, Reply, answer_each, goal};
-use super::files::write_whole;
+use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
-use super::{Console, Outcome, Verdict};
+use super::{Console, Outcome};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
@@ -27,6 +26,8 @@ pub(super) struct Solve {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    sequence: Sequence,
+    #[command(flatten)]
     search: Search,
 }
 
@@ -35,15 +36,17 @@ impl Solve {
         self.search.with_settings(console, |settings| {
             let cases = self.chosen.cases(console, &self.search, settings)?;
             let (json, numbered) = (console.json, cases.len() > 1);
-            let work = |case: &Case, look: Look| {
-                let (answer, svg) = self.solve(case, look, json)?;
-                Ok((answer, (case.instance.case, svg)))
-            };
-            answer_each(console, cases, work, |(case, svg)| {
+            self.sequence.answer_each(console, cases, |case, look| {
+                let (reply, svg) = self.solve(case, look, json)?;
+                let mut handled = Handled::from(reply);
                 if let Some((path, svg)) = self.svg.as_deref().zip(svg) {
-                    self.save(&if numbered { with_number(path, case) } else { path.to_owned() }, &svg)?;
+                    let path = if numbered { with_number(path, case.instance.case) } else { path.to_owned() };
+                    match self.check_not_read(&path) {
+                        Ok(()) => handled.picture = Some((path, svg)),
+                        Err(problem) => handled.verdict = Err(problem.into()),
+                    }
                 }
-                Ok(Verdict::Answered)
+                Ok(handled)
             })
         })
     }
@@ -70,7 +73,7 @@ impl Solve {
         Ok((answer, self.svg.as_ref().map(|_| solution_svg(&scene, &journey))))
     }
 
-    fn save(&self, path: &Path, svg: &str) -> Result<()> {
+    fn check_not_read(&self, path: &Path) -> Result<()> {
         let (real, files) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), &self.chosen.files);
         if files.input.iter().chain([&files.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
             let message = format!("--svg would overwrite `{}`, which was just read", path.display());
@@ -78,10 +81,7 @@ impl Solve {
                 Problem::new(Code::Usage, message).help("give the picture a name of its own, such as route.svg")
             );
         }
-        write_whole(&real, svg).map_err(|error| {
-            Problem::new(Code::File, format!("cannot write `{}`: {}", path.display(), error.kind()))
-                .help("check that its folder exists, and that you may write there")
-        })
+        Ok(())
     }
 }
 

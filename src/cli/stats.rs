@@ -8,6 +8,8 @@ use super::Console;
 use crate::diagnostic::printable;
 use crate::engine::{EngineChoice, Settings};
 
+const STAGES: [&str; 5] = ["load", "input", "setup", "compile", "search"];
+
 pub(super) fn report(console: &Console, settings: &Settings) {
     let stats = &settings.stats;
     let engine = match settings.engine {
@@ -18,7 +20,8 @@ pub(super) fn report(console: &Console, settings: &Settings) {
     };
     let (stored, expanded, callbacks) =
         (stats.work.stored.load(Relaxed), stats.work.expanded.load(Relaxed), stats.callbacks.load(Relaxed));
-    let notes = stats.notes();
+    let mut notes = stats.notes();
+    notes.times.sort_by_key(|stage, _| STAGES.iter().position(|known| known == stage));
     if console.json {
         let seconds: Map<String, Value> =
             notes.times.iter().map(|(stage, time)| (stage.to_string(), time.as_secs_f64().into())).collect();

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::options::Search;
 use super::{Console, Failure, Outcome, Verdict};
-use crate::diagnostic::{Code, Error, Problem, shorten};
+use crate::diagnostic::{Code, Error, Problem, printable, shorten};
 use crate::engine::{Input, Settings, Spec};
 use crate::language::check::read_file;
 use crate::limits;
@@ -93,10 +93,11 @@ impl Tally<'_> {
             Err(error) => error.to_string(),
         };
         self.failed += 1;
+        self.console.note(Verdict::CheckFailed);
         if self.console.json {
             self.console.line(json!({"test": name, "failure": reason}))?
         } else {
-            self.console.line(format!("FAILED {name}: {reason}"))?
+            self.console.line(printable(&format!("FAILED {name}: {reason}")))?
         }
         if let Err(error) = outcome {
             self.console.report(error.reports());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::cases::{Chosen, Reply, answer_each, goal};
+use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
 use super::route_file::{Claim, claims};
 use super::{Console, Failure, Outcome, Verdict};
@@ -28,13 +28,15 @@ pub(super) struct Verify {
     #[arg(long, value_name = "FILE")]
     route: PathBuf,
     #[command(flatten)]
+    sequence: Sequence,
+    #[command(flatten)]
     search: Search,
 }
 
 /// What became of one case's route.
 #[derive(Default)]
 struct Judgement {
-    /// `None` if the file says that there is no solution.
+    /// `None` if the file has no route.
     verified: Option<Verified>,
     /// Why it is not valid.
     fault: Option<String>,
@@ -53,10 +55,14 @@ impl Verify {
             let work = |case: &Case, look: Look| {
                 let judgement = Judgement::new(case, &claims[case.instance.case - first], &file.name)?;
                 let answer = if json { judgement.json(case) } else { judgement.text(case, look)? };
-                let verdict = if judgement.fault.is_some() { Verdict::CheckFailed } else { Verdict::Answered };
-                Ok((answer, judgement.unsettled.map_or(Ok(verdict), |problem| Err(case.error(problem)))))
+                let verdict = match (judgement.unsettled, judgement.fault) {
+                    (Some(problem), _) => Err(case.error(problem)),
+                    (None, Some(_)) => Ok(Verdict::CheckFailed),
+                    (None, None) => Ok(Verdict::Answered),
+                };
+                Ok(Handled { verdict, ..answer.into() })
             };
-            answer_each(console, cases, work, |verdict| Ok(verdict?))
+            self.sequence.answer_each(console, cases, work)
         })
     }
 
@@ -81,10 +87,18 @@ fn shortest(case: &Case) -> Result<Option<i64>> {
 impl Judgement {
     fn new(case: &Case, claim: &Claim, file: &str) -> Result<Self> {
         goal(case)?;
-        let Claim::Route { labels, line } = claim else {
-            let shortest = shortest(case)?;
-            let fault = shortest.map(|cost| format!("the file says that there is no solution, but one costs {cost}"));
-            return Ok(Self { fault, shortest, ..Self::default() });
+        let (labels, line) = match claim {
+            Claim::Route { labels, line } => (labels, line),
+            Claim::NoSolution => {
+                let shortest = shortest(case)?;
+                let fault =
+                    shortest.map(|cost| format!("the file says that there is no solution, but one costs {cost}"));
+                return Ok(Self { fault, shortest, ..Self::default() });
+            }
+            Claim::Unanswered => {
+                let fault = "the file has no answer for this case: the run that wrote it did not find one".to_owned();
+                return Ok(Self { fault: Some(fault), ..Self::default() });
+            }
         };
         let verified = verify(case.model()?, labels)?;
         let mut judgement = Self::default();
@@ -138,7 +152,8 @@ impl Judgement {
                         Some(shortest) => format!(" It is not optimal: the least cost is {shortest}."),
                         None => String::new(),
                     };
-                    format!("{}, at a cost of {}.{optimal}", count(verified.moves, "move"), verified.cost)
+                    let letters = if verified.ignores_case { " Its labels are in another letter case." } else { "" };
+                    format!("{}, at a cost of {}.{optimal}{letters}", count(verified.moves, "move"), verified.cost)
                 });
             return Ok(Reply::Lines(vec![Line::new("Valid: ", Ink::Good).with(verdict, Ink::Plain)]));
         };

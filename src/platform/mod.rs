@@ -1,13 +1,15 @@
 //! All that the core asks of the machine: its clock, memory, threads and stack.
 
 mod clock;
+mod exit;
 mod memory;
 mod pages;
 mod stack;
 mod threads;
 
 pub(crate) use clock::Stopwatch;
-pub(crate) use memory::{MemoryUsage, memory_allowance, memory_usage};
-pub(crate) use pages::{filled, prefetch, zeroed};
+pub(crate) use exit::at_exit;
+pub(crate) use memory::{memory_allowance, memory_usage};
+pub(crate) use pages::{filled, prefetch, release_free_memory, spare_addresses, zeroed};
 pub(crate) use stack::{with_stack, with_stack_of};
 pub(crate) use threads::Workers;

@@ -46,3 +46,27 @@ fn prefer_huge_pages<T>(vector: &Vec<T>) {
         }
     }
 }
+
+/// Has the allocator give the system back what it holds free, so that it no longer counts as in use.
+pub(crate) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// glibc sets 64 MB of addresses aside for each thread's allocations. Where addresses are limited, this has threads share.
+/// It is for the whole process, so only the command calls it.
+pub(crate) fn spare_addresses() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the first call writes only `limit`, and the second only tunes the allocator.
+        unsafe {
+            if libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) == 0 && limit.rlim_cur != libc::RLIM_INFINITY {
+                libc::mallopt(libc::M_ARENA_MAX, (limit.rlim_cur >> 30).clamp(1, 64) as i32);
+            }
+        }
+    }
+}

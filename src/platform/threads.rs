@@ -6,8 +6,12 @@ use std::sync::{Mutex, OnceLock, PoisonError, TryLockError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::memory_allowance;
+
 /// More would only contend for memory.
 const MOST_THREADS: usize = 256;
+/// Stacks count towards `ulimit -d` and `-v`, and should leave most of those to the work.
+const BYTES_A_THREAD: u64 = 32 << 20;
 
 /// The calling thread, and helpers that start when there is first work to share.
 pub(crate) struct Workers {
@@ -24,7 +28,9 @@ impl Workers {
 
     pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.wanted.unwrap_or_else(cores).clamp(1, MOST_THREADS)
+        let allowance = memory_allowance();
+        let affordable = (allowance.data.min(allowance.mapped) / BYTES_A_THREAD).min(MOST_THREADS as u64);
+        self.wanted.unwrap_or_else(cores).min(affordable as usize).max(1)
     }
 
     fn start_helpers(&self) -> Option<Mutex<ThreadPool>> {

@@ -40,6 +40,15 @@ impl Ran {
             .collect()
     }
 
+    /// The answers of a run with `--json`, whatever its status.
+    #[track_caller]
+    pub fn objects(&self) -> Vec<serde_json::Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{}", self.stdout)))
+            .collect()
+    }
+
     /// One text field of each of `reports`.
     #[track_caller]
     pub fn fields(&self, name: &str) -> Vec<String> {

@@ -183,3 +183,24 @@ fn no_question_gets_the_answer_of_an_earlier_one_even_from_several_threads() {
         }
     });
 }
+
+#[test]
+fn an_error_in_a_search_from_a_state_does_not_call_that_state_the_start() {
+    let puzzle = puzzle("var n: 0..1 = 0\nmove add { n += 1 }\ngoal n < 0", Engine::Auto);
+    let (_, next) = puzzle.successors(&puzzle.starts().unwrap()[0]).unwrap().remove(0);
+    let help = mazelang::miette::Diagnostic::help(&puzzle.route_from(&next).unwrap_err()).unwrap().to_string();
+    assert!(help.ends_with("It happened in this state:\n  n = 1"), "{help}");
+}
+
+#[test]
+fn a_puzzle_lets_go_of_many_whole_states_and_keeps_their_answers() {
+    let moves = Arc::new(AtomicU64::new(0));
+    let loader = Loader::new().rules(Rules::new().with("counted", Counted(moves.clone())));
+    let spec = "var n: 0..9999 = 0; move add { require n < 9999; n += 1; counted(n) }; goal n == 9999";
+    let puzzle = loader.text("line.maze", spec).unwrap().puzzle("", &Options::new().engine(Engine::Reference)).unwrap();
+    let last = puzzle.route().unwrap().unwrap().states()[9999].clone();
+    assert_eq!(puzzle.ask("states()").unwrap(), Some(Value::Int(10_000)));
+    moves.store(0, Relaxed);
+    assert_eq!((puzzle.ask("states()").unwrap(), puzzle.shortest().unwrap()), (Some(Value::Int(10_000)), Some(9999)));
+    assert!(puzzle.is_goal(&last).unwrap() && moves.load(Relaxed) == 0);
+}

@@ -199,3 +199,43 @@ fn a_closed_pipe_ends_endless_output_quietly() {
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn too_many_start_states_are_refused_before_they_are_built() {
+    for second in ["any of 0..4095", "any of 0..4095 + a % 2"] {
+        let spec = format!("var a: 0..4096 = any of 0..4096\nvar b: 0..4096 = {second}\nprint states()");
+        assert_refused(run(&spec, "", &["--max-memory", "100M"]), 2, "start state limit");
+    }
+    let three = "board 64 by 64\npiece a at any of cells()\npiece b at any of cells()\nvar c: 0..1 = any of 0..1";
+    assert_refused(run(&format!("{three}\nprint states()"), "", &["--max-memory", "100M"]), 2, "start state limit");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn addresses_that_threads_only_set_aside_are_no_reason_to_give_up() {
+    let spec = "input { cases until end; n: int }\nboard n by n\npiece me at top_left\n\
+                move walk(d in orthogonal) { step(me, d) }\ngoal me == bottom_right";
+    for (limit, threads) in [("-d", 8), ("-v", 8), ("-d", 256), ("-v", 256)] {
+        let command = format!("ulimit {limit} 524288; exec '{MAZE}' run spec.maze --threads {threads}");
+        let ran = Folder::with_spec(spec).run("sh".as_ref(), &["-c", &command], "30 ".repeat(300));
+        assert_eq!(ran.answer(), "58\n".repeat(300), "{limit} {threads}");
+    }
+}
+
+#[test]
+fn the_hint_at_a_time_limit_is_about_states_only_if_they_took_the_time() {
+    let hint = |spec: &str| run(spec, "", &["--timeout", "1", "--json"]).fields("help").remove(0);
+    assert!(hint(ENDLESS).contains("make the state smaller"));
+    let endless_loop = "var x: 0..9999 = 0\nmove add { require x < 9999; x += 1 }\nlet n = states()\n\
+                        for _ in 1..n * 1_000_000_000 { }\nprint 1";
+    assert!(hint(endless_loop).contains("no large search was running"));
+}
+
+#[test]
+fn statistics_count_the_states_of_a_search_that_gave_up() {
+    let chain = "var x: 0..9999 = 0\nmove add { require x < 9999; x += 1 }\ngoal x == 9999\n";
+    for query in ["longest()", "ways()", "shortest()", "shortest(exactly: 9999)", "along(x)"] {
+        let ran = run(chain, "", &["-e", query, "--max-states", "50", "--stats", "--json"]);
+        assert_eq!((ran.status, &ran.reports()[0]["stored"]), (3, &serde_json::json!(51)), "{query}");
+    }
+}

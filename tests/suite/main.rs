@@ -2,6 +2,7 @@
 
 mod analyze;
 mod architecture;
+mod collections;
 mod common;
 mod engines;
 mod errors;
@@ -26,6 +27,7 @@ mod pasted;
 mod play;
 mod running;
 mod rust_rules;
+mod saved;
 mod solve;
 #[cfg(unix)]
 mod stress;

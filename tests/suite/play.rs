@@ -1,4 +1,4 @@
-//! The real binary on a pseudo-terminal. What the keys do is tested in src/play.
+//! The real binary on a pseudo-terminal. What the keys do is tested in src/cli/play.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
-use crate::common::{Folder, MAZE};
+use crate::common::{Folder, MAZE, example_program};
 use crate::walks::walk_on;
 
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
@@ -29,14 +29,19 @@ struct Sitting {
 
 impl Sitting {
     fn start(spec: &str, command: &str, no_color: &str) -> Self {
+        let mut maze = Command::new(MAZE);
+        maze.args([command, "spec.maze"]);
+        Self::of(maze, spec, no_color)
+    }
+
+    fn of(mut maze: Command, spec: &str, no_color: &str) -> Self {
         let keyboard = File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
         fcntl_setfd(&keyboard, FdFlags::CLOEXEC).and(grantpt(&keyboard)).and(unlockpt(&keyboard)).unwrap();
         let name = ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();
         let terminal = File::options().read(true).write(true).open(name).unwrap();
         tcsetwinsize(&terminal, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
         let (folder, end) = (Folder::with_spec(spec), || terminal.try_clone().unwrap());
-        let mut maze = Command::new(MAZE);
-        maze.args([command, "spec.maze"]).current_dir(folder.path("")).env("TERM", "xterm").env("NO_COLOR", no_color);
+        maze.current_dir(folder.path("")).env("TERM", "xterm").env("NO_COLOR", no_color);
         let child = maze.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
         let ((sender, output), mut screen, mut buffer) = (channel(), keyboard.try_clone().unwrap(), [0; 4096]);
         std::thread::spawn(move || {
@@ -137,4 +142,30 @@ fn solve_uses_colour_and_the_width_of_a_terminal_unless_told_not_to() {
     assert!(Sitting::start(&spec, "solve", "").wait_for("Moves:").contains("\x1b[38;5;"));
     let plain = Sitting::start(&spec, "solve", "1").wait_for("Moves:");
     assert!(!plain.contains('\x1b') && plain.contains("columns 1..39 of 1 by 52"), "{plain}");
+}
+
+#[test]
+fn a_rule_that_panics_in_the_search_for_a_hint_leaves_the_game_as_it_was() {
+    let mut host = Command::new(example_program("panicking"));
+    host.args(["play", "spec.maze"]);
+    let mut sitting = Sitting::of(host, "var x: 0..9 = 0\nmove add { x += 1; panic_if(x == 5) }\ngoal x == 9", "");
+    sitting.wait_for("quit");
+    sitting.press("h");
+    assert!(!sitting.wait_for("panicked").contains(LEAVE_ALTERNATE_SCREEN) && !sitting.is_cooked());
+    sitting.press("q");
+    assert!(sitting.ends_restored().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_that_is_refused_is_reported_on_a_restored_terminal() {
+    let spec = "let t = join(\"-\" for _ in 1..4000)\nvar x: 0..2 = 0\n\
+                move grow { require x == 0 or len(upper(join(t for _ in 1..4000))) > 0; x = 1 }";
+    let mut limited = Command::new("sh");
+    limited.args(["-c", &format!("ulimit -v 120000; exec '{MAZE}' play spec.maze")]);
+    let mut sitting = Sitting::of(limited, spec, "");
+    sitting.wait_for("quit");
+    sitting.press("\r");
+    assert_eq!(sitting.ends_restored().code(), Some(3));
+    sitting.wait_for("memory");
 }

@@ -93,3 +93,9 @@ fn test_runs_examples_and_pairs_of_files_in_every_folder() {
     assert_eq!((ran.status, ran.stdout.replace('\\', "/").as_str()), (1, report));
     assert_eq!(folder.maze(&["test", "all/deep/count"]).status, 2);
 }
+
+#[test]
+fn a_failed_test_shows_control_characters_rather_than_obey_them() {
+    let ran = Folder::with_spec("print \"\x1b[2Jx\"\nexample gives \"y\"").maze(&["test", "spec.maze"]);
+    assert!(ran.stdout.contains("␛[2Jx") && !ran.stdout.contains('\x1b'), "{ran:?}");
+}

@@ -98,3 +98,16 @@ fn never_overwrites_what_it_read_and_says_when_it_cannot_write() {
     let ran = folder.maze(&["solve", "spec.maze", "--svg", "nowhere/route.svg"]);
     assert!(ran.status == 2 && ran.stderr.contains("cannot write `nowhere/route.svg`"));
 }
+
+#[test]
+fn a_long_route_lists_its_moves_or_says_what_it_cut() {
+    for (moves, is_cut) in [(41, false), (200, true)] {
+        let spec = format!("board 1 by {}\npiece me at top_left\nmove go {{ step(me, right) }}\n", moves + 1);
+        let folder = Folder::with_spec(spec + "goal me == bottom_right");
+        folder.maze(&["solve", "spec.maze", "--svg", "route.svg"]).answer();
+        let svg = std::fs::read_to_string(folder.path("route.svg")).unwrap();
+        let notes: String = svg.lines().filter(|line| line.contains(r#"class="note""#)).collect();
+        assert_eq!(notes.matches("go").count(), moves.min(80));
+        assert_eq!(notes.contains("cut to fit: 120 more"), is_cut);
+    }
+}

@@ -150,3 +150,11 @@ fn every_reason_is_true_of_random_puzzles_on_every_engine() {
     }
     assert!(remedied > 10);
 }
+
+#[test]
+fn a_reason_quotes_the_whole_of_a_quantified_goal() {
+    let spec = "board \"\"\"\nBx.B\n\"\"\"\npieces boxes at \"B\"\n\
+                move shove(box in boxes, d in orthogonal) { step(box, d) }\ngoal all(box on \"x\" for box in boxes)";
+    let said = Folder::with_spec(spec).maze(&["solve", "spec.maze"]).answer();
+    assert!(said.contains("`all(box on \"x\" for box in boxes)` (spec.maze:6) is false in"), "{said}");
+}

@@ -155,3 +155,34 @@ fn a_route_is_still_called_valid_if_the_search_for_a_better_one_hits_a_limit() {
     let ran = folder.maze_reading(&["verify", "spec.maze", "--route", "-", "--max-states", "2"], "rrrrrr");
     assert_eq!((ran.status, ran.stdout.as_str()), (3, "Valid: 6 moves, at a cost of 6.\n"));
 }
+
+/// A push is labelled with a capital.
+const PUSHING: &str = r#"board """
+    @.$.G
+    """
+piece keeper at "@"
+pieces boxes at "$"
+move walk(d in orthogonal) {
+    label = if keeper + d in boxes then upper(letter(d)) else letter(d)
+    push(keeper, d, boxes)
+}
+goal all(box on "G" for box in boxes)"#;
+
+#[test]
+fn labels_may_be_in_another_letter_case() {
+    assert_eq!(verify(PUSHING, "rRR").answer(), "Valid: 3 moves, at a cost of 3. It is optimal.\n");
+    for route in ["rrr", "RRR", "r r r", "Rrr"] {
+        let valid = "Valid: 3 moves, at a cost of 3. It is optimal. Its labels are in another letter case.\n";
+        assert_eq!(verify(PUSHING, route).answer(), valid, "{route}");
+    }
+    assert!(fault(PUSHING, "rrrr").starts_with("move 4, `r` (route.txt:1:4), is stopped by `push("));
+    assert!(verify("var x: 0..1 = 0\nmove été { x = 1 }\ngoal x == 1", "Été").answer().starts_with("Valid"));
+}
+
+#[test]
+fn letter_case_counts_where_two_moves_differ_only_in_it() {
+    let spec = "var x: 0..9 = 0\nmove a { require x < 9; x += 1 }\nmove A { require x < 4; x += 2 }\ngoal x == 5";
+    assert!(verify(spec, "AAa").answer().starts_with("Valid: 3 moves"));
+    assert!(fault(spec, "AAA").starts_with("move 3, `A`"));
+    assert!(fault(spec, "aaa").starts_with("the route ends after 3 moves"));
+}

@@ -39,3 +39,9 @@ pub(crate) fn report_only_once() {
         }));
     }
 }
+
+/// Whether a panic on this thread, now, would become an error of the spec.
+#[cfg(feature = "cli")]
+pub(crate) fn will_be_caught() -> bool {
+    cfg!(panic = "unwind") && IN_RULE.get()
+}

@@ -1,13 +1,20 @@
-//! Takes over the terminal, and gives it back on a return, an error, a panic or a signal.
+//! Takes over the terminal, and gives it back on a return, an error, a panic, a signal or an exit.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyEvent, KeyEventKind};
+use ratatui::crossterm::terminal::{EnterAlternateScreen, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute};
-use ratatui::{DefaultTerminal, Frame};
+use ratatui::{DefaultTerminal, Frame, Terminal};
 
 use crate::diagnostic::{Code, Problem, Result};
+use crate::platform::at_exit;
+use crate::rule::panics;
+
+static IS_TAKEN_OVER: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Screen(DefaultTerminal);
 
@@ -15,8 +22,9 @@ impl Screen {
     pub fn open() -> Result<Self> {
         #[cfg(unix)]
         restore_on_signals().map_err(trouble)?;
-        // This also has a panic restore the terminal before its message is printed.
-        match ratatui::try_init() {
+        restore_on_panic();
+        at_exit(restore);
+        match take_over() {
             Ok(terminal) => Ok(Self(terminal)),
             Err(error) => {
                 restore();
@@ -44,8 +52,29 @@ impl Drop for Screen {
     }
 }
 
-/// If this fails, the terminal is gone.
-fn restore() {
+fn take_over() -> io::Result<DefaultTerminal> {
+    IS_TAKEN_OVER.store(true, Ordering::SeqCst);
+    enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen)?;
+    Terminal::new(CrosstermBackend::new(io::stdout()))
+}
+
+/// Before the message is printed, where it can be read. The game goes on past a panic in a rule.
+fn restore_on_panic() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panics::will_be_caught() {
+            restore();
+        }
+        usual(panic);
+    }));
+}
+
+/// Only the first call does anything. If that fails, the terminal is gone.
+extern "C" fn restore() {
+    if !IS_TAKEN_OVER.swap(false, Ordering::SeqCst) {
+        return;
+    }
     let _ = ratatui::try_restore();
     let _ = execute!(io::stdout(), cursor::Show);
 }

@@ -8,13 +8,20 @@ use crate::diagnostic::Problem;
 pub(crate) struct Selection {
     /// The positions of the states that meet the condition, ascending.
     pub hits: Vec<u32>,
-    /// Each with the position of its state, ascending.
+    /// The first, or from `with_every_error` all, each with the position of its state.
     pub errors: Vec<(usize, Problem)>,
+    keeps_every_error: bool,
 }
 
 impl Selection {
     pub fn of(target: &dyn Target, states: &[u64], words: usize) -> Self {
         let mut selection = Self::default();
+        selection.fill(target, states, words);
+        selection
+    }
+
+    pub fn with_every_error(target: &dyn Target, states: &[u64], words: usize) -> Self {
+        let mut selection = Self { keeps_every_error: true, ..Self::default() };
         selection.fill(target, states, words);
         selection
     }
@@ -32,7 +39,9 @@ impl Selection {
             let Err((position, problem)) = outcome else { return };
             // Running into a limit again for every state would take as long again each time.
             let stops = problem.code.is_exhaustion();
-            self.errors.push((done + position, problem));
+            if self.keeps_every_error || self.errors.is_empty() {
+                self.errors.push((done + position, problem));
+            }
             if stops {
                 return;
             }

@@ -26,21 +26,23 @@ impl StateGraph {
         Self { graph: Edges::default(), states, starts, errors: Vec::new(), edge_ends: Vec::new() }
     }
 
-    /// Every state within `depth` moves of a start, numbered breadth-first, and the edges of all that are nearer than
-    /// that.
-    pub fn explore(space: &dyn Space, depth: Option<u64>, on_error: OnError, meter: &Meter) -> Found<Self> {
-        let starts = Numbering::of(space.shape(), space.starts(), meter)?;
-        let mut graph = Self::new(starts, space.shape().count(space.starts()));
+    pub fn of_starts(space: &dyn Space, meter: &Meter) -> Result<Self> {
+        Ok(Self::new(Numbering::of(space.shape(), space.starts(), meter)?, space.shape().count(space.starts())))
+    }
+
+    /// Adds every state within `depth` moves of a start, numbered breadth-first, and the edges of all that are nearer
+    /// than that.
+    pub fn explore(&mut self, space: &dyn Space, depth: Option<u64>, on_error: OnError, meter: &Meter) -> Found<()> {
         let mut expansion = Expansion::default();
         let mut level = 0;
-        while graph.expanded() < graph.states.len() && depth != Some(level) {
+        while self.expanded() < self.states.len() && depth != Some(level) {
             let link_all = |states: &mut Numbering, _, target: &[u64], _| Some(states.insert(target).0);
-            graph.expand_to(space, graph.states.len(), &mut expansion, meter, link_all)?;
-            graph.check_errors(on_error)?;
+            self.expand_to(space, self.states.len(), &mut expansion, meter, link_all)?;
+            self.check_errors(on_error)?;
             level += 1;
         }
-        graph.add_nodes();
-        Ok(graph)
+        self.add_nodes();
+        Ok(())
     }
 
     /// Adds edges to the nodes before `end` that have none yet. Given a node and the target and cost of one of its
@@ -72,7 +74,7 @@ impl StateGraph {
             }
             for (position, problem) in expansion.errors.drain(..) {
                 if problem.code.is_limit() {
-                    return Err(problem);
+                    return Err(problem.after_storing(self.states.len() as u64));
                 }
                 self.errors.push(((first + position) as u32, problem));
             }
@@ -81,7 +83,7 @@ impl StateGraph {
                 self.edge_ends.push(self.graph.edge_count() as u32);
             }
             let stored = self.states.len() as u64;
-            meter.check_states(stored)?;
+            meter.check_states(stored).map_err(|limit| limit.after_storing(stored))?;
             if first / BATCH_STATES != self.expanded() / BATCH_STATES {
                 meter.poll(Some(stored)).map_err(|problem| problem.after_storing(stored))?;
             }

@@ -32,6 +32,14 @@ impl Puzzle {
         }
     }
 
+    /// How many values, boards or states it holds on to, so that their numbers keep their meaning.
+    pub fn interned(&self) -> usize {
+        match &self.encoding {
+            Encoding::Packed(packer) => packer.interned(),
+            Encoding::Numbered { states, .. } => states.len(),
+        }
+    }
+
     /// Adds the words of `state` to `states`.
     pub fn encode(&self, state: &State, states: &mut Vec<u64>) {
         match &self.encoding {

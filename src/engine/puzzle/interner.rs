@@ -21,6 +21,10 @@ impl<T: Clone + Eq + Hash> Interner<T> {
         self.0.write().unwrap_or_else(PoisonError::into_inner).insert_full(value.clone()).0 as u64
     }
 
+    pub fn len(&self) -> usize {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
     pub fn value(&self, number: u64) -> T {
         self.0.read().unwrap_or_else(PoisonError::into_inner)[number as usize].clone()
     }

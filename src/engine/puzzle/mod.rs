@@ -20,7 +20,7 @@ pub(crate) use probe::Probe;
 
 use super::graph::{Batch, Numbering, Shape};
 use crate::diagnostic::{Result, Span};
-use crate::language::eval::{Evaluator, Instance, Schema, start_states};
+use crate::language::eval::{Evaluator, Instance, Schema, State, start_states};
 use encoding::Encoding;
 use polarity::objection_in_moves;
 
@@ -40,10 +40,7 @@ impl Puzzle {
         let objections = objections(&instance);
         let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?);
         let mut puzzle = Self { instance, schema, objections, encoding, starts: Vec::new() };
-        let mut words = Vec::new();
-        for start in &starts {
-            puzzle.encode(start, &mut words);
-        }
+        let mut words = puzzle.encode_all(&starts)?;
         if starts.len() > 1 {
             words = Numbering::of(puzzle.shape(), &words, &puzzle.instance.meter)?.states().to_vec();
         }
@@ -56,12 +53,19 @@ impl Puzzle {
         let (schema, starts) = start_states(&instance)?;
         let encoding = Encoding::numbered(&schema);
         let mut puzzle = Self { objections: objections(&instance), instance, schema, encoding, starts: Vec::new() };
-        let mut numbers = Vec::new();
-        for start in &starts {
-            puzzle.encode(start, &mut numbers);
-        }
-        puzzle.starts = IndexSet::<u64>::from_iter(numbers).into_iter().collect();
+        puzzle.starts = IndexSet::<u64>::from_iter(puzzle.encode_all(&starts)?).into_iter().collect();
         Ok(puzzle)
+    }
+
+    fn encode_all(&self, states: &[State]) -> Result<Vec<u64>> {
+        let mut words = Vec::new();
+        for (position, state) in states.iter().enumerate() {
+            if position % 1024 == 1023 {
+                self.instance.meter.poll(None)?;
+            }
+            self.encode(state, &mut words);
+        }
+        Ok(words)
     }
 
     /// In order, without repeats.

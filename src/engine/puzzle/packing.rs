@@ -32,6 +32,10 @@ impl Packer {
         Self { layout, values: Interner::default(), boards: Interner::default() }
     }
 
+    pub fn interned(&self) -> usize {
+        self.values.len() + self.boards.len()
+    }
+
     /// Adds the words of `state` to `states`.
     pub fn pack(&self, instance: &Instance, state: &State, states: &mut Vec<u64>) {
         let start = states.len();

@@ -6,7 +6,7 @@ use super::measure::LeastCost;
 use crate::engine::graph::{Found, StateGraph};
 use crate::meter::Meter;
 
-/// Every node of `graph` must be within `moves` of a start.
+/// `u128::MAX` for a node that is further than that from the starts.
 pub(super) fn least_costs(graph: &StateGraph, moves: u64, meter: &Meter) -> Found<Vec<u128>> {
     let mut stepper = Stepper::new(graph, &LeastCost, 0, meter);
     let mut costs = vec![u128::MAX; graph.states.len()];

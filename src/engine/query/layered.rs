@@ -4,10 +4,12 @@ use std::hash::Hash;
 
 use indexmap::IndexSet;
 
+use super::backward_dijkstra::RanksToGo;
 use super::bellman_ford::least_costs;
 use super::first_route::{Guide, first_route};
 use super::layers::{Layer, Stepper};
-use super::measure::{Any, Greatest, LeastCost, LeastRank, Measure};
+use super::measure::{Any, Count, Counting, CountingBest, Greatest, LeastCost, LeastRank, Measure};
+use super::plan::Excuse;
 use super::rank::{Rank, total_cost};
 use super::toposort::{leading_to, membership};
 use super::{Bound, Path, Resources, Scope};
@@ -21,6 +23,8 @@ pub(super) struct Layered<'a> {
     pub graph: StateGraph,
     /// The nodes at which a route ends, ascending.
     pub ends: Vec<u32>,
+    /// Where those in the condition begin among the graph's errors.
+    condition_errors: usize,
     moves: u64,
     exact: bool,
     uniform: bool,
@@ -30,11 +34,11 @@ pub(super) struct Layered<'a> {
 impl<'a> Layered<'a> {
     /// Errors that are gone past are kept for `least_cost` to judge.
     pub fn new(scope: Scope<'_>, resources: Resources<'a>, on_error: OnError) -> Found<Self> {
-        let Resources { meter, work, .. } = resources;
+        let meter = resources.meter;
         let exact = matches!(scope.bound, Bound::Exactly(_));
         let moves = scope.bound.most().expect("only a bound is searched by layers");
-        let mut graph = StateGraph::explore(scope.space, Some(moves), on_error, meter)?;
-        work.add(graph.states.len(), graph.expanded());
+        let mut graph = resources.explore(scope.space, Some(moves), on_error)?;
+        let condition_errors = graph.errors.len();
 
         let candidates: Vec<u32> = if exact {
             let mut stepper = Stepper::new(&graph, &Any, moves, meter);
@@ -43,15 +47,20 @@ impl<'a> Layered<'a> {
             (0..graph.states.len() as u32).collect()
         };
         let states: Vec<u64> = candidates.iter().flat_map(|node| graph.states.state(*node as usize)).copied().collect();
-        let Selection { hits, errors } = Selection::of(scope.target, &states, scope.shape().words);
+        let Selection { hits, errors, .. } = Selection::with_every_error(scope.target, &states, scope.shape().words);
         graph.errors.extend(errors.into_iter().map(|(position, problem)| (candidates[position], problem)));
         graph.check_errors(on_error)?;
         let ends = hits.into_iter().map(|hit| candidates[hit as usize]).collect();
-        Ok(Self { graph, ends, moves, exact, uniform: scope.shape().uniform, meter })
+        Ok(Self { graph, ends, condition_errors, moves, exact, uniform: scope.shape().uniform, meter })
     }
 
     /// Over all the routes that the bound allows.
     pub fn measure<M: Measure>(&self, measure: &M) -> Found<Option<M::Of>> {
+        self.measure_while(measure, |_, _| true)
+    }
+
+    /// Under `within:`, routes to a node are followed no further unless they are `promising`.
+    fn measure_while<M: Measure>(&self, measure: &M, promising: impl Fn(u32, &M::Of) -> bool) -> Found<Option<M::Of>> {
         let mut stepper = Stepper::new(&self.graph, measure, self.moves, self.meter);
         stepper.useful = Some(leading_to(&self.graph.graph, &self.ends));
         let is_end = membership(self.graph.states.len(), &self.ends);
@@ -68,6 +77,7 @@ impl<'a> Layered<'a> {
             for _ in 0..self.moves {
                 add_ends(&layer);
                 layer = stepper.forward(&layer)?;
+                layer.retain(|(node, measured)| promising(*node, measured));
                 if layer.is_empty() {
                     break;
                 }
@@ -77,32 +87,77 @@ impl<'a> Layered<'a> {
         Ok(total)
     }
 
-    /// An error stands unless the answer is no more than the cost of reaching it.
-    pub fn least_cost(&self) -> Found<Option<u128>> {
-        let least = match (self.exact, self.uniform) {
-            (true, true) => (!self.ends.is_empty()).then_some(self.moves.into()),
-            (true, false) => self.measure(&LeastCost)?,
-            (false, _) => {
-                let costs = least_costs(&self.graph, self.moves, self.meter)?;
-                self.ends.iter().map(|end| costs[*end as usize]).min()
-            }
+    pub fn reachable(&self, excuse: Excuse) -> Found<bool> {
+        Ok(if self.graph.errors.is_empty() { !self.ends.is_empty() } else { self.least_cost(excuse)?.is_some() })
+    }
+
+    pub fn least_cost(&self, excuse: Excuse) -> Found<Option<u128>> {
+        let least = if self.exact && self.uniform {
+            self.fixed_cost()
+        } else if self.exact {
+            self.measure(&LeastCost)?
+        } else {
+            let costs = least_costs(&self.graph, self.moves, self.meter)?;
+            self.ends.iter().map(|end| costs[*end as usize]).min()
         };
         if !self.graph.errors.is_empty() {
-            let costs = least_costs(&self.graph, self.moves, self.meter)?;
-            let cheapest = self.graph.errors.iter().map(|(node, _)| costs[*node as usize]).zip(0..).min();
-            if let Some((_, position)) = cheapest.filter(|(cost, _)| least.is_none_or(|least| *cost < least)) {
+            let mut errors = self.error_costs()?;
+            errors.retain(|(cost, position)| !excuse.covers(least, *cost, *position >= self.condition_errors));
+            if let Some((_, position)) = errors.into_iter().min() {
                 return Err(self.graph.error(position));
             }
         }
         Ok(least)
     }
 
-    pub fn greatest_cost(&self) -> Found<Option<u128>> {
-        if self.exact && self.uniform { self.least_cost() } else { self.measure(&Greatest) }
+    /// What every route costs, if all have as many moves and each costs 1.
+    fn fixed_cost(&self) -> Option<u128> {
+        (!self.ends.is_empty()).then_some(self.moves.into())
     }
 
-    pub fn route(&self) -> Found<Option<Path>> {
-        let Some(cost) = self.least_cost()? else { return Ok(None) };
+    /// The least cost at which a route meets each error, with its position.
+    fn error_costs(&self) -> Found<Vec<(u128, usize)>> {
+        let before_last_move = least_costs(&self.graph, self.moves.saturating_sub(1), self.meter)?;
+        let at_end = if self.condition_errors == self.graph.errors.len() {
+            Vec::new()
+        } else if self.exact && self.uniform {
+            vec![self.moves.into(); self.graph.states.len()]
+        } else if self.exact {
+            let mut stepper = Stepper::new(&self.graph, &LeastCost, self.moves, self.meter);
+            let mut costs = vec![u128::MAX; self.graph.states.len()];
+            for (node, cost) in stepper.skip(stepper.first_layer(), self.moves)? {
+                costs[node as usize] = cost;
+            }
+            costs
+        } else {
+            least_costs(&self.graph, self.moves, self.meter)?
+        };
+        let costs = |position: usize| if position < self.condition_errors { &before_last_move } else { &at_end };
+        let errors = self.graph.errors.iter().enumerate();
+        Ok(errors.map(|(position, (node, _))| (costs(position)[*node as usize], position)).collect())
+    }
+
+    pub fn greatest_cost(&self) -> Found<Option<u128>> {
+        if self.exact && self.uniform { Ok(self.fixed_cost()) } else { self.measure(&Greatest) }
+    }
+
+    /// The number of least-cost routes.
+    pub fn count_cheapest(mut self, counting: Counting, excuse: Excuse) -> Found<Option<Count>> {
+        if self.exact {
+            if !self.graph.errors.is_empty() {
+                self.least_cost(excuse)?;
+            }
+            return Ok(self.measure(&CountingBest(counting))?.and_then(|(_, count)| count));
+        }
+        let Some(least) = self.least_cost(excuse)? else { return Ok(None) };
+        // Routes that are already too dear are dropped, so the layers run out long before a generous bound does.
+        let to_go = RanksToGo::new(&mut self.graph.graph, self.graph.starts, &self.ends, self.meter)?;
+        let promising = |node: u32, (cost, _): &(u128, _)| to_go.cost(node).is_some_and(|rest| cost + rest <= least);
+        Ok(self.measure_while(&CountingBest(counting), promising)?.and_then(|(_, count)| count))
+    }
+
+    pub fn route(&self, excuse: Excuse) -> Found<Option<Path>> {
+        let Some(cost) = self.least_cost(excuse)? else { return Ok(None) };
         total_cost(cost)?;
         if self.exact && self.moves > limits::COLLECTION as u64 {
             let message = format!("this route is over the collection size limit of {} moves", limits::COLLECTION);

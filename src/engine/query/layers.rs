@@ -22,6 +22,7 @@ pub(super) struct Stepper<'a, M: Measure> {
     /// All `None` between steps.
     scratch: Vec<Option<M::Of>>,
     touched: Vec<u32>,
+    steps: u64,
     work: u64,
     most_work: u64,
 }
@@ -40,6 +41,7 @@ impl<'a, M: Measure> Stepper<'a, M> {
             useful: None,
             scratch: vec![None; graph.states.len()],
             touched: Vec::new(),
+            steps: 0,
             work: 0,
             most_work,
         }
@@ -70,7 +72,15 @@ impl<'a, M: Measure> Stepper<'a, M> {
         layer: &Layer<M::Of>,
         edges: impl Fn(u32) -> I,
     ) -> Found<Layer<M::Of>> {
-        self.count_work(layer.len() as u64 + 8)?;
+        self.steps += 1;
+        // By now routes are going round cycles, and their counts may grow without end.
+        let is_cycling = self.steps > self.scratch.len() as u64;
+        let words = if is_cycling {
+            layer.iter().map(|(_, measured)| self.measure.words(measured)).sum()
+        } else {
+            layer.len() as u64
+        };
+        self.count_work(words + 8)?;
         let dense = layer.len() >= self.scratch.len() / 16;
         for (node, before) in layer {
             for (next, cost) in edges(*node) {

@@ -20,33 +20,14 @@ pub(super) fn measure_levels<M: Measure>(
     levels: Levels,
     measure: &M,
 ) -> Found<Leveled<M::Of>> {
-    let words = scope.shape().words;
     let states = Numbering::of(scope.shape(), scope.space.starts(), resources.meter)?;
     let level = vec![Some(measure.start()); states.len()];
-    let mut search = LevelSearch { scope, levels, measure, states, level, expansion: Expansion::default() };
-    let mut selection = Selection::default();
-    let mut total = None;
-    for moves in 0.. {
-        let sources = &search.states.states()[search.first() * words..];
-        selection.fill(scope.target, sources, words);
-        if let Some(error) = selection.first_error(sources, words) {
-            return Err(error);
-        }
-        for measured in selection.hits.iter().filter_map(|hit| search.level[*hit as usize].as_ref()) {
-            measure.merge(&mut total, measured);
-        }
-        let is_settled = levels == Levels::Shortest && total.is_some();
-        if search.level.is_empty() || scope.bound.most() == Some(moves) || is_settled {
-            break;
-        }
-        let expanded = search.first();
-        if !search.descend(resources.meter)? {
-            resources.work.add(0, expanded);
-            return Ok(Leveled::Ungraded);
-        }
-    }
-    resources.work.add(search.states.len(), search.first());
-    Ok(Leveled::Measured(total))
+    let mut search = LevelSearch { scope, levels, measure, states, level, first: 0, expansion: Expansion::default() };
+    let outcome = search.run(resources.meter);
+    // The search that takes over will store the same states again.
+    let stored = if matches!(outcome, Ok(Leveled::Ungraded)) { 0 } else { search.states.len() };
+    resources.work.add(stored, search.first);
+    outcome
 }
 
 struct LevelSearch<'a, M: Measure> {
@@ -56,19 +37,40 @@ struct LevelSearch<'a, M: Measure> {
     states: Numbering,
     /// For each state of the last level, its routes.
     level: Vec<Option<M::Of>>,
+    /// The number of the first of those.
+    first: usize,
     expansion: Expansion,
 }
 
 impl<M: Measure> LevelSearch<'_, M> {
-    /// The number of the first state of the last level.
-    fn first(&self) -> usize {
-        self.states.len() - self.level.len()
+    fn run(&mut self, meter: &Meter) -> Found<Leveled<M::Of>> {
+        let words = self.scope.shape().words;
+        let mut selection = Selection::default();
+        let mut total = None;
+        for moves in 0.. {
+            let sources = &self.states.states()[self.first * words..];
+            selection.fill(self.scope.target, sources, words);
+            if let Some(error) = selection.first_error(sources, words) {
+                return Err(error);
+            }
+            for measured in selection.hits.iter().filter_map(|hit| self.level[*hit as usize].as_ref()) {
+                self.measure.merge(&mut total, measured);
+            }
+            let is_settled = self.levels == Levels::Shortest && total.is_some();
+            if self.level.is_empty() || self.scope.bound.most() == Some(moves) || is_settled {
+                break;
+            }
+            if !self.descend(meter)? {
+                return Ok(Leveled::Ungraded);
+            }
+        }
+        Ok(Leveled::Measured(total))
     }
 
     /// Goes on to the next level. False if a move leads back to an earlier one, and such routes count.
     fn descend(&mut self, meter: &Meter) -> Found<bool> {
         let words = self.scope.shape().words;
-        let (first, next_first) = (self.first(), self.states.len());
+        let (first, next_first) = (self.first, self.states.len());
         let mut next = Vec::new();
         for done in (0..self.level.len()).step_by(BATCH_STATES) {
             let sources = (first + done) * words..next_first.min(first + done + BATCH_STATES) * words;
@@ -95,6 +97,7 @@ impl<M: Measure> LevelSearch<'_, M> {
             }
         }
         self.level = next;
+        self.first = next_first;
         Ok(true)
     }
 

@@ -17,6 +17,11 @@ pub(super) trait Measure {
     fn merge(&self, all: &mut Option<Self::Of>, more: &Self::Of) {
         self.extend(all, more, 0);
     }
+
+    /// About how many machine words `extend` works through.
+    fn words(&self, _measured: &Self::Of) -> u64 {
+        1
+    }
 }
 
 /// Only whether there is a route.
@@ -114,6 +119,13 @@ impl Measure for Counting {
         Count::Small(u64::from(self.0 != Some(1)))
     }
 
+    fn words(&self, count: &Count) -> u64 {
+        match count {
+            Count::Small(_) => 1,
+            Count::Big(count) => count.bits() / 64,
+        }
+    }
+
     #[inline]
     fn extend(&self, all: &mut Option<Count>, before: &Count, _: i64) {
         let Some(sum) = all else { return *all = Some(before.clone()) };
@@ -137,6 +149,10 @@ impl Measure for CountingBest {
 
     fn start(&self) -> Self::Of {
         (0, Some(self.0.start()))
+    }
+
+    fn words(&self, (_, count): &Self::Of) -> u64 {
+        count.as_ref().map_or(1, |count| self.0.words(count))
     }
 
     fn extend(&self, all: &mut Option<Self::Of>, before: &Self::Of, cost: i64) {

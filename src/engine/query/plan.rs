@@ -34,8 +34,27 @@ pub(crate) enum Unpruned {
 
 pub(crate) struct Plan {
     pub(super) task: Task,
+    pub(super) excuse: Excuse,
     /// As in `Facts`, less what this task may not prune.
     pub budgets: Vec<Result<u64, Unpruned>>,
+}
+
+/// Which errors a least-cost route excuses. Those in states that cost less always stand, and a query about the
+/// least-cost routes sees none in states that cost more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Excuse {
+    /// Whether it excuses one in the moves of a state that costs as much as it does.
+    pub in_moves: bool,
+    /// The same for one in the condition.
+    pub in_condition: bool,
+}
+
+impl Excuse {
+    /// `best` is the least cost of a route, and `cost` that of the state with the error.
+    pub fn covers(self, best: Option<u128>, cost: u128, is_in_condition: bool) -> bool {
+        let at_same_cost = if is_in_condition { self.in_condition } else { self.in_moves };
+        best.is_some_and(|best| best < cost || (best == cost && at_same_cost))
+    }
 }
 
 /// A query, with the search that the tuned engine gives it.
@@ -117,7 +136,7 @@ impl Plan {
             (Ok(_), Err(reason)) => Err(reason),
             (Err(own), Err(reason)) => Err(own.min(reason)),
         };
-        Self { task, budgets: facts.budgets.iter().map(restricted).collect() }
+        Self { task, excuse: task.excuse(facts), budgets: facts.budgets.iter().map(restricted).collect() }
     }
 
     /// The masks of the budgets that are pruned.
@@ -130,6 +149,10 @@ impl Plan {
 fn masks(budgets: &[Result<u64, Unpruned>]) -> impl Iterator<Item = u64> {
     budgets.iter().flatten().copied().filter(|mask| *mask != 0)
 }
+
+// Their tasks cannot keep to a bound.
+const _: () =
+    assert!(!QueryKind::Costs.takes_bound() && !QueryKind::Along.takes_bound() && !QueryKind::States.takes_bound());
 
 impl Task {
     fn new(kind: QueryKind, QueryArguments { bound, best, modulus }: QueryArguments, facts: &Facts) -> Self {
@@ -153,6 +176,19 @@ impl Task {
             QueryKind::Ways => {
                 let routes = if best { facts.best_routes(bound) } else { every_route(bound) };
                 Self::Ways { routes, best, modulus }
+            }
+        }
+    }
+
+    fn excuse(self, facts: &Facts) -> Excuse {
+        match self {
+            Self::Reachable { .. } | Self::Shortest(_) | Self::Route(_) => {
+                Excuse { in_moves: true, in_condition: true }
+            }
+            // The error may hide more routes of the same cost, unless every move would add to it.
+            Self::Along(_) | Self::Ways { .. } => Excuse { in_moves: facts.uniform, in_condition: false },
+            Self::Seen(_) | Self::Costs(_) | Self::States | Self::Longest(_) => {
+                Excuse { in_moves: false, in_condition: false }
             }
         }
     }

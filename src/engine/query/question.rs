@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use num_bigint::BigUint;
 
 use crate::diagnostic::Problem;
-use crate::engine::graph::{Found, Shape, Space, Target};
+use crate::engine::graph::{Found, OnError, Shape, Space, StateGraph, Target};
 use crate::meter::Meter;
 use crate::platform::Workers;
 
@@ -50,6 +50,16 @@ pub(crate) struct Resources<'a> {
     pub work: &'a Work,
 }
 
+impl Resources<'_> {
+    /// `StateGraph::explore` from the starts. Its work counts even if it fails.
+    pub fn explore(self, space: &dyn Space, depth: Option<u64>, on_error: OnError) -> Found<StateGraph> {
+        let mut graph = StateGraph::of_starts(space, self.meter)?;
+        let outcome = graph.explore(space, depth, on_error, self.meter);
+        self.work.add(graph.states.len(), graph.expanded());
+        outcome.map(|()| graph)
+    }
+}
+
 /// The states that the searches of a run have dealt with.
 #[derive(Debug, Default)]
 pub(crate) struct Work {
@@ -65,7 +75,7 @@ impl Work {
 }
 
 /// Shown the states that a query picks out. For `costs`, they come cheapest first, each with its least cost.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u64], i64) -> Found<()>;
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u64], u128) -> Found<()>;
 
 pub(crate) enum Answer {
     Reachable(bool),

@@ -10,8 +10,8 @@ use super::first_route::first_route;
 use super::frontier::Ties;
 use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
-use super::measure::{Count, Counting, CountingBest, Greatest, Measure};
-use super::plan::{AllRoutes, Method, Order, Stored, Task};
+use super::measure::{Count, Counting, Greatest, Measure};
+use super::plan::{AllRoutes, Excuse, Method, Order, Stored, Task};
 use super::rank::{Rank, total_cost};
 use super::toposort::{infinitely_many_routes, leading_to, measure_acyclic, no_longest_route};
 use super::{Answer, Bound, Path, Plan, Resources, Scope, Visit};
@@ -28,7 +28,7 @@ pub(crate) fn answer(
     suspended: Option<&Suspended>,
     visit: Visit<'_>,
 ) -> Found<Answer> {
-    let tuned = Tuned { scope, resources, budgets: plan.pruned(), suspended };
+    let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, suspended };
     Ok(match plan.task {
         Task::Reachable { method, by_cost } => Answer::Reachable(tuned.reachable(method, by_cost)?),
         Task::Shortest(method) => Answer::Cost(tuned.shortest(method)?.map(total_cost).transpose()?),
@@ -39,7 +39,7 @@ pub(crate) fn answer(
         }
         Task::States => Answer::Count(tuned.states()?.into()),
         Task::Costs(order) => {
-            tuned.visit_hits(order, |state, rank| visit(state, total_cost(rank.cost())?))?;
+            tuned.visit_hits(order, |state, rank| visit(state, rank.cost()))?;
             Answer::StatesWithCosts
         }
         Task::Seen(method) => {
@@ -58,6 +58,7 @@ struct Tuned<'a> {
     resources: Resources<'a>,
     /// The masks of those that are pruned.
     budgets: Vec<u64>,
+    excuse: Excuse,
     suspended: Option<&'a Suspended>,
 }
 
@@ -65,7 +66,7 @@ impl Tuned<'_> {
     fn reachable(&self, method: Method, by_cost: Option<Method>) -> Found<bool> {
         let outcome = match method {
             Method::BestFirst(order) => self.first_hit(order).map(|hit| hit.is_some()),
-            Method::Layers => self.layered(OnError::Stop).map(|layered| !layered.ends.is_empty()),
+            Method::Layers => return self.layered(OnError::GoOn)?.reachable(self.excuse),
         };
         match (outcome, by_cost) {
             (Err(SearchError::InState(..)), Some(by_cost)) => Ok(self.shortest(by_cost)?.is_some()),
@@ -76,14 +77,14 @@ impl Tuned<'_> {
     fn shortest(&self, method: Method) -> Found<Option<u128>> {
         match method {
             Method::BestFirst(order) => Ok(self.first_hit(order)?.map(Rank::cost)),
-            Method::Layers => self.layered(OnError::GoOn)?.least_cost(),
+            Method::Layers => self.layered(OnError::GoOn)?.least_cost(self.excuse),
         }
     }
 
     fn route(&self, method: Method) -> Found<Option<Path>> {
         let order = match method {
             Method::BestFirst(order) => order,
-            Method::Layers => return self.layered(OnError::GoOn)?.route(),
+            Method::Layers => return self.layered(OnError::GoOn)?.route(self.excuse),
         };
         let (shape, meter) = (self.scope.shape(), self.resources.meter);
         let mut history = History::default();
@@ -103,15 +104,15 @@ impl Tuned<'_> {
     }
 
     fn longest(&self, routes: AllRoutes) -> Found<Option<u128>> {
-        self.measure(routes, &Greatest, no_longest_route(), Layered::greatest_cost)
+        self.measure(routes, &Greatest, no_longest_route(), || self.layered(OnError::Stop)?.greatest_cost())
     }
 
     fn ways(&self, routes: AllRoutes, best: bool, modulus: Option<u64>) -> Found<Option<Count>> {
-        self.measure(routes, &Counting(modulus), infinitely_many_routes(best), |layered| {
+        self.measure(routes, &Counting(modulus), infinitely_many_routes(best), || {
             if best {
-                Ok(layered.measure(&CountingBest(Counting(modulus)))?.and_then(|(_, count)| count))
+                self.layered(OnError::GoOn)?.count_cheapest(Counting(modulus), self.excuse)
             } else {
-                layered.measure(&Counting(modulus))
+                self.layered(OnError::Stop)?.measure(&Counting(modulus))
             }
         })
     }
@@ -186,12 +187,12 @@ impl Tuned<'_> {
     }
 
     /// `on_cycle` is the error if a route can go round one.
-    fn measure<'s, M: Measure>(
-        &'s self,
+    fn measure<M: Measure>(
+        &self,
         routes: AllRoutes,
         measure: &M,
         on_cycle: Problem,
-        by_layers: impl FnOnce(&Layered<'s>) -> Found<Option<M::Of>>,
+        by_layers: impl FnOnce() -> Found<Option<M::Of>>,
     ) -> Found<Option<M::Of>> {
         if let Some(levels) = routes.levels
             && let Leveled::Measured(total) = measure_levels(self.scope, self.resources, levels, measure)?
@@ -201,15 +202,14 @@ impl Tuned<'_> {
         let (graph, ends) = match routes.otherwise {
             Stored::Whole => self.whole_graph()?,
             Stored::Tight(order) => self.tight_graph(order)?,
-            Stored::Layers => return by_layers(&self.layered(OnError::Stop)?),
+            Stored::Layers => return by_layers(),
         };
         measure_acyclic(&graph.graph, graph.starts, &ends, measure).map_err(|_| on_cycle.into())
     }
 
     /// Every state and edge, and the nodes that meet the target.
     fn whole_graph(&self) -> Found<(StateGraph, Vec<u32>)> {
-        let graph = StateGraph::explore(self.scope.space, None, OnError::Stop, self.resources.meter)?;
-        self.resources.work.add(graph.states.len(), graph.expanded());
+        let graph = self.resources.explore(self.scope.space, None, OnError::Stop)?;
         let (states, words) = (graph.states.states(), self.scope.shape().words);
         let selection = Selection::of(self.scope.target, states, words);
         match selection.first_error(states, words) {
@@ -227,14 +227,14 @@ impl Tuned<'_> {
         self.search(order, Ties::Prune, |met| {
             ends.extend(met.hits.iter().map(|hit| states.len() as u32 + hit));
             states.insert_all(met.states, meter)?;
-            costs.resize(states.len(), total_cost(met.rank.cost())?);
+            costs.resize(states.len(), met.rank.cost());
             Ok(if ends.is_empty() { Demand::Everything } else { Demand::RestOfThisCost })
         })?;
         let mut graph = StateGraph::new(states, shape.count(self.scope.space.starts()));
         if let Some(best) = ends.first().map(|end| costs[*end as usize]) {
             let sources = if shape.uniform { costs.partition_point(|cost| *cost < best) } else { costs.len() };
             let link_tight = |states: &mut Numbering, source: usize, target: &[u64], cost: i64| {
-                states.find(target).filter(|target| costs[*target as usize] - costs[source] == cost)
+                states.find(target).filter(|target| costs[*target as usize] == costs[source] + cost as u128)
             };
             graph.expand_to(self.scope.space, sources, &mut Expansion::default(), meter, link_tight)?;
             self.resources.work.add(0, sources);

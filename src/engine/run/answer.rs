@@ -72,7 +72,7 @@ impl Case {
         self.answers().retain(|asked, _| asked.code == [None; 2]);
     }
 
-    fn answers(&self) -> MutexGuard<'_, HashMap<Asked, Outcome<Value>>> {
+    pub(super) fn answers(&self) -> MutexGuard<'_, HashMap<Asked, Outcome<Value>>> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -121,7 +121,7 @@ impl Case {
                 Some(Value::list(labels.iter().map(|label| Value::text(label)).collect()))
             }
             Answer::States => values.map(Collector::into_set),
-            Answer::StatesWithCosts => values.map(Collector::into_map),
+            Answer::StatesWithCosts => values.map(Collector::into_map).transpose()?,
         })
     }
 }

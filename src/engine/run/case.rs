@@ -15,6 +15,8 @@ use crate::language::check::{Expr, QueryKind};
 use crate::language::eval::{Evaluator, Instance, Outcome, Sink, Value};
 use crate::meter::Meter;
 
+const MOST_INTERNED_KEPT: usize = 4_096;
+
 /// It keeps its start states, its compiled code and its answers from one query to the next.
 pub(crate) struct Case {
     pub instance: Arc<Instance>,
@@ -95,11 +97,18 @@ impl Case {
         self.suspended.get_or_init(|| counts_states().then(Box::default)).as_deref()
     }
 
-    /// Frees the states of a search that waits for `states()`.
-    pub fn drop_suspended_search(&self) {
+    /// Frees what searches have left behind. If they left many states, that takes another case, which gets the answers.
+    pub fn tidy(&self) -> Option<Self> {
         if let Some(Some(search)) = self.suspended.get() {
             search.lock().unwrap_or_else(PoisonError::into_inner).take();
         }
+        let puzzle = self.puzzle.get()?.as_ref().ok()?;
+        if puzzle.interned() <= MOST_INTERNED_KEPT + puzzle.shape().count(puzzle.starts()) {
+            return None;
+        }
+        let fresh = self.afresh();
+        std::mem::swap(&mut *fresh.answers(), &mut *self.answers());
+        Some(fresh)
     }
 
     /// Finds the mistakes in the board, the walls and the start states, and searches nothing.

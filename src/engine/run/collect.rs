@@ -3,6 +3,7 @@
 use crate::diagnostic::Result;
 use crate::engine::graph::{Found, Numbering, SearchError};
 use crate::engine::puzzle::Probe;
+use crate::engine::query::total_cost;
 use crate::language::eval::{Map, Value};
 
 type ReadValue<'a> = Box<dyn FnMut(&[u64]) -> Result<Value> + 'a>;
@@ -13,8 +14,8 @@ pub(super) struct Collector<'a> {
     /// The bits of a state that the subject reads, and the patterns of those met so far. `None` if it reads all.
     parts: Option<(Vec<u64>, Numbering)>,
     part: Vec<u64>,
-    /// Each with the cost at which it was met. The first `tidy` are ascending and distinct.
-    values: Vec<(Value, i64)>,
+    /// Each with the cost at which it was met, as far as that fits. The first `tidy` are ascending and distinct.
+    values: Vec<(Value, u64)>,
     tidy: usize,
 }
 
@@ -25,7 +26,7 @@ impl<'a> Collector<'a> {
     }
 
     /// States must come cheapest first.
-    pub fn note(&mut self, state: &[u64], cost: i64) -> Found<()> {
+    pub fn note(&mut self, state: &[u64], cost: u128) -> Found<()> {
         let meter = &self.probe.puzzle.instance.meter;
         if let Some((mask, met)) = &mut self.parts {
             self.part.clear();
@@ -38,7 +39,7 @@ impl<'a> Collector<'a> {
         }
         let value = (self.read)(state).map_err(|problem| SearchError::InState(state.to_vec(), problem))?;
         meter.grow(&mut self.values, 1)?;
-        self.values.push((value, cost));
+        self.values.push((value, cost.try_into().unwrap_or(u64::MAX)));
         if self.values.len() > 8 * self.tidy + 1024 {
             self.tidy_up();
         }
@@ -60,9 +61,10 @@ impl<'a> Collector<'a> {
     }
 
     /// From each value to its least cost.
-    pub fn into_map(mut self) -> Value {
+    pub fn into_map(mut self) -> Result<Value> {
         self.tidy_up();
-        let entries = self.values.into_iter().map(|(value, cost)| (value, Value::Int(cost)));
-        Value::Map(Map::Entries(entries.collect()).into())
+        total_cost(self.values.iter().map(|(_, cost)| *cost).max().unwrap_or(0).into())?;
+        let entries = self.values.into_iter().map(|(value, cost)| (value, Value::Int(cost as i64)));
+        Ok(Value::Map(Map::Entries(entries.collect()).into()))
     }
 }

@@ -6,7 +6,6 @@ use crate::diagnostic::{Problem, Result, count};
 use crate::engine::graph::{Batch, SearchError, Shape, Space};
 use crate::engine::query::{Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Scope, Work, tuned};
 use crate::language::check::QueryKind;
-use crate::meter::Meter;
 
 /// Looking for the way to an error should not take much longer than meeting it did.
 const MOST_STATES: u64 = 4_000_000;
@@ -41,18 +40,18 @@ impl Space for Forgiving<'_> {
 impl Model<'_> {
     /// `problem` arose in `state`.
     pub fn explain(self, state: &PackedState, problem: Problem) -> Problem {
-        self.explain_search(SearchError::InState(state.0.to_vec(), problem), None, self.meter())
+        self.explain_search(SearchError::InState(state.0.to_vec(), problem), true)
     }
 
-    /// The search began at `from`, or else at the start states.
-    pub(super) fn explain_search(self, error: SearchError, from: Option<&[u64]>, meter: &Meter) -> Problem {
+    /// The moves are looked for only if the search `began_at_start`.
+    pub(super) fn explain_search(self, error: SearchError, began_at_start: bool) -> Problem {
         let (state, problem) = match error {
             SearchError::InState(state, problem) if !problem.code.is_limit() && problem.note.is_none() => {
                 (state, problem)
             }
             other => return other.into_problem(),
         };
-        let place = match self.labels_to(&state, from, &meter.with_state_limit(MOST_STATES)) {
+        let place = match began_at_start.then(|| self.labels_to(&state)).flatten() {
             Some(labels) if labels.is_empty() => "in the start state:".to_owned(),
             Some(labels) => format!("after {}: {}\nin this state:", count(labels.len(), "move"), abridged(labels)),
             None => "in this state:".to_owned(),
@@ -61,8 +60,9 @@ impl Model<'_> {
         if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
     }
 
-    fn labels_to(self, state: &[u64], from: Option<&[u64]>, meter: &Meter) -> Option<Vec<String>> {
-        let space = Forgiving(TieredSpace::new(self, from).ok()?);
+    fn labels_to(self, state: &[u64]) -> Option<Vec<String>> {
+        let meter = &self.meter().with_state_limit(MOST_STATES);
+        let space = Forgiving(TieredSpace::new(self, None).ok()?);
         let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None };
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
         let search = |plan: &Plan| match tuned::answer(plan, scope, resources, None, &mut |_, _| Ok(())) {
@@ -78,7 +78,7 @@ impl Model<'_> {
             None if !pruning.pruned().is_empty() => search(&plan(Vec::new())),
             path => path,
         };
-        self.labels(&self.route(path?, from)).ok()
+        self.labels(&self.route(path?, None)).ok()
     }
 }
 

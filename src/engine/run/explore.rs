@@ -9,7 +9,7 @@ use super::tier::TieredSpace;
 use super::{Detail, Model, PackedState, Route};
 use crate::diagnostic::Result;
 use crate::engine::graph::{OnError, SearchError, StateGraph, Target};
-use crate::engine::query::{RanksToGo, total_cost};
+use crate::engine::query::{RanksToGo, Resources, total_cost};
 use crate::meter::Meter;
 
 /// Its nodes are numbered breadth-first, from the start states.
@@ -25,10 +25,9 @@ impl<'a> Model<'a> {
     pub fn explore(self, depth: Option<u64>, meter: &Meter) -> Result<Explored<'a>> {
         let space = TieredSpace::new(self, None)?;
         let stats = &self.case.settings.stats;
-        let explained = |error: SearchError| self.explain_search(error, None, self.meter());
-        let graph = stats.timed("search", || StateGraph::explore(&space, depth, OnError::Stop, meter));
-        let graph = graph.map_err(explained)?;
-        stats.work.add(graph.states.len(), graph.expanded());
+        let explained = |error: SearchError| self.explain_search(error, true);
+        let resources = Resources { meter, workers: &self.case.settings.workers, work: &stats.work };
+        let graph = stats.timed("search", || resources.explore(&space, depth, OnError::Stop)).map_err(explained)?;
         let mut goals = Vec::new();
         if let Some(goal) = &self.program().goal
             && let Err((node, problem)) = self.target(goal, &[])?.select(graph.states.states(), &mut goals)

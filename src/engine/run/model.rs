@@ -12,7 +12,7 @@ use crate::engine::graph::SearchError;
 use crate::engine::puzzle::{Puzzle, objection_in_condition};
 use crate::engine::query::{Answer, Path};
 use crate::language::check::{Expr, Program, Query, QueryKind};
-use crate::language::eval::{Evaluator, Instance, Schema, State};
+use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State};
 use crate::meter::Meter;
 
 /// A case whose start states have been worked out. It takes only states that came from it.
@@ -58,7 +58,7 @@ impl<'a> Model<'a> {
         &self.instance().meter
     }
 
-    /// For expressions that read a state, and for every attempt at a move, the blocked ones too.
+    /// For expressions that read a state, and for trying the moves of many states without their labels.
     pub fn evaluator(self) -> Evaluator<'a> {
         self.puzzle.evaluator()
     }
@@ -87,16 +87,24 @@ impl<'a> Model<'a> {
         Ok(PackedState(self.puzzle.shape().state(self.puzzle.starts(), position).into()))
     }
 
-    /// In the order of the spec's moves. `explain` says where an error happened.
-    pub fn successors(self, state: &PackedState) -> Result<Vec<Successor>> {
+    /// Shows `visit` every attempt at a move, in order and with its label, the blocked ones too. `explain` says where an
+    /// error happened.
+    pub fn attempts(self, state: &State, mut visit: impl FnMut(Attempt<'_>)) -> Result<()> {
         let mut evaluator = self.evaluator();
         evaluator.labelled = true;
+        evaluator.attempts(state, &mut |attempt| {
+            visit(attempt);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The attempts that succeed.
+    pub fn successors(self, state: &PackedState) -> Result<Vec<Successor>> {
         let mut successors = Vec::new();
-        evaluator.attempts(&self.unpack(state), &mut |attempt| {
+        self.attempts(&self.unpack(state), |attempt| {
             if let Ok(moved) = attempt.outcome {
                 successors.push(Successor { label: attempt.label, cost: moved.cost, state: moved.state.clone() });
             }
-            ControlFlow::Continue(())
         })?;
         Ok(successors)
     }

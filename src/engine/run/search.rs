@@ -79,7 +79,8 @@ impl<'a> Model<'a> {
                 tuned::answer(&plan, scope, resources, suspended, visit)
             }
         };
-        found.map_err(|error| self.explain_search(error, request.from, meter))
+        meter.end_search();
+        found.map_err(|error| self.explain_search(error, request.from.is_none()))
     }
 
     pub(super) fn target<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Result<TieredTarget<'b>>
@@ -100,7 +101,7 @@ impl<'a> Model<'a> {
             }
         };
         Facts {
-            uniform: self.puzzle.shape().uniform,
+            uniform: !self.program().effects.sets_cost,
             refills: self.program().effects.refills,
             budgets: (0..self.program().budgets.len()).map(mask).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
@@ -17,37 +17,77 @@ pub(crate) struct Stats {
     pub native: AtomicBool,
     /// States that native code handed back to the evaluator.
     pub callbacks: AtomicU64,
-    notes: Mutex<Notes>,
+    notes: Arc<Mutex<Notes>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Notes {
+    /// Each moment counts once, for the stage that began last of those under way. So the parts never sum past the whole,
+    /// though stages nest and threads overlap.
     pub times: IndexMap<&'static str, Duration>,
     /// A budget's name, and why it was not pruned if it was not.
     pub budgets: IndexSet<(String, Option<String>)>,
+    under_way: Vec<&'static str>,
+    /// Since a stage last began or ended.
+    lap: Option<Stopwatch>,
+}
+
+impl Notes {
+    fn end_lap(&mut self) {
+        if let Some((stage, lap)) = self.under_way.last().zip(self.lap) {
+            *self.times.entry(stage).or_default() += lap.elapsed();
+        }
+        self.lap = Some(Stopwatch::start());
+    }
 }
 
 impl Stats {
+    /// For a part of this run that needs counts of its own, which `add` takes in at its end.
+    pub fn part(&self) -> Self {
+        Self { notes: self.notes.clone(), ..Self::default() }
+    }
+
+    pub fn add(&self, part: &Self) {
+        self.work.add(part.work.stored.load(Relaxed) as usize, part.work.expanded.load(Relaxed) as usize);
+        self.callbacks.fetch_add(part.callbacks.load(Relaxed), Relaxed);
+        self.native.fetch_or(part.native.load(Relaxed), Relaxed);
+    }
+
     pub fn notes(&self) -> MutexGuard<'_, Notes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes in the figures of another run.
-    pub fn add(&self, other: &Self) {
-        self.work.add(other.work.stored.load(Relaxed) as usize, other.work.expanded.load(Relaxed) as usize);
-        self.callbacks.fetch_add(other.callbacks.load(Relaxed), Relaxed);
-        self.native.fetch_or(other.native.load(Relaxed), Relaxed);
-        let (theirs, mut ours) = (other.notes(), self.notes());
-        for (stage, time) in &theirs.times {
-            *ours.times.entry(stage).or_default() += *time;
-        }
-        ours.budgets.extend(theirs.budgets.iter().cloned());
-    }
-
     pub fn timed<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
-        let started = Stopwatch::start();
+        {
+            let mut notes = self.notes();
+            notes.end_lap();
+            notes.under_way.push(stage);
+        }
         let result = work();
-        *self.notes().times.entry(stage).or_default() += started.elapsed();
+        let mut notes = self.notes();
+        notes.end_lap();
+        if let Some(position) = notes.under_way.iter().rposition(|other| *other == stage) {
+            notes.under_way.remove(position);
+        }
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nested_and_overlapping_stages_count_each_moment_once() {
+        let stats = Stats::default();
+        let whole = Stopwatch::start();
+        let nested =
+            || stats.timed("search", || stats.timed("compile", || std::thread::sleep(Duration::from_millis(5))));
+        std::thread::scope(|scope| {
+            scope.spawn(nested);
+            stats.timed("search", nested);
+        });
+        let sum: Duration = stats.notes().times.values().sum();
+        assert!(Duration::ZERO < sum && sum <= whole.elapsed());
     }
 }

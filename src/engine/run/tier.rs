@@ -89,7 +89,7 @@ impl LazyKernel {
         let Settings { engine, stats, .. } = &case.settings;
         if self.kernel.get().is_none() {
             let Some(worth) = self.affordable_nodes(case, cost) else { return Ok(None) };
-            match stats.timed("compile", || compile(worth)) {
+            match stats.timed("compile", || case.instance.meter.compiling(|| compile(worth))) {
                 Some(compiled) => {
                     stats.native.fetch_or(self.kernel.get_or_init(|| compiled).is_ok(), Relaxed);
                 }

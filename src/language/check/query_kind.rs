@@ -32,7 +32,7 @@ impl QueryKind {
         }
     }
 
-    pub(super) fn options(self) -> &'static [QueryOption] {
+    pub(super) const fn options(self) -> &'static [QueryOption] {
         use QueryOption::{Best, Exactly, Mod, To, Within};
         match self {
             Self::Reachable | Self::Shortest | Self::Longest | Self::Route | Self::Seen => &[To, Exactly, Within],
@@ -40,6 +40,18 @@ impl QueryKind {
             Self::Costs | Self::Along => &[To],
             Self::States => &[],
         }
+    }
+
+    /// Whether `exactly:` or `within:` is among its options.
+    pub const fn takes_bound(self) -> bool {
+        let mut options = self.options();
+        while let [option, rest @ ..] = options {
+            if matches!(option, QueryOption::Exactly | QueryOption::Within) {
+                return true;
+            }
+            options = rest;
+        }
+        false
     }
 
     pub(super) fn answer_type(self, subject: Type) -> Type {

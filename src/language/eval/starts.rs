@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{ABSENT, Domain, Evaluator, Instance, PieceKind, Schema, State, Value, VarDomain};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::board::{Board, Point, patches};
-use crate::language::check::program::{Budget, Group, StateItem, Var};
+use crate::language::check::program::{Budget, Effects, Group, StateItem, Var};
 use crate::language::check::{Expr, Type};
 use crate::language::syntax::ast::DomainKind;
 use crate::language::value::check_length;
@@ -13,6 +13,7 @@ use crate::limits;
 
 /// In order, perhaps with repeats.
 pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
+    check_independent_choices(instance)?;
     let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
     for item in &instance.program.state {
         match *item {
@@ -22,6 +23,32 @@ pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> 
         }
     }
     Ok((builder.schema, builder.states))
+}
+
+/// Refuses too many start states before any is built, as far as the choices do not depend on one another.
+fn check_independent_choices(instance: &Instance) -> Result<()> {
+    let program = &*instance.program;
+    let mut evaluator = Evaluator::new(instance);
+    let mut combinations: usize = 1;
+    for item in &program.state {
+        let (choices, are_places) = match *item {
+            StateItem::Group(group) if program.groups[group].any_of => (&program.groups[group].places, true),
+            StateItem::Var(var) if program.vars[var].any_of => (&program.vars[var].start, false),
+            StateItem::Group(_) | StateItem::Var(_) | StateItem::Budget(_) => continue,
+        };
+        // An error is left to the builder, which meets them in order.
+        let value = if choices.reads().state(&Effects::default()) { None } else { evaluator.value(choices).ok() };
+        let count = match value {
+            Some(places) if are_places => evaluator.places(instance.board()?, &places).ok().map(|cells| cells.len()),
+            value => value.map(|values| values.len()),
+        };
+        let Some(count) = count else { break };
+        combinations = combinations.saturating_mul(count);
+        if combinations > limits::START_STATES {
+            return Err(too_many_starts(choices.span));
+        }
+    }
+    Ok(())
 }
 
 struct StartBuilder<'a> {
@@ -34,19 +61,40 @@ struct StartBuilder<'a> {
 type Placement = BTreeMap<PieceKind, Vec<u32>>;
 
 impl StartBuilder<'_> {
-    /// Pairs each state so far with each of the choices that the value of `expr` gives there.
+    /// Pairs each state so far with each of the choices that the value of `expr` gives there. Unless it
+    /// `branches`, there is one.
     fn choices<T>(
         &mut self,
         expr: &Expr,
+        branches: bool,
         choose: impl Fn(&Evaluator<'_>, Value) -> Result<Vec<T>>,
     ) -> Result<Vec<(State, T)>> {
         let mut evaluator = Evaluator::with_schema(self.instance, &self.schema);
+        let are_many = self.states.len() > 1;
+        let choices_in = |evaluator: &mut Evaluator<'_>| {
+            if are_many {
+                evaluator.instance.meter.poll(None)?;
+            }
+            let value = evaluator.value(expr)?;
+            choose(evaluator, value).map_err(|problem| problem.or_at(expr.span))
+        };
+        // Counting first takes no memory, where building too many would take gigabytes.
+        if branches && are_many {
+            let mut total = 0;
+            for state in &self.states {
+                evaluator.state.clone_from(state);
+                total += choices_in(&mut evaluator)?.len();
+                if total > limits::START_STATES {
+                    return Err(too_many_starts(expr.span));
+                }
+            }
+            evaluator.reset_rounds();
+        }
         let mut all = Vec::new();
         for state in std::mem::take(&mut self.states) {
             evaluator.state = state;
-            let value = evaluator.value(expr)?;
-            let choices = choose(&evaluator, value).map_err(|problem| problem.or_at(expr.span))?;
-            if all.len() + choices.len() > limits::START_STATES {
+            let choices = choices_in(&mut evaluator)?;
+            if choices.len() > limits::START_STATES {
                 return Err(too_many_starts(expr.span));
             }
             self.instance.meter.grow(&mut all, choices.len())?;
@@ -59,14 +107,14 @@ impl StartBuilder<'_> {
         let board = self.instance.board()?;
         let first = self.schema.pieces.len();
         if group.any_of {
-            let chosen = self.choices(&group.places, |evaluator, places| evaluator.places(board, &places))?;
+            let chosen = self.choices(&group.places, true, |evaluator, places| evaluator.places(board, &places))?;
             self.schema.pieces.push(PieceKind { group: index, name: None, shape: vec![Point::default()] });
             for (mut state, cell) in chosen {
                 state.pieces.push(cell as u32);
                 self.states.push(state);
             }
         } else {
-            let placed = self.choices(&group.places, |evaluator, places| {
+            let placed = self.choices(&group.places, false, |evaluator, places| {
                 Ok(vec![place(board, index, group, &places, evaluator.places(board, &places)?)?])
             })?;
             self.add_pieces(group, placed)?;
@@ -116,7 +164,7 @@ impl StartBuilder<'_> {
         }
         let granted = self.instance.granted.iter().find(|grant| grant.0 == self.schema.caps.len()).map(|grant| grant.1);
         let cap = cap.max(granted.unwrap_or(0));
-        let amounts = self.choices(&budget.amount, |_, amount| match granted.unwrap_or(amount.int()?) {
+        let amounts = self.choices(&budget.amount, false, |_, amount| match granted.unwrap_or(amount.int()?) {
             amount @ ..0 => Err(Problem::new(Code::Negative, format!("the budget `{name}` cannot be {amount}"))),
             amount if amount > cap => Err(Problem::new(
                 Code::Domain,
@@ -139,7 +187,7 @@ impl StartBuilder<'_> {
             None if var.ty == Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
             None => Domain::Cells(self.instance.board()?.frame),
         };
-        let values = self.choices(&var.start, |_, value| {
+        let values = self.choices(&var.start, var.any_of, |_, value| {
             if !var.any_of {
                 return Ok(vec![value]);
             }

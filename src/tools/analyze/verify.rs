@@ -1,6 +1,6 @@
 //! Reads a route from text, and says where and why it fails.
 
-use std::ops::ControlFlow;
+use std::cell::RefCell;
 
 use indexmap::IndexSet;
 
@@ -19,6 +19,8 @@ pub(crate) struct Verified {
     pub state: State,
     pub at_goal: bool,
     pub refusal: Option<Refusal>,
+    /// Whether the labels fit only in another letter case.
+    pub ignores_case: bool,
 }
 
 /// A label that is no available move.
@@ -42,23 +44,79 @@ enum Reading {
 struct RouteText<'a> {
     text: &'a str,
     reading: Reading,
+    /// `None` if letter case counts.
+    folding: Option<RefCell<Folding>>,
+}
+
+/// Watches for two labels that differ only in letter case, and so both fit the text.
+#[derive(Default)]
+struct Folding {
+    offset: usize,
+    /// The labels that fit at `offset`, each with where it ends.
+    fitting: Vec<(usize, String)>,
+    is_ambiguous: bool,
+}
+
+impl Folding {
+    fn note(&mut self, offset: usize, end: usize, label: &str) {
+        if offset != self.offset {
+            self.offset = offset;
+            self.fitting.clear();
+        }
+        match self.fitting.iter().find(|(other_end, _)| *other_end == end) {
+            Some((_, other)) => self.is_ambiguous |= other != label,
+            None => self.fitting.push((end, label.to_owned())),
+        }
+    }
+}
+
+impl Verified {
+    fn progress(&self) -> usize {
+        self.refusal.as_ref().map_or(usize::MAX, |refusal| refusal.offset)
+    }
 }
 
 pub(crate) fn verify(model: Model<'_>, text: &str) -> Result<Verified> {
-    let read = |reading: Reading| RouteText { text, reading }.verify(model);
-    let progress = |verified: &Verified| verified.refusal.as_ref().map_or(usize::MAX, |refusal| refusal.offset);
+    let exact = best_reading(|reading| RouteText { text, reading, folding: None }.verify(model))?;
+    let Some(refusal) = &exact.refusal else { return Ok(exact) };
+    // A writer who uses both cases, and spells some move as the spec does, means something by them.
+    let uses_both_cases = text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
+    if uses_both_cases && (exact.moves > 0 || !refusal.blocks.is_empty()) {
+        return Ok(exact);
+    }
+    let mut is_ambiguous = false;
+    let folded = best_reading(|reading| {
+        let route = RouteText { text, reading, folding: Some(RefCell::default()) };
+        let followed = model.follow(&route)?;
+        is_ambiguous |= route.folding.as_ref().is_some_and(|folding| folding.borrow().is_ambiguous);
+        route.judge(model, followed)
+    });
+    match folded {
+        Ok(folded) if !is_ambiguous && folded.progress() > exact.progress() => Ok(folded),
+        Err(problem) if problem.code.is_limit() => Err(problem),
+        Ok(_) | Err(_) => Ok(exact),
+    }
+}
+
+fn best_reading(mut read: impl FnMut(Reading) -> Result<Verified>) -> Result<Verified> {
     let mut best = read(Reading::Lines)?;
     for reading in [Reading::Words, Reading::Joined] {
         // A label that is understood, though not available, is not taken apart to make others.
         if best.refusal.as_ref().is_some_and(|refusal| refusal.blocks.is_empty()) {
             let looser = read(reading)?;
             let names_a_move = looser.refusal.as_ref().is_some_and(|refusal| !refusal.blocks.is_empty());
-            if (progress(&looser), names_a_move) > (progress(&best), false) {
+            if (looser.progress(), names_a_move) > (best.progress(), false) {
                 best = looser;
             }
         }
     }
     Ok(best)
+}
+
+fn strip_in_any_case<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let mut rest = text.chars();
+    let is_next = |wanted: char| rest.next().is_some_and(|found| found.to_lowercase().eq(wanted.to_lowercase()));
+    word.chars().all(is_next).then_some(rest.as_str())
 }
 
 fn is_separator(c: char) -> bool {
@@ -78,7 +136,7 @@ impl Labels for RouteText<'_> {
         let mut rest = self.text[offset..].trim_start_matches(|c| is_separator(c) && c != first);
         let mut words = label.split_whitespace().peekable();
         while let Some(word) = words.next() {
-            let after = rest.strip_prefix(word)?;
+            let after = if self.folding.is_some() { strip_in_any_case(rest, word) } else { rest.strip_prefix(word) }?;
             rest = if words.peek().is_some() { after.trim_start() } else { after };
             let needs_space =
                 |next: &&str| word.ends_with(char::is_alphanumeric) && next.starts_with(char::is_alphanumeric);
@@ -91,37 +149,40 @@ impl Labels for RouteText<'_> {
             Reading::Words => rest.chars().next().is_none_or(is_separator),
             Reading::Joined => true,
         };
-        may_end.then_some(self.text.len() - rest.len())
+        let end = may_end.then_some(self.text.len() - rest.len())?;
+        if let Some(folding) = &self.folding {
+            folding.borrow_mut().note(offset, end, label);
+        }
+        Some(end)
     }
 }
 
 impl RouteText<'_> {
     fn verify(&self, model: Model<'_>) -> Result<Verified> {
-        let Followed { offset, route, end, at_goal, candidates } = model.follow(self)?;
+        self.judge(model, model.follow(self)?)
+    }
+
+    fn judge(&self, model: Model<'_>, followed: Followed) -> Result<Verified> {
+        let Followed { offset, end, moves, cost, at_goal, candidates } = followed;
         let offset = self.text.len() - self.text[offset..].trim_start_matches(is_separator).len();
         let refusal = if self.is_end(offset) { None } else { Some(self.refusal(model, offset, &candidates)?) };
-        Ok(Verified { moves: route.moves.len(), cost: route.cost, state: model.unpack(&end), at_goal, refusal })
+        Ok(Verified { moves, cost, state: model.unpack(&end), at_goal, refusal, ignores_case: self.folding.is_some() })
     }
 
     fn refusal(&self, model: Model<'_>, offset: usize, candidates: &[PackedState]) -> Result<Refusal> {
         let mut blocked = Vec::new();
         let mut available = IndexSet::new();
-        let mut evaluator = model.evaluator();
-        evaluator.labelled = true;
         for candidate in candidates.iter().take(STATES_EXPLAINED) {
             let state = model.unpack(candidate);
-            evaluator.attempts(&state, &mut |attempt| {
-                match attempt.outcome {
-                    Ok(_) => {
-                        available.insert(attempt.label);
-                    }
-                    Err(block) => {
-                        let labels = intended_labels(model, &state, &attempt).into_iter();
-                        let ends = labels.filter_map(|label| self.read(offset, &label));
-                        blocked.extend(ends.filter(|end| *end > offset).map(|end| (end, block)));
-                    }
+            model.attempts(&state, |attempt| match attempt.outcome {
+                Ok(_) => {
+                    available.insert(attempt.label);
                 }
-                ControlFlow::Continue(())
+                Err(block) => {
+                    let labels = intended_labels(model, &state, &attempt).into_iter();
+                    let ends = labels.filter_map(|label| self.read(offset, &label));
+                    blocked.extend(ends.filter(|end| *end > offset).map(|end| (end, block)));
+                }
             })?;
         }
         let end = blocked.iter().map(|found| found.0).max();

@@ -1,7 +1,5 @@
 //! The moves of a position, with the piece and the direction by which a player picks each.
 
-use std::ops::ControlFlow;
-
 use crate::diagnostic::Result;
 use crate::engine::Model;
 use crate::language::board::{Point, Side};
@@ -35,9 +33,7 @@ impl Choices {
         let mut choices = Self::default();
         let usual: Vec<Handle> =
             model.program().moves.iter().map(|definition| usual_handle(model, definition)).collect();
-        let mut evaluator = model.evaluator();
-        evaluator.labelled = true;
-        evaluator.attempts(state, &mut |Attempt { move_index, arguments, label, outcome }| {
+        model.attempts(state, |Attempt { move_index, arguments, label, outcome }| {
             let piece =
                 arguments.iter().find_map(|value| if let Value::Piece(piece) = value { Some(*piece) } else { None });
             let direction =
@@ -52,7 +48,6 @@ impl Choices {
                 }
                 Err(blocked) => choices.blocked.push((handle, blocked)),
             }
-            ControlFlow::Continue(())
         })?;
         Ok(choices)
     }

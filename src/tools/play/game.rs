@@ -192,12 +192,12 @@ impl<'a> Game<'a> {
 
     fn make(&mut self, choice: usize) -> Result<()> {
         let was_lost = matches!(self.outlook(), Some(Outlook::Lost));
+        let Some(cost) = self.now().cost.checked_add(self.choices.available[choice].cost) else {
+            self.complaint = Some("With that move, the total cost would overflow 64 bits.".to_owned());
+            return Ok(());
+        };
         let choice = self.choices.available.swap_remove(choice);
-        self.turns.push(Turn {
-            state: choice.state,
-            label: choice.label,
-            cost: self.now().cost.saturating_add(choice.cost),
-        });
+        self.turns.push(Turn { state: choice.state, label: choice.label, cost });
         if was_lost {
             self.outlooks.insert(self.position(), Outlook::Lost);
         }

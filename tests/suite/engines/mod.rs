@@ -1,6 +1,7 @@
 //! Every engine gives the answers of the reference engine, and of solvers written plainly here.
 
 mod enumeration;
+mod faults;
 mod founding;
 mod packing;
 mod random_specs;

@@ -9,13 +9,14 @@ use petgraph::visit::{Data, EdgeRef, GraphBase, IntoEdgeReferences, IntoEdges, I
 
 use crate::diagnostic::{Problem, Result};
 use crate::engine::graph::{Batch, Edges, Found, SearchError};
+use crate::engine::query::plan::Excuse;
 use crate::engine::query::{Bound, Resources, Scope};
 use crate::meter::Meter;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
-    /// As far as the cost of the best route. An error at that cost is forgiven.
-    BestCost,
+    /// As far as the cost of the best route.
+    BestCost(Excuse),
     Whole,
 }
 
@@ -33,8 +34,14 @@ pub(super) struct Grown {
     nodes: IndexSet<(usize, u64)>,
     /// By the number of a state, so that it is expanded only once.
     moves: HashMap<usize, Vec<(usize, i64)>>,
-    errors: Vec<(u32, Problem)>,
+    errors: Vec<NodeError>,
     limit: Option<Problem>,
+}
+
+struct NodeError {
+    node: u32,
+    is_in_condition: bool,
+    problem: Problem,
 }
 
 impl Grown {
@@ -46,7 +53,7 @@ impl Grown {
             grown.starts += 1;
         }
         let lazy = Lazy { scope, meter: resources.meter, grown: RefCell::new(grown) };
-        let stops_at_end = extent == Extent::BestCost;
+        let stops_at_end = extent != Extent::Whole;
         // Costs are doubled, and the edge to the sink has 1, so that it is reached after every state of the same cost.
         let scores = dijkstra(&lazy, Vertex::Source, stops_at_end.then_some(Vertex::Sink), |edge| edge.weight);
         let mut grown = lazy.grown.into_inner();
@@ -55,13 +62,15 @@ impl Grown {
             return Err(limit.after_storing(grown.nodes.len() as u64).into());
         }
         grown.costs = (0..grown.nodes.len() as u32).map(|node| scores[&Vertex::At(node)] / 2).collect();
-        let is_excused =
-            |node: u32| stops_at_end && grown.best().is_some_and(|best| best <= grown.costs[node as usize]);
-        match grown.errors.first() {
-            Some((node, problem)) if !is_excused(*node) => {
-                Err(SearchError::InState(grown.state(*node).to_vec(), problem.clone()))
+        let stands = |error: &&NodeError| match extent {
+            Extent::BestCost(excuse) => {
+                !excuse.covers(grown.best(), grown.costs[error.node as usize], error.is_in_condition)
             }
-            _ => Ok(grown),
+            Extent::Whole => true,
+        };
+        match grown.errors.iter().find(stands) {
+            Some(error) => Err(SearchError::InState(grown.state(error.node).to_vec(), error.problem.clone())),
+            None => Ok(grown),
         }
     }
 
@@ -120,17 +129,17 @@ impl Grown {
     }
 
     /// Records an error, which must never look like "no route".
-    fn recorded<T: Default>(&mut self, node: u32, outcome: Result<T>) -> T {
+    fn recorded<T: Default>(&mut self, node: u32, is_in_condition: bool, outcome: Result<T>) -> T {
         match outcome {
             Ok(value) => return value,
             Err(problem) if problem.code.is_limit() => self.limit = Some(problem),
-            Err(problem) => self.errors.push((node, problem)),
+            Err(problem) => self.errors.push(NodeError { node, is_in_condition, problem }),
         }
         T::default()
     }
 
     fn has_given_up(&self) -> bool {
-        self.limit.is_some() || self.errors.last().is_some_and(|(_, problem)| problem.code.is_exhaustion())
+        self.limit.is_some() || self.errors.last().is_some_and(|error| error.problem.code.is_exhaustion())
     }
 }
 
@@ -162,9 +171,9 @@ impl IntoEdges for &Lazy<'_> {
         let links = match from {
             Vertex::Source => (0..grown.starts as u32).map(|start| link(Vertex::At(start), 0)).collect(),
             Vertex::At(node) if !grown.has_given_up() => {
-                let is_end = grown.recorded(node, grown.is_end(node, self.scope));
+                let is_end = grown.recorded(node, true, grown.is_end(node, self.scope));
                 let edges = grown.expand(node, self.scope, self.meter);
-                let edges = grown.recorded(node, edges).into_iter();
+                let edges = grown.recorded(node, false, edges).into_iter();
                 let mut links: Vec<Link> = edges.map(|(next, cost)| link(Vertex::At(next), 2 * cost as u128)).collect();
                 if is_end {
                     grown.ends.push(node);

@@ -17,20 +17,21 @@ use lazy::{Extent, Grown};
 
 pub(crate) fn answer(plan: &Plan, scope: Scope<'_>, resources: Resources<'_>, visit: Visit<'_>) -> Found<Answer> {
     let grow = |extent: Extent| Grown::new(scope, resources, extent);
+    let to_best = Extent::BestCost(plan.excuse);
     Ok(match plan.task {
-        Task::Reachable { .. } => Answer::Reachable(grow(Extent::BestCost)?.best().is_some()),
-        Task::Shortest(_) => Answer::Cost(grow(Extent::BestCost)?.best().map(total_cost).transpose()?),
+        Task::Reachable { .. } => Answer::Reachable(grow(to_best)?.best().is_some()),
+        Task::Shortest(_) => Answer::Cost(grow(to_best)?.best().map(total_cost).transpose()?),
         Task::Longest(_) => {
             let Grown { graph, starts, ends, .. } = grow(Extent::Whole)?;
             let greatest = fold_routes(&graph, starts, &ends, 0, |sum, cost| sum + cost as u128, u128::max);
             Answer::Cost(greatest.ok_or_else(no_longest_route)?.map(total_cost).transpose()?)
         }
         Task::Route(_) => {
-            let Grown { mut graph, starts, ends, .. } = grow(Extent::BestCost)?;
+            let Grown { mut graph, starts, ends, .. } = grow(to_best)?;
             Answer::Route(RanksToGo::new(&mut graph, starts, &ends, resources.meter)?.first_route(&graph)?)
         }
         Task::Ways { best, modulus, .. } => {
-            let grown = grow(if best { Extent::BestCost } else { Extent::Whole })?;
+            let grown = grow(if best { to_best } else { Extent::Whole })?;
             let (graph, ends) = if best { tighten(&grown) } else { (grown.graph, grown.ends) };
             let reduced = |count: BigUint| if let Some(modulus) = modulus { count % modulus } else { count };
             let count = fold_routes(&graph, grown.starts, &ends, reduced(1u8.into()), |n, _| n, |a, b| reduced(a + b));
@@ -40,7 +41,7 @@ pub(crate) fn answer(plan: &Plan, scope: Scope<'_>, resources: Resources<'_>, vi
         Task::Costs(_) => {
             let grown = grow(Extent::Whole)?;
             for end in &grown.ends {
-                visit(grown.state(*end), total_cost(grown.costs[*end as usize])?)?;
+                visit(grown.state(*end), grown.costs[*end as usize])?;
             }
             Answer::StatesWithCosts
         }
@@ -52,7 +53,7 @@ pub(crate) fn answer(plan: &Plan, scope: Scope<'_>, resources: Resources<'_>, vi
             Answer::States
         }
         Task::Along(_) => {
-            let grown = grow(Extent::BestCost)?;
+            let grown = grow(to_best)?;
             let (graph, ends) = tighten(&grown);
             for (node, is_useful) in (0..).zip(leading_to(&graph, &ends)) {
                 if is_useful {

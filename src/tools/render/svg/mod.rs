@@ -74,11 +74,9 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
     let lines: Vec<String> = statuses.iter().map(|status| page.text(status, "line")).collect();
     page.body += &timeline.show(|state| vec![lines[state].clone()]);
     page.height += LINE_HEIGHT;
-    if journey.legs.len() <= MOVES_LISTED {
-        let room = Look { width: ((page.width / CHARACTER_WIDTH) as usize).max(40), ..Look::PLAIN };
-        let labels = Vec::from_iter(journey.legs.iter().map(|leg| shorten(&leg.label, 60)));
-        page.lines(&move_list(&labels, MOVES_LISTED, room), "note");
-    }
+    let room = Look { width: ((page.width / CHARACTER_WIDTH) as usize).max(40), ..Look::PLAIN };
+    let labels = Vec::from_iter(journey.legs.iter().map(|leg| shorten(&leg.label, 60)));
+    page.lines(&move_list(&labels, MOVES_LISTED, room), "note");
     let animated = journey.states.len() - 1;
     if animated < journey.legs.len() {
         notes.push(format!("cut to fit: the first {animated} moves are animated"));
