@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
-use super::{Console, Outcome};
+use super::{CommandResult, Console};
 use crate::engine::Case;
 use crate::tools::analyze::{Census, report};
 use crate::tools::render::{Journey, Look, Scene};
@@ -23,7 +23,7 @@ pub(super) struct Analyze {
 }
 
 impl Analyze {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let json = console.json;
             let work = |case: &Case, look: Look| {

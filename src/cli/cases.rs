@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::files::save_picture;
 use super::options::{Files, Search, load};
 use super::tally::CaseTally;
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count};
 use crate::engine::{Case, Input, Settings, Spec, for_each_case};
 use crate::language::check::Expr;
@@ -126,7 +126,7 @@ impl Sequence {
         console: &Console,
         cases: Vec<Case>,
         work: impl Fn(&Case, Look) -> Result<Handled> + Sync,
-    ) -> Outcome {
+    ) -> CommandResult {
         let mut writer =
             ReplyWriter { console, look: console.look(), headed: cases.len() > 1, tally: CaseTally::default() };
         let (look, json) = (writer.look, console.json);

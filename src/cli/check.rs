@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::{Search, load};
-use super::{Console, Outcome, Verdict};
+use super::{CommandResult, Console, Verdict};
 use crate::engine::Input;
 
 /// Report errors and warnings, in the input too if one is given, and search nothing
@@ -20,7 +20,7 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let files = &self.chosen.files;
             let spec = load(console, &files.spec, &self.search.load_options(), settings)?;

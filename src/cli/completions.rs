@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{CommandLine, Console, Outcome, Verdict, examples};
+use super::{CommandLine, CommandResult, Console, Verdict, examples};
 
 /// Print a script that makes a shell complete commands and options
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         // The command itself takes any name, so that it can say what was probably meant.
         let mut command = CommandLine::command().mut_subcommand("examples", |command| {
             command.mut_arg("name", |name| name.value_parser(PossibleValuesParser::new(examples::names())))

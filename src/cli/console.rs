@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar};
 
-use super::{Outcome, Verdict, colour};
+use super::{CommandResult, Verdict, colour};
 use crate::diagnostic::{Code, Error, Problem, Report, printable};
 use crate::meter::{Observer, Progress};
 use crate::tools::render::Look;
@@ -145,7 +145,7 @@ impl Console {
         }
     }
 
-    pub fn finish(self, outcome: Outcome) -> ExitCode {
+    pub fn finish(self, outcome: CommandResult) -> ExitCode {
         if let Some(spinner) = self.spinner.get() {
             spinner.finish_and_clear();
         }

@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
-use super::{Console, Outcome, Verdict};
+use super::{CommandResult, Console, Verdict};
 use crate::diagnostic::{Code, Problem, closest};
 
 /// The files of `examples/`, by name.
@@ -22,7 +22,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Examples {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         match self.name.as_deref().map(find).transpose()? {
             Some((name, text)) if console.json => {
                 console.line(json!({"name": name, "summary": summary(text), "spec": text}))?;

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::console::END_OF_INPUT;
 use super::files::write_whole;
 use super::test::find_specs;
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Problem, read_limited};
 use crate::limits;
 use crate::tools::format::{SavedAs, format};
@@ -32,7 +32,7 @@ pub(super) struct Fmt {
 const STANDARD_INPUT: &str = "-";
 
 impl Fmt {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         // One bad spec does not keep the others from being formatted.
         let mut changes = false;
         let mut last_error = None;

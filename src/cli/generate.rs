@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::files::write_whole;
 use super::options::{Search, assignment, load, seconds};
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
 use crate::engine::{Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
@@ -105,7 +105,7 @@ impl Inputs {
 const REDRAWS: u64 = 8;
 
 impl Generate {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let extras = [("--where", &self.wanted), ("--maximize", &self.maximize)];
             let extras = extras.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text.clone()?))).collect();

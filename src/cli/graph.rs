@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
-use super::{Console, Outcome};
+use super::{CommandResult, Console};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Case;
 use crate::tools::render::{Scene, dot};
@@ -30,7 +30,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let json = console.json;
             let work = |case: &Case, _| {

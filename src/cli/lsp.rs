@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use clap::Args;
 
-use super::{Console, Outcome, Verdict, base_load_options};
+use super::{CommandResult, Console, Verdict, base_load_options};
 use crate::diagnostic::{Code, Problem};
 
 /// Serve an editor errors, hover, completion, definitions and formatting, over the Language Server Protocol
@@ -17,7 +17,7 @@ pub(super) struct Lsp {
 }
 
 impl Lsp {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         if stdin().is_terminal() {
             console.remark("Waiting for an editor, which should start this command itself. Press Ctrl-C to leave.");
         }

@@ -89,7 +89,7 @@ impl Verdict {
     }
 }
 
-type Outcome = Result<Verdict, Failure>;
+type CommandResult = Result<Verdict, Failure>;
 
 /// Like the arguments, they belong to the process.
 static RULES: OnceLock<Rules> = OnceLock::new();

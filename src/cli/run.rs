@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::{Search, load};
-use super::{Console, Outcome, Verdict};
+use super::{CommandResult, Console, Verdict};
 use crate::engine::Case;
 use crate::language::check::LoadOptions;
 
@@ -27,7 +27,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let options = LoadOptions { prints: self.expressions.clone(), ..self.search.load_options() };
             let spec = load(console, &self.chosen.files.spec, &options, settings)?;
@@ -55,7 +55,7 @@ impl Run {
 }
 
 /// Writes each line when it is printed, so that it waits for no later search, and a closed pipe ends a long loop.
-fn stream(case: &Case, console: &Console) -> Outcome {
+fn stream(case: &Case, console: &Console) -> CommandResult {
     let failure = OnceLock::new();
     let write = |lines: Vec<String>| console.lines(lines).map_err(|why| failure.set(why)).is_ok();
     let (printed, outcome) = case.output_to(Some(&write));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
-use super::{Console, Outcome};
+use super::{CommandResult, Console};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
@@ -32,7 +32,7 @@ pub(super) struct Solve {
 }
 
 impl Solve {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let cases = self.chosen.cases(console, &self.search, settings)?;
             let (json, numbered) = (console.json, cases.len() > 1);

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
 use super::options::{Search, load, seconds};
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, Problem, Source, count, printable, shorten};
 use crate::engine::{Input, Settings, Spec};
 use crate::meter::Limits;
@@ -55,7 +55,7 @@ const ROUTE_STATES: u64 = 20_000_000;
 const SAVED_FLOOD: usize = 1 << 16;
 
 impl Stress {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         let outcome = self.search.with_settings(console, |settings| self.test(console, settings));
         if stress::is_interrupted() {
             if !console.json {
@@ -66,7 +66,7 @@ impl Stress {
         outcome
     }
 
-    fn test(&self, console: &Console, settings: &Settings) -> Outcome {
+    fn test(&self, console: &Console, settings: &Settings) -> CommandResult {
         let spec = load(console, &self.spec, &self.search.load_options(), settings)?;
         let TestResult { passed, counterexample } =
             self.find(console, &spec, settings).map_err(|problem| Error::new(&spec.program.sources, [problem]))?;
@@ -78,14 +78,14 @@ impl Stress {
             }
             return Ok(Verdict::Answered);
         };
+        console.note(Verdict::CheckFailed);
         // It is shown even if it cannot be saved, and saved even if it cannot be shown.
         let saved = self.save(&found);
         let shown = self.show(console, &spec, settings, passed, &found);
         saved?;
-        match shown.and_then(|()| self.say_where_saved(console)) {
-            Ok(()) | Err(Failure::ClosedPipe) => Ok(Verdict::CheckFailed),
-            Err(failure) => Err(failure),
-        }
+        shown?;
+        self.say_where_saved(console)?;
+        Ok(Verdict::CheckFailed)
     }
 
     fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<TestResult, Problem> {

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::options::Search;
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, Problem, printable, shorten};
 use crate::engine::{Input, Settings, Spec};
 use crate::language::check::read_file;
@@ -32,7 +32,7 @@ struct Tally<'a> {
 }
 
 impl Test {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         let (mut specs, mut visited) = (Vec::new(), HashSet::new());
         for path in &self.paths {
             find_specs(path, &mut specs, &mut visited)?;

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
 use super::route_file::{Claim, claims};
-use super::{Console, Failure, Outcome, Verdict};
+use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Problem, Result, Source, count, listing, read_limited};
 use crate::engine::Case;
 use crate::language::check::read_file;
@@ -46,7 +46,7 @@ struct Judgement {
 }
 
 impl Verify {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let cases = self.chosen.cases(console, &self.search, settings)?;
             let (file, json) = (self.read_route(&cases)?, console.json);

@@ -15,7 +15,7 @@ use serde_json::json;
 use super::cases::Chosen;
 use super::console::wants_colour;
 use super::options::Search;
-use super::{Console, Outcome, Verdict};
+use super::{CommandResult, Console, Verdict};
 use crate::diagnostic::{Code, Problem, count};
 use crate::engine::Settings;
 use crate::meter::Limits;
@@ -32,7 +32,7 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub fn execute(&self, console: &Console) -> Outcome {
+    pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             // The clock limits each search for a hint, not the player, and progress would spoil the screen.
             let hints = Limits { progress: None, ..settings.limits.clone() };

@@ -50,7 +50,8 @@ pub(crate) struct CaseMaker<'a> {
 
 impl<'a> CaseMaker<'a> {
     pub fn new(generator: &'a Generator<'a>, random: Random, style: Style, deadline: Option<Deadline>) -> Self {
-        let settings = Settings { workers: Arc::new(Workers::new(Some(1))), ..Settings::default() };
+        let stats = generator.settings.stats.part().into();
+        let settings = Settings { workers: Arc::new(Workers::new(Some(1))), stats, ..Settings::default() };
         Self {
             generator,
             random,
