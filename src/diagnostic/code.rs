@@ -81,6 +81,7 @@ codes! {
     UnspentBudget Warning "unspent_budget" "a move takes from a budget with `spend(…)`";
     AbsentTile Warning "absent_tile" "compare it with the tiles of the board";
     GoalOffBoard Warning "goal_off_board" "a cell is written (row, col), and counts from 1 unless the spec says `origin 0`";
+    SuspectInput Warning "suspect_input" "compare the input with the spec's `input` block";
     CommentedDivision Warning "commented_division" "divide with `/`, which rounds down";
 
     StateLimit Limit "state_limit" "raise `--max-states`, or make the state smaller";

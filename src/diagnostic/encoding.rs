@@ -26,6 +26,10 @@ pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit:
     let mut bytes = Vec::new();
     let mut reader = reader.take(limit as u64 + 1);
     let start = reader.by_ref().take(START).read_to_end(&mut bytes).map_err(failure)?;
+    if let Some(format) = binary_format(&bytes) {
+        let help = "only plain text can be read: write the puzzle out as characters or numbers, or export it as text";
+        return Err(Problem::new(Code::Encoding, format!("`{name}` is {format}, not text")).help(help).into());
+    }
     if let Some(cause) = not_text(&bytes) {
         return Err(Problem::new(Code::Encoding, format!("`{name}` is not UTF-8 text: {cause}")).into());
     }
@@ -35,6 +39,31 @@ pub(crate) fn read_limited(name: &str, reader: impl Read, size_hint: u64, limit:
         reader.read_to_end(&mut bytes).map_err(failure)?;
     }
     if bytes.len() > limit { Err(too_large()) } else { decode(name, bytes) }
+}
+
+/// A signature of letters alone needs a zero byte too, so that no board is taken for one.
+fn binary_format(start: &[u8]) -> Option<&'static str> {
+    let is_binary = start.contains(&0) && utf16(start).is_none();
+    Some(match start {
+        [0x89, b'P', b'N', b'G', ..] => "an image (PNG)",
+        [0xFF, 0xD8, 0xFF, ..] => "an image (JPEG)",
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] if is_binary => "an image (GIF)",
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => "an image (BMP)",
+        [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "an image (TIFF)",
+        [b'R', b'I', b'F', b'F', _, _, _, 0, b'W', b'E', b'B', b'P', ..] => "an image (WebP)",
+        [0, 0, 0, _, b'f', b't', b'y', b'p', ..] => "an image or a video (HEIC, AVIF or MP4)",
+        [b'P', b'4'..=b'6', b'\n', ..] if is_binary => "an image (Netpbm)",
+        [b'%', b'P', b'D', b'F', b'-', b'1' | b'2', b'.', ..] => "a PDF document",
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => "an Excel or Word file",
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => "a saved NumPy array",
+        [0x80, 2..=5, ..] => "a Python pickle",
+        [0x1F, 0x8B, ..]
+        | [0xFD, b'7', b'z', b'X', b'Z', ..]
+        | [0x28, 0xB5, 0x2F, 0xFD, ..]
+        | [b'7', b'z', 0xBC, 0xAF, ..] => "a compressed file",
+        [0x7F, b'E', b'L', b'F', ..] | [0xCF, 0xFA, 0xED, 0xFE, ..] | [b'M', b'Z', 0x90, 0, ..] => "a compiled program",
+        _ => return None,
+    })
 }
 
 fn not_text(start: &[u8]) -> Option<&'static str> {

@@ -13,7 +13,9 @@ pub(crate) use encoding::read_limited;
 pub(crate) use encoding::utf16;
 pub use report::{Error, Report};
 pub(crate) use source::{FileId, Mark, Source, Sources, Span};
-pub(crate) use wording::{closest, count, describe_char, listing, printable, quoted_elements, quoted_text, shorten};
+pub(crate) use wording::{
+    closest, count, describe_char, is_selector, listing, printable, quoted_elements, quoted_text, shorten,
+};
 
 /// An error or warning whose spans are not yet tied to their files.
 #[derive(Clone, Debug)]

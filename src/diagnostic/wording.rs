@@ -74,6 +74,11 @@ pub(super) fn printable_char(c: char) -> char {
     }
 }
 
+/// Whether this only says how the character before it is shown: as text, as an emoji or on a key.
+pub(crate) fn is_selector(c: char) -> bool {
+    matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}')
+}
+
 /// Names a character that word processors and web pages put in place of a plain one, and says what to do.
 pub(crate) fn describe_char(c: char) -> Option<(&'static str, String)> {
     let retype = |plain: char| format!("retype it as a plain `{plain}`");

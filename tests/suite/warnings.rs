@@ -119,3 +119,59 @@ fn the_gallery_has_no_warnings() {
         }
     }
 }
+
+#[test]
+fn an_input_that_may_be_meant_otherwise_is_read_with_a_warning() {
+    let suspects = [
+        ("board", "  .#\n  ..", "indented"),
+        ("board", "2 3\n.#.\n...", "size"),
+        ("board pad \" \"", "2\n.#.\n...", "size"),
+        ("board of int", "2 2\n0 1\n0 0", "size"),
+        ("board", ". #\n. .", "spaces between"),
+        ("board", ".,#\n.,.", "separators"),
+        ("board", "\".#\"\n\"..\"", "quotes"),
+        ("board", "```\n.#.", "code fence"),
+        ("board pad \" \"", "Level 1\n####\n#@.#", "title"),
+        ("board pad \" \"", "####\n#@.#\n; 12", "title"),
+        ("board of int", "[[[1], [2]], [[3], [4]]]", "two levels"),
+        (
+            "_h: int, _w: int, board _h by _w of int",
+            "{\"width\": 2, \"height\": 1, \"data\": [0, 0]}",
+            "number of rows",
+        ),
+        ("board, repeat { _a: int, _b: int }", ".\n\n[[1, 2, 3], [4, 5, 6]]", "hold 3 values"),
+        ("board, repeat 3 { _a: int, _b: int }", ".\n\n(1, 2, 3), (4, 5, 6)", "hold 3 values"),
+        ("board, repeat { _a: int, _b: int }", ".\n\n1 2 3\n4 5 6", "holds 3 values"),
+        ("board, repeat { _a: int }", ".\n\n[1, 2", "never closed"),
+        ("board, _n: int", ".\n\n2.000", "read as 2"),
+        ("board fenced", "+-----+\n|     |\n+--   +", "partly drawn"),
+        ("board fenced", "+-----+\n| a b |\n+-----+", "already has one"),
+        ("board fenced", "+--+-----+\n|  |     |\n+--+-----+", "several cells"),
+    ];
+    for (items, input, cause) in suspects {
+        let found = warnings(&format!("input {{ {items} }}"), "goal true", input);
+        assert!(found.len() == 1 && found[0].contains(cause), "{input}: {found:?}");
+    }
+    let drawn = "board fenced \"\"\"\n+---+\n|   |\n+-  +\n\"\"\"";
+    assert_eq!(warnings(drawn, "goal true", ""), ["this fence is only partly drawn, but is read as closed"]);
+    let many = "  .\n\n".repeat(50);
+    assert_eq!(warnings("input { cases until end, board }", "goal true", &many).len(), 1);
+}
+
+#[test]
+fn an_unusual_input_that_is_plainly_meant_is_no_warning() {
+    let inputs = [
+        ("board", "cat\ndog\nemu"),
+        ("board", "123\n456"),
+        ("board", "#####\n#abc#\n#####"),
+        ("board pad \" \"", "  ###\n  #@#\n ## ##"),
+        ("board of \" .\"", " . .\n . ."),
+        ("board fenced", "+ - + - +\n|       |\n+ - +   +"),
+        ("board, repeat { _c: cell, _k: int }", ".\n\n[[[1, 1], 5], [[1, 1], 6]]"),
+        ("board, repeat { _a: int, _b: int }", ".\n\n1 2 3 4\n5 6 7 8"),
+        ("board, repeat 2 { repeat 2 { _a: int } }", ".\n\n[[1, 2], [3, 4]]"),
+    ];
+    for (items, input) in inputs {
+        assert_eq!(warnings(&format!("input {{ {items} }}"), "goal true", input), [""; 0], "{input}");
+    }
+}

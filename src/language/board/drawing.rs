@@ -1,17 +1,18 @@
 //! Reads a board that is drawn in the spec itself.
 
 use super::{Board, Coordinates, Fragment, Rows, TileRules, read_fenced};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problem, Result};
 use crate::language::syntax::ast::{BoardFormat, Literal};
 use crate::meter::Meter;
 
+/// The board, and a warning if the drawing may mean another.
 pub(crate) fn read_drawing(
     drawing: &Literal,
     format: BoardFormat,
     rules: &TileRules,
     coordinates: Coordinates,
     meter: &Meter,
-) -> Result<Board> {
+) -> Result<(Board, Option<Problem>)> {
     let lines = lines(drawing, rules);
     let push_row = match format {
         BoardFormat::Fenced => return read_fenced(&lines, drawing.span, rules, coordinates, meter),
@@ -22,7 +23,7 @@ pub(crate) fn read_drawing(
     for line in lines {
         push_row(&mut rows, line)?;
     }
-    rows.finish(None, drawing.span, meter)
+    Ok((rows.finish(None, drawing.span, meter)?, None))
 }
 
 /// Without the spaces and empty lines around the board, where those are not part of it.

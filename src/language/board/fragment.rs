@@ -1,6 +1,6 @@
 //! A line, a word or a character of a drawing or an input.
 
-use crate::diagnostic::{Code, Problem, Result, Span, describe_char};
+use crate::diagnostic::{Code, Problem, Span, describe_char};
 
 /// Some text of a file, and where it is.
 #[derive(Clone, Copy, Debug)]
@@ -27,29 +27,16 @@ impl<'a> Fragment<'a> {
         words.filter(|word| !word.is_empty()).map(move |word| self.slice(word))
     }
 
-    pub fn int(self) -> Result<i64> {
-        self.text.parse().map_err(|error: std::num::ParseIntError| {
-            let too_big =
-                matches!(error.kind(), std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow);
-            let found = crate::diagnostic::shorten(self.text, 30);
-            let message = if too_big {
-                format!("`{found}` does not fit in 64 bits")
-            } else {
-                format!("expected an int, found `{found}`")
-            };
-            let help = match self.text {
-                text if text.contains(';') => Some("spaces or commas stand between ints, not semicolons"),
-                text if !too_big && text.parse::<f64>().is_ok_and(f64::is_finite) => {
-                    Some("an int is written in plain digits, with no point or exponent")
-                }
-                _ => None,
-            };
-            self.odd_character().unwrap_or_else(|| Problem::at(Code::Input, self.span, message).maybe_help(help))
-        })
+    /// The tile that this shows. It is not empty.
+    pub fn first(self) -> char {
+        self.text.chars().next().unwrap_or(' ')
     }
 
     /// Names the first character that a word processor or a web page put in place of a plain one.
     pub fn odd_character(self) -> Option<Problem> {
+        if self.text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return None;
+        }
         self.characters().find_map(|character| {
             let c = character.text.chars().next()?;
             let (name, help) = describe_char(c)?;

@@ -2,11 +2,13 @@
 
 mod distances;
 mod drawing;
+mod emoji;
 mod fenced;
 mod fences;
 mod fragment;
 mod geometry;
 mod intervals;
+mod number;
 mod patches;
 mod rows;
 mod side;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Board, Coordinates, Fences, Fragment, Frame, IntervalSet, TileRules, Tiles, quoted_tile};
+use super::emoji::{is_flag_letter, may_join};
+use super::{Board, Coordinates, Fences, Fragment, Frame, IntervalSet, TileRules, Tiles, quoted_tile, tile_char};
 use crate::diagnostic::{Code, Problem, Result, Span, count, describe_char};
 use crate::limits;
 use crate::meter::Meter;
@@ -44,6 +45,11 @@ impl<'a> Rows<'a> {
         self.rows.iter().map(|row| row.width).max().unwrap_or(0)
     }
 
+    /// The text of each row.
+    pub fn lines(&self) -> Vec<Fragment<'a>> {
+        self.rows.iter().map(|row| row.line).collect()
+    }
+
     /// Makes room for the row on `line`, within the memory limit.
     pub fn make_room(&mut self, line: Fragment<'_>, meter: &Meter) -> Result<()> {
         let most = line.text.len().min(limits::BOARD_CELLS);
@@ -71,8 +77,8 @@ impl<'a> Rows<'a> {
         if line.text.is_ascii() {
             self.tiles.extend_from_bytes(line.text.as_bytes());
         } else {
-            for tile in line.text.chars() {
-                self.tiles.push(tile as i64);
+            for tile in line.tiles() {
+                self.tiles.push(tile.first() as i64);
             }
         }
         self.end_row(line, RowFormat::Characters)
@@ -96,6 +102,7 @@ impl<'a> Rows<'a> {
     /// `width` is the number of columns, if it was given.
     pub fn finish(mut self, width: Option<usize>, whole: Span, meter: &Meter) -> Result<Board> {
         let shown = self.tiles.distinct();
+        self.check_single(&shown)?;
         match &self.rules.allowed {
             Some(allowed) => self.check_allowed(&shown, allowed)?,
             None if self.rules.numbers => {}
@@ -155,7 +162,7 @@ impl<'a> Rows<'a> {
     fn locate(&self, row: usize, col: usize) -> Fragment<'a> {
         let Row { line, format, .. } = self.rows[row];
         match format {
-            RowFormat::Characters => line.characters().nth(col).unwrap_or(line),
+            RowFormat::Characters => line.tiles().nth(col).unwrap_or(line),
             RowFormat::Words => line.words().nth(col).unwrap_or(line),
             RowFormat::Unknown => line,
         }
@@ -174,6 +181,15 @@ impl<'a> Rows<'a> {
             row += 1;
         }
         Some((self.tiles.get(index), self.locate(row, col)))
+    }
+
+    /// Refuses a symbol that would be read as several tiles. The letters of flags may be listed as tiles.
+    fn check_single(&self, shown: &IntervalSet) -> Result<()> {
+        let is_part = |c: char| may_join(c) && !(is_flag_letter(c) && self.rules.names(c));
+        if self.rules.numbers || !shown.iter().map(tile_char).any(is_part) {
+            return Ok(());
+        }
+        self.rows.iter().find_map(|row| row.line.joined_characters()).map_or(Ok(()), Err)
     }
 
     /// Without `of`, any character is a tile, except those that get into a board by accident.

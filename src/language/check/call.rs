@@ -82,7 +82,7 @@ impl Checker {
                 {
                     *gathering = quantifier;
                     *ty = Type::Bool;
-                    return values.remove(0);
+                    return Expr { span, ..values.remove(0) };
                 }
                 return self.builtin_result(row, op, values, (gives, element), span);
             }

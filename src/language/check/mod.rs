@@ -6,6 +6,7 @@ pub(crate) mod builtins;
 mod call;
 mod code;
 mod cycles;
+mod emoji;
 mod expectation;
 mod expression;
 mod foreign;

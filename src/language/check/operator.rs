@@ -80,6 +80,7 @@ impl Checker {
                 let problem = Problem::at(Code::Type, span, format!("{} has no order", ty.described()));
                 self.report(problem.help("compare `len(…)`s, or test for a subset with `a - b == {}`"));
             }
+            Some(_) if op == Op::Equal => return self.equality(left, right, span),
             Some(_) => {}
         }
         apply(op, vec![left, right], Type::Bool, span)
@@ -107,8 +108,9 @@ impl Checker {
 
     fn membership(&mut self, element: Expr, mut collection: Expr, span: Span) -> Expr {
         if let ExprKind::Apply(Op::Covered, pieces) = &mut collection.kind {
-            collection = pieces.remove(0);
+            collection = Expr { span: collection.span, ..pieces.remove(0) };
         }
+        self.add_tiles(&mut collection);
         let (op, wanted) = match collection.ty.element() {
             Some(Type::Piece(_)) => (Op::Covers, Type::Cell),
             Some(wanted) => (Op::In, wanted),

@@ -5,6 +5,7 @@ use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Frame, IntervalSet, TileCount, TileRules, Walls, read_drawing};
 use crate::language::check::program::{self, BoardSource};
 use crate::language::check::{Expr, Type};
+use crate::language::syntax::ast::BoardFormat;
 
 impl Instance {
     pub fn tile_rules(&self, clauses: &program::TileRules) -> Result<TileRules> {
@@ -55,7 +56,8 @@ impl Instance {
         };
         match &declared.source {
             BoardSource::Drawn(format, drawing) => {
-                read_drawing(drawing, *format, &self.tile_rules(&declared.tiles)?, self.coordinates(), &self.meter)
+                let rules = self.tile_rules(&declared.tiles)?;
+                Ok(read_drawing(drawing, *format, &rules, self.coordinates(), &self.meter)?.0)
             }
             BoardSource::Blank(rows, cols) => self.blank_board(rows, cols, &self.tile_rules(&declared.tiles)?),
             BoardSource::Input => {
@@ -63,6 +65,13 @@ impl Instance {
                 Err(problem.help("move it below the board in the `input` block"))
             }
         }
+    }
+
+    /// A warning if the board that is drawn in the spec may be meant otherwise than it is read.
+    pub fn drawing_doubt(&self) -> Option<Problem> {
+        let declared = self.program.board.as_ref()?;
+        let BoardSource::Drawn(format @ BoardFormat::Fenced, drawing) = &declared.source else { return None };
+        read_drawing(drawing, *format, &self.tile_rules(&declared.tiles).ok()?, self.coordinates(), &self.meter).ok()?.1
     }
 
     fn blank_board(&self, rows: &Expr, cols: &Expr, rules: &TileRules) -> Result<Board> {

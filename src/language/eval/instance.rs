@@ -20,6 +20,8 @@ pub(crate) struct Instance {
     pub most_rounds: u64,
     /// `None` until it is read.
     pub inputs: Vec<Option<Value>>,
+    /// Warnings that the input may be meant otherwise than it was read.
+    pub doubts: Vec<Problem>,
     /// Budgets that start with another amount than the spec gives them, each with that amount.
     pub granted: Vec<(usize, i64)>,
     constants: Vec<OnceLock<Outcome<Value>>>,
@@ -34,6 +36,7 @@ impl Instance {
             meter,
             most_rounds: limits::LOOP_ROUNDS,
             inputs: vec![None; program.inputs.len()],
+            doubts: Vec::new(),
             granted: Vec::new(),
             constants: vec![OnceLock::new(); program.constants.len()],
             board: OnceLock::new(),

@@ -1,5 +1,7 @@
 //! A place in the input, from which words and lines are taken.
 
+use super::pasted::RESOLVED_QUOTE;
+use super::shape::InputToken;
 use crate::diagnostic::{FileId, Span};
 use crate::language::board::{Fragment, is_separator};
 
@@ -7,9 +9,13 @@ use crate::language::board::{Fragment, is_separator};
 pub(super) struct InputCursor<'a> {
     /// Cut short while a bracketed list is read.
     text: &'a str,
+    /// The input as it was pasted, with the labels that `text` may have lost.
+    pasted: &'a str,
     at: usize,
     /// Brackets and commas that the spec reads as tiles or in words.
     symbols: &'a str,
+    /// After one, no list's end is looked for, as each search could run to the end of the input.
+    pub has_unclosed_list: bool,
 }
 
 pub(super) fn is_blank(text: &str) -> bool {
@@ -17,9 +23,9 @@ pub(super) fn is_blank(text: &str) -> bool {
 }
 
 impl<'a> InputCursor<'a> {
-    pub fn new(text: &'a str, symbols: &'a str) -> Self {
+    pub fn new(text: &'a str, pasted: &'a str, symbols: &'a str) -> Self {
         // The end-of-file mark that DOS tools leave.
-        Self { text: text.strip_suffix('\x1a').unwrap_or(text), at: 0, symbols }
+        Self { text: text.strip_suffix('\x1a').unwrap_or(text), pasted, at: 0, symbols, has_unclosed_list: false }
     }
 
     pub fn position(&self) -> usize {
@@ -32,6 +38,46 @@ impl<'a> InputCursor<'a> {
 
     pub fn between(&self, start: usize, end: usize) -> Fragment<'a> {
         Fragment { text: &self.text[start..end], span: Span::new(FileId::INPUT, start, end) }
+    }
+
+    pub fn remainder(&self) -> Fragment<'a> {
+        self.between(self.at, self.text.len())
+    }
+
+    /// The last word before `value`, which is its label if it has one.
+    pub fn label_of(&self, value: Span) -> &'a str {
+        let before = self.pasted.get(..value.start as usize).unwrap_or_default();
+        let name = before.trim_end_matches([' ', ':', '=', '"', '\'']);
+        &name[name.trim_end_matches(char::is_alphabetic).len()..]
+    }
+
+    pub fn has_symbols(&self) -> bool {
+        !self.symbols.is_empty()
+    }
+
+    /// A cursor over what has been taken since `start`, unless its brackets may be parts of words.
+    pub fn since(&self, start: usize) -> Option<Self> {
+        (!self.has_symbols()).then(|| Self { text: &self.text[..self.at], at: start, ..*self })
+    }
+
+    /// Whether the word that was taken last stood in quotes.
+    pub fn was_quoted(&self, word: Fragment<'_>) -> bool {
+        self.at > word.span.end as usize
+    }
+
+    /// The next bracket or word.
+    pub fn token(&mut self) -> Option<InputToken> {
+        self.skip(|c| matches!(c, ' ' | '\t' | '\n' | ','));
+        if self.skip_name() {
+            self.skip(char::is_whitespace);
+        }
+        let token = match self.rest().bytes().next()? {
+            b'[' | b'{' | b'(' => InputToken::Open,
+            b']' | b'}' | b')' => InputToken::Close,
+            _ => return self.word(|_| false).map(|_| InputToken::Word),
+        };
+        self.at += 1;
+        Some(token)
     }
 
     pub fn seek(&mut self, position: usize) {
@@ -88,7 +134,7 @@ impl<'a> InputCursor<'a> {
         let start = self.at;
         let rest = self.rest();
         let first = rest.chars().next()?;
-        if matches!(first, '"' | '\'')
+        if matches!(first, '"' | '\'' | RESOLVED_QUOTE)
             && !wanted(first)
             && let Some(length) = rest[1..].find([first, '\n']).filter(|length| rest[1 + length..].starts_with(first))
         {
@@ -140,10 +186,15 @@ impl<'a> InputCursor<'a> {
         Some(line)
     }
 
+    /// Whether the rest of the line is blank. A long line is not read to its end.
+    pub fn is_at_blank(&self) -> bool {
+        self.rest().trim_start_matches([' ', '\t']).bytes().next().is_none_or(|byte| byte == b'\n')
+    }
+
     /// Takes a blank line, if one is next.
     pub fn take_blank_line(&mut self) -> bool {
         self.finish_line();
-        self.is_at_line_start() && self.rest().starts_with([' ', '\t', '\n']) && self.line_if(is_blank).is_some()
+        self.is_at_line_start() && self.is_at_blank() && self.line().is_some()
     }
 
     /// A cursor at the opening bracket, if a bracketed list is next.
@@ -165,11 +216,11 @@ impl<'a> InputCursor<'a> {
             match (c, quote) {
                 (_, Some(open)) if c == open || c == '\n' => quote = None,
                 (_, Some(_)) => {}
-                ('"' | '\'', None) if is_separator(previous) => quote = Some(c),
+                ('"' | '\'' | RESOLVED_QUOTE, None) if is_separator(previous) => quote = Some(c),
                 ('[' | '{', None) => depth += 1,
                 (']' | '}', None) if depth > 1 => depth -= 1,
                 (']' | '}', None) => {
-                    let inside = Self { text: &self.text[..self.at + offset], at: self.at + 1, symbols: "" };
+                    let inside = Self { text: &self.text[..self.at + offset], at: self.at + 1, symbols: "", ..*self };
                     self.at += offset + 1;
                     return Some(inside);
                 }

@@ -3,9 +3,10 @@
 use super::cursor::is_blank;
 use super::item::CaseReader;
 use super::listed::read_listed;
+use super::stray_rows::suspect_rows;
 use crate::diagnostic::{Code, Problem, Result, Span, count};
 use crate::language::board::{Board, Fragment, Frame, RowFormat, Rows, TileRules, read_fenced};
-use crate::language::check::{Expr, program};
+use crate::language::check::{Expr, ExprKind, program};
 use crate::language::eval::Value;
 
 /// Rows, then columns.
@@ -33,6 +34,9 @@ impl<'a> CaseReader<'_, 'a> {
             _ => None,
         };
         let (mut board, whole) = if fenced { self.fenced(&rules)? } else { self.plain(&rules, size)? };
+        if let (Some(sides), Some(size)) = (sides, size) {
+            self.doubt(self.swapped_labels(sides, size, whole));
+        }
         if let Some(listed) = listed_tiles {
             board.allowed = board.allowed.union(&listed);
         }
@@ -41,6 +45,21 @@ impl<'a> CaseReader<'_, 'a> {
             self.check_range("the number of columns", board.frame.cols as i64, &cols, whole)?;
         }
         Ok((board, whole))
+    }
+
+    /// A warning if the height was labelled as the width, and a board on one line cannot show which is meant.
+    fn swapped_labels(&self, (rows, _): &(Expr, Expr), (height, width): Dimensions, whole: Span) -> Option<Problem> {
+        let ExprKind::Input(input) = rows.kind else { return None };
+        let place = self.places[input].filter(|_| height != width)?;
+        let label = self.cursor.label_of(place);
+        let is_width = ["w", "width", "cols", "columns"].iter().any(|name| name.eq_ignore_ascii_case(label));
+        let tiles = self.cursor.between(whole.start as usize, whole.end as usize).text;
+        (is_width && !tiles.contains('\n') && tiles.matches(['[', '{']).count() < 2 && !tiles.contains(['"', '\'']))
+            .then(|| {
+                Problem::at(Code::SuspectInput, place, format!("`{label}` is read as the number of rows")).help(
+                    "values are read by position, whatever their names: put them in the order of the `input` block",
+                )
+            })
     }
 
     fn span_from(&self, start: usize) -> Span {
@@ -52,7 +71,7 @@ impl<'a> CaseReader<'_, 'a> {
     fn skip_to_first_row(&mut self, width: Option<usize>) -> Result<usize> {
         self.cursor.finish_line();
         let is_row = |text: &str| Some(text.len()) == width && !text.contains('\t');
-        while self.cursor.line_if(|text| is_blank(text) && !is_row(text)).is_some() {}
+        while self.cursor.is_at_blank() && self.cursor.line_if(|text| !is_row(text)).is_some() {}
         if !self.cursor.is_at_line_start() {
             self.cursor.skip(|c| matches!(c, ' ' | '\t' | ','));
         }
@@ -65,40 +84,68 @@ impl<'a> CaseReader<'_, 'a> {
         // A line of cells with no fence and no tile holds only spaces.
         while let Some(line) = self.cursor.line_if(|text| {
             !is_blank(text)
-                || (lines.len() % 2 == 1 && text.len() + 1 >= lines[0].text.trim_end().len() && !text.is_empty())
+                || (lines.len() % 2 == 1
+                    && text.len() + 1 >= lines[0].text.trim_end().chars().count()
+                    && !text.is_empty())
         }) {
             lines.push(line);
         }
         lines.pop_if(|line| is_blank(line.text));
         let whole = self.span_from(start);
         self.cursor.take_blank_line();
-        let board = read_fenced(&lines, whole, rules, self.instance.coordinates(), &self.instance.meter)?;
+        let (board, doubt) = read_fenced(&lines, whole, rules, self.instance.coordinates(), &self.instance.meter)?;
+        self.doubt(doubt);
         Ok((board, whole))
     }
 
     fn plain(&mut self, rules: &TileRules, size: Option<Dimensions>) -> Result<(Board, Span)> {
         let mut rows = Rows::new(rules, self.instance.coordinates());
-        let whole = match read_listed(self.cursor, &mut rows)? {
-            Some(whole) => whole,
-            None => {
-                let start = self.skip_to_first_row(size.filter(|_| rules.names(' ')).map(|size| size.1))?;
-                match size {
-                    None => self.open_rows(&mut rows)?,
-                    Some(size) if rules.numbers && rules.pad.is_none() => self.sized_numbers(&mut rows, size)?,
-                    Some(size) => self.sized_rows(&mut rows, size)?,
-                }
-                self.span_from(start)
-            }
+        let listed = read_listed(self.cursor, &mut rows)?;
+        let is_listed = listed.is_some();
+        let (whole, nested) = match listed {
+            Some(listed) => listed,
+            None => (self.lined_rows(&mut rows, size)?, None),
         };
-        match size {
-            Some(size) if size.0 != size.1 && (rows.widest(), rows.len()) == size => Err(swapped(whole, size)),
-            Some((height, _)) if rows.len() != height => Err(Problem::at(
-                Code::Input,
-                whole,
-                format!("this board has {}, not {height}", count(rows.len(), "row")),
-            )),
-            _ => Ok((rows.finish(size.map(|size| size.1), whole, &self.instance.meter)?, whole)),
+        self.doubt(nested);
+        check_height(&rows, size, whole)?;
+        // Where a character board lists its tiles, a stray line shows by its own.
+        let is_checked = rules.allowed.is_some() && !rules.numbers;
+        let lines = if is_listed || size.is_some() { Vec::new() } else { rows.lines() };
+        match rows.finish(size.map(|size| size.1), whole, &self.instance.meter) {
+            Ok(board) => {
+                self.doubt((!is_checked).then(|| suspect_rows(&lines, rules)).flatten());
+                Ok((board, whole))
+            }
+            Err(problem) => Err(with_cause(problem, suspect_rows(&lines, rules))),
         }
+    }
+
+    fn lined_rows<'b>(&mut self, rows: &mut Rows<'b>, size: Option<Dimensions>) -> Result<Span>
+    where
+        'a: 'b,
+    {
+        let rules = rows.rules;
+        let start = self.skip_to_first_row(size.filter(|_| rules.names(' ')).map(|size| size.1))?;
+        match size {
+            None => self.open_rows(rows)?,
+            Some(size) if rules.numbers && rules.pad.is_none() => self.sized_numbers(rows, size)?,
+            Some(size) => self.sized_rows(rows, size)?,
+        }
+        Ok(self.span_from(start))
+    }
+
+    /// Takes a board that is one word on a line that goes on for long, without reading that line to its end.
+    fn word_of_rows(&mut self, (height, width): Dimensions) -> Option<Fragment<'a>> {
+        let rest = self.cursor.remainder();
+        let text = rest.text.trim_start_matches([' ', '\t']);
+        let end = text.bytes().position(|byte| byte.is_ascii_whitespace())?;
+        let word = rest.slice(&text[..end]);
+        let beyond = text[end..].chars().take_while(|c| *c != '\n').filter(|c| !matches!(c, ' ' | '\t'));
+        let is_long = beyond.take(width + 4).count() == width + 4;
+        (is_long && word.tile_count() == height * width).then(|| {
+            self.cursor.seek(word.span.end as usize);
+            word
+        })
     }
 
     fn open_rows<'b>(&mut self, rows: &mut Rows<'b>) -> Result<()>
@@ -120,17 +167,23 @@ impl<'a> CaseReader<'_, 'a> {
         'a: 'b,
     {
         let rules = rows.rules;
+        if let Some(word) = (!rules.numbers).then(|| self.word_of_rows((height, width))).flatten() {
+            for row in split_rows(word, width) {
+                rows.push_characters(row)?;
+            }
+        }
         while rows.len() < height {
             let Some(whole_line) = self.cursor.line() else {
                 return Err(self.ends_before(&format!("row {} of {height}", rows.len() + 1)));
             };
             rows.make_room(whole_line, &self.instance.meter)?;
             let line = trimmed(whole_line, rules);
-            let length = line.text.chars().count();
-            let tiles = || line.text.chars().filter(|c| !matches!(c, ' ' | '\t'));
+            let length = line.tile_count();
+            let tiles = || line.tiles().map(Fragment::first).filter(|c| !matches!(c, ' ' | '\t'));
             let first_word = || line.slice(line.text.split_ascii_whitespace().next().unwrap_or(line.text));
-            let spaced =
-                !rules.names(' ') && (length != width || rules.allowed.is_some()) && line.text.contains([' ', '\t']);
+            let spaced = !rules.names(' ')
+                && (length != width || rules.allowed.is_some())
+                && (line.text.contains(' ') || line.text.contains('\t'));
             if rules.numbers {
                 rows.push_numbers(line)?;
             } else if spaced && tiles().count() == width {
@@ -142,21 +195,18 @@ impl<'a> CaseReader<'_, 'a> {
                 rows.push_characters(line)?;
             } else if is_blank(line.text) && rules.pad.is_none() {
                 continue;
-            } else if rows.len() == 0 && first_word().text.chars().count() == height * width {
+            } else if rows.len() == 0 && first_word().tile_count() == height * width {
                 self.cursor.seek(first_word().span.end as usize);
                 for row in split_rows(first_word(), width) {
                     rows.push_characters(row)?;
                 }
             } else if rules.pad.is_some() && length < width {
                 rows.push_characters(line)?;
-            } else if length > width && line.text.chars().skip(width).all(|c| c == ' ') {
+            } else if length > width && line.tiles().skip(width).all(|tile| tile.text == " ") {
                 rows.push_characters(split_rows(line, width).next().unwrap_or(line))?;
             } else {
-                let found = if spaced && line.words().all(|word| word.text.chars().count() == 1) {
-                    tiles().count()
-                } else {
-                    length
-                };
+                let found =
+                    if spaced && line.words().all(|word| word.tile_count() == 1) { tiles().count() } else { length };
                 return Err(wrong_width(line, found, rows.len(), (height, width)));
             }
         }
@@ -210,6 +260,26 @@ impl<'a> CaseReader<'_, 'a> {
     }
 }
 
+fn check_height(rows: &Rows<'_>, size: Option<Dimensions>, whole: Span) -> Result<()> {
+    match size {
+        Some(size) if size.0 != size.1 && (rows.widest(), rows.len()) == size => Err(swapped(whole, size)),
+        Some((height, _)) if rows.len() != height => {
+            Err(Problem::at(Code::Input, whole, format!("this board has {}, not {height}", count(rows.len(), "row"))))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Explains rows of different lengths by what is suspect about them.
+fn with_cause(problem: Problem, doubt: Option<Problem>) -> Problem {
+    let Some(doubt) = doubt.filter(|_| problem.code == Code::Board) else { return problem };
+    let problem = match doubt.span() {
+        Some(span) if problem.span() != Some(span) => problem.label(span, &doubt.message),
+        _ => problem.saying(&doubt.message),
+    };
+    problem.maybe_help(doubt.help.clone())
+}
+
 /// Whether `text` has that many lines, each of that many ints.
 fn is_laid_out_as(text: &str, (height, width): Dimensions) -> bool {
     let lines = || text.lines().filter(|line| !is_blank(line));
@@ -234,7 +304,7 @@ fn split_rows(word: Fragment<'_>, width: usize) -> impl Iterator<Item = Fragment
     let mut rest = word.text;
     std::iter::from_fn(move || {
         let row;
-        (row, rest) = rest.split_at(rest.char_indices().nth(width).map_or(rest.len(), |(end, _)| end));
+        (row, rest) = rest.split_at(word.slice(rest).tiles().take(width).map(|tile| tile.text.len()).sum());
         (!row.is_empty()).then(|| word.slice(row))
     })
 }
@@ -262,5 +332,5 @@ fn wrong_width(line: Fragment<'_>, found: usize, row: usize, (height, width): Di
     } else {
         None
     };
-    line.odd_character().unwrap_or_else(|| problem.maybe_help(help))
+    line.joined_characters().or_else(|| line.odd_character()).unwrap_or_else(|| problem.maybe_help(help))
 }

@@ -8,7 +8,6 @@ use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, Op};
 use crate::language::eval::{Evaluator, Instance, Map, Value};
-use crate::limits;
 use crate::platform::with_stack;
 
 pub(super) struct CaseReader<'r, 'a> {
@@ -18,8 +17,8 @@ pub(super) struct CaseReader<'r, 'a> {
     /// Checked at the end, since the board may come after them.
     cells: Vec<CellRead>,
     /// Where each input was last read.
-    places: Vec<Option<Span>>,
-    rounds: usize,
+    pub places: Vec<Option<Span>>,
+    pub rounds: usize,
 }
 
 struct CellRead {
@@ -48,7 +47,13 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         Ok(self.instance)
     }
 
-    fn lines(&mut self, lines: &[Vec<InputItem>]) -> Result<()> {
+    /// Keeps the first warning of each kind.
+    pub fn doubt(&mut self, doubt: Option<Problem>) {
+        let doubts = &mut self.instance.doubts;
+        doubts.extend(doubt.filter(|doubt| doubts.iter().all(|earlier| earlier.help != doubt.help)));
+    }
+
+    pub fn lines(&mut self, lines: &[Vec<InputItem>]) -> Result<()> {
         for item in lines.iter().flatten() {
             self.item(item).map_err(|problem| read_by(problem, item.span))?;
         }
@@ -124,6 +129,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {
         let word = self.word(name, |_| false)?;
         let int = word.int()?;
+        if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
+            let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
+            self.doubt(Some(problem.help("if the point separates thousands, leave it out")));
+        }
         if let Some(allowed) = allowed {
             self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span)?;
         }
@@ -198,6 +207,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 .odd_character()
                 .unwrap_or_else(|| problem.help(format!("{case}its characters are \"{own}\""))));
         }
+        if characters.is_none() && !self.cursor.was_quoted(word) {
+            self.doubt(self.code_as_word(name, word));
+        }
         if let Some(length) = length {
             self.check_range(
                 &format!("the length of `{name}`"),
@@ -209,55 +221,14 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         Ok((Value::text(word.text), word.span))
     }
 
-    fn repeat(&mut self, rounds: Option<&Expr>, lines: &[Vec<InputItem>], collected: &[(usize, usize)]) -> Result<()> {
-        let mut lists = vec![Vec::new(); collected.len()];
-        let mut round = |reader: &mut Self| reader.round(lines, collected, &mut lists);
-        if let Some(rounds) = rounds {
-            let total = Evaluator::new(&self.instance).int(rounds)?;
-            if total < 0 {
-                return Err(Problem::at(Code::Negative, rounds.span, format!("cannot repeat {total} times")));
-            }
-            for _ in 0..total {
-                round(self)?;
-            }
-        } else if let Some(mut after) = self.cursor.at_list()
-            && let Some(inside) = after.take_list()
-        {
-            *self.cursor = inside;
-            while !self.cursor.is_finished() && round(self)? {}
-            *self.cursor = after;
-        } else {
-            while self.cursor.take_blank_line() {}
-            while !self.cursor.take_blank_line() && !self.cursor.is_finished() && round(self)? {}
-        }
-        for (list, (_, outer)) in lists.into_iter().zip(collected) {
-            self.instance.inputs[*outer] = Some(Value::list(list));
-        }
-        Ok(())
-    }
-
-    /// Reads `lines` once and adds to each of `lists`. False if that took no input.
-    fn round(
-        &mut self,
-        lines: &[Vec<InputItem>],
-        collected: &[(usize, usize)],
-        lists: &mut [Vec<Value>],
-    ) -> Result<bool> {
-        let start = self.cursor.position();
-        self.rounds += 1;
-        if self.rounds > limits::COLLECTION {
-            let message = format!("this is over the collection size limit of {} rounds", limits::COLLECTION);
-            return Err(Problem::new(Code::TooLarge, message));
-        }
-        if self.rounds.is_multiple_of(1 << 12) {
-            self.instance.meter.poll(None)?;
-        }
-        self.lines(lines)?;
-        for (list, (inner, _)) in lists.iter_mut().zip(collected) {
-            self.instance.meter.grow(list, 1)?;
-            list.extend(self.instance.inputs[*inner].take());
-        }
-        Ok(self.cursor.position() > start)
+    /// A warning if a bare word stands among quoted ones as a label or an abridgement would.
+    fn code_as_word(&self, name: &str, word: Fragment<'_>) -> Option<Problem> {
+        let next = self.cursor.rest().trim_start_matches([' ', ',']);
+        let is_code = (word.text.ends_with(':') || word.text == "...") && next.starts_with(['"', '\'', '[']);
+        is_code.then(|| {
+            Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as `{name}`", shorten(word.text, 30)))
+                .help("if it is a label, write it as `name =`; if it is a value, put it in quotes")
+        })
     }
 
     fn require(&mut self, condition: &Expr) -> Result<()> {

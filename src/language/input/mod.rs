@@ -4,19 +4,31 @@ mod cursor;
 mod grid;
 mod item;
 mod listed;
+mod pasted;
+mod repeat;
+mod shape;
+mod stray_rows;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::language::board::{Fragment, is_separator};
-use crate::language::check::program::{Cases, InputBlock, InputItem, InputKind};
-use crate::language::check::{ExprKind, Program, Type};
+use crate::diagnostic::{Code, FileId, Problem, Result, Span};
+use crate::language::board::Fragment;
+use crate::language::check::program::{Cases, InputBlock, InputKind};
+use crate::language::check::{Program, Type};
 use crate::language::eval::Instance;
 use crate::limits;
 use crate::meter::Meter;
 use cursor::{InputCursor, is_blank};
 use item::CaseReader;
+use pasted::{Stripped, Vocabulary, strip, without_code_fences};
+use shape::has_more;
+
+const BY_POSITION: &str =
+    "values are read by position, whatever their names: put them in the order of the `input` block";
+
+/// How many cases keep their warnings.
+const DOUBTED_CASES: usize = 10_000;
 
 /// Reads every case of `text`, whose spans are in `FileId::INPUT`. `unchecked` lets ints and sizes exceed their ranges.
 pub(crate) fn read_cases(
@@ -25,11 +37,74 @@ pub(crate) fn read_cases(
     meter: &Arc<Meter>,
     unchecked: bool,
 ) -> Result<Vec<Instance>> {
+    let unread = Instance::new(program.clone(), 1, meter.clone());
+    let Some(block) = &program.input else { return Ok(vec![unread]) };
+    let vocabulary = Vocabulary::new(&unread, &block.lines);
+    let kept = without_ignored_lines(text, &block.ignore);
+    // Blanks and resolved escapes keep the offsets of the text, but not the bounds of its characters.
+    let in_text = |span: Span| match span.file {
+        FileId::INPUT => Span::new(
+            span.file,
+            text.floor_char_boundary(span.start as usize),
+            text.ceil_char_boundary(span.end as usize),
+        ),
+        _ => span,
+    };
+    let read = |kept: &str| {
+        let cursor = InputCursor::new(kept, text, &vocabulary.symbols);
+        let mut instances =
+            read_plain(&unread, block, cursor, unchecked).map_err(|problem| problem.map_spans(in_text))?;
+        for doubt in instances.iter_mut().flat_map(|instance| &mut instance.doubts) {
+            *doubt = doubt.clone().map_spans(in_text);
+        }
+        Ok(instances)
+    };
+    read_plain_or_pasted(&kept, &vocabulary, read)
+}
+
+/// Reads `text` as it stands. If it is evidently code, or does not fit, reads it without the code around its values.
+fn read_plain_or_pasted(
+    text: &str,
+    vocabulary: &Vocabulary,
+    read: impl Fn(&str) -> Result<Vec<Instance>>,
+) -> Result<Vec<Instance>> {
+    let might_misread = vocabulary.might_misread(text);
+    let unfenced = might_misread.then(|| without_code_fences(text, vocabulary)).flatten();
+    let text = unfenced.as_deref().unwrap_or(text);
+    let read_code = |code: &Stripped| match read(&code.text) {
+        Err(problem) if code.has_key && problem.note.is_none() => Err(problem.note(BY_POSITION)),
+        outcome => outcome,
+    };
+    let stripped = might_misread.then(|| strip(text, vocabulary));
+    if let Some(Some(code)) = &stripped
+        && code.is_evident
+    {
+        return read_code(code).or_else(|problem| {
+            let is_sensible = |instances: &Vec<Instance>| instances.iter().all(|instance| instance.doubts.is_empty());
+            read(text).ok().filter(is_sensible).ok_or(problem)
+        });
+    }
+    let plain = match read(text) {
+        Err(problem) if !problem.code.is_exhaustion() => problem,
+        outcome => return outcome,
+    };
+    let Some(code) = stripped.unwrap_or_else(|| strip(text, vocabulary)) else { return Err(plain) };
+    read_code(&code).map_err(|pasted| if reach(&pasted) >= reach(&plain) { pasted } else { plain })
+}
+
+/// How far the reading had come.
+fn reach(problem: &Problem) -> u32 {
+    problem.labels.iter().find(|label| label.0.file == FileId::INPUT).map_or(u32::MAX, |label| label.0.start)
+}
+
+fn read_plain(
+    unread: &Instance,
+    block: &InputBlock,
+    mut cursor: InputCursor<'_>,
+    unchecked: bool,
+) -> Result<Vec<Instance>> {
+    let Instance { program, meter, .. } = unread;
     let instance = |case: usize| Instance::new(program.clone(), case, meter.clone());
-    let Some(block) = &program.input else { return Ok(vec![instance(1)]) };
-    let text = without_ignored_lines(text, &block.ignore);
-    let symbols = symbols_in(&block.lines);
-    let mut cursor = InputCursor::new(&text, &symbols);
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {
@@ -41,18 +116,24 @@ pub(crate) fn read_cases(
         return Err(too_many_cases(block));
     }
     let mut instances = Vec::new();
+    let mut doubted = 0;
     loop {
-        let has_more = match count {
+        let has_case = match count {
             Some(count) => instances.len() < count,
             None => has_another_case(&mut cursor, block)?,
         };
-        if !has_more {
+        if !has_case {
             break;
         }
         let start = cursor.position();
         let case = instances.len() + 1;
         let read = CaseReader::new(&mut cursor, instance(case), unchecked).case(block);
-        instances.push(read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?);
+        let mut read = read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?;
+        doubted += usize::from(!read.doubts.is_empty());
+        if doubted > DOUBTED_CASES {
+            read.doubts = Vec::new();
+        }
+        instances.push(read);
         if count.is_none() && cursor.position() == start {
             break;
         }
@@ -62,31 +143,14 @@ pub(crate) fn read_cases(
         meter.poll(None)?;
     }
     match cursor.left_over() {
-        Some(extra) => Err(too_much(extra, &text[..extra.span.start as usize], block)),
+        Some(extra) => Err(too_much(extra, cursor.between(0, extra.span.start as usize).text, block)),
         None => Ok(instances),
     }
 }
 
-/// The brackets and commas that some item lists after `of`. An input has not ended while one of them is left.
-fn symbols_in(lines: &[Vec<InputItem>]) -> String {
-    let symbols = |item: &InputItem| {
-        let listed = match &item.kind {
-            InputKind::Repeat { lines, .. } => return symbols_in(lines),
-            InputKind::Text { characters, .. } => characters.as_ref(),
-            InputKind::Grid { tiles, .. } => tiles.of.as_ref(),
-            _ => None,
-        };
-        match listed.map(|listed| &listed.kind) {
-            Some(ExprKind::Text(text)) => text.iter().filter(|c| is_separator(**c) && !c.is_whitespace()).collect(),
-            _ => String::new(),
-        }
-    };
-    lines.iter().flatten().map(symbols).collect()
-}
-
 /// Takes the closing words, if they are next.
 fn has_another_case(cursor: &mut InputCursor<'_>, block: &InputBlock) -> Result<bool> {
-    let Some((Cases::UntilWords(closing), span)) = &block.cases else { return Ok(!cursor.is_finished()) };
+    let Some((Cases::UntilWords(closing), span)) = &block.cases else { return Ok(has_more(cursor, &block.lines)) };
     if cursor.is_finished() {
         let problem =
             Problem::at(Code::Input, cursor.end_span(), format!("the input ends without its closing `{closing}`"));

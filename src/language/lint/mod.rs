@@ -31,7 +31,7 @@ pub(crate) fn without_input(program: &Arc<Program>) -> Result<Vec<Problem>> {
     if !program.groups.iter().any(|group| group.any_of) && !program.vars.iter().any(|var| var.any_of) {
         certain(start_states(&instance))?;
     }
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(instance.drawing_doubt());
     if let Some(allowed) = board.map(|board| board.allowed.clone()).or_else(|| tiles_of_any_input(&instance)) {
         warnings.extend(TileUses::new(&instance).never_shown(&allowed));
     }
@@ -52,7 +52,7 @@ pub(crate) fn with_input(instances: &[&Instance]) -> Vec<(usize, Problem)> {
     let is_read = matches!(program.board, Some(Board { source: BoardSource::Input, .. }));
     let tile_uses = (is_read && tiles_of_any_input(first).is_none()).then(|| TileUses::new(first));
     let tests = goal::tests(program, false);
-    let mut warnings: Vec<(usize, Problem)> = Vec::new();
+    let mut warnings = doubts(instances);
     // A board that is not read is built for each case, and those of all the cases should not be held at once.
     for (position, instance) in instances.iter().enumerate().take(if is_read { usize::MAX } else { 1 }) {
         let Ok(board) = instance.board() else { break };
@@ -67,6 +67,19 @@ pub(crate) fn with_input(instances: &[&Instance]) -> Vec<(usize, Problem)> {
         }
     }
     warnings
+}
+
+/// What the reader noticed. Those with the same remedy are of one kind.
+fn doubts(instances: &[&Instance]) -> Vec<(usize, Problem)> {
+    let mut doubts: Vec<(usize, Problem)> = Vec::new();
+    for (position, instance) in instances.iter().enumerate() {
+        for doubt in &instance.doubts {
+            if doubts.iter().all(|(_, earlier)| earlier.help != doubt.help) {
+                doubts.push((position, doubt.clone()));
+            }
+        }
+    }
+    doubts
 }
 
 /// `None` for what needs the input, a query or more effort.

@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 pub(crate) use collection::{Items, List, Map, Text, check_length, joined};
 pub(crate) use fault::{Fault, Outcome};
 
-use crate::diagnostic::{quoted_elements, quoted_text};
+use crate::diagnostic::{is_selector, quoted_elements, quoted_text};
 use crate::language::board::{Point, Side, tile_char};
 
 #[derive(Clone, Debug)]
@@ -65,6 +65,7 @@ impl Value {
         match self {
             Self::Int(code) => Some(*code),
             Self::Text(Text::One(tile)) => Some(*tile as i64),
+            Self::Text(text) if text.len() > 1 && text[1..].iter().all(|c| is_selector(*c)) => Some(text[0] as i64),
             _ => None,
         }
     }

@@ -1,0 +1,215 @@
+//! Measures the pieces of code that stand before and after a value.
+
+use super::{Vocabulary, quoted};
+
+/// No label, declaration or type is longer, which keeps the reading of a long line linear.
+const LONGEST: usize = 160;
+
+const LABELS: [&str; 5] = ["input", "grid", "board", "maze", "map"];
+const KEYWORDS: [&str; 11] =
+    ["const", "let", "var", "val", "final", "static", "auto", "char", "string", "local", "export"];
+/// Parts of the names of functions that make a value out of their arguments and add nothing.
+const CONSTRUCTORS: [&str; 14] = [
+    "array", "list", "vec", "tuple", "tensor", "matrix", "seq", "pair", "point", "str", "byte", "rune", "int", "float",
+];
+/// Methods that change the type of a value and not its contents.
+const CONVERSIONS: [&str; 11] =
+    ["into", "chars", "collect", "freeze", "iter", "astype", "strip", "trim", "trimIndent", "splitlines", "lines"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lead {
+    /// `name:`, `name =` or `some words =`, whose words might be values too.
+    Name,
+    /// A label that is the name of an item, or a usual word for the input.
+    KnownLabel,
+    /// `"name":`, or an assignment with a keyword, a type or a label.
+    Declaration,
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST)]
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn begins_name(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+/// What introduces a value, and its length.
+pub(super) fn lead(text: &str, is_first: bool, vocabulary: &Vocabulary) -> Option<(Lead, usize)> {
+    if let Some(length) = quoted_key_length(text) {
+        return Some((Lead::Declaration, length));
+    }
+    if let Some(length) = assignment_length(text) {
+        let target = text[..length].trim_end_matches(['=', ' ']);
+        let has_keyword = target.split_once(' ').is_some_and(|(word, _)| is_among(word, &KEYWORDS));
+        let is_typed = has_keyword || target.contains(['[', '<', ':', '*']);
+        return Some((if is_typed { Lead::Declaration } else { Lead::Name }, length));
+    }
+    let (name, length) = label(text, is_first)?;
+    let is_known = is_among(name, &LABELS) || vocabulary.names.iter().any(|own| own == name);
+    Some((if is_known { Lead::KnownLabel } else { Lead::Name }, length))
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|own| own.eq_ignore_ascii_case(word))
+}
+
+/// `"name":` or `"name" =>`.
+pub(super) fn quoted_key_length(text: &str) -> Option<usize> {
+    let after = text[quoted::length(start_of(text))?..].trim_start_matches(' ');
+    Some(text.len() - after.strip_prefix(':').or_else(|| after.strip_prefix("=>"))?.len())
+}
+
+/// `name:`, `name =` or `:name =>`, within brackets.
+pub(super) fn key_length(text: &str) -> Option<usize> {
+    let name = text.strip_prefix([':', '.']).unwrap_or(text).strip_prefix(begins_name)?;
+    let after = name.trim_start_matches(is_in_name).trim_start_matches(' ');
+    let value = after.strip_prefix("=>").or_else(|| after.strip_prefix([':', '=']))?;
+    (!value.starts_with(':')).then_some(text.len() - value.len())
+}
+
+/// Names and types, up to and with a `=`.
+fn assignment_length(text: &str) -> Option<usize> {
+    text.strip_prefix(|c| begins_name(c) || matches!(c, '$' | '@'))?;
+    let text = start_of(text);
+    let mut at = 0;
+    loop {
+        let rest = &text[at..];
+        let next = rest.chars().next()?;
+        at += match next {
+            '=' => return (!rest.starts_with("==")).then_some(at + 1),
+            '<' if rest.starts_with("<- ") => return Some(at + 2),
+            '[' | '<' => {
+                let group = &rest[..group_length(rest)?];
+                let is_apart = text[..at].ends_with([' ', ':']) && rest[group.len()..].starts_with(' ');
+                (!is_apart || group.contains(char::is_alphabetic)).then_some(group.len())?
+            }
+            _ if begins_name(next) => rest.len() - rest.trim_start_matches(is_in_name).len(),
+            ' ' | '\t' | '$' | '@' | '&' | '*' | '.' | ':' | '?' => 1,
+            _ => return None,
+        };
+    }
+}
+
+/// A part of a type in `[]`, `<>` or `()`.
+fn group_length(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        match c {
+            '[' | '<' | '(' => depth += 1,
+            ']' | '>' | ')' if depth == 1 => return Some(at + 1),
+            ']' | '>' | ')' => depth -= 1,
+            _ if is_in_name(c) || " ,;:.&*+?'".contains(c) => {}
+            _ => return None,
+        }
+    }
+    None
+}
+
+/// The name and the length of a `name:`, perhaps in bold. The first on a line may have several words.
+fn label(text: &str, is_first: bool) -> Option<(&str, usize)> {
+    let start = start_of(text).trim_start_matches("**");
+    start.strip_prefix(begins_name)?;
+    let end = start.find(|c: char| !(is_in_name(c) || (is_first && " -#".contains(c))))?;
+    let name = start[..end].trim_end();
+    let after = start[end..].trim_start_matches("**").strip_prefix([':', '：'])?.trim_start_matches("**");
+    let has_number = name.split(' ').any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    let is_heading = after.trim_start_matches(' ').starts_with('\n') || begins_example(name);
+    let is_apart =
+        after.chars().next().is_none_or(|c| c.is_whitespace() || c.is_ascii_digit() || "[{(\"'-".contains(c));
+    (is_apart && (is_heading || !has_number)).then_some((name, start_of(text).len() - after.len()))
+}
+
+pub(super) fn begins_answer(line: &str) -> bool {
+    label(line.trim_start(), true).is_some_and(|(name, _)| is_among(name, &["output", "explanation"]))
+}
+
+pub(super) fn begins_example(line: &str) -> bool {
+    let first_word = line.trim_start_matches([' ', '\t', '*']).split(|c| !is_in_name(c)).next();
+    first_word.is_some_and(|word| is_among(word, &["input", "example", "case"]))
+}
+
+/// A type or a function before a bracket, as in `new int[][] {`, `[][]int{`, `vec![` and `np.array(`.
+pub(super) fn constructor_length(text: &str) -> Option<usize> {
+    let text = start_of(text);
+    let mut name = "";
+    let mut at = 0;
+    loop {
+        let (before, rest) = text.split_at(at);
+        let next = rest.chars().next()?;
+        at += match next {
+            '{' => return (!name.is_empty() || before == "@").then_some(at),
+            '[' if before.ends_with(['!', '&', '@']) || matches!(before, "%w" | "Matrix" | "return ") => {
+                return Some(at);
+            }
+            '(' if rest.starts_with("()") && rest[2..].trim_start().starts_with('{') => 2,
+            '(' => return (is_constructor(name) && !before.ends_with([' ', '\n'])).then_some(at),
+            '[' => size_length(rest)?,
+            '<' => group_length(rest)?,
+            _ if begins_name(next) => {
+                name = &rest[..rest.len() - rest.trim_start_matches(is_in_name).len()];
+                name.len()
+            }
+            '.' | ':' | '!' | '&' | '@' | '%' if !name.is_empty() || (at == 0 && next != '.') => 1,
+            ' ' if !name.is_empty() => 1,
+            '\n' if before.starts_with("new") => 1,
+            _ => return None,
+        };
+    }
+}
+
+/// `[]`, `[3]`, `[N + 1]` or `[,]`.
+fn size_length(text: &str) -> Option<usize> {
+    let end = text[1..].find(|c: char| !(is_in_name(c) || " ,.+".contains(c)))? + 1;
+    text[end..].starts_with(']').then_some(end + 1)
+}
+
+fn is_constructor(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches("of");
+    matches!(stem, "from" | "new" | "c" | "vector" | "string" | "set")
+        || name == "of"
+        || CONSTRUCTORS.iter().any(|part| stem.ends_with(part))
+}
+
+/// Whether the arguments of this constructor are always the elements, even if there is only one.
+pub(super) fn lists_arguments(constructor: &str) -> bool {
+    let name = constructor.split('<').next().unwrap_or_default();
+    name.ends_with("Of") || name.ends_with(".of") || name.ends_with("asList")
+}
+
+/// `.to_string()`, `.toCharArray()`, `.split("")` and the like.
+pub(super) fn conversion_length(text: &str) -> Option<usize> {
+    let idioms = [".split(\"\")", ".split('')", ".map(&:chars)", " as const"];
+    if let Some(idiom) = idioms.iter().find(|idiom| text.starts_with(**idiom)) {
+        return Some(idiom.len());
+    }
+    let call = start_of(text).strip_prefix('.')?;
+    let name = &call[..call.len() - call.trim_start_matches(is_in_name).len()];
+    let kind = name.strip_prefix("to").map(|kind| kind.trim_start_matches('_').to_ascii_lowercase());
+    if !CONVERSIONS.contains(&name) && !kind.is_some_and(|kind| kind == "owned" || is_constructor(&kind)) {
+        return None;
+    }
+    let after = &call[name.len()..];
+    Some(1 + name.len() + if after.starts_with('(') { group_length(after)? } else { 0 })
+}
+
+pub(super) fn comment_length(text: &str) -> Option<usize> {
+    if text.starts_with("/*") {
+        // One that is never closed takes the rest, so that the search for its end is not repeated.
+        return Some(text.find("*/").map_or(text.len(), |end| (end + 2).max(3)));
+    }
+    ["//", "#", "-- "].iter().any(|mark| text.starts_with(mark)).then(|| text.find('\n').unwrap_or(text.len()))
+}
+
+/// Whether a comment has a word in it, as a row of tiles that begins in the same way seldom has.
+pub(super) fn is_wordy(comment: &str) -> bool {
+    let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() >= 2;
+    let is_closed = !comment.starts_with("/*") || comment.ends_with("*/");
+    let is_walled = comment.starts_with('#') && (comment.ends_with('#') || !comment.contains(' '));
+    is_closed && !is_walled && comment.split(|c: char| !c.is_alphabetic()).any(is_word)
+}
