@@ -48,6 +48,7 @@ impl Case {
         let Instance { program, case, inputs, .. } = &*self.instance;
         let mut instance = Instance::new(program.clone(), *case, Meter::start(self.settings.limits.clone()));
         instance.inputs.clone_from(inputs);
+        instance.doubts.clone_from(&self.instance.doubts);
         if let Some(Board { source: BoardSource::Input, .. }) = program.board
             && let Ok(board) = self.instance.board()
         {
