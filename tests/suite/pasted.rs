@@ -165,6 +165,7 @@ fn a_number_board_is_read_from_a_literal_of_any_language() {
         "var g = List.of(List.of(1, 2, 3), Arrays.asList(4L, 5L, 6L));",
         "int grid[2][3] =\n{\n  {1, 2, 3},\n  {4, 5, 6}\n};",
         "std::vector<std::vector<int>> grid{{1, 2, 3}, {4, 5, 6}};",
+        "std::array<std::array<int, 3>, 2> grid = {{{1, 2, 3}, {4, 5, 6}}};",
         "int[,] grid = new int[2, 3]\n{ {1, 2, 3}, {4, 5, 6} };",
         "var g = new List<List<int>>() { new() {1, 2, 3}, new List<int> {4, 5, 6} };",
         "grid := [][]int{{1, 2, 3}, {4, 5, 6}}",
@@ -205,6 +206,9 @@ fn a_character_board_is_read_from_a_literal_of_any_language() {
         "g := [][]byte{[]byte(\"#.S\"), []byte(\"..#\")}",
         "let g = vec![\"#.S\".to_string(), String::from(\"..#\")];",
         "let g = [b\"#.S\", b\"..#\"];",
+        "g = %w[#.S ..#]",
+        "const g = [`#.S`, `..#`].map(row => row.split(''));",
+        "let g = vec![\"#.S\".chars().collect::<Vec<_>>(), vec!['.', '.', '#']];",
         "val g = listOf(\"#.S\", \"..#\")",
         "array([['#', '.', 'S'],\n       ['.', '.', '#']], dtype='<U1')",
         "[['#' '.' 'S']\n ['.' '.' '#']]",
@@ -223,7 +227,9 @@ fn a_character_board_is_read_from_a_literal_of_any_language() {
 #[test]
 fn what_could_be_a_value_is_not_taken_for_code() {
     let open = "input { board }\nprint rows, join(tiles())";
-    for rows in ["~~~\nS.G\n~~~", "//.\n/*/\n#ab", "a=1\nb:2", "(())\n()()", "[[]].\n[].[]", "`.`\n```"] {
+    for rows in
+        ["~~~\nS.G\n~~~", "//.\n/*/\n#ab", "a=1\nb:2", "(())\n()()", "1((1,\n),,,(\n,,)))", "[[]].\n[].[]", "`.`\n`.."]
+    {
         assert_reads(open, &[rows], &format!("{} {}", rows.lines().count(), rows.replace('\n', "")));
     }
     assert_reads(open, &[r#"["\/", "/\"]"#, r#"["\\/", "/\\"]"#], r"2 \//\");
@@ -280,7 +286,8 @@ fn code_that_does_not_spell_out_whole_values_is_refused() {
         ("g = vec![vec![0; 3]; 2];", "expected an int"),
         ("int[][] g = new int[2][3];", "expected an int"),
         ("g = np.zeros((2, 3))", "expected an int"),
-        ("g = np.array([[1, 2], [3, 4]]).T", "expected an int"),
+        ("g = np.array([[1, 2], [3, 4]]).T", "left over"),
+        ("g = [[1, 2]].map(r => r.reverse())", "left over"),
         ("1 # 0\n1 # 0", "expected an int"),
         ("Input: g = [[1, null]]", "`null`"),
     ];

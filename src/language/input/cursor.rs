@@ -44,11 +44,28 @@ impl<'a> InputCursor<'a> {
         self.between(self.at, self.text.len())
     }
 
-    /// The last word before `value`, which is its label if it has one.
-    pub fn label_of(&self, value: Span) -> &'a str {
+    /// Whether anything has been taken out of the input.
+    pub fn is_stripped(&self) -> bool {
+        self.text.as_ptr() != self.pasted.as_ptr()
+    }
+
+    /// Whether the list that is next is Ruby's list of unquoted words.
+    pub fn is_at_word_list(&self) -> bool {
+        self.is_stripped() && self.pasted.as_bytes()[..self.at].ends_with(b"%w")
+    }
+
+    pub fn has_new_brackets(&self, line: Fragment<'_>) -> bool {
+        let pasted = &self.pasted.as_bytes()[line.span.range()];
+        self.is_stripped()
+            && line.text.bytes().zip(pasted).any(|(own, pasted)| own != *pasted && matches!(own, b'[' | b']'))
+    }
+
+    /// The last word before `value`, which is its label if it has one, and whether a colon follows it.
+    pub fn label_of(&self, value: Span) -> (&'a str, bool) {
         let before = self.pasted.get(..value.start as usize).unwrap_or_default();
         let name = before.trim_end_matches([' ', ':', '=', '"', '\'']);
-        &name[name.trim_end_matches(char::is_alphabetic).len()..]
+        let start = name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        (&name[start..], before[name.len()..].contains(':'))
     }
 
     pub fn has_symbols(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Reads a board or a grid that is written as lines.
 
+use super::BY_POSITION;
 use super::cursor::is_blank;
 use super::item::CaseReader;
 use super::listed::read_listed;
@@ -51,14 +52,13 @@ impl<'a> CaseReader<'_, 'a> {
     fn swapped_labels(&self, (rows, _): &(Expr, Expr), (height, width): Dimensions, whole: Span) -> Option<Problem> {
         let ExprKind::Input(input) = rows.kind else { return None };
         let place = self.places[input].filter(|_| height != width)?;
-        let label = self.cursor.label_of(place);
+        let label = self.cursor.label_of(place).0;
         let is_width = ["w", "width", "cols", "columns"].iter().any(|name| name.eq_ignore_ascii_case(label));
         let tiles = self.cursor.between(whole.start as usize, whole.end as usize).text;
         (is_width && !tiles.contains('\n') && tiles.matches(['[', '{']).count() < 2 && !tiles.contains(['"', '\'']))
             .then(|| {
-                Problem::at(Code::SuspectInput, place, format!("`{label}` is read as the number of rows")).help(
-                    "values are read by position, whatever their names: put them in the order of the `input` block",
-                )
+                Problem::at(Code::SuspectInput, place, format!("`{label}` is read as the number of rows"))
+                    .help(BY_POSITION)
             })
     }
 
@@ -148,6 +148,15 @@ impl<'a> CaseReader<'_, 'a> {
         })
     }
 
+    /// Refuses a row in which tiles were taken for the brackets of a tuple.
+    fn check_verbatim(&self, line: Fragment<'_>, rules: &TileRules) -> Result<()> {
+        if rules.numbers || !self.cursor.has_new_brackets(line) {
+            return Ok(());
+        }
+        Err(Problem::at(Code::Input, line.span, "this is neither a row of tiles nor a list of rows")
+            .help("write a row on each line, or one list of quoted rows"))
+    }
+
     fn open_rows<'b>(&mut self, rows: &mut Rows<'b>) -> Result<()>
     where
         'a: 'b,
@@ -157,6 +166,7 @@ impl<'a> CaseReader<'_, 'a> {
         }
         while let Some(line) = self.cursor.line().filter(|line| !is_blank(line.text)) {
             rows.make_room(line, &self.instance.meter)?;
+            self.check_verbatim(line, rows.rules)?;
             if rows.rules.numbers { rows.push_numbers(line)? } else { rows.push_characters(trimmed(line, rows.rules))? }
         }
         Ok(())
@@ -177,6 +187,7 @@ impl<'a> CaseReader<'_, 'a> {
                 return Err(self.ends_before(&format!("row {} of {height}", rows.len() + 1)));
             };
             rows.make_room(whole_line, &self.instance.meter)?;
+            self.check_verbatim(whole_line, rules)?;
             let line = trimmed(whole_line, rules);
             let length = line.tile_count();
             let tiles = || line.tiles().map(Fragment::first).filter(|c| !matches!(c, ' ' | '\t'));

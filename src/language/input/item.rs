@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::BY_POSITION;
 use super::cursor::InputCursor;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, shorten};
 use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, Op};
+use crate::language::check::{Expr, Op, Type};
 use crate::language::eval::{Evaluator, Instance, Map, Value};
+use crate::language::syntax::ast::Name;
 use crate::platform::with_stack;
 
 pub(super) struct CaseReader<'r, 'a> {
@@ -49,8 +51,11 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 
     /// Keeps the first warning of each kind.
     pub fn doubt(&mut self, doubt: Option<Problem>) {
-        let doubts = &mut self.instance.doubts;
-        doubts.extend(doubt.filter(|doubt| doubts.iter().all(|earlier| earlier.help != doubt.help)));
+        if let Some(doubt) = doubt
+            && self.instance.doubts.iter().all(|earlier| earlier.help != doubt.help)
+        {
+            self.instance.doubts.push(doubt);
+        }
     }
 
     pub fn lines(&mut self, lines: &[Vec<InputItem>]) -> Result<()> {
@@ -129,14 +134,26 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {
         let word = self.word(name, |_| false)?;
         let int = word.int()?;
-        if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
-            let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
-            self.doubt(Some(problem.help("if the point separates thousands, leave it out")));
+        if word.text.ends_with(".000") || self.cursor.is_stripped() {
+            self.doubt(self.suspect_int(name, word, int));
         }
         if let Some(allowed) = allowed {
             self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span)?;
         }
         Ok((int, word.span))
+    }
+
+    /// A warning if `word` may be a number of thousands, or stands under the name of another item.
+    fn suspect_int(&self, name: &str, word: Fragment<'_>, int: i64) -> Option<Problem> {
+        if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
+            let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
+            return Some(problem.help("if the point separates thousands, leave it out"));
+        }
+        let (label, is_key) = self.cursor.label_of(word.span);
+        let is_other = |(own, ty): &(Name, Type)| own.text == label && *ty == Type::Int;
+        (is_key && label != name && self.instance.program.inputs.iter().any(is_other)).then(|| {
+            Problem::at(Code::SuspectInput, word.span, format!("`{label}` is read as `{name}`")).help(BY_POSITION)
+        })
     }
 
     /// `allowed` is an int, or a collection of ints.

@@ -116,6 +116,7 @@ fn opens_rows(cursor: &InputCursor<'_>, list: &InputCursor<'_>, rows: &Rows<'_>)
     let may_be_tile = |c: char| rules.allowed.is_none() || rules.names(c);
     let passed = cursor.between(cursor.position(), list.position() + 1).text;
     quoted
+        || list.is_at_word_list()
         || !passed.chars().any(|c| !c.is_whitespace() && is_separator(c) && may_be_tile(c))
         || (!passed.contains(|c| is_separator(c) && !c.is_whitespace() && rules.names(c)) && is_table(list.clone()))
 }

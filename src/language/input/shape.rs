@@ -90,12 +90,12 @@ pub(super) fn regrouped(taken: InputCursor<'_>, lines: &[Vec<InputItem>], is_lis
     let width = round_width(lines).filter(|width| *width > 1 || is_list)?;
     let has_cell = reading_items(lines).any(|item| matches!(item, InputKind::Cell { .. }));
     let text = taken.remainder();
-    let start = text.text.trim_start();
-    let start = &start[..start.floor_char_boundary(256)];
-    let (group, size, kind) = if start.contains(['[', '{', '(']) {
+    let start = text.text.trim_ascii_start().as_bytes();
+    let start = &start[..start.len().min(256)];
+    let (group, size, kind) = if start.iter().any(|byte| matches!(byte, b'[' | b'{' | b'(')) {
         let (group, size) = odd_group(taken, width, has_cell)?;
         (group, size, "these brackets hold")
-    } else if start.contains('\n') && !start.contains(['"', '\'']) {
+    } else if start.contains(&b'\n') && !start.iter().any(|byte| matches!(byte, b'"' | b'\'')) {
         let (line, size) = odd_line(text, width)?;
         (line, size, "each line holds")
     } else {

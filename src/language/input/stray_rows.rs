@@ -10,13 +10,16 @@ const LOOKED_AT: usize = 200;
 /// A warning that names the likeliest cause.
 pub(super) fn suspect_rows(rows: &[Fragment<'_>], rules: &TileRules) -> Option<Problem> {
     let (row, message, help) = if rules.numbers {
-        size_line(rows, true)?
+        size_line(rows, true).or_else(|| empty_field(rows))?
+    } else if is_plain(rows) {
+        return None;
     } else {
         code(rows, rules)
             .or_else(|| size_line(rows, false))
             .or_else(|| note(rows))
             .or_else(|| spaced(rows, rules))
-            .or_else(|| indented(rows, rules))?
+            .or_else(|| indented(rows, rules))
+            .or_else(|| margin(rows, rules))?
     };
     Some(Problem::at(Code::SuspectInput, row.span, message).help(help))
 }
@@ -28,20 +31,40 @@ fn start_of<'a>(row: &Fragment<'a>) -> &'a str {
     &row.text[..row.text.floor_char_boundary(LOOKED_AT)]
 }
 
+fn edges<'r, 'a>(rows: &'r [Fragment<'a>]) -> impl Iterator<Item = &'r Fragment<'a>> {
+    let bottom = rows.len().saturating_sub(EDGE_ROWS).max(EDGE_ROWS.min(rows.len()));
+    rows.iter().take(EDGE_ROWS).chain(&rows[bottom..])
+}
+
+/// A quick test that most boards pass: even rows, with nothing that a suspicion could rest on.
+fn is_plain(rows: &[Fragment<'_>]) -> bool {
+    let is_tile = |byte: u8| !matches!(byte, b' ' | b',' | b';' | b':' | b'"' | b'\'' | b'`' | b'[' | b'{' | b'|' | b'0'..=b'9' | 0x80..);
+    edges(rows).all(|row| row.text.len() == rows[0].text.len() && start_of(row).bytes().all(is_tile))
+}
+
+fn empty_field<'a>(rows: &[Fragment<'a>]) -> Option<Suspicion<'a>> {
+    let row = edges(rows).find(|row| row.text.starts_with(',') || start_of(row).contains(",,"))?;
+    Some((*row, "an empty field of this row is skipped, and is no tile", "write a number in every field"))
+}
+
 fn code<'a>(rows: &[Fragment<'a>], rules: &TileRules) -> Option<Suspicion<'a>> {
     let (first, last) = (*rows.first()?, *rows.last()?);
     if let Some(fence) = [first, last].into_iter().find(|row| row.text.starts_with("```") && !rules.names('`')) {
         let help = "delete it, or put one on each side of the board; if backticks are tiles, list them after `of`";
         return Some((fence, "this code fence is read as a row of the board", help));
     }
+    if ["\"\"\"", "'''"].contains(&first.text) && first.text == last.text {
+        return Some((first, "these quotes are read as a row of the board", "delete them, and those below the board"));
+    }
     let is_wrapped = |row: &Fragment<'_>| {
         let inner = row.text.trim().trim_end_matches([',', ';', '+', ' ']);
-        let pairs = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}'), ('(', ')')];
+        let pairs = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}')];
         let wraps =
             |(open, close): &(char, char)| inner.starts_with(*open) && inner.ends_with(*close) && !rules.names(*open);
         (inner.len() > 2 && pairs.iter().any(wraps)) || (row.text.ends_with([',', ';']) && !inner.contains([',', ';']))
     };
-    let has_literal = || ["[\"", "['", "{\"", "{'", "(\"", " = "].iter().any(|mark| start_of(&first).contains(mark));
+    let has_literal =
+        || ["[\"", "['", "{\"", "{'", "(\"", "('", " = "].iter().any(|mark| start_of(&first).contains(mark));
     let help = "write only the tiles, or one list of quoted rows; if these are tiles, list them after the board's `of`";
     (rows.iter().all(is_wrapped) || has_literal()).then_some((
         first,
@@ -66,7 +89,9 @@ fn size_line<'a>(rows: &[Fragment<'a>], has_numbers: bool) -> Option<Suspicion<'
     let is_size = match numbers[..] {
         [side] if has_numbers => side == height && width > 1,
         [side] => (side == height && width > 1) || (first.text.len() != width && !has_digits()),
-        [a, b, ..] if [a, b] == [height, width] || [b, a] == [height, width] => numbers.len() == 2 || !has_numbers,
+        [a, b, ..] if [a, b] == [height, width] || [b, a] == [height, width] => {
+            !has_numbers || (numbers.len() == 2 && height > 1)
+        }
         _ => !has_digits(),
     };
     let help = "if it is the size, read it first, as in `n: int, m: int, board n by m`; otherwise delete it";
@@ -74,16 +99,16 @@ fn size_line<'a>(rows: &[Fragment<'a>], has_numbers: bool) -> Option<Suspicion<'
 }
 
 fn note<'a>(rows: &[Fragment<'a>]) -> Option<Suspicion<'a>> {
-    let bottom = rows.len().saturating_sub(EDGE_ROWS).max(EDGE_ROWS.min(rows.len()));
-    let edges = || rows.iter().take(EDGE_ROWS).chain(&rows[bottom..]);
-    let plain = || edges().filter(|row| !is_prose(row));
+    let plain = || edges(rows).filter(|row| !is_prose(row));
     let is_foreign = |row: &&Fragment<'_>| {
         let own = || start_of(row).chars().filter(|c| c.is_alphanumeric() || *c == ';');
         let shared = own().filter(|c| plain().any(|other| start_of(other).contains(*c))).count();
         let stands_out = row.text.contains([' ', ':']) || plain().all(|other| other.text.len() != row.text.len());
-        plain().next().is_some() && stands_out && 2 * shared < own().count()
+        let is_title =
+            row.text.contains(' ') && row.text.contains(|c: char| c.is_ascii_digit() || c == ':') && rows.len() == 1;
+        is_title || (plain().next().is_some() && stands_out && 2 * shared < own().count())
     };
-    let row = edges().filter(|row| is_prose(row)).find(is_foreign)?;
+    let row = edges(rows).filter(|row| is_prose(row)).find(is_foreign)?;
     let help = "delete it, or skip such lines with `ignore \"TEXT\"` in the `input` block; if it is a row, list the \
         tiles after the board's `of`";
     Some((*row, "this line looks like a title or a comment, but is read as a row of the board", help))
@@ -92,10 +117,15 @@ fn note<'a>(rows: &[Fragment<'a>]) -> Option<Suspicion<'a>> {
 /// Whether a line is mostly words, begins as a comment does, or is a few numbers.
 fn is_prose(row: &Fragment<'_>) -> bool {
     let text = start_of(row).trim_start();
-    if text.starts_with(';') || numbers_on(row).is_some_and(|numbers| numbers.len() > 1) {
+    if text.starts_with(';') || numbers_on(row).is_some() {
         return true;
     }
-    let text = text.trim_start_matches(['#', '/', '%', '-', '*', '\'', '"', '(', '[', ' ']);
+    // A remark may also stand beside the last wall of a row.
+    let text = text
+        .rsplit("# ")
+        .next()
+        .unwrap_or(text)
+        .trim_start_matches(['#', '/', '%', '-', '*', '\'', '"', '(', '[', ' ']);
     if !text.starts_with(char::is_alphanumeric) || text.ends_with('#') {
         return false;
     }
@@ -124,6 +154,17 @@ fn spaced<'a>(rows: &[Fragment<'a>], rules: &TileRules) -> Option<Suspicion<'a>>
         let help = "delete them; if they are tiles, list them after the board's `of`";
         (*first, "the separators between these tiles are read as tiles too", help)
     })
+}
+
+/// Line numbers, or the marks of a quoted message.
+fn margin<'a>(rows: &[Fragment<'a>], rules: &TileRules) -> Option<Suspicion<'a>> {
+    let has_margin = |row: &Fragment<'_>| {
+        let margin = start_of(row).trim_start().split_once(' ').map_or("", |parts| parts.0);
+        margin == ">" || margin.trim_end_matches([':', '.', '|']).parse::<usize>().is_ok()
+    };
+    let help = "delete them; if they are tiles, list them after the board's `of`";
+    (rows.len() > 1 && !rules.names(' ') && rows.iter().all(has_margin))
+        .then(|| (rows[0], "the numbers or marks before these rows are read as tiles", help))
 }
 
 fn indented<'a>(rows: &[Fragment<'a>], rules: &TileRules) -> Option<Suspicion<'a>> {

@@ -3,9 +3,9 @@
 use super::{Vocabulary, quoted};
 
 /// No label, declaration or type is longer, which keeps the reading of a long line linear.
-const LONGEST: usize = 160;
+pub(super) const LONGEST: usize = 160;
 
-const LABELS: [&str; 5] = ["input", "grid", "board", "maze", "map"];
+const LABELS: [&str; 7] = ["input", "grid", "board", "maze", "map", "level", "puzzle"];
 const KEYWORDS: [&str; 11] =
     ["const", "let", "var", "val", "final", "static", "auto", "char", "string", "local", "export"];
 /// Parts of the names of functions that make a value out of their arguments and add nothing.
@@ -184,18 +184,39 @@ pub(super) fn lists_arguments(constructor: &str) -> bool {
 
 /// `.to_string()`, `.toCharArray()`, `.split("")` and the like.
 pub(super) fn conversion_length(text: &str) -> Option<usize> {
-    let idioms = [".split(\"\")", ".split('')", ".map(&:chars)", " as const"];
+    let idioms = [".split(\"\")", ".split('')", " as const"];
     if let Some(idiom) = idioms.iter().find(|idiom| text.starts_with(**idiom)) {
         return Some(idiom.len());
     }
     let call = start_of(text).strip_prefix('.')?;
     let name = &call[..call.len() - call.trim_start_matches(is_in_name).len()];
+    if name == "map" {
+        return Some(".map".len() + splitter_length(&call[name.len()..])?);
+    }
     let kind = name.strip_prefix("to").map(|kind| kind.trim_start_matches('_').to_ascii_lowercase());
     if !CONVERSIONS.contains(&name) && !kind.is_some_and(|kind| kind == "owned" || is_constructor(&kind)) {
         return None;
     }
-    let after = &call[name.len()..];
-    Some(1 + name.len() + if after.starts_with('(') { group_length(after)? } else { 0 })
+    let mut after = &call[name.len()..];
+    if let Some(types) = after.strip_prefix("::") {
+        after = &types[group_length(types)?..];
+    }
+    Some(1 + call.len() - after.len() + if after.starts_with('(') { group_length(after)? } else { 0 })
+}
+
+/// A closure in brackets that only splits a row into its characters, as `(row => row.split(""))` does.
+fn splitter_length(text: &str) -> Option<usize> {
+    text.trim_start_matches(' ').strip_prefix(['(', '{'])?;
+    let mut depth = 0;
+    let end = text.find(|c| {
+        depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
+        depth == 0 && c != ' '
+    })?;
+    let words = || text[..end].split(|c| !is_in_name(c)).filter(|word| !word.is_empty());
+    let parameter = words().next()?;
+    let splits = |word: &str| matches!(word, "split" | "chars" | "toCharArray" | "Array" | "from" | "collect" | "0");
+    let is_splitter = words().any(splits) || text[..end].contains("[...");
+    (is_splitter && words().all(|word| word == parameter || splits(word))).then_some(end + 1)
 }
 
 pub(super) fn comment_length(text: &str) -> Option<usize> {

@@ -61,6 +61,11 @@ impl Stripper<'_> {
             true
         } else if self.rest().starts_with(['[', '{', '(']) {
             self.list(constructor, position, depth, traits)?
+        } else if depth > 0 && self.rest().starts_with('`') {
+            let start = self.at;
+            self.string(true, depth, traits)?;
+            self.resolve(start, &self.text[start + 1..self.at - 1], false)?;
+            false
         } else if let Some((prefix, is_raw)) = quoted::prefix(self.rest()) {
             traits.has_syntax |= prefix > 0 && depth > 0;
             self.erase_next(prefix);
@@ -95,7 +100,9 @@ impl Stripper<'_> {
         (depth < limits::NESTING).then_some(())?;
         let contents = self.elements(open, may_wrap, depth + 1, traits)?;
         let whole = start..self.at;
-        let wraps = may_wrap && contents.values == 1;
+        // A `std::array` of rows has a second pair of braces.
+        let is_doubled = depth == 0 && self.text[start..].starts_with("{{{") && self.declares_array(start);
+        let wraps = (may_wrap || is_doubled) && contents.values == 1;
         if wraps || (contents.has_key && open == b'{' && position != Position::Element) {
             self.erase(start..start + 1);
             self.erase(whole.end - 1..whole.end);
@@ -110,6 +117,11 @@ impl Stripper<'_> {
             }
         }
         Some(true)
+    }
+
+    fn declares_array(&self, value: usize) -> bool {
+        let before = &self.text[self.text.ceil_char_boundary(value.saturating_sub(lead::LONGEST))..value];
+        before.rsplit('\n').next().is_some_and(|line| line.contains("array<"))
     }
 
     /// Takes everything up to and with the bracket that closes `open`.
@@ -190,7 +202,10 @@ impl Stripper<'_> {
 
     fn string(&mut self, is_raw: bool, depth: usize, traits: &mut Traits) -> Option<()> {
         let rest = self.rest();
-        let raw_length = || rest[1..].find([char::from(rest.as_bytes()[0]), '\n']).map(|end| end + 2);
+        let raw_length = || {
+            let end = 1 + rest[1..].find([char::from(rest.as_bytes()[0]), '\n'])?;
+            (!rest[end..].starts_with('\n')).then_some(end + 1)
+        };
         let Some(length) = (if is_raw { raw_length() } else { quoted::length(rest) }) else {
             self.at += self.rest_of_line().len();
             return None;
