@@ -7,7 +7,10 @@ impl Fragment<'_> {
     /// A whole number may have a point or an exponent.
     #[inline]
     pub fn int(self) -> Result<i64> {
-        self.text.parse().or_else(|_| self.decimal())
+        match self.text.parse() {
+            Ok(int) => Ok(int),
+            Err(_) => self.decimal(),
+        }
     }
 
     #[cold]

@@ -83,7 +83,7 @@ impl<'a> InputCursor<'a> {
     }
 
     /// The next bracket or word.
-    pub fn token(&mut self) -> Option<InputToken> {
+    pub fn token(&mut self) -> Option<InputToken<'a>> {
         self.skip(|c| matches!(c, ' ' | '\t' | '\n' | ','));
         if self.skip_name() {
             self.skip(char::is_whitespace);
@@ -91,7 +91,7 @@ impl<'a> InputCursor<'a> {
         let token = match self.rest().bytes().next()? {
             b'[' | b'{' | b'(' => InputToken::Open,
             b']' | b'}' | b')' => InputToken::Close,
-            _ => return self.word(|_| false).map(|_| InputToken::Word),
+            _ => return self.word(|_| false).map(InputToken::Word),
         };
         self.at += 1;
         Some(token)

@@ -2,7 +2,7 @@
 
 use super::cursor::InputCursor;
 use super::pasted::RESOLVED_QUOTE;
-use super::shape::ListShape;
+use super::shape::InputToken;
 use crate::diagnostic::{Code, Problem, Result, Span, shorten};
 use crate::language::board::{Fragment, RowFormat, Rows, is_separator};
 
@@ -123,13 +123,18 @@ fn opens_rows(cursor: &InputCursor<'_>, list: &InputCursor<'_>, rows: &Rows<'_>)
 
 /// Whether this is a list of several lists, each of several single characters, with nothing after it on its line.
 fn is_table(mut list: InputCursor<'_>) -> bool {
-    let opens_row = !list.has_unclosed_list && list.rest()[1..].trim_start().starts_with(['[', '{']);
-    let Some(inside) = opens_row.then(|| list.take_list()).flatten() else { return false };
-    let shape = ListShape::of(inside.clone());
-    let tiles = inside.remainder();
-    let is_last = list.is_at_blank() || list.rest().starts_with(',');
-    is_last
-        && (shape.lists > 1 && shape.words == 0 && shape.depth == 2)
-        && tiles.words().all(|word| word.tile_count() == 1)
-        && tiles.words().count() >= 2 * shape.lists
+    let (mut depth, mut rows, mut tiles) = (0, 0, 0);
+    loop {
+        match (list.token(), depth) {
+            (Some(InputToken::Open), 0 | 1) => depth += 1,
+            (Some(InputToken::Word(word)), 2) if word.tile_count() == 1 => tiles += 1,
+            (Some(InputToken::Close), 2) => {
+                depth = 1;
+                rows += 1;
+            }
+            (Some(InputToken::Close), 1) => break,
+            _ => return false,
+        }
+    }
+    rows > 1 && tiles >= 2 * rows && (list.is_at_blank() || list.rest().starts_with(','))
 }

@@ -62,17 +62,17 @@ impl ListShape {
                     shape.depth = shape.depth.max(depth);
                 }
                 InputToken::Close => depth = (depth - 1).max(1),
-                InputToken::Word => shape.words += usize::from(depth == 1),
+                InputToken::Word(_) => shape.words += usize::from(depth == 1),
             }
         }
         shape
     }
 }
 
-pub(super) enum InputToken {
+pub(super) enum InputToken<'a> {
     Open,
     Close,
-    Word,
+    Word(Fragment<'a>),
 }
 
 /// The ints and words in a round of a `repeat`, if they are always as many.
@@ -119,7 +119,7 @@ fn odd_group(mut cursor: InputCursor<'_>, width: usize, has_cell: bool) -> Optio
                 depth += 1;
                 open = Some((cursor.position() - 1, 0));
             }
-            InputToken::Word => open.as_mut()?.1 += 1,
+            InputToken::Word(_) => open.as_mut()?.1 += 1,
             InputToken::Close => {
                 depth = depth.saturating_sub(1);
                 let Some((start, size)) = open.take() else { continue };

@@ -1,5 +1,7 @@
 //! What an `input` block could take as a value, which must then not be taken for code.
 
+use memchr::{memchr2, memchr3};
+
 use crate::language::board::{IntervalSet, is_separator};
 use crate::language::check::Expr;
 use crate::language::check::program::{InputItem, InputKind};
@@ -81,23 +83,8 @@ impl Vocabulary {
 
     /// Whether `text` might be read without an error although it is code. Elsewhere, code shows by not fitting.
     pub fn might_misread(&self, text: &str) -> bool {
-        // With no early exit within a block, many bytes are compared at once.
-        let mut blocks = text.as_bytes().chunks(4096);
-        if self.takes_any_character {
-            blocks.any(|block| block.iter().fold(false, |found, byte| found | may_be_code(*byte)))
-        } else {
-            blocks.any(|block| block.iter().fold(false, |found, byte| found | (*byte == b'(') | (*byte == b'\\')))
-        }
+        let text = text.as_bytes();
+        let may_have_code = || memchr3(b'[', b'{', b'`', text).is_some() || memchr2(b':', b'=', text).is_some();
+        memchr2(b'(', b'\\', text).is_some() || (self.takes_any_character && may_have_code())
     }
-}
-
-#[inline]
-fn may_be_code(byte: u8) -> bool {
-    (byte == b'(')
-        | (byte == b'[')
-        | (byte == b'{')
-        | (byte == b':')
-        | (byte == b'`')
-        | (byte == b'\\')
-        | (byte == b'=')
 }
