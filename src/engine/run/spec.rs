@@ -105,7 +105,7 @@ impl Spec {
         let instances: Vec<&Instance> = cases.iter().map(|case| &*case.instance).collect();
         let found = lint::with_input(&instances).into_iter();
         let reports = found.map(|(position, warning)| cases[position].error(warning).reports()[0].clone());
-        let place = |report: &Report| (report.line(), report.column());
+        let place = |report: &Report| (report.file().map(str::to_owned), report.line(), report.column());
         reports.filter(|report| self.warnings.iter().all(|known| place(known) != place(report))).collect()
     }
 
