@@ -22,7 +22,7 @@ pub(super) enum Claim {
 /// One for each of `cases` cases. If the only one was `picked` by its number, the file may answer the others too.
 pub(super) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Result<Vec<Claim>> {
     let lines: Vec<(usize, &str)> = (1..).zip(file.text.lines()).collect();
-    let mut claims = match from_json(&file.text) {
+    let mut claims = match from_json(&file.text, picked) {
         Some(claims) => claims,
         None if is_report(&lines) => from_report(file, &lines)?,
         None if cases == 1 => vec![route(&lines)],
@@ -45,6 +45,14 @@ pub(super) fn claims(file: &Source, cases: usize, picked: Option<usize>) -> Resu
     let (routes, cases) = (count(claims.len(), "route"), count(cases, "case"));
     Err(Problem::new(Code::Route, format!("`{}` holds {routes}, for {cases}", file.name))
         .help("give each case's route a line, or a blank line after it; --case picks one case"))
+}
+
+/// Bare labels may also be the routes of all the cases. This is then the paragraph, or else the line, of one.
+pub(super) fn claim_among_others(file: &Source, number: usize) -> Option<Claim> {
+    let lines: Vec<(usize, &str)> = (1..).zip(file.text.trim_end().lines()).collect();
+    let paragraphs: Vec<_> = lines.split(is_blank).filter(|lines| !lines.is_empty()).collect();
+    let parts = if paragraphs.len() > 1 { paragraphs } else { lines.chunks(1).collect() };
+    parts.get(number - 1).filter(|_| parts.len() > 1).map(|lines| route(lines))
 }
 
 fn is_blank(line: &(usize, &str)) -> bool {
@@ -97,19 +105,20 @@ fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
 }
 
 /// Objects of `solve --json` or `run --json`, or arrays of labels.
-fn from_json(text: &str) -> Option<Vec<Claim>> {
-    let claim = |value: serde_json::Result<Value>| {
-        let value = value.ok()?;
+fn from_json(text: &str, picked: Option<usize>) -> Option<Vec<Claim>> {
+    let claim = |value: &Value| {
         if value.get("error").is_some() {
             return Some(Claim::Unanswered);
         }
         if value.get("solved") == Some(&Value::Bool(false)) {
             return Some(Claim::NoSolution);
         }
-        let labels = value.get("moves").or(value.get("output")).unwrap_or(&value).as_array()?;
+        let labels = value.get("moves").or(value.get("output")).unwrap_or(value).as_array()?;
         let labels: Option<Vec<String>> = labels.iter().map(|label| label.as_str().map(printable)).collect();
         Some(Claim::Route { labels: labels?.join("\n"), line: None })
     };
-    let claims: Vec<Claim> = serde_json::Deserializer::from_str(text).into_iter().map(claim).collect::<Option<_>>()?;
+    let values: Vec<Value> = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().ok()?;
+    let own = picked.and_then(|number| values.iter().find(|value| value["case"] == number));
+    let claims: Vec<Claim> = own.map_or(&values[..], std::slice::from_ref).iter().map(claim).collect::<Option<_>>()?;
     Some(claims).filter(|claims| !claims.is_empty())
 }

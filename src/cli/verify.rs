@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
-use super::route_file::{Claim, claims};
+use super::route_file::{Claim, claim_among_others, claims};
 use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Problem, Result, Source, count, listing, read_limited};
 use crate::engine::Case;
@@ -53,7 +53,13 @@ impl Verify {
             let claims = claims(&file, cases.len(), self.chosen.case)?;
             let first = cases.first().map_or(0, |case| case.instance.case);
             let work = |case: &Case, look: Look| {
-                let judgement = Judgement::new(case, &claims[case.instance.case - first], &file.name)?;
+                let mut judgement = Judgement::new(case, &claims[case.instance.case - first], &file.name)?;
+                if judgement.fault.is_some()
+                    && let Some(own) = self.chosen.case.and_then(|number| claim_among_others(&file, number))
+                    && let Ok(valid @ Judgement { fault: None, .. }) = Judgement::new(case, &own, &file.name)
+                {
+                    judgement = valid;
+                }
                 let answer = if json { judgement.json(case) } else { judgement.text(case, look)? };
                 let verdict = match (judgement.unsettled, judgement.fault) {
                     (Some(problem), _) => Err(case.error(problem)),

@@ -121,3 +121,13 @@ fn a_failure_that_is_known_decides_the_status_even_if_nobody_reads_it() {
         assert_eq!(maze.status().unwrap().code(), Some(status), "{command}");
     }
 }
+
+#[test]
+fn one_case_is_verified_from_a_file_that_answers_others_too() {
+    let later_cases = r#"{"case":2,"moves":["+","+"]} {"case":3,"moves":["+","+","+"]}"#;
+    for routes in ["+\n++\n+++\n", "+\n\n+\n+\n\n+++\n", "+\n+\n", later_cases] {
+        let folder = Folder::with_spec(COUNTING).with("cases.txt", "1 2 3").with("routes", routes);
+        let ran = folder.maze(&["verify", "spec.maze", "cases.txt", "--route", "routes", "--case", "2"]);
+        assert_eq!(ran.answer(), "Valid: 2 moves, at a cost of 2. It is optimal.\n", "{routes}");
+    }
+}

@@ -228,7 +228,7 @@ fn a_character_board_is_read_from_a_literal_of_any_language() {
 fn what_could_be_a_value_is_not_taken_for_code() {
     let open = "input { board }\nprint rows, join(tiles())";
     for rows in
-        ["~~~\nS.G\n~~~", "//.\n/*/\n#ab", "a=1\nb:2", "(())\n()()", "1((1,\n),,,(\n,,)))", "[[]].\n[].[]", "`.`\n`.."]
+        ["~~~\nS~G\n~~~", "//.\n/*/\n#ab", "a=1\nb:2", "(())\n()()", "1((1,\n),,,(\n,,)))", "[[]].\n[].[]", "`.`\n`.."]
     {
         assert_reads(open, &[rows], &format!("{} {}", rows.lines().count(), rows.replace('\n', "")));
     }
@@ -357,4 +357,50 @@ fn an_image_is_called_one() {
         assert_names(run(SPEC, start), "is an image");
         assert_names(run(start, ""), "is an image");
     }
+}
+
+#[test]
+fn nothing_is_dropped_merged_or_swapped_without_a_word() {
+    let sokoban = "input { board of \"#@$. \" pad \" \" }\nprint rows";
+    let numbers = "input { board of int }\nprint rows";
+    let lists = "input { repeat { repeat { a: int } } }\nprint len(a)";
+    let doubtful = [
+        (sokoban, "#####\n#@$.# old one\n#####", "is not allowed"),
+        (sokoban, "#####\n#@$.#\n# BB # \n#####", "is not allowed"),
+        (numbers, r#"{"width": 2, "grid": [[0,1],[1,0]]}"#, "read as one row"),
+        (numbers, "grid = [0,1],[1,0]", "read as one row"),
+        (numbers, "int g[2][2] = {0,1,2,3};", "read as one row"),
+        (numbers, "val g = Array(2) { IntArray(3) }", "Array"),
+        (lists, "List.of(List.of(1), new ArrayList<>(5))", "List"),
+        (lists, r#"{"0": [1,2], "1": []}"#, "empty list is left over"),
+        ("input { repeat { a: int } }\nprint a", "auto a = vector<int>(5, 0);", "vector"),
+        ("input { s: text, t: text }\nprint s", r#"{"t": "ab", "s": "cd"}"#, "`t` is read as `s`"),
+        (
+            "input { k: int, board 2 by 2 of int }\nprint k",
+            r#"{"grid": [[0,1],[1,0]], "k": 7}"#,
+            "`grid` is read as `k`",
+        ),
+        ("input { board }\nprint rows", "~~~\nS.#\n~~~", "code fence"),
+        ("input { board of \"S.#\" }\nprint rows", "Input: n = 2, grid = [\"S.\", \"#.\"]", "maze::"),
+    ];
+    for (spec, input, cause) in doubtful {
+        let said = run(spec, input).stderr;
+        assert!(said.contains("maze::") && said.contains(cause) && !said.contains("U+0009"), "{input}\n{said}");
+    }
+}
+
+#[test]
+fn problem_pages_and_strings_of_lines_are_read_in_their_other_forms() {
+    let pages = [
+        "g = [[0,1]]\nOutput: 2\n\ng = [[1]]\nOutput: 1\n",
+        "输入：g = [[0,1]]\n输出：2\n\n输入：g = [[1]]\n输出：1\n",
+    ];
+    for page in pages {
+        assert_eq!(run("input { cases until end; board of int }\nprint cols", page).answer(), "2\n1\n");
+    }
+    let numbers =
+        ["Input\ngrid =\n[[0,1],[2,3]]\nOutput\n2", "std::array<std::array<int, 2>, 2> g = {{ {0,1}, {2,3} }};"];
+    assert_reads("input { board of int }\nprint rows, join(tiles())", &numbers, "2 0123");
+    let lines = [r#"{"grid": "S.\n#G"}"#, r#"{"grid": "S.\r\n#G"}"#, "g = \"\"\"\nS.\n#G\n\"\"\".split()"];
+    assert_reads("input { board of \"S.#G\" }\nprint rows, join(tiles())", &lines, "2 S.#G");
 }

@@ -1,7 +1,7 @@
 //! Finds the best routes among the states that a best-first search met, by expanding them again from the last rank to
 //! the first. That takes at most as long as the search, and needs no parents.
 
-use super::first_route::Guide;
+use super::first_route::{Guide, Moves};
 use super::rank::Rank;
 use crate::diagnostic::Result;
 use crate::engine::graph::{BATCH_STATES, Expansion, Found, Numbering, OnError, Space};
@@ -81,6 +81,10 @@ impl History {
 
 fn first_parent<'a>(space: &dyn Space, level: &'a [u64], child: &[u64], expansion: &mut Expansion) -> Found<&'a [u64]> {
     let shape = space.shape();
+    // The longest routes are corridors, where there is no choice.
+    if shape.count(level) == 1 {
+        return Ok(level);
+    }
     for states in level.chunks(BATCH_STATES * shape.words) {
         expansion.fill(space, states, OnError::Stop);
         let leads_to_child =
@@ -119,7 +123,7 @@ impl Guide for Marked<'_> {
         self.space.starts().chunks(self.space.shape().words).map(|start| self.states.find(start))
     }
 
-    fn moves(&mut self, node: u32) -> Found<Vec<(Option<u32>, i64)>> {
+    fn moves(&mut self, node: u32) -> Found<Moves<u32>> {
         let batch = &mut self.expansion.batch;
         batch.clear();
         self.space.expand(self.states.state(node as usize), batch)?;

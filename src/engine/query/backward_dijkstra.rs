@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeRef, Reversed};
 
 use super::Path;
-use super::first_route::{Guide, first_moves, first_route};
+use super::first_route::{Guide, Moves, first_moves, first_route};
 use super::measure::Counting;
 use super::rank::Rank;
 use super::toposort::measure_acyclic;
@@ -118,9 +118,9 @@ impl Guide for Ranked<'_> {
         (0..self.ranks.starts).map(Some)
     }
 
-    fn moves(&mut self, node: u32) -> Found<Vec<(Option<u32>, i64)>> {
+    fn moves(&mut self, node: u32) -> Found<Moves<u32>> {
         let edges = self.graph.edges(node.into());
-        let mut moves: Vec<_> = edges.map(|edge| (Some(edge.target().index() as u32), *edge.weight())).collect();
+        let mut moves: Moves<u32> = edges.map(|edge| (Some(edge.target().index() as u32), *edge.weight())).collect();
         // petgraph lists the edge that was added last first.
         moves.reverse();
         Ok(moves)

@@ -1,9 +1,14 @@
 //! Which route is first: of those of the least rank, the one that has the earliest start, and then the earliest move at
 //! each step. Every search that gives a route works out how far states are from an end, and leaves the choice to this.
 
+use smallvec::SmallVec;
+
 use super::Path;
 use super::rank::{Rank, total_cost};
 use crate::engine::graph::Found;
+
+/// The target and cost of each move, in order.
+pub(super) type Moves<Node> = SmallVec<[(Option<Node>, i64); 8]>;
 
 /// A graph, and for its nodes the least rank of a route from there to an end.
 pub(super) trait Guide {
@@ -12,8 +17,7 @@ pub(super) trait Guide {
     /// In order. `None` is known not to be on the first route, here and in `moves`.
     fn starts(&self) -> impl Iterator<Item = Option<Self::Node>>;
 
-    /// The target and cost of each move, in order.
-    fn moves(&mut self, node: Self::Node) -> Found<Vec<(Option<Self::Node>, i64)>>;
+    fn moves(&mut self, node: Self::Node) -> Found<Moves<Self::Node>>;
 
     fn rank_to_go(&self, node: Self::Node) -> Option<Rank>;
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::backward_dijkstra::RanksToGo;
 use super::bellman_ford::least_costs;
-use super::first_route::{Guide, first_route};
+use super::first_route::{Guide, Moves, first_route};
 use super::layers::{Layer, Stepper};
 use super::measure::{Any, Count, Counting, CountingBest, Greatest, LeastCost, LeastRank, Measure};
 use super::plan::Excuse;
@@ -214,7 +214,7 @@ impl<T> Guide for Countdown<'_, T> {
         (0..self.graph.starts as u32).map(|start| Some((start, self.moves)))
     }
 
-    fn moves(&mut self, (node, left): Self::Node) -> Found<Vec<(Option<Self::Node>, i64)>> {
+    fn moves(&mut self, (node, left): Self::Node) -> Found<Moves<Self::Node>> {
         Ok(self.graph.moves(node).map(|(target, cost)| (Some((target, left - 1)), cost)).collect())
     }
 

@@ -63,9 +63,21 @@ impl<'a> InputCursor<'a> {
     /// The last word before `value`, which is its label if it has one, and whether a colon follows it.
     pub fn label_of(&self, value: Span) -> (&'a str, bool) {
         let before = self.pasted.get(..value.start as usize).unwrap_or_default();
-        let name = before.trim_end_matches([' ', ':', '=', '"', '\'']);
+        let name = before.trim_end_matches([' ', ':', '=', '"', '\'', '[', '(']);
         let start = name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
         (&name[start..], before[name.len()..].contains(':'))
+    }
+
+    /// The line on which `place` begins, as it was pasted.
+    pub fn pasted_line(&self, place: Span) -> Option<&'a str> {
+        let start = self.pasted.get(..place.start as usize)?.rfind('\n').map_or(0, |end| end + 1);
+        self.pasted[start..].lines().next()
+    }
+
+    /// Whether `value` is the first in a list of lists.
+    pub fn begins_table(&self, value: Span) -> bool {
+        let before = self.text.get(..value.start as usize).unwrap_or_default();
+        before.trim_end().strip_suffix('[').is_some_and(|outer| outer.trim_end().ends_with('['))
     }
 
     pub fn has_symbols(&self) -> bool {

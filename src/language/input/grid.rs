@@ -62,6 +62,16 @@ impl<'a> CaseReader<'_, 'a> {
             })
     }
 
+    /// A warning if the only row of a board of no given size was declared with rows and columns.
+    fn flat_table(&self, rows: &[Fragment<'_>]) -> Option<Problem> {
+        let [row] = rows else { return None };
+        let pasted = self.cursor.pasted_line(row.span).filter(|_| self.cursor.is_stripped())?;
+        ["][", "nrow", "ncol"].iter().any(|mark| pasted.contains(mark)).then(|| {
+            Problem::at(Code::SuspectInput, row.span, "this is read as one row, whatever size it is declared with")
+                .help("give each row brackets of its own, or give the size, as in `board 2 by 3`")
+        })
+    }
+
     fn span_from(&self, start: usize) -> Span {
         let taken = self.cursor.between(start, self.cursor.position());
         taken.slice(taken.text.trim()).span
@@ -114,6 +124,7 @@ impl<'a> CaseReader<'_, 'a> {
         match rows.finish(size.map(|size| size.1), whole, &self.instance.meter) {
             Ok(board) => {
                 self.doubt((!is_checked).then(|| suspect_rows(&lines, rules)).flatten());
+                self.doubt(self.flat_table(&lines));
                 Ok((board, whole))
             }
             Err(problem) => Err(with_cause(problem, suspect_rows(&lines, rules))),

@@ -107,6 +107,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn store(&mut self, input: usize, value: Value, place: Span) {
+        if self.cursor.is_stripped() {
+            self.doubt(self.mislabelled(input, place));
+        }
         self.instance.inputs[input] = Some(value);
         self.places[input] = Some(place);
     }
@@ -134,8 +137,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {
         let word = self.word(name, |_| false)?;
         let int = word.int()?;
-        if word.text.ends_with(".000") || self.cursor.is_stripped() {
-            self.doubt(self.suspect_int(name, word, int));
+        if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
+            let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
+            self.doubt(Some(problem.help("if the point separates thousands, leave it out")));
         }
         if let Some(allowed) = allowed {
             self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span)?;
@@ -143,17 +147,15 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         Ok((int, word.span))
     }
 
-    /// A warning if `word` may be a number of thousands, or stands under the name of another item.
-    fn suspect_int(&self, name: &str, word: Fragment<'_>, int: i64) -> Option<Problem> {
-        if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
-            let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
-            return Some(problem.help("if the point separates thousands, leave it out"));
-        }
-        let (label, is_key) = self.cursor.label_of(word.span);
-        let is_other = |(own, ty): &(Name, Type)| own.text == label && *ty == Type::Int;
-        (is_key && label != name && self.instance.program.inputs.iter().any(is_other)).then(|| {
-            Problem::at(Code::SuspectInput, word.span, format!("`{label}` is read as `{name}`")).help(BY_POSITION)
-        })
+    /// A warning if the value at `place` stands under the key of another item, or is a tile of a board under a key.
+    fn mislabelled(&self, input: usize, place: Span) -> Option<Problem> {
+        let inputs = &self.instance.program.inputs;
+        let (Name { text: name, .. }, ty) = &inputs[input];
+        let (label, is_key) = self.cursor.label_of(place);
+        let is_of_other = is_key && inputs.iter().any(|(other, _)| other.text == label);
+        let is_tile = is_key && *ty == Type::Int && self.rounds == 0 && self.cursor.begins_table(place);
+        (label != name && (is_of_other || is_tile))
+            .then(|| Problem::at(Code::SuspectInput, place, format!("`{label}` is read as `{name}`")).help(BY_POSITION))
     }
 
     /// `allowed` is an int, or a collection of ints.

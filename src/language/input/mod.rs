@@ -52,8 +52,8 @@ pub(crate) fn read_cases(
     };
     let read = |kept: &str| {
         let cursor = InputCursor::new(kept, text, &vocabulary.symbols);
-        let mut instances =
-            read_plain(&unread, block, cursor, unchecked).map_err(|problem| problem.map_spans(in_text))?;
+        let mut instances = read_plain(&unread, block, cursor, unchecked)
+            .map_err(|problem| without_false_tab(problem, kept, text).map_spans(in_text))?;
         for doubt in instances.iter_mut().flat_map(|instance| &mut instance.doubts) {
             *doubt = doubt.clone().map_spans(in_text);
         }
@@ -90,6 +90,18 @@ fn read_plain_or_pasted(
     };
     let Some(code) = stripped.unwrap_or_else(|| strip(text, vocabulary)) else { return Err(plain) };
     read_code(&code).map_err(|pasted| if reach(&pasted) >= reach(&plain) { pasted } else { plain })
+}
+
+/// What is taken away becomes tabs, for which the user is not to be blamed.
+fn without_false_tab(problem: Problem, kept: &str, pasted: &str) -> Problem {
+    let is_tab = |text: &str, span: Span| text.as_bytes().get(span.range()) == Some(b"\t");
+    match problem.span().filter(|span| span.file == FileId::INPUT) {
+        Some(span) if is_tab(kept, span) && !is_tab(pasted, span) => {
+            Problem::at(Code::Input, span, "this line is neither a row of tiles nor a list of rows")
+                .help("give the `input` block an item for each value before the board, and put the rows in one list")
+        }
+        _ => problem,
+    }
 }
 
 /// How far the reading had come.
@@ -142,10 +154,16 @@ fn read_plain(
         }
         meter.poll(None)?;
     }
-    match cursor.left_over() {
-        Some(extra) => Err(too_much(extra, cursor.between(0, extra.span.start as usize).text, block)),
-        None => Ok(instances),
+    let unread_list = cursor.at_list().filter(|_| cursor.is_stripped() && !cursor.has_symbols());
+    if let Some(extra) = cursor.left_over() {
+        return Err(too_much(extra, cursor.between(0, extra.span.start as usize).text, block));
     }
+    if let Some((list, last)) = unread_list.zip(instances.last_mut()) {
+        let bracket = list.between(list.position(), list.position() + 1).span;
+        let problem = Problem::at(Code::SuspectInput, bracket, "this empty list is left over, and is not read");
+        last.doubts.push(problem.help("delete it, or put it in one list with those before it"));
+    }
+    Ok(instances)
 }
 
 /// Takes the closing words, if they are next.

@@ -10,7 +10,7 @@ const LOOKED_AT: usize = 200;
 /// A warning that names the likeliest cause.
 pub(super) fn suspect_rows(rows: &[Fragment<'_>], rules: &TileRules) -> Option<Problem> {
     let (row, message, help) = if rules.numbers {
-        size_line(rows, true).or_else(|| empty_field(rows))?
+        size_line(rows, true).or_else(|| empty_field(rows)).or_else(|| merged_lists(rows))?
     } else if is_plain(rows) {
         return None;
     } else {
@@ -38,7 +38,7 @@ fn edges<'r, 'a>(rows: &'r [Fragment<'a>]) -> impl Iterator<Item = &'r Fragment<
 
 /// A quick test that most boards pass: even rows, with nothing that a suspicion could rest on.
 fn is_plain(rows: &[Fragment<'_>]) -> bool {
-    let is_tile = |byte: u8| !matches!(byte, b' ' | b',' | b';' | b':' | b'"' | b'\'' | b'`' | b'[' | b'{' | b'|' | b'0'..=b'9' | 0x80..);
+    let is_tile = |byte: u8| !matches!(byte, b' ' | b',' | b';' | b':' | b'"' | b'\'' | b'`' | b'[' | b'{' | b'|' | b'~' | b'0'..=b'9' | 0x80..);
     edges(rows).all(|row| row.text.len() == rows[0].text.len() && start_of(row).bytes().all(is_tile))
 }
 
@@ -47,11 +47,23 @@ fn empty_field<'a>(rows: &[Fragment<'a>]) -> Option<Suspicion<'a>> {
     Some((*row, "an empty field of this row is skipped, and is no tile", "write a number in every field"))
 }
 
+fn merged_lists<'a>(rows: &[Fragment<'a>]) -> Option<Suspicion<'a>> {
+    let opens_after_value =
+        |row: &&Fragment<'_>| start_of(row).trim_start_matches(|c: char| !c.is_ascii_digit()).contains(['[', '{', '(']);
+    let help = "read each value that comes before the board, as in `n: int, board of int`; put the rows in one list";
+    Some((*edges(rows).find(opens_after_value)?, "all the values and lists of this line are read as one row", help))
+}
+
 fn code<'a>(rows: &[Fragment<'a>], rules: &TileRules) -> Option<Suspicion<'a>> {
     let (first, last) = (*rows.first()?, *rows.last()?);
     if let Some(fence) = [first, last].into_iter().find(|row| row.text.starts_with("```") && !rules.names('`')) {
         let help = "delete it, or put one on each side of the board; if backticks are tiles, list them after `of`";
         return Some((fence, "this code fence is read as a row of the board", help));
+    }
+    let is_tilde_fence = rows.len() > 2 && [first.text, last.text] == ["~~~"; 2] && !rules.names('~');
+    if is_tilde_fence && rows[1..rows.len() - 1].iter().all(|row| !row.text.contains('~')) {
+        let help = "delete it, and the one below the board; if tildes are tiles, list them after `of`";
+        return Some((first, "this may be a code fence, but is read as a row of the board", help));
     }
     if ["\"\"\"", "'''"].contains(&first.text) && first.text == last.text {
         return Some((first, "these quotes are read as a row of the board", "delete them, and those below the board"));

@@ -5,7 +5,7 @@ use super::{Vocabulary, quoted};
 /// No label, declaration or type is longer, which keeps the reading of a long line linear.
 pub(super) const LONGEST: usize = 160;
 
-const LABELS: [&str; 7] = ["input", "grid", "board", "maze", "map", "level", "puzzle"];
+const LABELS: [&str; 8] = ["input", "输入", "grid", "board", "maze", "map", "level", "puzzle"];
 const KEYWORDS: [&str; 11] =
     ["const", "let", "var", "val", "final", "static", "auto", "char", "string", "local", "export"];
 /// Parts of the names of functions that make a value out of their arguments and add nothing.
@@ -119,18 +119,26 @@ fn label(text: &str, is_first: bool) -> Option<(&str, usize)> {
     let after = start[end..].trim_start_matches("**").strip_prefix([':', '：'])?.trim_start_matches("**");
     let has_number = name.split(' ').any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     let is_heading = after.trim_start_matches(' ').starts_with('\n') || begins_example(name);
-    let is_apart =
-        after.chars().next().is_none_or(|c| c.is_whitespace() || c.is_ascii_digit() || "[{(\"'-".contains(c));
+    let is_apart = start[end..].starts_with('：')
+        || after.chars().next().is_none_or(|c| c.is_whitespace() || c.is_ascii_digit() || "[{(\"'-".contains(c));
     (is_apart && (is_heading || !has_number)).then_some((name, start_of(text).len() - after.len()))
 }
 
+fn has_label(line: &str, names: &[&str]) -> bool {
+    label(line.trim_start(), true).is_some_and(|(name, _)| is_among(name, names))
+}
+
+pub(super) fn begins_output(line: &str) -> bool {
+    line.trim() == "Output" || has_label(line, &["output", "输出"])
+}
+
 pub(super) fn begins_answer(line: &str) -> bool {
-    label(line.trim_start(), true).is_some_and(|(name, _)| is_among(name, &["output", "explanation"]))
+    begins_output(line) || has_label(line, &["explanation", "解释"])
 }
 
 pub(super) fn begins_example(line: &str) -> bool {
     let first_word = line.trim_start_matches([' ', '\t', '*']).split(|c| !is_in_name(c)).next();
-    first_word.is_some_and(|word| is_among(word, &["input", "example", "case"]))
+    first_word.is_some_and(|word| is_among(word, &["input", "example", "case", "输入", "示例"]))
 }
 
 /// A type or a function before a bracket, as in `new int[][] {`, `[][]int{`, `vec![` and `np.array(`.
@@ -182,9 +190,16 @@ pub(super) fn lists_arguments(constructor: &str) -> bool {
     name.ends_with("Of") || name.ends_with(".of") || name.ends_with("asList")
 }
 
+/// Whether this many plain numbers after this constructor are a size, as in `IntArray(5)` and `vector<int>(5, 0)`.
+pub(super) fn takes_size(constructor: &str, numbers: usize) -> bool {
+    let name = constructor.split('<').next().unwrap_or_default();
+    let is_collection = ["Array", "List", "Vector"].iter().any(|kind| name.ends_with(kind));
+    (name.ends_with("vector") && (1..=2).contains(&numbers)) || (is_collection && numbers == 1)
+}
+
 /// `.to_string()`, `.toCharArray()`, `.split("")` and the like.
 pub(super) fn conversion_length(text: &str) -> Option<usize> {
-    let idioms = [".split(\"\")", ".split('')", " as const"];
+    let idioms = [".split(\"\")", ".split('')", ".split()", ".split(\"\\n\")", ".split('\\n')", " as const"];
     if let Some(idiom) = idioms.iter().find(|idiom| text.starts_with(**idiom)) {
         return Some(idiom.len());
     }
@@ -229,6 +244,7 @@ pub(super) fn comment_length(text: &str) -> Option<usize> {
 
 /// Whether a comment has a word in it, as a row of tiles that begins in the same way seldom has.
 pub(super) fn is_wordy(comment: &str) -> bool {
+    let comment = comment.trim_end();
     let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() >= 2;
     let is_closed = !comment.starts_with("/*") || comment.ends_with("*/");
     let is_walled = comment.starts_with('#') && (comment.ends_with('#') || !comment.contains(' '));

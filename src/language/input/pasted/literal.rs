@@ -63,13 +63,13 @@ impl Stripper<'_> {
             self.list(constructor, position, depth, traits)?
         } else if depth > 0 && self.rest().starts_with('`') {
             let start = self.at;
-            self.string(true, depth, traits)?;
+            self.string(true, false, traits)?;
             self.resolve(start, &self.text[start + 1..self.at - 1], false)?;
             false
         } else if let Some((prefix, is_raw)) = quoted::prefix(self.rest()) {
             traits.has_syntax |= prefix > 0 && depth > 0;
             self.erase_next(prefix);
-            self.string(is_raw, depth, traits)?;
+            self.string(is_raw, depth == 0 || (depth == 1 && position == Position::Named), traits)?;
             false
         } else {
             self.word(position != Position::Alone, traits)?;
@@ -100,8 +100,17 @@ impl Stripper<'_> {
         (depth < limits::NESTING).then_some(())?;
         let contents = self.elements(open, may_wrap, depth + 1, traits)?;
         let whole = start..self.at;
+        let inside = self.text[start + 1..].trim_start();
+        if may_wrap
+            && inside.starts_with(|c: char| c.is_ascii_digit())
+            && lead::takes_size(constructor, contents.values)
+        {
+            return None;
+        }
         // A `std::array` of rows has a second pair of braces.
-        let is_doubled = depth == 0 && self.text[start..].starts_with("{{{") && self.declares_array(start);
+        let is_doubled = depth == 0
+            && inside.strip_prefix('{').is_some_and(|rows| rows.trim_start().starts_with('{'))
+            && self.declares_array(start);
         let wraps = (may_wrap || is_doubled) && contents.values == 1;
         if wraps || (contents.has_key && open == b'{' && position != Position::Element) {
             self.erase(start..start + 1);
@@ -200,7 +209,7 @@ impl Stripper<'_> {
         (!word.is_empty()).then_some(())
     }
 
-    fn string(&mut self, is_raw: bool, depth: usize, traits: &mut Traits) -> Option<()> {
+    fn string(&mut self, is_raw: bool, is_outermost: bool, traits: &mut Traits) -> Option<()> {
         let rest = self.rest();
         let raw_length = || {
             let end = 1 + rest[1..].find([char::from(rest.as_bytes()[0]), '\n'])?;
@@ -221,7 +230,7 @@ impl Stripper<'_> {
             // A mirror maze or a path has the other escapes by chance.
             traits.has_syntax |= ["\\\\", "\\\"", "\\'", "\\u"].iter().any(|escape| written.contains(escape));
             traits.has_syntax |= plain.contains('\n') && !self.vocabulary.takes_any_word;
-            self.resolve(start, &plain, depth == 0)?;
+            self.resolve(start, &plain, is_outermost)?;
         }
         let is_apart = self.rest().chars().next().is_none_or(|c| is_separator(c) || ";./#".contains(c));
         is_apart.then_some(())

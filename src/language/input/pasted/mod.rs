@@ -116,7 +116,7 @@ impl<'a> Stripper<'a> {
         let line = self.rest_of_line();
         if self.vocabulary.lists_all_of(line) {
             self.at += line.len();
-        } else if markdown::is_code_fence(line) {
+        } else if markdown::is_code_fence(line) || line.trim() == "Input" {
             self.erase_next(line.len());
         } else if lead::begins_answer(line) {
             self.answer();
@@ -128,8 +128,20 @@ impl<'a> Stripper<'a> {
 
     /// On a problem page, the answer and its explanation run up to the next example.
     fn answer(&mut self) {
-        let lines = self.rest().split_inclusive('\n').take_while(|line| !lead::begins_example(line));
-        let answer = &self.rest()[..lines.map(str::len).sum()];
+        let mut end = 0;
+        let mut first_gap = None;
+        for line in self.rest().split_inclusive('\n').take_while(|line| !lead::begins_example(line)) {
+            // An example has come in between, under a heading of its own or none.
+            if end > 0 && lead::begins_output(line) {
+                end = first_gap.unwrap_or(self.rest_of_line().len());
+                break;
+            }
+            if line.trim().is_empty() {
+                first_gap.get_or_insert(end);
+            }
+            end += line.len();
+        }
+        let answer = &self.rest()[..end];
         self.erase_next(answer.trim_end_matches('\n').len());
     }
 
@@ -158,7 +170,8 @@ impl<'a> Stripper<'a> {
         let Some(length) = comment_length(self.rest()) else { return false };
         let comment = self.at..self.at + length;
         let text = &self.text[comment.clone()];
-        if follows_code || (is_wordy(text) && !self.vocabulary.is_open()) {
+        let may_be_row = self.vocabulary.is_open() || self.vocabulary.lists_all_of(&text[..1]);
+        if follows_code || (is_wordy(text) && !may_be_row) {
             self.erase_comment(comment);
         } else if is_wordy(text) || (is_first && text.starts_with("// ")) {
             self.remarks.push(comment);

@@ -27,6 +27,7 @@ pub(super) fn prefix(text: &str) -> Option<(usize, bool)> {
 /// `None` if a backslash begins no escape, and so must stand for itself.
 pub(super) fn unescape(text: &str) -> Option<String> {
     let mut plain = String::new();
+    let text = text.replace(r"\r\n", r"\n");
     let mut rest = text.chars();
     while let Some(c) = rest.next() {
         plain.push(if c == '\\' { escaped(&mut rest)? } else { c });
