@@ -1,5 +1,6 @@
 //! A place in the input, from which words and lines are taken.
 
+use super::name::{begins_name, is_in_name};
 use super::pasted::RESOLVED_QUOTE;
 use super::shape::InputToken;
 use crate::diagnostic::{FileId, Span};
@@ -64,7 +65,7 @@ impl<'a> InputCursor<'a> {
     pub fn label_of(&self, value: Span) -> (&'a str, bool) {
         let before = self.pasted.get(..value.start as usize).unwrap_or_default();
         let name = before.trim_end_matches([' ', ':', '=', '"', '\'', '[', '(']);
-        let start = name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        let start = name.trim_end_matches(is_in_name).len();
         (&name[start..], before[name.len()..].contains(':'))
     }
 
@@ -126,13 +127,10 @@ impl<'a> InputCursor<'a> {
     /// Skips a `name =`, if one is next.
     pub fn skip_name(&mut self) -> bool {
         let rest = self.rest();
-        if !rest.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+        if !rest.starts_with(begins_name) {
             return false;
         }
-        let after = rest
-            .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
-            .trim_start_matches([' ', '\t'])
-            .strip_prefix('=');
+        let after = rest.trim_start_matches(is_in_name).trim_start_matches([' ', '\t']).strip_prefix('=');
         let Some(after) = after else { return false };
         self.at = self.text.len() - after.len();
         true

@@ -4,6 +4,7 @@ mod cursor;
 mod grid;
 mod item;
 mod listed;
+mod name;
 mod pasted;
 mod repeat;
 mod shape;

@@ -1,6 +1,7 @@
 //! Measures the pieces of code that stand before and after a value.
 
 use super::{Vocabulary, quoted};
+use crate::language::input::name::{begins_name, is_in_name, leading_name};
 
 /// No label, declaration or type is longer, which keeps the reading of a long line linear.
 pub(super) const LONGEST: usize = 160;
@@ -28,14 +29,6 @@ pub(super) enum Lead {
 
 fn start_of(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST)]
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn begins_name(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
 }
 
 /// What introduces a value, and its length.
@@ -88,7 +81,7 @@ fn assignment_length(text: &str) -> Option<usize> {
                 let is_apart = text[..at].ends_with([' ', ':']) && rest[group.len()..].starts_with(' ');
                 (!is_apart || group.contains(char::is_alphabetic)).then_some(group.len())?
             }
-            _ if begins_name(next) => rest.len() - rest.trim_start_matches(is_in_name).len(),
+            _ if begins_name(next) => leading_name(rest).len(),
             ' ' | '\t' | '$' | '@' | '&' | '*' | '.' | ':' | '?' => 1,
             _ => return None,
         };
@@ -137,8 +130,8 @@ pub(super) fn begins_answer(line: &str) -> bool {
 }
 
 pub(super) fn begins_example(line: &str) -> bool {
-    let first_word = line.trim_start_matches([' ', '\t', '*']).split(|c| !is_in_name(c)).next();
-    first_word.is_some_and(|word| is_among(word, &["input", "example", "case", "输入", "示例"]))
+    let first_word = leading_name(line.trim_start_matches([' ', '\t', '*']));
+    is_among(first_word, &["input", "example", "case", "输入", "示例"])
 }
 
 /// A type or a function before a bracket, as in `new int[][] {`, `[][]int{`, `vec![` and `np.array(`.
@@ -159,7 +152,7 @@ pub(super) fn constructor_length(text: &str) -> Option<usize> {
             '[' => size_length(rest)?,
             '<' => group_length(rest)?,
             _ if begins_name(next) => {
-                name = &rest[..rest.len() - rest.trim_start_matches(is_in_name).len()];
+                name = leading_name(rest);
                 name.len()
             }
             '.' | ':' | '!' | '&' | '@' | '%' if !name.is_empty() || (at == 0 && next != '.') => 1,
@@ -204,7 +197,7 @@ pub(super) fn conversion_length(text: &str) -> Option<usize> {
         return Some(idiom.len());
     }
     let call = start_of(text).strip_prefix('.')?;
-    let name = &call[..call.len() - call.trim_start_matches(is_in_name).len()];
+    let name = leading_name(call);
     if name == "map" {
         return Some(".map".len() + splitter_length(&call[name.len()..])?);
     }

@@ -170,7 +170,7 @@ impl<'a> Stripper<'a> {
         let Some(length) = comment_length(self.rest()) else { return false };
         let comment = self.at..self.at + length;
         let text = &self.text[comment.clone()];
-        let may_be_row = self.vocabulary.is_open() || self.vocabulary.lists_all_of(&text[..1]);
+        let may_be_row = self.vocabulary.takes_any_character || self.vocabulary.lists_all_of(&text[..1]);
         if follows_code || (is_wordy(text) && !may_be_row) {
             self.erase_comment(comment);
         } else if is_wordy(text) || (is_first && text.starts_with("// ")) {

@@ -16,7 +16,7 @@ pub(in crate::language::input) struct Vocabulary {
     /// The names of the items.
     pub(super) names: Vec<String>,
     /// Whether a board, a grid or a text may hold any character.
-    takes_any_character: bool,
+    pub(super) takes_any_character: bool,
     /// Whether a text may hold any character.
     pub(super) takes_any_word: bool,
     /// Whether a text of any characters comes before another item, as a label would.
@@ -71,10 +71,6 @@ impl Vocabulary {
         let characters = texts.to_string();
         self.listed = self.listed.union(&characters.chars().map(|c| c as i64).collect());
         characters
-    }
-
-    pub(super) fn is_open(&self) -> bool {
-        self.takes_any_character
     }
 
     pub(super) fn lists_all_of(&self, line: &str) -> bool {
