@@ -6,12 +6,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::files::save_picture;
-use super::options::{Files, Search, load};
+use super::options::{Files, load};
 use super::tally::CaseTally;
 use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count};
 use crate::engine::{Case, Input, Settings, Spec, for_each_case};
-use crate::language::check::Expr;
+use crate::language::check::{Expr, LoadOptions};
 use crate::platform::release_free_memory;
 use crate::tools::render::{Ink, Line, Look};
 
@@ -29,8 +29,8 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
-    pub fn cases(&self, console: &Console, search: &Search, settings: &Settings) -> Result<Vec<Case>, Failure> {
-        let spec = load(console, &self.files.spec, &search.load_options(), settings)?;
+    pub fn cases(&self, console: &Console, options: &LoadOptions, settings: &Settings) -> Result<Vec<Case>, Failure> {
+        let spec = load(console, &self.files.spec, options, settings)?;
         self.cases_of(console, &spec, &self.files.read_input(console, &spec)?, settings)
     }
 

@@ -42,7 +42,7 @@ impl Graph {
                 };
                 Ok(Handled::from(answer))
             };
-            let cases = self.chosen.cases(console, &self.search, settings)?;
+            let cases = self.chosen.cases(console, &self.search.load_options(), settings)?;
             if cases.len() > 1 && !json {
                 console.remark(format!(
                     "The input has {} cases, so this is as many graphs, which `dot -Tsvg` cannot make into one picture: \

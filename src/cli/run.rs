@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
-use super::options::{Search, load};
+use super::options::Search;
 use super::{CommandResult, Console, Verdict};
 use crate::engine::Case;
 use crate::language::check::LoadOptions;
@@ -30,9 +30,7 @@ impl Run {
     pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let options = LoadOptions { prints: self.expressions.clone(), ..self.search.load_options() };
-            let spec = load(console, &self.chosen.files.spec, &options, settings)?;
-            let cases =
-                self.chosen.cases_of(console, &spec, &self.chosen.files.read_input(console, &spec)?, settings)?;
+            let cases = self.chosen.cases(console, &options, settings)?;
             let (json, keep_going) = (console.json, self.sequence.keep_going);
             if let ([case], false, false) = (&cases[..], json, keep_going) {
                 return stream(case, console);

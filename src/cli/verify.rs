@@ -41,14 +41,14 @@ struct Judgement {
     /// Why it is not valid.
     fault: Option<String>,
     shortest: Option<i64>,
-    /// What kept the search from judgement `shortest`.
+    /// What kept the search from finding `shortest`.
     unsettled: Option<Problem>,
 }
 
 impl Verify {
     pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
-            let cases = self.chosen.cases(console, &self.search, settings)?;
+            let cases = self.chosen.cases(console, &self.search.load_options(), settings)?;
             let (file, json) = (self.read_route(&cases)?, console.json);
             let claims = claims(&file, cases.len(), self.chosen.case)?;
             let first = cases.first().map_or(0, |case| case.instance.case);

@@ -37,7 +37,7 @@ impl Play {
             // The clock limits each search for a hint, not the player, and progress would spoil the screen.
             let hints = Limits { progress: None, ..settings.limits.clone() };
             let untimed = Settings { limits: Limits { time: None, ..hints.clone() }, ..settings.clone() };
-            let cases = self.chosen.cases(console, &self.search, &untimed)?;
+            let cases = self.chosen.cases(console, &self.search.load_options(), &untimed)?;
             if !stdout().is_terminal() {
                 let problem = Problem::new(Code::Usage, "`maze play` needs a terminal");
                 return Err(problem.help("`maze solve --steps` writes a solution to a file or a pipe").into());
