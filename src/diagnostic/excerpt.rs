@@ -6,7 +6,7 @@
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::wording::printable_char;
-use super::{FileId, Source, Sources, Span, printable};
+use super::{FileId, Source, Sources, Span, line_start, printable};
 
 const WIDTH: usize = 110;
 const LEAD: usize = 40;
@@ -67,11 +67,10 @@ impl Passage {
     fn around(source: &Source, span: Span, base: usize) -> Self {
         let text = &source.text;
         let (line, column) = source.line_and_column(span.start as usize);
-        let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |end| end + 1);
-        let mut start = line_start(span.start as usize);
+        let mut start = line_start(text, span.start as usize);
         let before = usize::from(start > 0);
         if before == 1 {
-            start = line_start(start - 1);
+            start = line_start(text, start - 1);
         }
         let skip = if column > WIDTH - LEAD / 2 { column - LEAD } else { 0 };
         let mut passage = Self {

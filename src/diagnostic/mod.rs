@@ -12,7 +12,7 @@ pub(crate) use encoding::read_limited;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::utf16;
 pub use report::{Error, Report};
-pub(crate) use source::{FileId, Mark, Source, Sources, Span};
+pub(crate) use source::{FileId, Mark, Source, Sources, Span, line_start};
 pub(crate) use wording::{
     closest, count, describe_char, is_selector, listing, printable, quoted_elements, quoted_text, shorten,
 };

@@ -62,8 +62,7 @@ impl Source {
     /// The line and the column in characters, both from 1.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        (before.matches('\n').count() + 1, before[line_start(before, before.len())..].chars().count() + 1)
     }
 }
 
@@ -113,4 +112,8 @@ impl Sources {
         };
         labels.iter().filter_map(mark).collect()
     }
+}
+
+pub(crate) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |end| end + 1)
 }

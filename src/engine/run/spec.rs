@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Case, Settings};
-use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span};
+use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span, line_start};
 use crate::language::check::program::Example;
 use crate::language::check::{Checked, LoadOptions, Program, check, read_file};
 use crate::language::eval::Instance;
@@ -52,7 +52,7 @@ impl Input {
         let in_spec = |offset: u32| {
             let before = self.source.text.get(..offset as usize)?;
             let line = self.lines.get(before.matches('\n').count())?;
-            Some(line.part(before.len() - before.rfind('\n').map_or(0, |end| end + 1), 0))
+            Some(line.part(before.len() - line_start(before, before.len()), 0))
         };
         let moved =
             |span: Span| Some(in_spec(span.start)?.to(in_spec(span.end)?)).filter(|_| span.file == FileId::INPUT);

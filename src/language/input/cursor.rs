@@ -3,7 +3,7 @@
 use super::name::{begins_name, is_in_name};
 use super::pasted::RESOLVED_QUOTE;
 use super::shape::InputToken;
-use crate::diagnostic::{FileId, Span};
+use crate::diagnostic::{FileId, Span, line_start};
 use crate::language::board::{Fragment, is_separator};
 
 #[derive(Clone)]
@@ -71,8 +71,8 @@ impl<'a> InputCursor<'a> {
 
     /// The line on which `place` begins, as it was pasted.
     pub fn pasted_line(&self, place: Span) -> Option<&'a str> {
-        let start = self.pasted.get(..place.start as usize)?.rfind('\n').map_or(0, |end| end + 1);
-        self.pasted[start..].lines().next()
+        let before = self.pasted.get(..place.start as usize)?;
+        self.pasted[line_start(before, before.len())..].lines().next()
     }
 
     /// Whether `value` is the first in a list of lists.

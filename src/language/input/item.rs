@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::BY_POSITION;
 use super::cursor::InputCursor;
-use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, shorten};
+use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, line_start, shorten};
 use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, Op, Type};
@@ -173,7 +173,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn would_fit_swapped(&self, int: i64, allowed: &Value) -> bool {
         let read = self.cursor.between(0, self.cursor.position()).text;
         let mut line = self.cursor.clone();
-        line.seek(read.rfind('\n').map_or(0, |end| end + 1));
+        line.seek(line_start(read, read.len()));
         let Some(sizes) = line.line() else { return false };
         let ints: Vec<i64> = sizes.words().map_while(|word| word.int().ok()).collect();
         let is_read = matches!(self.instance.program.board, Some(Board { source: BoardSource::Input, .. }));
@@ -262,10 +262,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         }
         if problem.labels.is_empty() {
             let taken = self.cursor.between(0, self.cursor.position()).text.trim_end_matches(is_separator);
-            problem = problem.label(
-                Span::new(FileId::INPUT, taken.rfind('\n').map_or(0, |end| end + 1), taken.len()),
-                "read as far as here",
-            );
+            problem = problem
+                .label(Span::new(FileId::INPUT, line_start(taken, taken.len()), taken.len()), "read as far as here");
         }
         Err(problem.label(condition.span, "this is false"))
     }

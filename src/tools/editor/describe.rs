@@ -1,8 +1,7 @@
 //! What the editor shows about a name: how it is declared, and its documentation.
 
 use super::keywords::Keyword;
-use super::text::line_start;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, line_start};
 use crate::language::check::Type;
 use crate::language::check::builtins::{self, Kind};
 use crate::language::check::recording::{Names, Role};

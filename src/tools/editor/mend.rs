@@ -1,8 +1,8 @@
 //! Makes a half-typed spec parse, so that the checker can say what its names mean.
 
 use super::document::Document;
-use super::text::{line_start, word_at};
-use crate::diagnostic::FileId;
+use super::text::word_at;
+use crate::diagnostic::{FileId, line_start};
 use crate::language::check::recording::{Names, PROBE};
 use crate::language::syntax::{Nesting, first_word, parse_file};
 

@@ -18,4 +18,3 @@ pub(crate) use document::Document;
 pub(crate) use navigation::{DefinitionSite, definition, hover};
 pub(crate) use reports::{reports, use_leading_to};
 pub(crate) use signature::{Signature, signature_help};
-pub(crate) use text::line_start;

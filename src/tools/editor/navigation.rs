@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::describe::Description;
 use super::document::Document;
 use super::resolve::resolve;
-use super::text::{line_start, word_at};
-use crate::diagnostic::{FileId, Source};
+use super::text::word_at;
+use crate::diagnostic::{FileId, Source, line_start};
 use crate::language::check::LIBRARIES;
 use crate::language::syntax::{Nesting, first_word};
 

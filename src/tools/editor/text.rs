@@ -1,4 +1,4 @@
-//! The words and lines of a text.
+//! The words of a text.
 
 use std::ops::Range;
 
@@ -9,8 +9,4 @@ pub(super) fn word_at(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.split_at(offset);
     let rest = after.len() - after.trim_start_matches(is_name_character).len();
     before.trim_end_matches(is_name_character).len()..offset + rest
-}
-
-pub(crate) fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |end| end + 1)
 }

@@ -2,7 +2,7 @@
 
 use lsp_types::{Position, Range};
 
-use crate::tools::editor::line_start;
+use crate::diagnostic::line_start;
 
 pub(super) fn units(text: &str) -> u32 {
     text.encode_utf16().count() as u32
