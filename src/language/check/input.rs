@@ -65,7 +65,8 @@ impl Checker {
                 InputKind::Grid { input, fenced: *fenced, size, tiles: tiles.into() }
             }
             A::Repeat(count, lines) => self.repeat(count.as_ref(), lines, block),
-            A::Require(condition) => InputKind::Require(self.typed(condition, &Type::Bool, "`require`")),
+            A::IgnoreOthers => return None,
+            A::Require(condition, _reason) => InputKind::Require(self.typed(condition, &Type::Bool, "`require`")),
             A::Ignore(prefix) if prefix.text.is_empty() => {
                 self.report(
                     Problem::at(Code::Misplaced, prefix.span, "this would ignore every line")

@@ -13,6 +13,7 @@ mod foreign;
 pub(crate) mod host;
 mod inline;
 mod input;
+pub(crate) mod input_block;
 mod item;
 mod load;
 mod op;

@@ -106,10 +106,12 @@ pub(crate) enum InputKind {
         clauses: Vec<BoardClause>,
     },
     Repeat(Option<Expr>, Vec<InputLine>),
-    Require(Expr),
+    /// With the reason after its `else`.
+    Require(Expr, Option<Expr>),
     CasesCounted(Option<Expr>),
     CasesUntil(Option<Literal>),
     Ignore(Literal),
+    IgnoreOthers,
 }
 
 #[derive(Clone, Debug)]

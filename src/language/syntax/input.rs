@@ -18,12 +18,13 @@ fn entry(node: ParseNode<'_>) -> Result<InputEntry> {
         Rule::named_entry => named(first.name(), parts.node())?,
         Rule::board_entry => grid(None, &parts.node())?,
         Rule::repeat_entry => InputKind::Repeat(parts.optional_expression()?, block(parts.node())?),
+        Rule::ignore_entry if parts.has(Rule::kw_others) => InputKind::IgnoreOthers,
         Rule::ignore_entry => InputKind::Ignore(literal(parts.node())?),
         Rule::cases_entry => match parts.node().rule() {
             Rule::kw_counted => InputKind::CasesCounted(parts.optional_expression()?),
             _ => InputKind::CasesUntil(parts.optional(Rule::text).map(literal).transpose()?),
         },
-        _ => InputKind::Require(parts.expression()?),
+        _ => InputKind::Require(parts.expression()?, parts.optional_expression()?),
     };
     Ok(InputEntry { kind, span: node.span() })
 }
