@@ -6,6 +6,8 @@ pub(crate) const NESTING: usize = 256;
 pub(crate) const EXPRESSION_DEPTH: usize = 2_000;
 /// Expressions and statements of a spec once every `fn` and `rule` is inlined.
 pub(crate) const INLINED_SIZE: usize = 2_000_000;
+/// Parts of a tuple, with those of the tuples and collections inside it.
+pub(crate) const TYPE_SIZE: usize = 1_000;
 /// Moves in a spec, and locals that are visible at once.
 pub(crate) const NAMES: usize = 5_000;
 /// Bytes in one spec file.

@@ -68,6 +68,8 @@ pub enum Value {
     Set(Vec<Value>),
     /// A map's keys and values, in ascending order of key.
     Map(Vec<(Value, Value)>),
+    /// A tuple, unless it is of two ints, which are a cell.
+    Tuple(Vec<Value>),
 }
 
 impl Value {
@@ -85,6 +87,7 @@ impl Value {
             eval::Value::Direction(offset) => Self::Direction(Direction::new(offset.row, offset.col)),
             eval::Value::List(_) => Self::List(elements()?),
             eval::Value::Set(_) => Self::Set(elements()?),
+            eval::Value::Tuple(parts) => Self::Tuple(parts.iter().map(inner).collect::<Result<_>>()?),
             eval::Value::Map(map) => {
                 Self::Map(map.entries().map(|(key, value)| Ok((inner(&key)?, inner(&value)?))).collect::<Result<_>>()?)
             }

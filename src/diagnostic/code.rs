@@ -64,6 +64,7 @@ codes! {
     OutOfRange Error "out_of_range" "lists and texts are indexed from 0";
     Domain Error "domain" "widen the domain, or `require` that the value fits before assigning it";
     Negative Error "negative" "it must be 0 or more";
+    Colour Error "colour" "a colour is a CSS name such as \"teal\", or \"#rrggbb\"";
     OffBoard Error "off_board" "test the cell with `inside(c)` first";
     Ambiguous Error "ambiguous" "`cells(…)` gives all of them";
     EndlessLoop Error "endless_loop" "make sure that the loop comes to an end";
@@ -82,6 +83,7 @@ codes! {
     AbsentTile Warning "absent_tile" "compare it with the tiles of the board";
     GoalOffBoard Warning "goal_off_board" "a cell is written (row, col), and counts from 1 unless the spec says `origin 0`";
     SuspectInput Warning "suspect_input" "compare the input with the spec's `input` block";
+    StaleDistances Warning "stale_distances" "give the cells that a step may enter now, as in `through: cells(\".\")`, or use `flood`";
     CommentedDivision Warning "commented_division" "divide with `/`, which rounds down";
 
     StateLimit Limit "state_limit" "raise `--max-states`, or make the state smaller";

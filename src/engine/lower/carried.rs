@@ -157,7 +157,7 @@ fn moved_piece(statement: &Statement) -> Option<&Expr> {
     match &statement.kind {
         S::Assign(Place::Piece(piece), _) | S::Remove(piece) => Some(piece),
         S::Assign(Place::Local(_) | Place::Var(_) | Place::Tile(_) | Place::Cost | Place::Label, _) => None,
-        S::Require(_) | S::Let(..) | S::Spend(..) | S::Refill(..) | S::Break => None,
+        S::Require(..) | S::Update(_) | S::Return(_) | S::Let(..) | S::Spend(..) | S::Refill(..) | S::Break => None,
         S::If(..) | S::While(..) | S::For(..) | S::Block(_) => None,
         // These bail out.
         S::Host(_) | S::Print(_) => None,

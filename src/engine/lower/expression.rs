@@ -52,17 +52,11 @@ impl Lowering<'_> {
             ExprKind::Otherwise(first, fallback) => self.otherwise(first, fallback),
             ExprKind::Let(bindings, body) => self.inlined_call(bindings, body),
             ExprKind::Gather(gathering, clauses, element) => self.gather(expr, *gathering, clauses, element),
-            ExprKind::Query(_) | ExprKind::Invalid => self.ir.bail(),
+            ExprKind::Body(_) | ExprKind::Query(_) | ExprKind::Invalid => self.ir.bail(),
         }
     }
 
     fn application(&mut self, op: Op, arguments: &[Expr]) -> Lowered<Symbol> {
-        if op == Op::Index
-            && let Some((var, bank)) = self.list_var(&arguments[0])
-        {
-            let position = self.list_position(bank, &arguments[1])?;
-            return Ok(self.var_element(var, position));
-        }
         if let Some(reduced) = self.reduced_comprehension(op, arguments) {
             return reduced;
         }
@@ -101,29 +95,10 @@ impl Lowering<'_> {
         self.value(body)
     }
 
-    /// If `expr` is a list `var` that is kept inline, which var and where.
-    pub(super) fn list_var(&self, expr: &Expr) -> Option<(usize, BankId)> {
-        let ExprKind::Var(var) = expr.kind else { return None };
-        matches!(self.layout.vars[var], VarSlot::List(_)).then(|| (var, self.banks.vars[var].start))
-    }
-
-    pub(super) fn list_position(&mut self, bank: BankId, position: &Expr) -> Lowered<Id> {
-        let position = self.value(position)?;
-        let length = self.ir.constant(self.env.stored[bank].layout.len as i64);
-        self.position_in(&position, length)
-    }
-
     fn var(&mut self, var: usize) -> Lowered<Symbol> {
         match self.layout.vars[var] {
             VarSlot::One(_) => Ok(self.var_element(var, ZERO)),
-            VarSlot::List(bank) => {
-                let mut items = Vec::new();
-                for position in 0..bank.len {
-                    let position = self.ir.constant(position as i64);
-                    items.push(GuardedItem::always(self.var_element(var, position)));
-                }
-                Ok(Symbol::list(items))
-            }
+            VarSlot::List(_) => self.ir.bail(),
             VarSlot::Set(bank) if bank.len == 0 => Ok(Symbol::Constant(Value::set(Vec::new()))),
             VarSlot::Set(_) => {
                 let words = self.banks.vars[var].clone().map(|bank| self.read(bank, ZERO)).collect();

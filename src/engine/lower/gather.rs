@@ -49,6 +49,7 @@ impl Lowering<'_> {
             Gathering::All => self.aggregate(Aggregate::All, clauses, element),
             Gathering::Any => self.aggregate(Aggregate::Any, clauses, element),
             Gathering::List => self.gathered(clauses, element).map(Symbol::list),
+            Gathering::Map => self.ir.bail(),
             Gathering::Set => self.gathered(clauses, element).map(Symbol::bag),
         }
     }

@@ -66,6 +66,7 @@ impl Lowering<'_> {
             Symbol::Constant(Value::Map(map)) => {
                 let entry = match &**map {
                     Map::Entries(entries) => self.look_in_entries(entries, key)?,
+                    Map::Tree(_) => self.look_in_entries(&map.entries().collect::<Vec<_>>(), key)?,
                     Map::Steps { .. } | Map::Grid { .. } => self.look_in_map(map, key)?,
                 };
                 Some(self.missing_unless(entry.present).map(|()| entry.value))

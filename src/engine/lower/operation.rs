@@ -69,7 +69,7 @@ impl Lowering<'_> {
             // These are only ever folded or tabulated.
             Op::Concat | Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm | Op::Values | Op::Join | Op::Lower | Op::Upper
             | Op::CodePoint | Op::Number | Op::Case | Op::Rows | Op::Cols | Op::TopLeft | Op::BottomRight
-            | Op::AllCells | Op::Distances => None,
+            | Op::AllCells | Op::Distances | Op::Slice | Op::Tuple | Op::Part | Op::Map | Op::Power | Op::Groups | Op::Permutations | Op::Combinations | Op::Split | Op::IntsIn | Op::Substitute | Op::Flood => None,
         }
     }
 }

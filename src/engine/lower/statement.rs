@@ -5,7 +5,7 @@ use super::loops::{LoopBody, size_of_statements};
 use super::symbol::Symbol;
 use super::{Environment, Lowering};
 use crate::engine::puzzle::VarSlot;
-use crate::language::check::{Expr, ExprKind, Op, Place, Slot, Statement, StatementKind};
+use crate::language::check::{Expr, ExprKind, Place, Slot, Statement, StatementKind};
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, statements: &[Statement]) -> Lowered<()> {
@@ -22,7 +22,7 @@ impl Lowering<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Lowered<()> {
         match &statement.kind {
-            StatementKind::Require(condition) => self.require_expr(condition),
+            StatementKind::Require(condition, _) => self.require_expr(condition),
             StatementKind::Let(slot, value) => {
                 let value = self.value(value)?;
                 self.bind(*slot, value);
@@ -44,7 +44,9 @@ impl Lowering<'_> {
             }
             StatementKind::Block(statements) => self.block(statements),
             // Only the evaluator runs rules written in Rust, and no move prints.
-            StatementKind::Host(_) | StatementKind::Print(_) => self.ir.bail(),
+            StatementKind::Host(_) | StatementKind::Update(_) | StatementKind::Return(_) | StatementKind::Print(_) => {
+                self.ir.bail()
+            }
         }
     }
 
@@ -187,29 +189,13 @@ impl Lowering<'_> {
 
     fn assign_var(&mut self, var: usize, value: &Expr) -> Lowered<()> {
         let banks = self.banks.vars[var].clone();
-        if let ExprKind::Apply(Op::Replace, parts) = &value.kind
-            && self.list_var(&parts[0]) == Some((var, banks.start))
-        {
-            let position = self.list_position(banks.start, &parts[1])?;
-            let element = self.value(&parts[2])?;
-            let code = self.code_in_var(var, &element)?;
-            self.write(banks.start, position, code);
-            return Ok(());
-        }
         let value = self.value(value)?;
         match self.layout.vars[var] {
             VarSlot::One(_) => {
                 let code = self.code_in_var(var, &value)?;
                 self.write(banks.start, ZERO, code);
             }
-            VarSlot::List(bank) => {
-                let items = self.whole_items(&value).filter(|items| items.len() == bank.len);
-                let mut codes = Vec::new();
-                for item in self.needed(items)? {
-                    codes.push(self.code_in_var(var, &item)?);
-                }
-                self.replace_fields(banks.start, 0, &codes);
-            }
+            VarSlot::List(_) => return self.ir.bail(),
             VarSlot::Set(_) => {
                 let mask = self.mask(&value, &self.domains[var].clone());
                 let (words, fits) = self.needed(mask)?;

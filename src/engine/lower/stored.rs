@@ -69,7 +69,7 @@ fn banks_of_var(slot: &VarSlot, domain: &Domain) -> Vec<StoredBank> {
     let last_code = domain.len().saturating_sub(1);
     match slot {
         VarSlot::One(field) => vec![StoredBank::of_field(*field, last_code)],
-        VarSlot::List(bank) => vec![StoredBank::new(*bank, last_code)],
+        VarSlot::List(_) => Vec::new(),
         VarSlot::Set(bank) => {
             let word = |first: usize| Field { bits: (bank.len - first).min(64) as u32, ..bank.field(first) };
             (0..bank.len).step_by(64).map(word).map(|field| StoredBank::of_field(field, field.most())).collect()

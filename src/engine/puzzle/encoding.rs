@@ -14,8 +14,8 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    pub fn packed(layout: Layout) -> Self {
-        Self::Packed(Packer::new(layout).into())
+    pub fn packed(layout: Layout, schema: &Schema) -> Self {
+        Self::Packed(Packer::new(layout, schema).into())
     }
 
     pub fn numbered(schema: &Schema) -> Self {

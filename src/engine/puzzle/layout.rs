@@ -2,8 +2,7 @@
 
 use super::narrowing::Changeable;
 use crate::diagnostic::{Result, Span};
-use crate::language::eval::{ABSENT, Domain, Instance, Schema, State, Value};
-use crate::language::syntax::ast::DomainKind;
+use crate::language::eval::{ABSENT, Domain, Instance, Schema, State, Value, VarDomain};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,14 +69,24 @@ pub(crate) enum GroupSlot {
 }
 
 /// Values are kept as their codes in the var's domain.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum VarSlot {
     One(Field),
     /// A bit for each value of the domain.
     Set(Bank),
-    List(Bank),
+    List(ListSlot),
     /// A number given to each value when it is first met, for values too large to keep inline.
     Interned(Field),
+}
+
+/// A list, perhaps of further lists, with room for the longest. What stands at `index` of the list at `position` of one
+/// level is at `position * most + index` of the next. The fields of what is absent hold 0.
+#[derive(Clone, Debug)]
+pub(crate) struct ListSlot {
+    /// For each level, outermost first, by how much each list is longer than the least. It has no bits if that is fixed.
+    pub lengths: Vec<Bank>,
+    /// The codes of the innermost elements. If those are sets, a bank for each word of their bits.
+    pub leaves: Vec<Bank>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,7 +112,8 @@ impl VarSlot {
     pub(super) fn fields(&self) -> Vec<Field> {
         match self {
             Self::One(field) | Self::Interned(field) => vec![*field],
-            Self::Set(bank) | Self::List(bank) => bank.fields(),
+            Self::Set(bank) => bank.fields(),
+            Self::List(list) => list.lengths.iter().chain(&list.leaves).flat_map(|bank| bank.fields()).collect(),
         }
     }
 }
@@ -168,6 +178,29 @@ impl Words {
     fn inline_bank(&mut self, len: u64, bits: u32) -> Option<Bank> {
         (len.saturating_mul(bits.into()) <= 64 * INLINE_WORDS).then(|| self.bank(len as usize, bits))
     }
+
+    /// `None` if it is too large to keep inline.
+    fn list(&mut self, domain: &VarDomain) -> Option<ListSlot> {
+        let mut count: u64 = 1;
+        let mut banks = Vec::new();
+        for lengths in &domain.lists {
+            banks.push((count, bits_for((lengths.most - lengths.least) as u64 + 1)));
+            count = count.checked_mul(lengths.most as u64).filter(|count| *count <= 64 * INLINE_WORDS)?;
+        }
+        let elements = domain.elements.len();
+        if !domain.is_set {
+            banks.push((count, bits_for(elements)));
+        } else if elements <= 64 * INLINE_WORDS {
+            banks.extend((0..elements.max(1)).step_by(64).map(|first| (count, (elements - first).min(64) as u32)));
+        } else {
+            return None;
+        }
+        if banks.iter().map(|(count, bits)| count * u64::from(*bits)).sum::<u64>() > 64 * INLINE_WORDS {
+            return None;
+        }
+        let mut lengths: Vec<Bank> = banks.into_iter().map(|(count, bits)| self.bank(count as usize, bits)).collect();
+        Some(ListSlot { leaves: lengths.split_off(domain.lists.len()), lengths })
+    }
 }
 
 impl Layout {
@@ -191,11 +224,10 @@ impl Layout {
             .map(|(var, added)| narrowed(&schema.vars[var].elements, added, var, starts))
             .collect();
         let vars = schema.vars.iter().zip(&domains).map(|(domain, elements)| {
-            let (count, bits) = (elements.len(), bits_for(elements.len()));
-            match domain.kind {
-                DomainKind::One => Some(VarSlot::One(words.field(bits))),
-                DomainKind::Set => words.inline_bank(count, 1).map(VarSlot::Set),
-                DomainKind::List => words.inline_bank(domain.length as u64, bits).map(VarSlot::List),
+            match (&domain.lists[..], domain.is_set) {
+                ([], false) => Some(VarSlot::One(words.field(bits_for(elements.len())))),
+                ([], true) => words.inline_bank(elements.len(), 1).map(VarSlot::Set),
+                _ => words.list(domain).map(VarSlot::List),
             }
             .unwrap_or_else(|| VarSlot::Interned(words.field(INTERNED_BITS)))
         });

@@ -3,6 +3,7 @@
 mod encoding;
 mod interner;
 mod layout;
+mod lists;
 mod narrowing;
 mod packing;
 mod polarity;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-pub(crate) use layout::{Bank, Field, GroupSlot, Layout, TileSlot, VarSlot};
+pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot};
 pub(crate) use polarity::objection_in_condition;
 pub(crate) use probe::Probe;
 
@@ -38,7 +39,7 @@ impl Puzzle {
     pub fn packed(instance: Arc<Instance>) -> Result<Self> {
         let (schema, starts) = start_states(&instance)?;
         let objections = objections(&instance);
-        let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?);
+        let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?, &schema);
         let mut puzzle = Self { instance, schema, objections, encoding, starts: Vec::new() };
         let mut words = puzzle.encode_all(&starts)?;
         if starts.len() > 1 {

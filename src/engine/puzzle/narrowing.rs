@@ -1,4 +1,4 @@
-//! Finds the cells that moves can write to, and those that they can add to a set, so that a state holds only those.
+//! Finds the cells that moves and start blocks can write to, and those that they can add to a set, so that a state holds only those.
 //!
 //! A cell is pinned down by being a constant, or by a test such as `me on "k"` on the way to the assignment.
 
@@ -79,6 +79,12 @@ impl Changeable {
             narrowing.facts.clear();
         }
         narrowing.block(&program.after);
+        for block in program.start_blocks() {
+            // Nothing is known of the locals around a `from:`.
+            narrowing.locals.clear();
+            narrowing.facts.clear();
+            narrowing.block(block);
+        }
         // A cell that shows a tile only by being written is among the written ones already.
         let written = narrowing.written.and_then(|known| cells(board, known, Some(&[])));
         let added = narrowing.added.into_iter().map(|known| cells(board, known?, written.as_deref())).collect();
@@ -133,8 +139,15 @@ impl Narrowing<'_> {
                 Term::Fixed(value)
             }
             ExprKind::Apply(
-                op
-                @ (Op::CellOf | Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Turn | Op::Cell | Op::Index),
+                op @ (Op::CellOf
+                | Op::Add
+                | Op::Subtract
+                | Op::Multiply
+                | Op::Negate
+                | Op::Turn
+                | Op::Cell
+                | Op::Index
+                | Op::Part),
                 arguments,
             ) if depth > 0 => {
                 let position = (*op == Op::CellOf).then_some(Term::Version(self.positions));
@@ -229,7 +242,7 @@ impl Narrowing<'_> {
     fn statement(&mut self, statement: &Statement) {
         use StatementKind as S;
         match &statement.kind {
-            S::Require(condition) => self.assume(condition),
+            S::Require(condition, _) => self.assume(condition),
             S::Block(body) => self.block(body),
             S::Let(slot, value) => {
                 let known = if value.ty == Type::Cell { self.known(value) } else { None };
@@ -269,7 +282,11 @@ impl Narrowing<'_> {
                 }
                 self.forget(statement);
             }
-            S::Remove(_) | S::Spend(..) | S::Refill(..) | S::Break | S::Print(_) => self.forget(statement),
+            // Only a var that is itself a set is narrowed, and a set has no element to write.
+            S::Update(_) => self.forget(statement),
+            S::Return(_) | S::Remove(_) | S::Spend(..) | S::Refill(..) | S::Break | S::Print(_) => {
+                self.forget(statement)
+            }
         }
     }
 

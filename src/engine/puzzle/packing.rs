@@ -5,10 +5,11 @@ use smallvec::SmallVec;
 use super::interner::Interner;
 use super::{Bank, GroupSlot, Layout, TileSlot, VarSlot};
 use crate::language::board::Board;
-use crate::language::eval::{ABSENT, Instance, State, Value};
+use crate::language::eval::{ABSENT, Instance, Schema, State, Value, VarDomain};
 
 pub(super) struct Packer {
     pub layout: Layout,
+    vars: Vec<VarDomain>,
     /// The values and boards that are too large to keep inline.
     values: Interner<Value>,
     boards: Interner<Vec<(u32, i64)>>,
@@ -28,8 +29,8 @@ fn read_all(bank: Bank, words: &[u64]) -> impl Iterator<Item = u64> {
 }
 
 impl Packer {
-    pub fn new(layout: Layout) -> Self {
-        Self { layout, values: Interner::default(), boards: Interner::default() }
+    pub fn new(layout: Layout, schema: &Schema) -> Self {
+        Self { layout, vars: schema.vars.clone(), values: Interner::default(), boards: Interner::default() }
     }
 
     pub fn interned(&self) -> usize {
@@ -70,8 +71,8 @@ impl Packer {
     }
 
     fn pack_vars(&self, vars: &[Value], words: &mut [u64]) {
-        for ((slot, domain), value) in self.layout.vars.iter().zip(&self.layout.domains).zip(vars) {
-            let code = |value: &Value| domain.code(value).expect("an assignment checks the domain");
+        for (var, (slot, value)) in self.layout.vars.iter().zip(vars).enumerate() {
+            let code = |value: &Value| self.layout.domains[var].code(value).expect("an assignment checks the domain");
             match slot {
                 VarSlot::One(field) => field.put(words, code(value)),
                 VarSlot::Set(bank) => {
@@ -79,11 +80,7 @@ impl Packer {
                         bank.field(code(&item) as usize).put(words, 1);
                     }
                 }
-                VarSlot::List(bank) => {
-                    for (index, item) in value.items().enumerate() {
-                        bank.field(index).put(words, code(&item));
-                    }
-                }
+                VarSlot::List(list) => list.pack(&self.vars[var], 0, 0, value, words),
                 VarSlot::Interned(field) => field.put(words, self.values.number(value)),
             }
         }
@@ -134,14 +131,14 @@ impl Packer {
 
     fn unpack_vars(&self, words: &[u64], state: &mut State) {
         state.vars.clear();
-        for (slot, domain) in self.layout.vars.iter().zip(&self.layout.domains) {
+        for (var, (slot, domain)) in self.layout.vars.iter().zip(&self.layout.domains).enumerate() {
             state.vars.push(match slot {
                 VarSlot::One(field) => domain.value(field.get(words)),
                 VarSlot::Set(bank) => {
                     let members = (0..).zip(read_all(*bank, words)).filter(|(_, bit)| *bit == 1);
-                    Value::Set(members.map(|(code, _)| domain.value(code)).collect::<Vec<Value>>().into())
+                    Value::sorted_set(members.map(|(code, _)| domain.value(code)).collect())
                 }
-                VarSlot::List(bank) => Value::list(read_all(*bank, words).map(|code| domain.value(code)).collect()),
+                VarSlot::List(list) => list.unpack(&self.vars[var], 0, 0, words),
                 VarSlot::Interned(field) => self.values.value(field.get(words)),
             });
         }

@@ -67,11 +67,13 @@ struct Prover {
     locals: HashMap<Slot, Polarity>,
     /// Whether an `otherwise` would catch what is missing here.
     caught: bool,
+    /// That of the `return`s so far of the `fn` being looked at.
+    returned: Polarity,
 }
 
 impl Prover {
     fn new(budget: usize) -> Self {
-        Self { budget, locals: HashMap::new(), caught: false }
+        Self { budget, locals: HashMap::new(), caught: false, returned: Same }
     }
 
     fn block(&mut self, statements: &[Statement]) -> Proof<()> {
@@ -83,7 +85,12 @@ impl Prover {
 
     fn statement(&mut self, statement: &Statement) -> Proof<()> {
         match &statement.kind {
-            StatementKind::Require(condition) => self.helped(condition),
+            StatementKind::Require(condition, _) => self.helped(condition),
+            // Which `return` is reached does not depend on the budget.
+            StatementKind::Return(value) => {
+                self.returned = self.polarity(value)?.with(self.returned, value.span)?;
+                Ok(())
+            }
             StatementKind::Let(slot, value) => self.bind(*slot, value),
             StatementKind::Assign(Place::Label, _) => Ok(()),
             StatementKind::If(branches, otherwise) => {
@@ -99,6 +106,7 @@ impl Prover {
             // Nothing is known of what Rust code does with a budget.
             StatementKind::Host(call) => self.all_unaffected(&call.arguments).map_err(|_| statement.span),
             StatementKind::Assign(..)
+            | StatementKind::Update(_)
             | StatementKind::Spend(..)
             | StatementKind::Refill(..)
             | StatementKind::Remove(_)
@@ -175,6 +183,11 @@ impl Prover {
                 } else {
                     self.unaffected(element).map(|()| Same)
                 }
+            }
+            ExprKind::Body(statements) => {
+                let outer = std::mem::replace(&mut self.returned, Same);
+                self.block(statements)?;
+                Ok(std::mem::replace(&mut self.returned, outer))
             }
             ExprKind::Apply(op, arguments) => self.operation(*op, arguments, span),
             ExprKind::Int(_)

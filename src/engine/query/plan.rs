@@ -169,6 +169,7 @@ impl Task {
             QueryKind::Costs => Self::Costs(by_cost),
             QueryKind::Along => Self::Along(by_cost),
             QueryKind::States => Self::States,
+            QueryKind::Bottleneck | QueryKind::Endless | QueryKind::Trace => todo!(),
             QueryKind::Longest => Self::Longest(match bound {
                 Bound::None => AllRoutes { levels: Some(Levels::All), otherwise: Stored::Whole },
                 Bound::Within(_) | Bound::Exactly(_) => AllRoutes { levels: None, otherwise: Stored::Layers },

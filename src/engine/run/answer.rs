@@ -25,7 +25,7 @@ pub(super) struct Asked {
 
 /// `None` if the bound allows no number of moves.
 pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<QueryArguments>> {
-    let Query { kind: _, subject: _, to: _, exactly, within, best, modulus } = query;
+    let Query { kind: _, subject: _, from: _, to: _, against: _, unordered: _, exactly, within, best, modulus } = query;
     let mut int = |expr: &Option<Expr>| expr.as_ref().map(|expr| asker.int(expr)).transpose();
     let bound = bound(int(exactly)?, int(within)?);
     let modulus = match (int(modulus)?, modulus) {
@@ -128,7 +128,8 @@ impl Case {
 
 fn without_routes(kind: QueryKind) -> Option<Value> {
     match kind {
-        QueryKind::Reachable => Some(Value::Bool(false)),
+        QueryKind::Bottleneck | QueryKind::Trace => None,
+        QueryKind::Reachable | QueryKind::Endless => Some(Value::Bool(false)),
         QueryKind::Ways | QueryKind::States => Some(Value::Int(0)),
         QueryKind::Seen | QueryKind::Along => Some(Value::set(Vec::new())),
         QueryKind::Shortest | QueryKind::Longest | QueryKind::Route | QueryKind::Costs => None,

@@ -57,7 +57,7 @@ impl<'a> Collector<'a> {
 
     pub fn into_set(mut self) -> Value {
         self.tidy_up();
-        Value::Set(self.values.into_iter().map(|(value, _)| value).collect::<Vec<Value>>().into())
+        Value::sorted_set(self.values.into_iter().map(|(value, _)| value).collect())
     }
 
     /// From each value to its least cost.

@@ -1,6 +1,6 @@
 //! A breadth-first search over the cells of a board.
 
-use super::{Frame, Side, Sides};
+use super::{CellSet, Frame, Shift, Side, Sides};
 
 pub(crate) struct Distances {
     /// For each cell, the steps from the nearest source, or `UNREACHED`.
@@ -20,6 +20,27 @@ pub(crate) fn distances(frame: Frame, exits: &[u8], sources: &[usize]) -> Distan
     }
     let strides = Side::ALL.map(|side| (side.offset().row * frame.cols as i64 + side.offset().col) as isize);
     search(exits, sources, |cell, side| cell.wrapping_add_signed(strides[side.index()]))
+}
+
+/// The same for any steps, which is slower.
+pub(crate) fn distances_by(shifts: &[Shift], passable: &CellSet, sources: &CellSet) -> Distances {
+    let mut steps = crate::platform::filled(Distances::UNREACHED, sources.frame.cells());
+    let mut queue: Vec<u32> = sources.indices().map(|source| source as u32).collect();
+    for source in &queue {
+        steps[*source as usize] = 0;
+    }
+    let mut expanded = 0;
+    while let Some(cell) = queue.get(expanded).map(|cell| *cell as usize) {
+        expanded += 1;
+        for shift in shifts.iter().filter(|shift| shift.from.contains(cell)) {
+            let other = cell.wrapping_add_signed(shift.by);
+            if passable.contains(other) && steps[other] == Distances::UNREACHED {
+                steps[other] = steps[cell] + 1;
+                queue.push(other as u32);
+            }
+        }
+    }
+    Distances { steps, reached: expanded }
 }
 
 /// What `neighbour` gives for a side that is no exit is ignored.

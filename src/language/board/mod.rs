@@ -1,10 +1,12 @@
 //! Boards: their cells, sides, tiles, fences and walls, and how a drawing of one is read.
 
+mod cell_set;
 mod distances;
 mod drawing;
 mod emoji;
 mod fenced;
 mod fences;
+mod flood;
 mod fragment;
 mod geometry;
 mod intervals;
@@ -16,10 +18,12 @@ mod tile_rules;
 mod tiles;
 mod walls;
 
-pub(crate) use distances::{Distances, distances};
+pub(crate) use cell_set::CellSet;
+pub(crate) use distances::{Distances, distances, distances_by};
 pub(crate) use drawing::read_drawing;
 pub(crate) use fenced::read_fenced;
 pub(crate) use fences::Fences;
+pub(crate) use flood::{Shift, flood};
 pub(crate) use fragment::{Fragment, is_separator};
 pub(crate) use geometry::{Coordinates, Frame, Point};
 pub(crate) use intervals::IntervalSet;

@@ -15,6 +15,8 @@ pub(crate) enum RowFormat {
     Words,
     /// A tile is shown as its whole row.
     Unknown,
+    /// It has no text, so a report names it by its number.
+    Computed,
 }
 
 struct Row<'a> {
@@ -105,7 +107,7 @@ impl<'a> Rows<'a> {
         self.check_single(&shown)?;
         match &self.rules.allowed {
             Some(allowed) => self.check_allowed(&shown, allowed)?,
-            None if self.rules.numbers => {}
+            None if self.rules.numbers || self.rows.iter().any(|row| matches!(row.format, RowFormat::Computed)) => {}
             None => self.check_plain(&shown)?,
         }
         let width = width.unwrap_or_else(|| if self.rules.pad.is_some() { self.widest() } else { self.usual_width() });
@@ -137,9 +139,15 @@ impl<'a> Rows<'a> {
     }
 
     fn make_rectangular(&mut self, cols: usize) -> Result<()> {
-        let misfit = self.rows.iter().find(|row| row.width > cols || (row.width < cols && self.rules.pad.is_none()));
-        if let Some(Row { line, width, .. }) = misfit {
-            let message = format!("this row has {}, not {cols}", count(*width, "tile"));
+        let misfit =
+            self.rows.iter().position(|row| row.width > cols || (row.width < cols && self.rules.pad.is_none()));
+        if let Some(position) = misfit {
+            let Row { line, width, format } = &self.rows[position];
+            let row = match format {
+                RowFormat::Computed => format!("row {}", position as i64 + self.coordinates.origin),
+                _ => "this row".to_owned(),
+            };
+            let message = format!("{row} has {}, not {cols}", count(*width, "tile"));
             let help = (*width < cols)
                 .then_some("every row needs the same number of tiles, unless `pad TILE` fills the short ones");
             return Err(line
@@ -164,7 +172,7 @@ impl<'a> Rows<'a> {
         match format {
             RowFormat::Characters => line.tiles().nth(col).unwrap_or(line),
             RowFormat::Words => line.words().nth(col).unwrap_or(line),
-            RowFormat::Unknown => line,
+            RowFormat::Unknown | RowFormat::Computed => line,
         }
     }
 
@@ -218,7 +226,8 @@ impl<'a> Rows<'a> {
                 "only a board of a given size may be indented, or have spaces between its tiles; ".into()
             }
             (None, _)
-                if self.rows[0].line.words().all(|word| word.int().is_ok())
+                if !place.text.is_empty()
+                    && self.rows[0].line.words().all(|word| word.int().is_ok())
                     && self.rows[0].line.text.contains(place.text) =>
             {
                 "if this line is the board's size, read it first, as in `n: int, m: int`; ".into()

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Board, IntervalSet};
+use super::{Board, CellSet, IntervalSet};
 
 #[derive(Debug)]
 pub(crate) struct Walls {
@@ -12,6 +12,7 @@ pub(crate) struct Walls {
     /// For each cell of the board as drawn, 1 if it is open and 0 if it is a wall.
     pub open: Vec<u8>,
     exits: OnceLock<Vec<u8>>,
+    open_cells: OnceLock<CellSet>,
 }
 
 impl Walls {
@@ -21,7 +22,13 @@ impl Walls {
         for index in &fixed {
             open[*index] = 0;
         }
-        Self { tiles, fixed, open, exits: OnceLock::new() }
+        Self { tiles, fixed, open, exits: OnceLock::new(), open_cells: OnceLock::new() }
+    }
+
+    /// Those of the board as drawn.
+    pub fn open_cells(&self, board: &Board) -> &CellSet {
+        self.open_cells
+            .get_or_init(|| CellSet::of(board.frame, (0..self.open.len()).filter(|cell| self.open[*cell] == 1)))
     }
 
     /// `Board::exits` to the open cells of the board as drawn.

@@ -5,7 +5,7 @@
 use super::host::HostCall;
 use super::op::Properties;
 use super::program::{Effects, Move};
-use super::{Clause, Expr, ExprKind, Op, Place, Program, Slot, Statement, StatementKind, Type};
+use super::{Clause, Expr, ExprKind, Holder, Op, Place, Program, Slot, Statement, StatementKind, Type};
 
 /// Indices into one of the program's lists, in the order first met.
 pub(crate) type Indices = indexmap::IndexSet<usize, foldhash::fast::FixedState>;
@@ -41,6 +41,8 @@ pub(crate) struct Reads {
     pub queries: bool,
     /// It asks a query that ends at the goal.
     pub goal: bool,
+    /// It asks a query in which the spec's opponent would play.
+    pub opponent: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -139,14 +141,16 @@ impl Access {
 impl Effects {
     pub(super) fn of(program: &Program) -> Self {
         let writes = Access::of_moves(&program.moves, &program.after).writes;
-        let flags = |set: &Indices, count: usize| (0..count).map(|index| set.contains(&index)).collect();
+        let at_start = Access::of(program.start_blocks().flatten()).writes;
+        let flags =
+            |a: &Indices, b: &Indices, count: usize| (0..count).map(|i| a.contains(&i) || b.contains(&i)).collect();
         Self {
-            writes_board: writes.tiles,
+            writes_board: writes.tiles || at_start.tiles,
             sets_cost: writes.cost,
             refills: !writes.refilled.is_empty(),
-            moved: flags(&writes.moved, program.groups.len()),
-            removed: flags(&writes.removed, program.groups.len()),
-            spent: flags(&writes.spent, program.budgets.len()),
+            moved: flags(&writes.moved, &at_start.moved, program.groups.len()),
+            removed: flags(&writes.removed, &at_start.removed, program.groups.len()),
+            spent: flags(&writes.spent, &at_start.spent, program.budgets.len()),
         }
     }
 }
@@ -208,7 +212,21 @@ impl AccessCollector {
             E::Query(query) => {
                 self.reads.queries = true;
                 self.reads.goal |= query.uses_goal();
+                self.reads.opponent |= query.uses_opponent();
+                self.bind_all(query.from.as_deref().unwrap_or_default());
             }
+            E::Body(statements) => self.bind_all(statements),
+        }
+    }
+
+    /// For the statements inside an expression, which change nothing that the code around it can see.
+    fn bind_all(&mut self, statements: &[Statement]) {
+        for outer in statements {
+            outer.walk(&mut |statement| {
+                if let StatementKind::Let(slot, _) | StatementKind::For(slot, ..) = statement.kind {
+                    self.bind(slot);
+                }
+            });
         }
     }
 
@@ -216,13 +234,13 @@ impl AccessCollector {
         // The pieces that it is given are noted with its operands.
         let Properties { case, size, drawing, tiles, walls, every_piece, given_pieces: _, trivial: _ } =
             op.properties();
-        let is_through_tiles = op == Op::Distances && operands.len() > 1;
+        let has_through = matches!(op, Op::Distances | Op::Flood) && operands.len() > 2;
         let reads = &mut self.reads;
         reads.case |= case;
         reads.size |= size;
         reads.drawing |= drawing;
         reads.tiles |= tiles;
-        reads.walls |= walls && !is_through_tiles;
+        reads.walls |= walls && !has_through;
         reads.every_piece |= every_piece;
         reads.shifts_cell |= matches!(op, Op::Add | Op::Subtract) && *result == Type::Cell;
     }
@@ -240,9 +258,19 @@ impl AccessCollector {
             self.expression(expr);
         }
         match &statement.kind {
-            S::Require(_) | S::If(..) | S::While(..) | S::Break | S::Block(_) | S::Print(_) => {}
+            S::Require(..) | S::If(..) | S::While(..) | S::Break | S::Return(_) | S::Block(_) | S::Print(_) => {}
             S::Let(slot, _) | S::For(slot, ..) => self.bind(*slot),
             S::Assign(place, _) => self.assignment(place),
+            S::Update(update) => match update.whole {
+                Holder::Local(slot) => {
+                    self.reads.locals.push(slot);
+                    self.writes.locals.push(slot);
+                }
+                Holder::Var(var) => {
+                    self.reads.vars.insert(var);
+                    self.writes.vars.insert(var);
+                }
+            },
             S::Spend(budget, _) => {
                 self.reads.budgets.insert(*budget);
                 self.writes.spent.insert(*budget);

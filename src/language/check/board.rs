@@ -6,7 +6,7 @@ use super::load::SourceItem;
 use super::program::{Board, BoardSource, TileRules};
 use super::{Checker, Context, Expr, Type};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::{self, BoardClause, BoardFormat, ExprKind, InputKind, ItemKind, Operator};
+use crate::language::syntax::ast::{self, BoardClause, BoardFormat, ExprKind, InputKind, ItemKind, Operator, Pattern};
 
 /// The type of the tiles, from the text alone, so that code above the board can be checked.
 pub(super) fn expected_tile(items: &[SourceItem]) -> Option<Type> {
@@ -32,12 +32,20 @@ fn looks_like_text(expr: &ast::Expr, items: &[SourceItem], depth: usize) -> bool
         _ if depth == 0 => true,
         ExprKind::Text(_) | ExprKind::Interpolation(_) => true,
         ExprKind::Call(name, _) if calls_text_builtin(&name.text, items) => true,
-        ExprKind::Binary(Operator::Add, first, _) | ExprKind::If(_, first, _) => {
-            looks_like_text(first, items, depth - 1)
+        ExprKind::Body(statements)
+            if let Some(ast::StatementKind::Return(value, _)) = statements.last().map(|last| &last.kind) =>
+        {
+            looks_like_text(value, items, depth - 1)
         }
+        ExprKind::Binary(Operator::Add | Operator::Multiply, first, _)
+        | ExprKind::If(_, first, _)
+        | ExprKind::Index(first, _) => looks_like_text(first, items, depth - 1),
         ExprKind::Name(name) | ExprKind::Call(ast::Name { text: name, .. }, _) => {
             items.iter().any(|source| match &source.item.kind {
-                ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(own, value), .. })
+                ItemKind::Statement(ast::Statement {
+                    kind: ast::StatementKind::Let(Pattern::Name(own), value),
+                    ..
+                })
                 | ItemKind::Fn { name: own, body: value, .. } => {
                     own.text == *name && looks_like_text(value, items, depth - 1)
                 }
@@ -49,6 +57,16 @@ fn looks_like_text(expr: &ast::Expr, items: &[SourceItem], depth: usize) -> bool
             })
         }
         _ => false,
+    }
+}
+
+fn tile_of_rows(rows: &Type) -> Option<Type> {
+    match rows {
+        Type::List(row) if let Type::List(tile) = &**row => {
+            matches!(**tile, Type::Text | Type::Int | Type::Unknown).then(|| Type::clone(tile))
+        }
+        Type::List(row) => row.fits(&Type::Text).then(|| Type::clone(row)),
+        _ => (*rows == Type::Unknown).then_some(Type::Unknown),
     }
 }
 
@@ -84,11 +102,31 @@ impl Checker {
                 let [rows, cols] = [rows, cols].map(|side| self.typed(side, &Type::Int, "a board's size"));
                 (BoardSource::Blank(rows, cols), Type::Text)
             }
+            ast::BoardSource::Computed(rows) => {
+                let mut rows = self.value(rows);
+                if tile_of_rows(&rows.ty).is_none() {
+                    let help = "each row is a text, a list of tiles or a list of ints, as in `[\"S.\", \".G\"]`";
+                    rows = self.invalid(mismatch(&rows, "`board =`", "a list of rows").help(help));
+                }
+                let tile = tile_of_rows(&rows.ty).filter(|tile| *tile != Type::Unknown);
+                let tiles = self.tile_rules(clauses, tile);
+                return self.declare_board(Board { source: BoardSource::Computed(rows), tiles, span });
+            }
         };
         let tiles = self.tile_rules(clauses, Some(tile));
-        if self.only_once("board", span) {
-            self.program.board = Some(Board { source, tiles, span });
+        self.declare_board(Board { source, tiles, span });
+    }
+
+    fn declare_board(&mut self, board: Board) {
+        if self.only_once("board", board.span) {
+            self.program.board = Some(board);
         }
+    }
+
+    /// The type of the tiles, if the board is computed.
+    pub(super) fn computed_tile(&self) -> Option<Type> {
+        let Board { source: BoardSource::Computed(_), tiles, .. } = self.program.board.as_ref()? else { return None };
+        Some(if tiles.numbers { Type::Int } else { Type::Text })
     }
 
     /// Unless `tile` is given, the first clause says whether tiles are ints.

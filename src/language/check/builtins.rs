@@ -7,7 +7,10 @@ use super::{Op, QueryKind};
 pub(crate) enum Takes {
     Int,
     Text,
+    Colour,
     Cell,
+    /// A list of cells.
+    Path,
     Direction,
     Tiles,
     Places,
@@ -15,12 +18,13 @@ pub(crate) enum Takes {
     /// A group, or a piece.
     Group,
     Map,
-    /// Any collection. This and the next four set the element type.
+    /// Any collection. This and the next five set the element type.
     Items,
     Ints,
     Bools,
     OrderedItems,
     PrintableItems,
+    Pairs,
     /// A value of the element type.
     Element,
 }
@@ -34,18 +38,27 @@ pub(crate) enum Gives {
     Direction,
     Cells,
     Distances,
+    Ints,
+    Texts,
     Tile,
     Tiles,
     Element,
     List,
+    Lists,
     Set,
+    /// A map from the first parts of the elements to lists of their second parts.
+    Groups,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Value(Op, Gives),
     Function(Op, &'static [Takes], Gives),
+    /// It takes steps from some places.
+    Spread(Op, Gives),
     Query(QueryKind),
+    /// A rule of `draw`.
+    Draw(&'static [Takes]),
     Board,
     Cost,
     Label,
@@ -62,8 +75,6 @@ pub(crate) struct Builtin {
     pub doc: &'static str,
     /// Whether several arguments stand for one list of them.
     pub variadic: bool,
-    /// The name that its last argument must be given with.
-    pub label: Option<&'static str>,
 }
 
 impl Builtin {
@@ -73,10 +84,6 @@ impl Builtin {
 
     const fn variadic(self) -> Self {
         Self { variadic: true, ..self }
-    }
-
-    const fn labelled(self, label: &'static str) -> Self {
-        Self { label: Some(label), ..self }
     }
 }
 
@@ -90,12 +97,12 @@ pub(super) fn kind_of(name: &str) -> Option<Kind> {
 }
 
 const fn row(signature: &'static str, kind: Kind, doc: &'static str) -> Builtin {
-    Builtin { signature, kind, doc, variadic: false, label: None }
+    Builtin { signature, kind, doc, variadic: false }
 }
 
 #[rustfmt::skip]
 pub(crate) const BUILTINS: &[Builtin] = {
-    use Kind::{Function as F, Query, Value};
+    use Kind::{Draw, Function as F, Query, Spread, Value};
     use {Gives as G, QueryKind as Q, Takes as T};
     &[
         row("rows", Value(Op::Rows, G::Int), "The height of the board."),
@@ -112,15 +119,25 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("remove(p)", Kind::Remove, "Takes a piece off the board."),
         row("spent(b)", Kind::Spent, "A budget's cap less what is left."),
 
-        row("reachable(to:, exactly:, within:)", Query(Q::Reachable), "Is there a route?"),
-        row("shortest(to:, exactly:, within:)", Query(Q::Shortest), "The least total cost, or missing."),
-        row("longest(to:, exactly:, within:)", Query(Q::Longest), "The greatest total cost, or missing."),
-        row("route(to:, exactly:, within:)", Query(Q::Route), "The labels of the first least-cost route, or missing."),
-        row("ways(to:, exactly:, within:, best:, mod:)", Query(Q::Ways), "How many routes there are."),
-        row("costs(EXPR, to:)", Query(Q::Costs), "A map from each value of EXPR to the least cost of reaching it."),
-        row("seen(EXPR, to:, exactly:, within:)", Query(Q::Seen), "The values that EXPR takes at the ends of routes."),
-        row("along(EXPR, to:)", Query(Q::Along), "The values that EXPR takes on any least-cost route."),
-        row("states()", Query(Q::States), "How many states can be reached."),
+        row("reachable(from:, to:, exactly:, within:, against:)", Query(Q::Reachable), "Is there a route?"),
+        row("shortest(from:, to:, exactly:, within:, against:)", Query(Q::Shortest), "The least total cost, or missing."),
+        row("longest(from:, to:, exactly:, within:)", Query(Q::Longest), "The greatest total cost, or missing."),
+        row("bottleneck(from:, to:)", Query(Q::Bottleneck), "The least that a route's dearest move can cost, or missing."),
+        row("endless(from:, to:)", Query(Q::Endless), "Can a route go round a cycle?"),
+        row("route(from:, to:, exactly:, within:, against:)", Query(Q::Route), "The labels of the first least-cost route, or missing."),
+        row("trace(EXPR, from:, to:, exactly:, within:, against:)", Query(Q::Trace), "EXPR in each state of the first least-cost route, or missing."),
+        row("ways(from:, to:, exactly:, within:, best:, unordered:, mod:)", Query(Q::Ways), "How many routes there are."),
+        row("costs(EXPR, from:, to:)", Query(Q::Costs), "A map from each value of EXPR to the least cost of reaching it."),
+        row("seen(EXPR, from:, to:, exactly:, within:)", Query(Q::Seen), "The values that EXPR takes at the ends of routes."),
+        row("along(EXPR, from:, to:)", Query(Q::Along), "The values that EXPR takes on any least-cost route."),
+        row("states(from:)", Query(Q::States), "How many states can be reached."),
+
+        row("paint(PLACES, COLOUR)", Draw(&[T::Places, T::Colour]), "In `draw`, colours some cells, a piece or a group."),
+        row("mark(PLACES, TEXT)", Draw(&[T::Places, T::Text]), "In `draw`, shows a short text in place of the tile or the piece's mark."),
+        row("point(PLACES, DIRECTION)", Draw(&[T::Places, T::Direction]), "In `draw`, shows which way something faces."),
+        row("link(CELLS, COLOUR)", Draw(&[T::Path, T::Colour]), "In `draw`, a band through a list of cells, with a head at the first."),
+        row("hexagons()", Draw(&[]), "In `draw`, shows the cells as hexagons."),
+        row("floors(HEIGHT)", Draw(&[T::Int]), "In `draw`, shows the board as floors of this many rows, side by side."),
 
         row("dir(drow, dcol)", F(Op::Direction, &[T::Int, T::Int], G::Direction), "A direction."),
         row("turn(d, n)", F(Op::Turn, &[T::Direction, T::Int], G::Direction), "`d` after `n` quarter turns clockwise."),
@@ -137,8 +154,8 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("open(c)", F(Op::Open, &[T::Cell], G::Bool), "Is the cell on the board, and not a wall?"),
         row("free(c)", F(Op::Free, &[T::Cell], G::Bool), "Is the cell open, and covered by no piece?"),
         row("fence(c, d)", F(Op::Fence, &[T::Cell, T::Direction], G::Bool), "Is there a fence on that side of the cell?"),
-        row("distances(PLACES)", F(Op::Distances, &[T::Places], G::Distances), "Steps from the nearest of PLACES, over open cells."),
-        row("distances(PLACES, through: TILES)", F(Op::Distances, &[T::Places, T::Tiles], G::Distances), "Steps from the nearest of PLACES, over these tiles.").labelled("through"),
+        row("distances(PLACES, through:, by:)", Spread(Op::Distances, G::Distances), "Steps from the nearest of PLACES, on the board as drawn."),
+        row("flood(PLACES, through:, by:)", Spread(Op::Flood, G::Cells), "PLACES and the cells that steps lead to from them, on the board as it is now."),
 
         row("fits(p, c)", F(Op::Fits, &[T::Piece, T::Cell], G::Bool), "Put at `c`, would `p` be on open cells that no other piece covers?"),
         row("can_step(p, d)", F(Op::CanStep, &[T::Piece, T::Direction], G::Bool), "Does `p` fit at `p + d`, crossing no fence?"),
@@ -151,6 +168,7 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("sign(n)", F(Op::Sign, &[T::Int], G::Int), "-1, 0 or 1."),
         row("gcd(a, b)", F(Op::Gcd, &[T::Int, T::Int], G::Int), "The greatest common divisor."),
         row("lcm(a, b)", F(Op::Lcm, &[T::Int, T::Int], G::Int), "The least common multiple."),
+        row("pow(a, n)", F(Op::Power, &[T::Int, T::Int], G::Int), "`a` to the power `n`."),
 
         row("len(xs)", F(Op::Count, &[T::Group], G::Int), "How many pieces of a group are on the board."),
         row("len(xs)", F(Op::Len, &[T::Items], G::Int), "How many elements there are."),
@@ -165,6 +183,9 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("reversed(xs)", F(Op::Reversed, &[T::Items], G::List), "The elements, last first."),
         row("index(xs, x)", F(Op::Position, &[T::Items, T::Element], G::Int), "The first position of `x`, else missing."),
         row("values(m)", F(Op::Values, &[T::Map], G::List), "A map's values, in the order of its keys."),
+        row("groups(pairs)", F(Op::Groups, &[T::Pairs], G::Groups), "A map from each first part to the list of its second parts."),
+        row("permutations(xs)", F(Op::Permutations, &[T::Items], G::Lists), "Every order of the elements."),
+        row("combinations(xs, k)", F(Op::Combinations, &[T::Items, T::Int], G::Lists), "Every choice of `k` of the elements."),
 
         row("join(xs)", F(Op::Join, &[T::PrintableItems], G::Text), "The printed forms, with nothing between."),
         row("join(xs, sep)", F(Op::Join, &[T::PrintableItems, T::Text], G::Text), "The printed forms, with `sep` between."),
@@ -172,6 +193,10 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("upper(t)", F(Op::Upper, &[T::Text], G::Text), "The text in upper case."),
         row("code(t)", F(Op::CodePoint, &[T::Text], G::Int), "A tile's code point."),
         row("number(t)", F(Op::Number, &[T::Text], G::Int), "The int that a text spells, else missing."),
+        row("split(t)", F(Op::Split, &[T::Text], G::Texts), "The words between white space."),
+        row("split(t, sep)", F(Op::Split, &[T::Text, T::Text], G::Texts), "The parts between `sep`, empty ones too."),
+        row("ints(t)", F(Op::IntsIn, &[T::Text], G::Ints), "Every int that is written in a text."),
+        row("replace(t, old, new)", F(Op::Substitute, &[T::Text, T::Text, T::Text], G::Text), "The text with `new` for each `old`."),
     ]
 };
 
@@ -186,7 +211,8 @@ mod tests {
                 row.signature.split(['(', ' ', ',', ')']).filter_map(|word| word.strip_suffix(':')).collect();
             let taken: Vec<&str> = match row.kind {
                 Kind::Query(kind) => kind.options().iter().map(|option| option.name()).collect(),
-                _ => Vec::from_iter(row.label),
+                Kind::Spread(..) => vec!["through", "by"],
+                _ => Vec::new(),
             };
             assert_eq!(shown, taken, "{}", row.signature);
         }

@@ -19,6 +19,8 @@ impl Checker {
             },
             Entity::Builtin(row) => match row.kind {
                 Kind::Function(..) => return self.function(row, arguments, span),
+                Kind::Spread(op, gives) => return self.spread(row, op, gives, arguments, span),
+                Kind::Draw(_) => Some(super::draw::outside_draw(row, span)),
                 Kind::Query(kind) => return self.query(row, kind, arguments, span),
                 Kind::Spent => return self.spent(row, arguments, span),
                 Kind::Spend | Kind::Refill | Kind::Remove => Some(gives_nothing(name, span)),
@@ -90,8 +92,8 @@ impl Checker {
         self.misfit(&candidates, &values, &signatures)
     }
 
-    /// The arguments, if their number and their labels suit one of `rows`.
-    fn function_arguments(
+    /// The arguments, if their number suits one of `rows`.
+    pub(super) fn function_arguments(
         &mut self,
         rows: &[&Builtin],
         signatures: &str,
@@ -100,22 +102,10 @@ impl Checker {
     ) -> Option<Vec<Expr>> {
         let given = arguments.len();
         let is_spread = given > 1 && rows.iter().any(|row| row.variadic);
-        let mut positional = arguments;
-        if let Some(label) = rows.iter().filter(|row| takes(row).len() == given).find_map(|row| row.label) {
-            if arguments[given - 1].name.as_ref().is_none_or(|name| name.text != label) {
-                let place = ["first", "second", "third"].get(given - 1).unwrap_or(&"last");
-                let message = format!("the {place} argument of `{}` is called `{label}:`", rows[0].name());
-                self.report(
-                    Problem::at(Code::Arguments, span, message).help(format!("it is called as `{signatures}`")),
-                );
-                return None;
-            }
-            positional = &arguments[..given - 1];
-        }
         let counts = || rows.iter().map(|row| takes(row).len());
         let least = counts().min().unwrap_or(0);
         let most = if is_spread { given } else { counts().max().unwrap_or(0) };
-        if !self.check_arity(signatures, least..=most, positional, span) {
+        if !self.check_arity(signatures, least..=most, arguments, span) {
             self.skip(arguments);
             return None;
         }
@@ -127,7 +117,7 @@ impl Checker {
     }
 
     /// The position of the first argument that does not fit, or else the element type.
-    fn first_misfit(&self, row: &Builtin, values: &[Expr]) -> Result<Type, usize> {
+    pub(super) fn first_misfit(&self, row: &Builtin, values: &[Expr]) -> Result<Type, usize> {
         let tile = self.tile.clone().unwrap_or(Type::Unknown);
         let mut element = Type::Unknown;
         for (position, (takes, value)) in takes(row).iter().zip(values).enumerate() {
@@ -136,7 +126,8 @@ impl Checker {
             let fits = match takes {
                 _ if value.ty == Type::Unknown => true,
                 Takes::Int => plain == Type::Int,
-                Takes::Text => plain == Type::Text,
+                Takes::Text | Takes::Colour => plain == Type::Text,
+                Takes::Path => plain.fits(&Type::Cell.list()),
                 Takes::Cell => plain == Type::Cell,
                 Takes::Direction => plain == Type::Direction,
                 Takes::Tiles => is_tiles(&plain, &tile),
@@ -149,6 +140,7 @@ impl Checker {
                 Takes::Bools => plain.holds(&Type::Bool),
                 Takes::OrderedItems => own.as_ref().is_some_and(Type::is_ordered),
                 Takes::PrintableItems => own.as_ref().is_some_and(Type::is_printable),
+                Takes::Pairs => own.as_ref().and_then(pair_types).is_some_and(|(key, _)| key.is_ordered()),
                 Takes::Element => plain.fits(&element),
             };
             if !fits {
@@ -163,7 +155,7 @@ impl Checker {
         Ok(element)
     }
 
-    fn misfit(&mut self, candidates: &[&Builtin], values: &[Expr], signatures: &str) -> Expr {
+    pub(super) fn misfit(&mut self, candidates: &[&Builtin], values: &[Expr], signatures: &str) -> Expr {
         let position = self.first_misfit(candidates[0], values).err().unwrap_or(0);
         let value = &values[position];
         let wanted = takes(candidates[0])[position];
@@ -183,6 +175,8 @@ impl Checker {
             Takes::Int => conversion_hint(&value.ty, &Type::Int),
             Takes::Cell => conversion_hint(&value.ty, &Type::Cell),
             Takes::Direction => conversion_hint(&value.ty, &Type::Direction),
+            Takes::Path => conversion_hint(&plain_type(&value.ty), &Type::Cell.list()),
+            Takes::Pairs => Some("write pairs such as `groups((from[i], to[i]) for i in 0..m - 1)`"),
             Takes::Text => conversion_hint(&plain_type(&value.ty), &Type::Text),
             _ => None,
         };
@@ -229,7 +223,11 @@ impl Checker {
             Gives::Tiles => tile.list(),
             Gives::Element => element,
             Gives::List => element.list(),
+            Gives::Lists => element.list().list(),
             Gives::Set => element.set(),
+            Gives::Ints => Type::Int.list(),
+            Gives::Texts => Type::Text.list(),
+            Gives::Groups => pair_types(&element).map_or(Type::Unknown, |(key, value)| Type::map(key, value.list())),
         };
         apply(op, values, ty, span)
     }
@@ -247,8 +245,16 @@ fn quantifier(op: Op, arguments: &[CallArgument]) -> Option<Gathering> {
 
 fn takes(row: &Builtin) -> &'static [Takes] {
     match row.kind {
-        Kind::Function(_, takes, _) => takes,
+        Kind::Function(_, takes, _) | Kind::Draw(takes) => takes,
         _ => &[],
+    }
+}
+
+/// Those of the two parts of a pair or a cell.
+fn pair_types(pair: &Type) -> Option<(Type, Type)> {
+    match pair.parts() {
+        Some([first, second]) => Some((first.clone(), second.clone())),
+        _ => (*pair == Type::Unknown).then_some((Type::Unknown, Type::Unknown)),
     }
 }
 
@@ -263,7 +269,9 @@ fn plain_type(ty: &Type) -> Type {
 fn convert(takes: Takes, value: Expr) -> Expr {
     match takes {
         Takes::Piece | Takes::Group => value,
-        Takes::Items | Takes::OrderedItems | Takes::PrintableItems if matches!(value.ty, Type::Piece(_)) => {
+        Takes::Items | Takes::OrderedItems | Takes::PrintableItems | Takes::Pairs
+            if matches!(value.ty, Type::Piece(_)) =>
+        {
             let span = value.span;
             apply(Op::CellsOf, vec![value], Type::Cell.list(), span)
         }
@@ -275,6 +283,9 @@ fn describe(takes: Takes) -> &'static str {
     match takes {
         Takes::Int => "an int",
         Takes::Text => "a text",
+        Takes::Colour => "a colour, as a text",
+        Takes::Path => "a list of cells",
+        Takes::Pairs => "a collection of pairs whose first parts have an order",
         Takes::Cell => "a cell",
         Takes::Direction => "a direction",
         Takes::Tiles => "tiles",

@@ -40,6 +40,8 @@ pub(crate) enum ExprKind {
     /// An inlined `fn`: its arguments, then its body.
     Let(Vec<(Slot, Expr)>, Box<Expr>),
     Gather(Gathering, Vec<Clause>, Box<Expr>),
+    /// The statements of an inlined `fn`. The last is a `Return`.
+    Body(Vec<Statement>),
     Query(Box<Query>),
     /// Stands in for code with an error. It never runs.
     Invalid,
@@ -49,6 +51,8 @@ pub(crate) enum ExprKind {
 pub(crate) enum Gathering {
     List,
     Set,
+    /// Of pairs.
+    Map,
     All,
     Any,
 }
@@ -67,13 +71,16 @@ pub(crate) struct Statement {
 
 #[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
-    Require(Expr),
+    /// With the reason to show if it fails. That changes no answer, so no analysis looks at it.
+    Require(Expr, Option<Expr>),
     Let(Slot, Expr),
     Assign(Place, Expr),
+    Update(Box<Update>),
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
     While(Expr, Vec<Statement>),
     For(Slot, Expr, Vec<Statement>),
     Break,
+    Return(Expr),
     Spend(usize, Expr),
     Refill(usize, Option<Expr>),
     Remove(Expr),
@@ -92,6 +99,25 @@ pub(crate) enum Place {
     Tile(Expr),
     Cost,
     Label,
+}
+
+/// A write to one element of a list or map, as in `table[r][c] += 1`.
+#[derive(Clone, Debug)]
+pub(crate) struct Update {
+    pub whole: Holder,
+    /// Outermost first. There is at least one.
+    pub keys: Vec<Expr>,
+    /// What joins the old element and `value`, unless that replaces it.
+    pub operator: Option<Op>,
+    pub value: Expr,
+    /// Of the element.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holder {
+    Local(Slot),
+    Var(usize),
 }
 
 /// How a statement can make a move unavailable.
@@ -136,6 +162,11 @@ impl Expr {
                 }
                 visit(element);
             }
+            E::Body(statements) => {
+                for expr in expressions_in(statements) {
+                    visit(expr);
+                }
+            }
             E::Query(query) => {
                 for argument in query.arguments() {
                     visit(argument);
@@ -151,6 +182,15 @@ impl Expr {
     }
 }
 
+/// The outermost expressions of some statements and of all inside them.
+pub(crate) fn expressions_in(statements: &[Statement]) -> Vec<&Expr> {
+    let mut all = Vec::new();
+    for outer in statements {
+        outer.walk(&mut |statement| all.extend(statement.expressions()));
+    }
+    all
+}
+
 impl Statement {
     /// The expressions of this statement itself, not those of its blocks.
     pub fn expressions(&self) -> Vec<&Expr> {
@@ -158,8 +198,9 @@ impl Statement {
         match &self.kind {
             S::Assign(Place::Piece(place) | Place::Tile(place), value) => vec![place, value],
             S::Assign(Place::Local(_) | Place::Var(_) | Place::Cost | Place::Label, value) => vec![value],
-            S::Require(expr) | S::Let(_, expr) | S::While(expr, _) | S::For(_, expr, _) => vec![expr],
-            S::Spend(_, expr) | S::Remove(expr) | S::Refill(_, Some(expr)) => vec![expr],
+            S::Update(update) => update.keys.iter().chain([&update.value]).collect(),
+            S::Require(expr, _) | S::Let(_, expr) | S::While(expr, _) | S::For(_, expr, _) => vec![expr],
+            S::Return(expr) | S::Spend(_, expr) | S::Remove(expr) | S::Refill(_, Some(expr)) => vec![expr],
             S::If(branches, _) => branches.iter().map(|branch| &branch.0).collect(),
             S::Host(call) => call.arguments.iter().collect(),
             S::Print(values) => values.iter().collect(),
@@ -184,7 +225,7 @@ impl Statement {
                 walk_block(otherwise);
             }
             S::While(_, body) | S::For(_, _, body) | S::Block(body) => walk_block(body),
-            S::Require(_) | S::Let(..) | S::Assign(..) | S::Break | S::Print(_) => {}
+            S::Require(..) | S::Let(..) | S::Assign(..) | S::Update(_) | S::Break | S::Return(_) | S::Print(_) => {}
             S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) => {}
         }
     }

@@ -30,6 +30,7 @@ pub(super) fn conversion_hint(found: &Type, wanted: &Type) -> Option<&'static st
         (Type::Text, Type::Direction) => "`arrow(t)` gives the direction of a tile such as \"U\" or \"^\"",
         (Type::Cell, Type::Direction) => "`(row, col)` is a cell; a direction is `right`, or `dir(drow, dcol)`",
         (Type::Direction, Type::Cell) => "add the direction to a cell, as in `me + d`",
+        (Type::Tuple(_), Type::Cell) => "only two ints in brackets are a cell",
         (_, Type::Text) => "interpolate it, as in \"{x}\"",
         (Type::List(_), Type::Set(_)) => "`set(xs)` makes a set of a list",
         (Type::Set(_), Type::List(_)) => "`list(xs)` makes a list of a set",
@@ -76,8 +77,11 @@ impl Checker {
         match expr.ty.element() {
             Some(element) => (expr, element),
             None => {
-                let help =
-                    if expr.ty == Type::Int { "a range is written `1..n`" } else { "one value goes in a list: `[x]`" };
+                let help = match expr.ty {
+                    Type::Int => "a range is written `1..n`",
+                    Type::Tuple(_) => "a list stands in `[ ]`; a tuple is taken apart with `let (a, b) = t`",
+                    _ => "one value goes in a list: `[x]`",
+                };
                 (self.invalid(mismatch(&expr, what, "a list, set, text, map or group").help(help)), Type::Unknown)
             }
         }
@@ -87,7 +91,7 @@ impl Checker {
         if !ty.is_ordered() {
             let problem = Problem::at(Code::Type, span, format!("a set cannot hold {}", ty.described()));
             self.report(problem.help(
-                "a set holds ints, bools, texts, cells, directions or lists of those; `list(xs)` converts a set",
+                "a set holds ints, bools, texts, cells, directions, and lists or tuples of those; `list(xs)` converts a set",
             ));
         }
     }
@@ -114,10 +118,14 @@ impl Checker {
     pub(super) fn places(&mut self, source: &ast::Expr, what: &str) -> Expr {
         let expr = self.value(source);
         let tile = self.tile_type(what, expr.span);
-        if is_places(&expr.ty, &tile) {
+        self.expect_places(expr, &tile, what)
+    }
+
+    pub(super) fn expect_places(&mut self, expr: Expr, tile: &Type, what: &str) -> Expr {
+        if is_places(&expr.ty, tile) {
             return expr;
         }
-        self.report(not_tiles(&expr, &tile, what, "tiles or cells"));
+        self.report(not_tiles(&expr, tile, what, "tiles or cells"));
         unknown(expr.span)
     }
 }

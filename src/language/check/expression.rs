@@ -3,9 +3,9 @@
 use super::builtins::{self, Kind};
 use super::expectation::{decay, mismatch};
 use super::scope::Entity;
-use super::{Checker, Clause, Expr, ExprKind, Gathering, Op, Type, apply, unknown};
+use super::{Checker, Expr, ExprKind, Op, Site, Type, apply, unknown};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::syntax::ast::{self, CollectionKind, Name};
+use crate::language::syntax::ast::{self, Name};
 use crate::limits;
 
 impl Checker {
@@ -17,6 +17,10 @@ impl Checker {
         if expr.ty.depth() > limits::NESTING {
             let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
             return self.invalid(Problem::at(Code::TooLarge, span, message));
+        }
+        if expr.ty.size() > limits::TYPE_SIZE {
+            let message = format!("this is over the tuple size limit of {} parts", limits::TYPE_SIZE);
+            return self.invalid(Problem::at(Code::TooLarge, span, message).help("keep many values in a list"));
         }
         expr
     }
@@ -34,10 +38,10 @@ impl Checker {
                 apply(Op::Concat, parts.iter().map(|part| self.printable(part)).collect(), Type::Text, span)
             }
             A::Name(name) => self.name(name, span),
-            A::Cell(row, col) => {
-                let parts = [row, col].map(|part| self.typed(part, &Type::Int, "a cell's `(row, col)`"));
-                apply(Op::Cell, parts.into(), Type::Cell, span)
-            }
+            A::Tuple(parts) => self.tuple(parts, span),
+            A::Body(statements) => self.body(statements, span),
+            // Whatever is not a query has refused its `from:`.
+            A::Block(_) => unknown(span),
             A::Collection(collection, elements) => self.collection(*collection, elements.iter(), span),
             A::Comprehension(collection, element, clauses) => self.comprehension(*collection, element, clauses, span),
             A::Negate(operand) => self.negation(operand, span),
@@ -74,13 +78,20 @@ impl Checker {
             Entity::Budget(index) => (ExprKind::Budget(index), Type::Int),
             Entity::Var(index) => (ExprKind::Var(index), program.vars[index].ty.clone()),
             Entity::Local { slot, ty, .. } => (ExprKind::Local(slot), ty),
+            Entity::Part(part) => (part.kind, part.ty),
             Entity::Unknown => return unknown(span),
             Entity::Definition(definition) => return self.not_a_value(name, &definition.signature(), span),
             Entity::Builtin(row) => match row.kind {
                 Kind::Value(op, gives) => {
                     return self.builtin_result(row, op, Vec::new(), (gives, Type::Unknown), span);
                 }
-                Kind::Cost if self.context.in_move => (ExprKind::Cost, Type::Int),
+                Kind::Cost if self.context.has_cost => (ExprKind::Cost, Type::Int),
+                Kind::Cost if self.context.site == Site::Start => {
+                    let problem =
+                        Problem::at(Code::Misplaced, span, "only a move has a `cost`, and a start is no move");
+                    return self
+                        .invalid(problem.help("every route starts at 0: add what its start costs to the answer"));
+                }
                 Kind::Cost => {
                     let problem = Problem::at(Code::Misplaced, span, "only a move has a `cost`");
                     return self.invalid(problem.help("`shortest()` gives the least cost of a route"));
@@ -91,6 +102,8 @@ impl Checker {
                 }
                 Kind::Query(kind) if !kind.has_subject() => return self.not_a_value(name, &format!("{name}()"), span),
                 Kind::Function(..)
+                | Kind::Spread(..)
+                | Kind::Draw(_)
                 | Kind::Query(_)
                 | Kind::Board
                 | Kind::Spent
@@ -130,65 +143,6 @@ impl Checker {
         }
     }
 
-    pub(super) fn collection<'a>(
-        &mut self,
-        collection: CollectionKind,
-        sources: impl Iterator<Item = &'a ast::Expr>,
-        span: Span,
-    ) -> Expr {
-        let mut element = Type::Unknown;
-        let mut elements: Vec<Expr> = Vec::new();
-        for source in sources {
-            let expr = self.value(source);
-            match element.unify(&expr.ty) {
-                Some(both) => element = both,
-                None => {
-                    let problem = mismatch(&expr, "like those before it, this element", &element.described());
-                    self.report(problem.help("all elements have one type"));
-                }
-            }
-            elements.push(expr);
-        }
-        if collection == CollectionKind::Set {
-            self.check_set_element(&element, span);
-            return apply(Op::Set, elements, element.set(), span);
-        }
-        apply(Op::List, elements, element.list(), span)
-    }
-
-    fn comprehension(
-        &mut self,
-        collection: CollectionKind,
-        element: &ast::Expr,
-        sources: &[ast::Clause],
-        span: Span,
-    ) -> Expr {
-        if sources.len() > limits::NESTING {
-            return self.invalid(Problem::at(
-                Code::TooLarge,
-                span,
-                format!("this is over the nesting limit of {} clauses", limits::NESTING),
-            ));
-        }
-        let (clauses, element) = self.scoped(|checker| {
-            let clause = |source: &ast::Clause| match source {
-                ast::Clause::For(name, values) => {
-                    let (values, ty) = checker.iterable(values, "`for`");
-                    Clause::For(checker.bind(name, ty, false), values)
-                }
-                ast::Clause::If(condition) => Clause::If(checker.typed(condition, &Type::Bool, "`if`")),
-            };
-            (sources.iter().map(clause).collect(), checker.value(element))
-        });
-        let (gathering, ty) = if collection == CollectionKind::Set {
-            self.check_set_element(&element.ty, element.span);
-            (Gathering::Set, element.ty.clone().set())
-        } else {
-            (Gathering::List, element.ty.clone().list())
-        };
-        Expr { kind: ExprKind::Gather(gathering, clauses, element.into()), ty, span }
-    }
-
     /// Whether this is the built-in `board`, not a name that hides it.
     pub(super) fn is_board(&mut self, source: &ast::Expr) -> bool {
         let ast::ExprKind::Name(name) = &source.kind else { return false };
@@ -205,20 +159,33 @@ impl Checker {
             return apply(Op::TileAt, vec![cell], self.tile_type("`board[…]`", span), span);
         }
         let base = self.expression(base);
-        let index = self.value(index);
+        let mut index = self.value(index);
+        let is_sequence = matches!(base.ty, Type::List(_) | Type::Text | Type::Group(_) | Type::Unknown);
+        if let (true, ExprKind::Apply(Op::Range, ends)) = (is_sequence, &mut index.kind) {
+            let whole = decay(base);
+            let ty = whole.ty.clone();
+            return apply(Op::Slice, std::iter::once(whole).chain(ends.drain(..)).collect(), ty, span);
+        }
         let (key, ty) = match &base.ty {
             Type::Piece(group) | Type::Group(group) => return self.member(*group, base, index, span),
+            Type::List(_) | Type::Text if index.ty == Type::Int.list() => {
+                let help = "for a part of it, write the two ends here: `xs[a..b]`";
+                return self.invalid(mismatch(&index, "this index", "an int").help(help));
+            }
             Type::List(element) => (Type::Int, Type::clone(element)),
             Type::Text => (Type::Int, Type::Text),
             Type::Map(key, value) => (Type::clone(key), Type::clone(value)),
-            Type::Unknown => return unknown(span),
+            Type::Unknown if matches!(base.kind, ExprKind::Invalid) => return unknown(span),
+            Type::Unknown => (Type::Unknown, Type::Unknown),
+            whole if let Some(parts) = whole.parts().map(<[Type]>::len) => {
+                return self.indexed_part(base, parts, &index, span);
+            }
             other => {
                 let help = match other {
                     Type::Set(_) => "a set has no positions: index `list(xs)`, or test with `in`",
-                    Type::Cell | Type::Direction => "write `.row` or `.col`",
-                    _ => "only a list, text, map or group can be indexed",
+                    _ => "only a list, text, tuple, map or group can be indexed",
                 };
-                return self.invalid(mismatch(&base, "`[…]`", "a list, text, map or group").help(help));
+                return self.invalid(mismatch(&base, "`[…]`", "a list, text, tuple, map or group").help(help));
             }
         };
         let index = self.expect(index, &key, "this index");
@@ -252,6 +219,7 @@ impl Checker {
                 let help = match other {
                     "x" | "c" | "column" | "cols" => "did you mean `.col`?".to_owned(),
                     "y" | "r" | "rows" => "did you mean `.row`?".to_owned(),
+                    "first" | "second" => "the parts of a tuple are `t[0]`, `t[1]` and so on".to_owned(),
                     "length" | "size" | "len" => "write `len(xs)`".to_owned(),
                     _ => "cells and directions have `.row` and `.col`; everything else is a call, as in `name(p)`"
                         .to_owned(),

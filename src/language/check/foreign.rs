@@ -15,7 +15,8 @@ pub(super) fn advice(name: &str) -> Option<&'static str> {
         "range" => "a range is written `1..5`, and includes both ends",
         "length" | "size" => "did you mean `len`?",
         "count" => "count with `len(…)`, as in `len([x for x in xs if x > 0])`",
-        "return" | "continue" => "a false `require` abandons a move, and `if` skips statements",
+        "return" => "in the body of a `fn`, write `return VALUE`; a false `require` abandons a move",
+        "continue" => "a false `require` abandons a move, and `if` skips statements",
         "pass" => "a block may be empty: `{ }`",
         "int" | "stoi" => {
             "`number(t)` gives the int that a text spells; a `var` needs a range, as in `var x: 0..9 = 0`"
@@ -23,7 +24,13 @@ pub(super) fn advice(name: &str) -> Option<&'static str> {
         "bool" => "a bool needs no domain: write `var done = false`",
         "str" | "string" | "char" | "to_string" => "\"{x}\" makes a text of a value; an input is written `s: text`",
         "ord" => "write `code(t)`",
-        "pow" => "there is no power function: multiply",
+        "dict" | "map" | "defaultdict" => {
+            "a map is written `{key: value}` or `{:}`; `groups(pairs)` makes one of lists"
+        }
+        "tuple" | "pair" | "make_pair" => "a tuple is written `(a, b)`",
+        "keys" | "items" => "a loop over a map gives its keys, and so does `list(m)`",
+        "append" | "push_back" => "write `xs += [x]`",
+        "substr" | "substring" | "slice" => "write `xs[a..b]`, which includes both ends",
         "sort" => "write `sorted(xs)`",
         "reverse" => "write `reversed(xs)`",
         "enumerate" | "zip" => "loop over the positions: `for i in 0..len(xs) - 1`",

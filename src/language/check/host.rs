@@ -104,6 +104,9 @@ impl Checker {
             self.skip(sources);
             return None;
         }
+        if rule.sets_cost && !self.context.has_cost {
+            self.report(Problem::at(Code::Misplaced, span, format!("{what} sets `cost`, which only a move has")));
+        }
         if rule.writes_board {
             self.tile_type(&what, span);
         }
@@ -142,6 +145,7 @@ fn as_lists(ty: &Type) -> Type {
     match ty {
         Type::List(element) | Type::Set(element) => as_lists(element).list(),
         Type::Int | Type::Bool | Type::Text | Type::Cell | Type::Direction | Type::Map(..) => ty.clone(),
+        Type::Tuple(parts) => Type::Tuple(parts.iter().map(as_lists).collect()),
         Type::Piece(_) | Type::Group(_) | Type::Unknown => ty.clone(),
     }
 }

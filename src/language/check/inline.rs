@@ -61,6 +61,15 @@ impl Inlining {
         self.library_call().is_some()
     }
 
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted
+    }
+
+    /// Those of the innermost call.
+    pub fn argument_types(&self) -> &[super::Type] {
+        self.calls.last().map_or(&[], |call| &call.arguments)
+    }
+
     /// Counts a literal text, of which each call gets a copy.
     pub fn count_text(&mut self, text: &str) {
         self.size += text.len() / 64;

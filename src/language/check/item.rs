@@ -6,9 +6,10 @@ use super::program::{Constant, Effects, Example, Move, Parameter};
 use super::scope::{Entity, declared_twice, unused};
 use super::{
     Access, Checker, Context, Expr, ExprKind, Op, Query, QueryKind, Statement, StatementKind, Type, apply, cycles,
+    spread,
 };
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
-use crate::language::syntax::ast::{self, ItemKind, Name};
+use crate::language::syntax::ast::{self, ItemKind, Name, Pattern};
 use crate::limits;
 
 impl Checker {
@@ -22,14 +23,18 @@ impl Checker {
                 | ItemKind::Budget { name, .. }
                 | ItemKind::Var { name, .. }
                 | ItemKind::Fn { name, .. }
-                | ItemKind::Rule { name, .. }
-                | ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(name, _), .. }) => {
+                | ItemKind::Rule { name, .. } => {
                     self.declared_somewhere.entry(name.text.clone()).or_insert(name.span);
                 }
+                ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(pattern, _), .. }) => {
+                    for name in pattern.names() {
+                        self.declared_somewhere.entry(name.text.clone()).or_insert(name.span);
+                    }
+                }
+                ItemKind::Opponent(condition) => self.opponent = Some(condition.span),
                 _ => {}
             }
         }
-        self.tile = super::board::expected_tile(items);
     }
 
     pub(super) fn item(&mut self, SourceItem { item, library }: &SourceItem) {
@@ -61,6 +66,18 @@ impl Checker {
                 let body = self.within(Context::MOVE, |checker| checker.block(body));
                 self.program.after.extend(body);
             }
+            ItemKind::Start(body) => {
+                let body = self.within(Context::START, |checker| checker.block(body));
+                self.program.start.extend(body);
+            }
+            ItemKind::Draw(body) => {
+                self.within(Context::DRAW, |checker| checker.block(body));
+            }
+            ItemKind::Opponent(condition) => {
+                self.only_once("opponent", item.span);
+                self.context = Context::reading("`opponent`");
+                self.program.opponent = Some(self.opponent_condition(condition));
+            }
             ItemKind::Goal(condition) => {
                 self.only_once("goal", item.span);
                 self.program.goal = Some(self.within(Context::reading("the goal"), |checker| checker.goal(condition)));
@@ -69,15 +86,24 @@ impl Checker {
                 self.program.examples.push(Example { input: input.clone(), output: output.clone(), span: item.span });
             }
             ItemKind::Example { .. } => {}
-            ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(name, value), .. }) => {
-                self.constant(name, value)
+            ItemKind::Statement(ast::Statement { kind: ast::StatementKind::Let(pattern, value), .. }) => {
+                self.constants(pattern, value)
             }
             ItemKind::Statement(statement) => {
-                if let Some(statement) = self.statement(statement) {
-                    self.program.script.push(statement);
-                }
+                let mut checked = Vec::new();
+                self.statement(statement, &mut checked);
+                self.program.script.extend(checked);
             }
         }
+    }
+
+    fn opponent_condition(&mut self, source: &ast::Expr) -> Expr {
+        let condition = self.value(source);
+        if condition.ty.fits(&Type::Bool) {
+            return condition;
+        }
+        let help = "say in which states the opponent moves, as in `opponent their_turn` with `var their_turn = false`";
+        self.invalid(super::expectation::mismatch(&condition, "`opponent`", "a bool").help(help))
     }
 
     fn goal(&mut self, condition: &ast::Expr) -> Expr {
@@ -89,20 +115,22 @@ impl Checker {
         self.expect(goal, &Type::Bool, "`goal`")
     }
 
-    fn constant(&mut self, name: &Name, source: &ast::Expr) {
+    fn constants(&mut self, pattern: &Pattern, source: &ast::Expr) {
         self.context = Context::asking("a constant");
         self.check_floor_division(source);
-        let mut value = self.value(source);
-        if !self.scopes.view.library
-            && let Some(replacement) = self.overrides.remove(&name.text)
-        {
-            value = self.value(&replacement);
+        let whole = self.value(source);
+        for (name, mut value) in self.constant_parts(pattern, whole) {
+            if !self.scopes.view.library
+                && let Some(replacement) = self.overrides.remove(&name.text)
+            {
+                value = self.value(&replacement);
+            }
+            self.program.constants.push(Constant { name: name.clone(), value });
+            self.declare(name, Entity::Constant(self.program.constants.len() - 1), true);
         }
-        self.program.constants.push(Constant { name: name.clone(), value });
-        self.declare(name, Entity::Constant(self.program.constants.len() - 1), true);
     }
 
-    fn declare_move(&mut self, name: &Name, sources: &[(Name, ast::Expr)], body: &[ast::Statement]) {
+    fn declare_move(&mut self, name: &Name, sources: &[(Pattern, ast::Expr)], body: &[ast::Statement]) {
         if !self.has_room_for(name, self.program.moves.len(), "moves") {
             return;
         }
@@ -118,9 +146,9 @@ impl Checker {
         }
         let (mut parameters, mut body) = self.scoped(|checker| {
             checker.context = Context::reading("a move's parameters");
-            let parameter = |(name, values): &(Name, ast::Expr)| {
+            let parameter = |(pattern, values): &(Pattern, ast::Expr)| {
                 let (values, ty) = checker.iterable(values, "a move's parameter");
-                Parameter { slot: checker.bind(name, ty, true), values, guards: Vec::new() }
+                Parameter { slot: checker.bind_pattern(pattern, ty, true), values, guards: Vec::new() }
             };
             let parameters: Vec<Parameter> = sources.iter().map(parameter).collect();
             checker.context = Context::MOVE;
@@ -150,7 +178,7 @@ impl Checker {
     fn choose_output(&mut self, prints: &[ast::Expr]) {
         let mut has_print = !prints.is_empty();
         if has_print {
-            self.program.script.retain(|statement| matches!(statement.kind, StatementKind::Require(_)));
+            self.program.script.retain(|statement| matches!(statement.kind, StatementKind::Require(..)));
         }
         for source in prints {
             let kind = StatementKind::Print(vec![self.printable(source)]);
@@ -208,6 +236,7 @@ impl Checker {
                 format!("no move spends `{}`", budget.name.text),
             ));
         }
+        warnings.extend(spread::stale_distances(program));
         for warning in warnings {
             self.report(warning);
         }
@@ -217,7 +246,7 @@ impl Checker {
 /// Moves each `require` that opens `body` to the first parameter at which it can be tested, without changing their
 /// order. Gives those that need no parameter.
 fn hoist_guards(body: &mut Vec<Statement>, parameters: &mut [Parameter]) -> Vec<Statement> {
-    let opening = body.iter().take_while(|statement| matches!(statement.kind, StatementKind::Require(_))).count();
+    let opening = body.iter().take_while(|statement| matches!(statement.kind, StatementKind::Require(..))).count();
     let mut unconditional = Vec::new();
     let mut last_needed = None;
     for guard in body.drain(..opening) {

@@ -1,11 +1,15 @@
 //! Names to indices, types, and which code may read or write state.
 
 mod access;
+mod assignment;
 mod board;
+mod body;
 pub(crate) mod builtins;
 mod call;
 mod code;
+mod collection;
 mod cycles;
+mod draw;
 mod emoji;
 mod expectation;
 mod expression;
@@ -18,12 +22,14 @@ mod item;
 mod load;
 mod op;
 mod operator;
+mod pattern;
 pub(crate) mod program;
 mod query;
 mod query_kind;
 pub(crate) mod recording;
 pub(crate) mod runtime;
 mod scope;
+mod spread;
 mod state;
 mod statement;
 mod types;
@@ -33,7 +39,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use access::{Access, Reads};
-pub(crate) use code::{Clause, Expr, ExprKind, Gathering, Obstacle, Place, Slot, Statement, StatementKind};
+pub(crate) use code::{
+    Clause, Expr, ExprKind, Gathering, Holder, Obstacle, Place, Slot, Statement, StatementKind, Update,
+};
 pub(crate) use load::{LIBRARIES, read_file};
 pub(crate) use op::Op;
 pub(crate) use program::Program;
@@ -98,17 +106,25 @@ fn check_items(mut sources: Sources, items: &[load::SourceItem], options: &LoadO
     let extras = options.extras.iter().map(|(name, text)| lone_expression(&mut sources, name, text));
     let extras = extras.collect::<Result<Vec<_>, _>>()?;
 
-    let mut checker =
-        Checker { program: Program { sources, origin: 1, ..Program::default() }, overrides, ..Checker::default() };
-    checker.names = options.recording.as_ref().map(|_| recording::Names::default());
-    checker.look_ahead(items);
-    for rule in &options.rules {
-        checker.declare_host_rule(rule);
+    let check_with = |tile: Option<Type>| {
+        let program = Program { sources: sources.clone(), origin: 1, ..Program::default() };
+        let mut checker = Checker { program, overrides: overrides.clone(), tile, ..Checker::default() };
+        checker.names = options.recording.as_ref().map(|_| recording::Names::default());
+        checker.look_ahead(items);
+        for rule in &options.rules {
+            checker.declare_host_rule(rule);
+        }
+        for source in items {
+            checker.item(source);
+        }
+        checker.finish(&prints, &extras);
+        checker
+    };
+    let mut checker = check_with(board::expected_tile(items));
+    // Only checking a computed board tells its tiles, which the code above it may need.
+    if let Some(tile) = checker.computed_tile().filter(|tile| checker.tile.as_ref() != Some(tile)) {
+        checker = check_with(Some(tile));
     }
-    for source in items {
-        checker.item(source);
-    }
-    checker.finish(&prints, &extras);
     checker.hand_over_names(options.recording.as_ref());
 
     let Checker { program, mut problems, .. } = checker;
@@ -123,12 +139,26 @@ fn lone_expression(sources: &mut Sources, name: &str, text: &str) -> Result<ast:
     parse_expression(file, &source.text).map_err(|problem| Error::new(sources, [problem]))
 }
 
+/// The kind of block that a statement stands in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Site {
+    #[default]
+    TopLevel,
+    Move,
+    /// `start` or `from:`.
+    Start,
+    /// Of a `fn`.
+    Body,
+    Draw,
+}
+
 /// What the code being checked may do.
 #[derive(Clone, Copy, Debug, Default)]
 struct Context {
     state: bool,
     queries: bool,
-    in_move: bool,
+    has_cost: bool,
+    site: Site,
     /// A `fn` or `rule` at its declaration, where its parameters' types are not known.
     generic: bool,
     /// The place, for messages.
@@ -136,11 +166,13 @@ struct Context {
 }
 
 impl Context {
-    const MOVE: Self = Self { in_move: true, ..Self::reading("a move") };
+    const MOVE: Self = Self { has_cost: true, site: Site::Move, ..Self::reading("a move") };
+    const START: Self = Self { site: Site::Start, ..Self::reading("a `start` block") };
+    const DRAW: Self = Self { queries: true, site: Site::Draw, ..Self::reading("a `draw` block") };
     const SCRIPT: Self = Self::asking("a top-level statement");
 
     const fn fixed(what: &'static str) -> Self {
-        Self { state: false, queries: false, in_move: false, generic: false, what }
+        Self { state: false, queries: false, has_cost: false, site: Site::TopLevel, generic: false, what }
     }
 
     const fn reading(what: &'static str) -> Self {
@@ -169,6 +201,13 @@ struct Checker {
     /// Where each statement that may stand only once was seen.
     once: HashMap<&'static str, Span>,
     has_goal: bool,
+    /// Where the spec's `opponent` is, if it has one anywhere.
+    opponent: Option<Span>,
+    /// The first `return` of the body being checked, with the type of all so far.
+    returned: Option<Expr>,
+    local_types: body::LocalTypes,
+    /// By the place of a body and the types of its arguments.
+    settled_bodies: HashMap<(Span, Vec<Type>), body::LocalTypes>,
     /// How many loops enclose the statement being checked, within its own rule.
     loops: usize,
 }
@@ -208,7 +247,11 @@ impl Checker {
     fn only_once(&mut self, what: &'static str, span: Span) -> bool {
         let first = *self.once.entry(what).or_insert(span);
         if first != span {
-            let help = if what == "goal" { "join the conditions with `and` or `or`" } else { "remove one of the two" };
+            let help = if matches!(what, "goal" | "opponent") {
+                "join the conditions with `and` or `or`"
+            } else {
+                "remove one of the two"
+            };
             let problem =
                 Problem::at(Code::Duplicate, span, format!("a spec has at most one {what}")).saying("the second");
             self.report(problem.label(first, "the first").help(help));

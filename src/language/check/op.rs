@@ -8,14 +8,17 @@ use super::program::Effects;
 pub(crate) enum Op {
     Negate, Not, Add, Subtract, Multiply, Divide, Remainder,
     Equal, Less, LessEqual, Greater, GreaterEqual, In,
-    Range, List, Set, Index, /** A list with one element replaced. */ Replace, /** Printed forms, joined. */ Concat,
+    Range, List, Set, Index, /** A list or map with one element replaced. */ Replace, Slice,
+    /** Of two ints, a cell. */ Tuple, /** Of a tuple, a cell or a direction. */ Part, /** Of pairs. */ Map,
+    /** Printed forms, joined. */ Concat,
     Cell, Direction, Row, Col, Turn, Arrow, Letter, Manhattan,
-    Abs, Sign, Gcd, Lcm, Min, Max, Len, Sum, All, Any,
-    ToList, ToSet, Sorted, Reversed, Position, Values, Join, Lower, Upper, CodePoint, Number,
+    Abs, Sign, Gcd, Lcm, Power, Min, Max, Len, Sum, All, Any,
+    ToList, ToSet, Sorted, Reversed, Position, Values, Groups, Permutations, Combinations,
+    Join, Lower, Upper, CodePoint, Number, Split, IntsIn, Substitute,
     // The board as drawn
-    Case, Rows, Cols, TopLeft, BottomRight, AllCells, Inside, Fence, Distances,
+    Case, Rows, Cols, TopLeft, BottomRight, AllCells, Inside, Fence, /** Of places, steps, and perhaps where they may go. */ Distances,
     // The board of the moment
-    TileAt, On, CellsShowing, CellShowing, Tiles, Open,
+    TileAt, On, CellsShowing, CellShowing, Tiles, Open, /** It takes what `Distances` does. */ Flood,
     // Pieces
     /** A piece as a value. */ CellOf, /** A group as a value. */ CellsOf,
     Covered, Covers, PieceAt, PieceNamed, Count, Present, Free, Fits, CanStep, Width, Height, Name,
@@ -60,13 +63,15 @@ impl Op {
         match self {
             O::Negate | O::Add | O::Subtract | O::Multiply | O::Divide | O::Remainder
             | O::Range | O::List | O::Set | O::Index | O::Cell | O::Direction | O::Row | O::Col
+            | O::Tuple | O::Part
                 => Properties { trivial: true, ..PURE },
 
             O::Not | O::Equal | O::Less | O::LessEqual | O::Greater | O::GreaterEqual | O::In
             | O::Replace | O::Concat | O::Turn | O::Arrow | O::Letter | O::Manhattan
             | O::Abs | O::Sign | O::Gcd | O::Lcm | O::Min | O::Max | O::Len | O::Sum | O::All | O::Any
             | O::ToList | O::ToSet | O::Sorted | O::Reversed | O::Position | O::Values
-            | O::Join | O::Lower | O::Upper | O::CodePoint | O::Number
+            | O::Join | O::Lower | O::Upper | O::CodePoint | O::Number | O::Split | O::IntsIn | O::Substitute
+            | O::Slice | O::Map | O::Power | O::Groups | O::Permutations | O::Combinations
                 => PURE,
 
             O::Case => Properties { case: true, ..PURE },
@@ -77,6 +82,7 @@ impl Op {
 
             O::TileAt | O::On | O::CellsShowing | O::CellShowing | O::Tiles => Properties { tiles: true, ..PURE },
             O::Open => Properties { tiles: true, walls: true, ..PURE },
+            O::Flood => Properties { drawing: true, ..O::Open.properties() },
 
             O::CellOf | O::CellsOf | O::Covered | O::Covers | O::PieceAt | O::PieceNamed | O::Count | O::Present
             | O::Width | O::Height | O::Name

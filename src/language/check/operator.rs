@@ -49,7 +49,9 @@ impl Checker {
     pub(super) fn alternatives(&mut self, first: Expr, second: Expr, what: &str) -> (Expr, Expr, Type) {
         if let Some(ty) = first.ty.unify(&second.ty) {
             // What an unknown side turns out to be may still make this a text.
-            let open = ty != Type::Text && (first.ty == Type::Unknown || second.ty == Type::Unknown);
+            let open = ty != Type::Text
+                && !self.local_types.guessing
+                && (first.ty == Type::Unknown || second.ty == Type::Unknown);
             return (first, second, if open { Type::Unknown } else { ty });
         }
         if first.ty == Type::Text || second.ty == Type::Text {
@@ -133,7 +135,9 @@ impl Checker {
     }
 
     fn arithmetic(&mut self, op: Op, symbol: &str, left: Expr, right: Expr, span: Span) -> Expr {
-        if let Some(ty) = arithmetic_type(op, &left.ty, &right.ty) {
+        let guess = |ty: &Type| if self.local_types.guessing && *ty == Type::Unknown { Type::Int } else { ty.clone() };
+        let guessed = arithmetic_type(op, &guess(&left.ty), &guess(&right.ty)).filter(|ty| *ty == Type::Int);
+        if let Some(ty) = guessed.or_else(|| arithmetic_type(op, &left.ty, &right.ty)) {
             if let Type::Set(element) = &ty {
                 self.check_set_element(element, span);
             }
@@ -143,12 +147,13 @@ impl Checker {
             (Type::Cell, Type::Cell) => "`(row, col)` is a cell: add a direction, such as `right` or `dir(0, 1)`",
             (Type::Cell, Type::Int) => "add a direction, such as `right * n`",
             (Type::Direction, Type::Cell) => "the cell comes first: `cell + d`",
-            (Type::Text, Type::Int) if op == Op::Multiply => "write `join(\"-\" for _ in 1..n)`",
+            (Type::Int, Type::Text | Type::List(_)) if op == Op::Multiply => "the count comes second: `xs * n`",
+            (Type::Map(..), _) => "in a local, `m[key] = value` adds to a map",
+            (Type::Tuple(_), _) => "take a tuple apart with `let (a, b) = t`, and build a new one",
             (Type::Text, Type::Int) | (Type::Int, Type::Text) => {
                 "interpolate with \"{n}\", or read a digit with `number(t)`"
             }
             (Type::List(_), _) if op == Op::Add => "`+` joins two lists: write `xs + [x]`",
-            (Type::List(_), Type::Int) if op == Op::Multiply => "write `[0 for _ in 1..n]`",
             (Type::Text, Type::Text) => "texts are joined with `+`; `code(t)` gives a tile's code point",
             (Type::List(_), _) => "filter a list with `[x for x in xs if …]`, or use a set",
             (Type::Bool, _) | (_, Type::Bool) => "write `if condition then 1 else 0`",
@@ -168,6 +173,7 @@ fn arithmetic_type(op: Op, left: &Type, right: &Type) -> Option<Type> {
         (Op::Multiply, Type::Direction, Type::Int) | (Op::Multiply, Type::Int, Type::Direction) => {
             Some(Type::Direction)
         }
+        (Op::Multiply, Type::Text | Type::List(_), Type::Int) => Some(left.clone()),
         (Op::Add, Type::Text | Type::List(_), _) | (Op::Add | Op::Subtract, Type::Set(_), Type::Set(_)) => {
             left.unify(right)
         }
@@ -176,6 +182,6 @@ fn arithmetic_type(op: Op, left: &Type, right: &Type) -> Option<Type> {
     }
 }
 
-fn two_types(left: &Expr, right: &Expr, message: String) -> Problem {
+pub(super) fn two_types(left: &Expr, right: &Expr, message: String) -> Problem {
     Problem::at(Code::Type, left.span, message).saying(left.ty.described()).label(right.span, right.ty.described())
 }

@@ -3,7 +3,7 @@
 pub(crate) use super::input_block::{Cases, InputBlock, InputItem, InputKind};
 use super::{Expr, ExprKind, Query, Slot, Statement, Type};
 use crate::diagnostic::{Sources, Span};
-use crate::language::syntax::ast::{BoardFormat, DomainKind, Literal, Name};
+use crate::language::syntax::ast::{BoardFormat, Literal, Name};
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -25,7 +25,12 @@ pub(crate) struct Program {
     pub state: Vec<StateItem>,
     pub moves: Vec<Move>,
     pub after: Vec<Statement>,
+    /// The `start` blocks, one after another.
+    pub start: Vec<Statement>,
+    /// A copy of the `from:` of each query, wherever that stands.
+    pub query_starts: Vec<Vec<Statement>>,
     pub goal: Option<Expr>,
+    pub opponent: Option<Expr>,
     /// The top-level statements. Empty only if there is nothing to print and no goal.
     pub script: Vec<Statement>,
     /// `LoadOptions::extras`, checked.
@@ -36,7 +41,7 @@ pub(crate) struct Program {
     pub effects: Effects,
 }
 
-/// What the moves can do.
+/// What the moves can do. A `start` or `from:` block counts as one, but for `sets_cost` and `refills`.
 #[derive(Debug, Default)]
 pub(crate) struct Effects {
     pub writes_board: bool,
@@ -61,6 +66,8 @@ pub(crate) struct Board {
 pub(crate) enum BoardSource {
     Drawn(BoardFormat, Literal),
     Blank(Expr, Expr),
+    /// A list of rows.
+    Computed(Expr),
     Input,
 }
 
@@ -119,7 +126,10 @@ pub(crate) struct Budget {
 pub(crate) struct Var {
     pub name: Name,
     pub ty: Type,
-    pub kind: DomainKind,
+    /// For each list around the values, outermost first, its length: an int, a range, or else that at the start.
+    pub lists: Vec<Option<Expr>>,
+    /// Whether the values stand in a set, inside any lists.
+    pub is_set: bool,
     /// Left out for bools and for the cells of the board.
     pub values: Option<Expr>,
     pub any_of: bool,
@@ -161,6 +171,11 @@ impl Program {
     /// The outermost statements of every move and of `after`.
     pub fn move_statements(&self) -> impl Iterator<Item = &Statement> {
         self.moves.iter().flat_map(Move::statements).chain(&self.after)
+    }
+
+    /// The `start` blocks, and each `from:`.
+    pub fn start_blocks(&self) -> impl Iterator<Item = &[Statement]> {
+        std::iter::once(&self.start).chain(&self.query_starts).map(Vec::as_slice)
     }
 
     /// Visits every expression that a move may work out.

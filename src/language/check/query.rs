@@ -3,7 +3,7 @@
 use super::builtins::Builtin;
 use super::expectation::mismatch;
 use super::query_kind::QueryOption;
-use super::{Checker, Context, Expr, ExprKind, Query, QueryKind, Type};
+use super::{Checker, Context, Expr, ExprKind, Query, QueryKind, Site, Statement, Type};
 use crate::diagnostic::{Code, Problem, Span, closest};
 use crate::language::syntax::ast::{self, CallArgument};
 
@@ -26,7 +26,10 @@ impl Checker {
             self.report(Problem::at(Code::NoGoal, span, format!("`{name}` needs a goal, and this spec has none")));
         }
         let subject = query.subject.as_ref().map_or(Type::Unknown, |subject| subject.ty.clone());
-        self.check_set_element(&subject, span);
+        if kind != QueryKind::Trace {
+            self.check_set_element(&subject, span);
+        }
+        self.check_combination(&query);
         Expr { kind: ExprKind::Query(query.into()), ty: kind.answer_type(subject), span }
     }
 
@@ -39,8 +42,7 @@ impl Checker {
                     query.subject = Some(self.within(at_state, |checker| checker.value(&argument.value)));
                 }
                 Some(label) if let Some(option) = kind.options().iter().find(|option| option.name() == label.text) => {
-                    let value = self.query_option(*option, &argument.value);
-                    if query.option_mut(*option).replace(value).is_some() {
+                    if self.set_option(&mut query, *option, &argument.value) {
                         let problem =
                             Problem::at(Code::Arguments, label.span, format!("`{}:` is given twice", label.text));
                         self.report(problem.help("remove one of the two"));
@@ -55,7 +57,47 @@ impl Checker {
         query
     }
 
-    fn query_option(&mut self, option: QueryOption, source: &ast::Expr) -> Expr {
+    /// Says whether it had been set before.
+    fn set_option(&mut self, query: &mut Query, option: QueryOption, source: &ast::Expr) -> bool {
+        match query.option_mut(option) {
+            Some((place, ty)) => place.replace(self.query_option(option, &ty, source)).is_some(),
+            None => query.from.replace(self.query_start(source)).is_some(),
+        }
+    }
+
+    fn query_start(&mut self, source: &ast::Expr) -> Vec<Statement> {
+        let ast::ExprKind::Block(body) = &source.kind else {
+            let problem = Problem::at(Code::Arguments, source.span, "`from:` takes statements, in braces");
+            self.report(problem.help("set the start with `from: { me = c }`, or pick one with `from: { require … }`"));
+            return Vec::new();
+        };
+        let context = Context { state: true, has_cost: false, site: Site::Start, ..self.context };
+        let outer = (std::mem::take(&mut self.loops), self.scopes.first_assignable);
+        self.scopes.first_assignable = self.scopes.next_slot;
+        let body = self.within(context, |checker| checker.block(body));
+        (self.loops, self.scopes.first_assignable) = outer;
+        if !self.context.generic {
+            self.program.query_starts.push(body.clone());
+        }
+        body
+    }
+
+    /// Reports options that do not go together.
+    fn check_combination(&mut self, query: &Query) {
+        if let (Some(unordered), None) = (&query.unordered, &query.best) {
+            let problem = Problem::at(Code::Arguments, unordered.span, "`unordered:` needs `best: true`");
+            self.report(problem.help("only routes of least cost are counted without their order"));
+        }
+        let opponent = self.opponent.filter(|_| query.uses_opponent());
+        let against = query.against.as_ref().filter(|against| !matches!(against.kind, ExprKind::Bool(false)));
+        if let (Some(exactly), Some(opponent)) = (&query.exactly, against.map(|against| against.span).or(opponent)) {
+            let problem = Problem::at(Code::Arguments, exactly.span, "`exactly:` cannot be asked against an opponent");
+            let help = "play ends as soon as the goal holds: bound it with `within:`, or add `against: false`";
+            self.report(problem.label(opponent, "the opponent").help(help));
+        }
+    }
+
+    fn query_option(&mut self, option: QueryOption, ty: &Type, source: &ast::Expr) -> Expr {
         let state = option.reads_state() || self.context.generic;
         let context = Context { state, what: "this argument of a query", ..self.context };
         let value = self.within(context, |checker| checker.value(source));
@@ -64,7 +106,7 @@ impl Checker {
             let help = "write a condition on the last state, such as `me == c` or `me on \"G\"`";
             return self.invalid(mismatch(&value, &what, "a bool").help(help));
         }
-        self.expect(value, &option.ty(), &what)
+        self.expect(value, ty, &what)
     }
 }
 
@@ -75,10 +117,10 @@ fn usage(row: &Builtin) -> String {
 fn unwanted_argument(row: &Builtin, options: &[QueryOption], argument: &CallArgument) -> Problem {
     let name = row.name();
     let Some(label) = &argument.name else {
-        let message = if options.is_empty() {
-            format!("`{name}` takes no arguments")
-        } else {
+        let message = if options.contains(&QueryOption::To) {
             "this argument needs a name, such as `to:`".to_owned()
+        } else {
+            format!("`{name}` takes no argument but `from:`")
         };
         return Problem::at(Code::Arguments, argument.value.span, message).help(usage(row));
     };

@@ -68,8 +68,10 @@ pub(crate) struct Mention {
 }
 
 fn learn(types: &mut Vec<Type>, ty: &Type) {
-    if *ty != Type::Unknown && !types.contains(ty) {
-        types.push(ty.clone());
+    match types.iter_mut().find_map(|known| Some((known.unify(ty)?, known))) {
+        Some((both, known)) => *known = both,
+        None if *ty != Type::Unknown => types.push(ty.clone()),
+        None => {}
     }
 }
 
@@ -86,6 +88,7 @@ impl Checker {
             Entity::Budget(_) => (Role::Budget, Type::Int),
             Entity::Var(index) => (Role::Var, program.vars[*index].ty.clone()),
             Entity::Local { ty, assignable, .. } => (if *assignable { Role::Let } else { Role::Bound }, ty.clone()),
+            Entity::Part(part) => (Role::Bound, part.ty.clone()),
             Entity::Definition(definition) => {
                 signature = Some(definition.signature());
                 (if matches!(definition.body, DefinitionBody::Fn(_)) { Role::Fn } else { Role::Rule }, Type::Unknown)

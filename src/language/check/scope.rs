@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::builtins::{self, BUILTINS, Builtin, Kind};
 use super::inline::{Definition, DefinitionBody};
-use super::{Checker, Slot, Type};
+use super::{Checker, Expr, Site, Slot, Type};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
 use crate::language::syntax::ast::Name;
 
@@ -21,6 +21,8 @@ pub(super) enum Entity {
         ty: Type,
         assignable: bool,
     },
+    /// A name in the pattern of a parameter or a loop.
+    Part(Expr),
     Definition(Rc<Definition>),
     Builtin(&'static Builtin),
     /// A parameter whose argument is not known, or a name whose declaration is wrong.
@@ -51,6 +53,8 @@ pub(super) struct Scopes {
     pub view: View,
     pub locals: Vec<Vec<Binding>>,
     pub next_slot: Slot,
+    /// The locals below this stand outside a `from:` block.
+    pub first_assignable: Slot,
 }
 
 impl Scopes {
@@ -118,8 +122,9 @@ impl Checker {
 
     fn unknown_name(&self, name: &str, span: Span) -> Problem {
         if self.inlining.is_inside(name) {
-            return Problem::at(Code::UnknownName, span, format!("`{name}` cannot call itself"))
-                .help("there is no recursion: use a loop, or a comprehension such as `sum(… for i in 1..n)`");
+            return Problem::at(Code::UnknownName, span, format!("`{name}` cannot call itself")).help(
+                "there is no recursion: use a comprehension, or in a `fn` with a body, a loop that fills a list",
+            );
         }
         if let Some(declaration) = self.declared_somewhere.get(name) {
             return Problem::at(Code::UnknownName, span, format!("`{name}` is used before it is declared"))
@@ -136,7 +141,7 @@ impl Checker {
             None if name.len() == 1 && name.starts_with(char::is_uppercase) && self.tile == Some(Type::Text) => {
                 Some(format!("a tile is a text: write \"{name}\""))
             }
-            None if self.context.in_move => {
+            None if self.context.site == Site::Move => {
                 Some("declare a local with `let`, or a part of the state with `var` above the move".to_owned())
             }
             None => None,

@@ -2,37 +2,49 @@
 
 use super::builtins::{Builtin, Kind};
 use super::call::not_callable;
-use super::expectation::{decay, mismatch};
+use super::expectation::mismatch;
 use super::inline::DefinitionBody;
 use super::scope::Entity;
-use super::{Checker, Expr, ExprKind, Op, Place, Statement, StatementKind, Type, apply};
+use super::{Checker, Expr, ExprKind, Site, Statement, StatementKind, Type};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::language::syntax::ast::{self, CallArgument, Name, Operator};
 
 impl Checker {
     pub(super) fn block(&mut self, sources: &[ast::Statement]) -> Vec<Statement> {
-        self.scoped(|checker| sources.iter().filter_map(|source| checker.statement(source)).collect())
+        self.scoped(|checker| {
+            let mut checked = Vec::new();
+            for source in sources {
+                checker.statement(source, &mut checked);
+            }
+            checked
+        })
     }
 
-    /// `None` if it has an error.
-    pub(super) fn statement(&mut self, source: &ast::Statement) -> Option<Statement> {
+    /// Adds what it comes to to `checked`, which is nothing if it has an error.
+    pub(super) fn statement(&mut self, source: &ast::Statement, checked: &mut Vec<Statement>) {
         self.record_statement(source);
         let span = self.inlining.blame(source.span);
-        let kind = self.counted(span, |checker| checker.statement_kind(&source.kind, span))??;
-        Some(Statement { kind, span })
+        self.counted(span, |checker| {
+            let kind = checker.statement_kind(&source.kind, span, checked);
+            checked.extend(kind.map(|kind| Statement { kind, span }));
+        });
     }
 
-    fn statement_kind(&mut self, source: &ast::StatementKind, span: Span) -> Option<StatementKind> {
+    fn statement_kind(
+        &mut self,
+        source: &ast::StatementKind,
+        span: Span,
+        checked: &mut Vec<Statement>,
+    ) -> Option<StatementKind> {
         use ast::StatementKind as A;
         Some(match source {
-            A::Let(name, value) => {
-                self.check_floor_division(value);
-                let value = self.value(value);
-                let slot = self.new_slot();
-                self.declare(name, Entity::Local { slot, ty: value.ty.clone(), assignable: true }, true);
-                StatementKind::Let(slot, value)
+            A::Let(pattern, value) => {
+                checked.extend(self.declare_locals(pattern, value, span));
+                return None;
             }
-            A::Require(condition) => StatementKind::Require(self.typed(condition, &Type::Bool, "`require`")),
+            A::Require(condition, reason) => self.requirement(condition, reason.as_ref(), span)?,
+            A::Return(value, _) if self.context.site == Site::Body => self.return_value(value),
+            A::Return(value, arguments) => self.stray_return(value, *arguments, span)?,
             A::Print(values) => self.print(values, span)?,
             A::If(branches, otherwise) => {
                 let branches = branches
@@ -41,18 +53,23 @@ impl Checker {
                 StatementKind::If(branches.collect(), self.block(otherwise))
             }
             A::While(condition, body) => {
-                self.check_in_move("`while`", span);
+                if self.context.site == Site::TopLevel {
+                    let problem = Problem::at(Code::Misplaced, span, "`while` cannot stand at the top level");
+                    self.report(problem.help("put it in the body of a `fn`, and `return` what it works out"));
+                }
                 StatementKind::While(self.typed(condition, &Type::Bool, "`while`"), self.loop_body(body))
             }
-            A::For(name, values, body) => {
+            A::For(pattern, values, body) => {
                 let (values, ty) = self.iterable(values, "`for`");
                 self.scoped(|checker| {
-                    StatementKind::For(checker.bind(name, ty, false), values, checker.loop_body(body))
+                    StatementKind::For(checker.bind_pattern(pattern, ty, false), values, checker.loop_body(body))
                 })
             }
             A::Break if self.loops == 0 => {
                 let problem = Problem::at(Code::Misplaced, span, "`break` stands outside any loop");
-                return self.refuse(problem.help("to abandon a move, write `require false`"));
+                let is_body = self.context.site == Site::Body;
+                let help = if is_body { "`return` leaves a `fn`" } else { "to abandon a move, write `require false`" };
+                return self.refuse(problem.help(help));
             }
             A::Break => StatementKind::Break,
             A::Assign { target, operator, value } => self.assignment(target, *operator, value, span)?,
@@ -66,23 +83,50 @@ impl Checker {
         })
     }
 
-    fn print(&mut self, values: &[ast::Expr], span: Span) -> Option<StatementKind> {
-        if self.context.in_move {
-            let problem = Problem::at(Code::Misplaced, span, "a move cannot print");
-            self.report(
-                problem.help("set `label` and print `route()`, or ask `seen(…)` for the values that something takes"),
-            );
+    fn requirement(&mut self, condition: &ast::Expr, reason: Option<&ast::Expr>, span: Span) -> Option<StatementKind> {
+        let condition = self.typed(condition, &Type::Bool, "`require`");
+        let reason = reason.map(|reason| self.typed(reason, &Type::Text, "the reason after `else`"));
+        let (place, help) = match self.context.site {
+            Site::TopLevel | Site::Move | Site::Start => return Some(StatementKind::Require(condition, reason)),
+            Site::Body => ("a `fn`", "return a bool, and `require` that where the `fn` is called"),
+            Site::Draw => ("a `draw` block", "`if` skips statements"),
+        };
+        self.refuse(Problem::at(Code::Misplaced, span, format!("`require` cannot stand in {place}")).help(help))
+    }
+
+    /// Outside a `fn`, it can only be a call of a rule of that name, with this many `arguments`.
+    fn stray_return(&mut self, value: &ast::Expr, arguments: Option<usize>, span: Span) -> Option<StatementKind> {
+        let name = Name { text: "return".to_owned(), span: span.part(0, "return".len()) };
+        let arguments = match (arguments, &value.kind) {
+            (Some(2..), ast::ExprKind::Tuple(parts)) => parts.clone(),
+            (Some(_), _) => vec![value.clone()],
+            (None, _) => Vec::new(),
+        };
+        if !arguments.is_empty() && self.scopes.find(&name.text).is_some() {
+            return self.action(&name, &CallArgument::unnamed(arguments), span);
         }
-        if let [ast::Expr { kind: ast::ExprKind::Cell(first, _), span }] = values
-            && matches!(first.kind, ast::ExprKind::Text(_) | ast::ExprKind::Interpolation(_))
-        {
-            let problem = Problem::at(Code::Type, *span, "two values in brackets are a cell");
-            return self.refuse(problem.help("`print` takes no brackets: write `print a, b`"));
+        let problem = Problem::at(Code::Misplaced, span, "`return` can only stand in the body of a `fn`");
+        self.refuse(problem.help("a false `require` abandons a move, and `if` skips statements"))
+    }
+
+    fn print(&mut self, values: &[ast::Expr], span: Span) -> Option<StatementKind> {
+        let refusal = match self.context.site {
+            Site::TopLevel => None,
+            Site::Move => Some((
+                "a move",
+                "set `label` and print `route()`, or ask `seen(…)` for the values that something takes",
+            )),
+            Site::Start => Some(("a start", "`seen(…, exactly: 0)` gives the values that something has at the start")),
+            Site::Body => Some(("a `fn`", "return the value, and print it where the `fn` is called")),
+            Site::Draw => Some(("a `draw` block", "`mark` shows a text on the board")),
+        };
+        if let Some((place, help)) = refusal {
+            self.report(Problem::at(Code::Misplaced, span, format!("{place} cannot print")).help(help));
         }
         Some(StatementKind::Print(values.iter().map(|value| self.printable(value)).collect()))
     }
 
-    fn refuse<T>(&mut self, problem: Problem) -> Option<T> {
+    pub(super) fn refuse<T>(&mut self, problem: Problem) -> Option<T> {
         self.report(problem);
         None
     }
@@ -94,18 +138,30 @@ impl Checker {
         body
     }
 
-    /// `None`, after a report, outside a move.
-    fn check_in_move(&mut self, what: &str, span: Span) -> Option<()> {
-        if self.context.in_move {
-            return Some(());
-        }
-        let problem = Problem::at(Code::Misplaced, span, format!("{what} can only stand in a move or a rule"));
-        self.refuse(problem.help("the top level only prints, with `if`, `for`, `let` and `require`"))
+    /// `None`, after a report, where the state cannot be changed.
+    pub(super) fn check_in_move(&mut self, what: &str, span: Span) -> Option<()> {
+        let (message, help) = match self.context.site {
+            Site::Move | Site::Start => return Some(()),
+            Site::TopLevel => (
+                format!("{what} can only stand in a move or a rule"),
+                "the top level only prints, with `if`, `for`, `let` and `require`",
+            ),
+            Site::Body => (
+                format!("{what} cannot stand in a `fn`"),
+                "a `fn` changes only its own locals: return the new value, or make this a `rule`",
+            ),
+            Site::Draw => (
+                format!("{what} cannot stand in a `draw` block"),
+                "drawing changes nothing: copy the value into a local with `let`, and change that",
+            ),
+        };
+        self.refuse(Problem::at(Code::Misplaced, span, message).help(help))
     }
 
     fn unused_value(&mut self, expr: &Expr, is_equality: bool) -> Option<StatementKind> {
         let help = match expr.ty {
             _ if matches!(expr.kind, ExprKind::Invalid) => return None,
+            _ if self.context.site == Site::Body && !is_equality => "to make it the result, put `return` before it",
             _ if is_equality => "to assign, write `=`; to make this a condition of the move, put `require` before it",
             Type::Bool => "to make this a condition of the move, put `require` before it",
             _ => "assign it to something, as in `facing = turn(facing, 1)`",
@@ -137,6 +193,10 @@ impl Checker {
                 Some(StatementKind::Refill(budget, amount))
             }
             Some(Entity::Builtin(row @ Builtin { kind: Kind::Remove, .. })) => self.removal(row, arguments, span),
+            Some(Entity::Builtin(row @ Builtin { kind: Kind::Draw(takes), .. })) => {
+                self.check_drawing(row, takes, arguments, span);
+                None
+            }
             Some(Entity::Local { .. } | Entity::Constant(_) | Entity::Var(_)) => self.refuse(not_callable(name, span)),
             _ => {
                 let expr = self.call(name, arguments, span);
@@ -180,83 +240,4 @@ impl Checker {
             }
         }
     }
-
-    fn assignment(
-        &mut self,
-        target: &ast::Expr,
-        operator: Option<Operator>,
-        value: &ast::Expr,
-        span: Span,
-    ) -> Option<StatementKind> {
-        if let (ast::ExprKind::Name(name), None) = (&target.kind, operator)
-            && matches!(self.lookup(name), Some(Entity::Builtin(Builtin { kind: Kind::Label, .. })))
-        {
-            let label = self.typed(value, &Type::Text, "`label`");
-            self.check_in_move("`label`", span)?;
-            return Some(StatementKind::Assign(Place::Label, label));
-        }
-        let current = self.expression(target);
-        self.check_floor_division(value);
-        let mut value = self.value(value);
-        if let Some(operator) = operator {
-            value = self.binary(operator, current.clone(), value, span);
-        }
-        let wanted = decay(current.clone()).ty;
-        if !matches!(current.ty, Type::Group(_)) {
-            value = self.expect(value, &wanted, "this assignment");
-        }
-        self.store(target, current, value, span)
-    }
-
-    /// Stores `value` in the place that `current` was read from.
-    fn store(&mut self, target: &ast::Expr, current: Expr, value: Expr, span: Span) -> Option<StatementKind> {
-        let local = match &target.kind {
-            ast::ExprKind::Name(name) => self.scopes.find(name),
-            _ => None,
-        };
-        if let Some(Entity::Local { slot, ty, assignable: true }) = local.map(|binding| &mut binding.entity) {
-            // An empty collection learns its element type here.
-            *ty = ty.unify(&value.ty).unwrap_or(Type::Unknown);
-            return Some(StatementKind::Assign(Place::Local(*slot), value));
-        }
-        let place = match (current.kind, &target.kind) {
-            (kind, _) if matches!(current.ty, Type::Piece(_)) => Place::Piece(Expr { kind, ..current }),
-            (ExprKind::Invalid, _) => return None,
-            (ExprKind::Var(var), _) => Place::Var(var),
-            (ExprKind::Cost, _) => Place::Cost,
-            (ExprKind::Apply(Op::TileAt, mut cell), ast::ExprKind::Index(..)) => Place::Tile(cell.remove(0)),
-            (ExprKind::Apply(Op::Index, mut parts), ast::ExprKind::Index(list, _))
-                if matches!(parts[0].ty, Type::List(_)) =>
-            {
-                let whole = parts[0].clone();
-                let ty = whole.ty.clone();
-                parts.push(value);
-                return self.store(list, whole, apply(Op::Replace, parts, ty, current.span), span);
-            }
-            (kind, _) => return self.refuse(not_assignable(&Expr { kind, ..current })),
-        };
-        self.check_in_move("a change to the state", span)?;
-        Some(StatementKind::Assign(place, value))
-    }
-}
-
-fn not_assignable(target: &Expr) -> Problem {
-    let (what, help) = match target.kind {
-        ExprKind::Local(_) => (
-            "a parameter or loop variable that holds a plain value",
-            Some("copy it into a local with `let`, and change that"),
-        ),
-        ExprKind::Constant(_) | ExprKind::Input(_) => {
-            ("a constant", Some("what moves change is declared with `var`; a total is written `sum(x for x in xs)`"))
-        }
-        ExprKind::Budget(_) => ("a budget", Some("change it with `spend(…)` or `refill(…)`")),
-        ExprKind::Pieces(_) | ExprKind::Apply(Op::CellsOf, _) => {
-            ("a group", Some("assign one piece: `group[c]`, or a variable that loops over the group"))
-        }
-        ExprKind::Apply(Op::Row | Op::Col, _) => {
-            ("a row or column on its own", Some("assign the whole cell, as in `me += down`"))
-        }
-        _ => ("this", None),
-    };
-    Problem::at(Code::NotAssignable, target.span, format!("{what} cannot be assigned")).maybe_help(help)
 }

@@ -3,13 +3,15 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Int,
     Bool,
     Text,
     Cell,
     Direction,
+    /// Two or more parts, but never two ints.
+    Tuple(Arc<[Type]>),
     List(Arc<Type>),
     Set(Arc<Type>),
     Map(Arc<Type>, Arc<Type>),
@@ -29,13 +31,39 @@ impl Type {
         Self::Set(self.into())
     }
 
+    pub fn map(key: Self, value: Self) -> Self {
+        Self::Map(key.into(), value.into())
+    }
+
+    /// Those of a tuple, a cell or a direction.
+    pub fn parts(&self) -> Option<&[Self]> {
+        static COORDINATES: [Type; 2] = [Type::Int, Type::Int];
+        match self {
+            Self::Tuple(parts) => Some(parts),
+            Self::Cell | Self::Direction => Some(&COORDINATES),
+            _ => None,
+        }
+    }
+
+    /// The types directly inside this one.
+    fn inner(&self) -> impl Iterator<Item = &Self> {
+        let (first, rest): (Option<&Self>, &[Self]) = match self {
+            Self::Tuple(parts) => (None, parts),
+            Self::List(element) | Self::Set(element) => (Some(element), &[]),
+            Self::Map(key, value) => (Some(key), std::slice::from_ref(value)),
+            Self::Int | Self::Bool | Self::Text | Self::Cell | Self::Direction => (None, &[]),
+            Self::Piece(_) | Self::Group(_) | Self::Unknown => (None, &[]),
+        };
+        first.into_iter().chain(rest)
+    }
+
     /// What a loop over this gives.
     pub fn element(&self) -> Option<Self> {
         match self {
             Self::List(element) | Self::Set(element) | Self::Map(element, _) => Some(Self::clone(element)),
             Self::Group(group) | Self::Piece(group) => Some(Self::Piece(*group)),
             Self::Text | Self::Unknown => Some(self.clone()),
-            Self::Int | Self::Bool | Self::Cell | Self::Direction => None,
+            Self::Int | Self::Bool | Self::Cell | Self::Direction | Self::Tuple(_) => None,
         }
     }
 
@@ -46,7 +74,10 @@ impl Type {
             (Self::List(a), Self::List(b)) => a.unify(b).map(Self::list),
             (Self::Set(a), Self::Set(b)) => a.unify(b).map(Self::set),
             (Self::Map(a, x), Self::Map(b, y)) => Some(Self::Map(a.unify(b)?.into(), x.unify(y)?.into())),
-            (Self::List(_) | Self::Set(_) | Self::Map(..), _) => None,
+            (Self::Tuple(a), Self::Tuple(b)) if a.len() == b.len() => {
+                a.iter().zip(b.iter()).map(|(a, b)| a.unify(b)).collect::<Option<_>>().map(Self::Tuple)
+            }
+            (Self::Tuple(_) | Self::List(_) | Self::Set(_) | Self::Map(..), _) => None,
             (
                 Self::Int | Self::Bool | Self::Text | Self::Cell | Self::Direction | Self::Piece(_) | Self::Group(_),
                 _,
@@ -68,29 +99,25 @@ impl Type {
 
     /// Whether values have an order, and so can be the elements of a set.
     pub fn is_ordered(&self) -> bool {
-        use Type as T;
-        match self {
-            T::List(element) => element.is_ordered(),
-            T::Set(_) | T::Map(..) => false,
-            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => true,
-        }
+        !matches!(self, Self::Set(_) | Self::Map(..)) && self.inner().all(Self::is_ordered)
     }
 
     pub fn is_printable(&self) -> bool {
-        use Type as T;
-        match self {
-            T::List(element) | T::Set(element) => element.is_printable(),
-            T::Map(..) => false,
-            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => true,
-        }
+        !matches!(self, Self::Map(..)) && self.inner().all(Self::is_printable)
+    }
+
+    /// Whether some part of it is not known.
+    pub fn is_open(&self) -> bool {
+        *self == Self::Unknown || self.inner().any(Self::is_open)
     }
 
     pub fn depth(&self) -> usize {
-        use Type as T;
-        match self {
-            T::List(inner) | T::Set(inner) | T::Map(inner, _) => inner.depth() + 1,
-            T::Int | T::Bool | T::Text | T::Cell | T::Direction | T::Piece(_) | T::Group(_) | T::Unknown => 0,
-        }
+        self.inner().map(|inner| inner.depth() + 1).fold(0, usize::max)
+    }
+
+    /// How many types it is made of, itself included.
+    pub fn size(&self) -> usize {
+        1 + self.inner().map(Self::size).sum::<usize>()
     }
 
     /// With its article: `an int`, `a list of cells`.
@@ -111,10 +138,14 @@ impl Type {
             Self::List(element) => ("list", Some(element)),
             Self::Set(element) => ("set", Some(element)),
             Self::Map(..) => ("map", None),
+            Self::Tuple(_) => ("tuple", None),
         };
         write!(formatter, "{noun}{}", if plural { "s" } else { "" })?;
         match (self, element) {
-            (Self::Map(key, value), _) => write!(formatter, " from {key} to {value}"),
+            (Self::Tuple(parts), _) => {
+                write!(formatter, " ({})", parts.iter().map(Self::to_string).collect::<Vec<String>>().join(", "))
+            }
+            (Self::Map(key, value), _) if **key != Self::Unknown => write!(formatter, " from {key} to {value}"),
             (_, Some(element)) if **element != Self::Unknown => {
                 formatter.write_str(" of ")?;
                 element.write(formatter, true)

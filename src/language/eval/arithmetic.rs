@@ -1,8 +1,6 @@
 //! `+ - * / %` on every type that has them.
 
-use std::sync::Arc;
-
-use super::{Evaluator, Fault, Outcome, Value};
+use super::{Evaluator, Fault, Outcome, Set, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::language::board::Point;
 
@@ -45,6 +43,15 @@ pub(super) fn lcm(a: i64, b: i64) -> Option<u64> {
     (a.unsigned_abs() / gcd(a, b).max(1)).checked_mul(b.unsigned_abs())
 }
 
+pub(super) fn power(base: i64, exponent: i64) -> Outcome<i64> {
+    if exponent < 0 {
+        let problem = Problem::new(Code::Negative, format!("`pow` cannot take the exponent {exponent}"));
+        return Err(problem.help("there are no fractions: it must be 0 or more").into());
+    }
+    // From 64 on, only 0, 1 and -1 have a power that fits, and it repeats.
+    checked(base.checked_pow(exponent.min(64 + exponent % 2) as u32))
+}
+
 impl Evaluator<'_> {
     pub(super) fn arithmetic(&self, op: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
         let offset = |a: &Point, b: &Point| {
@@ -63,8 +70,11 @@ impl Evaluator<'_> {
                 Value::Direction(checked(d.combine(Point::new(n.int()?, n.int()?), i64::checked_mul))?)
             }
             (Value::Set(own), _) => {
-                self.instance.meter.reserve((own.len() + right.stored_len()) * size_of::<Value>())?;
+                self.instance.meter.reserve((own.stored_len() + right.stored_len()) * size_of::<Value>())?;
                 change_set(op, own, right).within_limits()?
+            }
+            (Value::Text(_) | Value::List(_), Value::Int(times)) if op == Arithmetic::Multiply => {
+                self.repeated(left, *times)?
             }
             (Value::Text(a), Value::Text(b)) => {
                 self.instance.make_room::<char>(a.len() + b.len())?;
@@ -80,10 +90,7 @@ impl Evaluator<'_> {
     }
 }
 
-fn change_set(op: Arithmetic, own: &Arc<Vec<Value>>, other: &Value) -> Value {
-    let others = if let Value::Set(others) = other { &others[..] } else { std::slice::from_ref(other) };
-    if op == Arithmetic::Subtract {
-        return Value::Set(Arc::new(own.iter().filter(|item| others.binary_search(item).is_err()).cloned().collect()));
-    }
-    Value::set([&own[..], others].concat())
+fn change_set(op: Arithmetic, own: &Set, other: &Value) -> Value {
+    let others = if let Value::Set(others) = other { others } else { &Set::Sorted(vec![other.clone()]) };
+    Value::Set(if op == Arithmetic::Subtract { own.difference(others) } else { own.union(others) }.into())
 }

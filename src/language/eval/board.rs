@@ -1,8 +1,10 @@
 //! Works out what a spec says about its board and walls, and hands that to `board`.
 
 use super::{Evaluator, Instance, Value};
-use crate::diagnostic::{Code, Problem, Result};
-use crate::language::board::{Board, Frame, IntervalSet, TileCount, TileRules, Walls, read_drawing};
+use crate::diagnostic::{Code, Problem, Result, Span, is_selector};
+use crate::language::board::{
+    Board, Fragment, Frame, IntervalSet, RowFormat, Rows, TileCount, TileRules, Walls, read_drawing, tile_char,
+};
 use crate::language::check::program::{self, BoardSource};
 use crate::language::check::{Expr, Type};
 use crate::language::syntax::ast::BoardFormat;
@@ -60,6 +62,7 @@ impl Instance {
                 Ok(read_drawing(drawing, *format, &rules, self.coordinates(), &self.meter)?.0)
             }
             BoardSource::Blank(rows, cols) => self.blank_board(rows, cols, &self.tile_rules(&declared.tiles)?),
+            BoardSource::Computed(rows) => self.computed_board(rows, &self.tile_rules(&declared.tiles)?),
             BoardSource::Input => {
                 let problem = Problem::new(Code::Misplaced, "this needs the board, which has not been read yet");
                 Err(problem.help("move it below the board in the `input` block"))
@@ -82,6 +85,25 @@ impl Instance {
         Ok(Board::blank(self.frame(rows, cols), rules))
     }
 
+    fn computed_board(&self, source: &Expr, rules: &TileRules) -> Result<Board> {
+        let computed = Evaluator::new(self).value(source)?;
+        // A report about a row can only point at the expression.
+        let place = Fragment { text: "", span: source.span };
+        let mut rows = Rows::new(rules, self.coordinates());
+        for row in computed.items() {
+            self.make_room::<i64>(row.len())?;
+            for tile in row.items() {
+                match tile.tile_code() {
+                    Some(code) if matches!(row, Value::Text(_)) && is_selector(tile_char(code)) => {}
+                    Some(code) if matches!(tile, Value::Int(_)) == rules.numbers => rows.tiles.push(code),
+                    _ => return Err(not_a_tile(&tile, rows.len() as i64 + self.program.origin, source.span)),
+                }
+            }
+            rows.end_row(place, RowFormat::Computed)?;
+        }
+        rows.finish(None, source.span, &self.meter)
+    }
+
     pub(super) fn build_walls(&self) -> Result<Walls> {
         let board = self.board()?;
         let mut tiles = IntervalSet::default();
@@ -97,4 +119,9 @@ impl Instance {
         }
         Ok(Walls::new(board, tiles, fixed))
     }
+}
+
+fn not_a_tile(value: &Value, row: i64, span: Span) -> Problem {
+    Problem::at(Code::Tile, span, format!("row {row} holds {}, which is not one tile", value.quoted()))
+        .help("a row is one text, or a list of texts of one character each, or a list of ints")
 }

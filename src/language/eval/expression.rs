@@ -1,6 +1,7 @@
 //! Evaluates expressions.
 
-use super::{Evaluator, Fault, Outcome, Value, too_many_rounds};
+use super::collections::map_of_pairs;
+use super::{Evaluator, Fault, Outcome, Set, Value, too_many_rounds};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Query, Slot, Type};
 use crate::language::value::{Items, check_length};
@@ -41,6 +42,7 @@ impl Evaluator<'_> {
             ExprKind::Gather(gathering, clauses, element) => {
                 self.nested(expr, |this| this.comprehension(*gathering, clauses, element))
             }
+            ExprKind::Body(statements) => self.nested(expr, |this| this.run_fn(statements)),
             ExprKind::Query(query) => self.nested(expr, |this| this.ask(query, expr.span)),
             ExprKind::Invalid => Err(Fault::wrong_type().or_at(expr.span)),
         }
@@ -94,7 +96,11 @@ impl Evaluator<'_> {
             let value = self.value(argument)?;
             self.bind(*slot, value);
         }
-        self.value(body)
+        let result = self.value(body);
+        if let Some((first, _)) = bindings.first() {
+            self.release(*first);
+        }
+        result
     }
 
     fn comprehension(&mut self, gathering: Gathering, clauses: &[Clause], element: &Expr) -> Outcome<Value> {
@@ -103,6 +109,7 @@ impl Evaluator<'_> {
         Ok(match gathering {
             Gathering::List => Value::list(gathered.items),
             Gathering::Set => Value::set(gathered.items),
+            Gathering::Map => map_of_pairs(&gathered.items)?,
             Gathering::All => Value::Bool(finished),
             Gathering::Any => Value::Bool(!finished),
         })
@@ -118,16 +125,23 @@ impl Evaluator<'_> {
 
     /// Building a collection is a loop too, and so is looking through one or through the board.
     #[inline]
-    fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
+    pub(super) fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
         let outcome = self.apply(op, arguments);
         let rounds = match (op, arguments, &outcome) {
-            (Op::Range | Op::Index | Op::Len, ..) | (Op::ToList, [Value::List(_) | Value::Set(_)], _) => 0,
-            (Op::CellsShowing | Op::CellShowing | Op::Distances, _, found) => {
-                self.instance.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::len) / 8
+            (Op::Range | Op::Index | Op::Len | Op::Part, ..) | (Op::ToList, [Value::List(_)], _) => 0,
+            (Op::Min | Op::Max | Op::ToSet, [Value::Set(_)], _) => 0,
+            (Op::CellsShowing | Op::CellShowing, _, found) => {
+                self.instance.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::stored_len) / 8
             }
-            (Op::In | Op::Position, [_, Value::Set(_)] | [Value::Set(_), _], _) => 0,
+            (Op::Distances | Op::Flood, [_, steps, ..], found) => {
+                let once = self.instance.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::len) / 8;
+                once.saturating_mul(steps.len().div_ceil(4))
+            }
+            (Op::In | Op::Position, [_, Value::Set(_)], _) => 0,
+            (Op::Position, [Value::Set(set), _], _) if matches!(**set, Set::Sorted(_)) => 0,
             (Op::Min | Op::Max, ..) => arguments[0].bulk()? / 64,
             (_, _, Ok(built @ (Value::List(_) | Value::Set(_) | Value::Text(_)))) => built.bulk()? / 8,
+            (_, _, Ok(built @ (Value::Tuple(_) | Value::Map(_)))) => (built.bulk()? + built.len()) / 8,
             _ => arguments.iter().map(Value::stored_len).sum::<usize>() / 64,
         };
         self.count_rounds(rounds as u64, span)?;

@@ -79,7 +79,7 @@ impl Runtime for Evaluator<'_> {
         self.locals.truncate(locals);
         Ok(match control? {
             Control::Blocked(blocked) => Some(blocked.obstacle),
-            Control::Next | Control::Break => None,
+            Control::Next | Control::Break | Control::Return => None,
         })
     }
 

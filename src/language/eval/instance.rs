@@ -66,8 +66,12 @@ impl Instance {
 
     /// Refuses a collection of `length` `T`s that would pass a limit.
     pub(super) fn make_room<T>(&self, length: usize) -> Result<()> {
-        check_length(if length as u64 > self.most_rounds { usize::MAX } else { length })?;
+        self.check_elements(length)?;
         self.meter.reserve(length * size_of::<T>())
+    }
+
+    pub(super) fn check_elements(&self, length: usize) -> Result<()> {
+        check_length(if length as u64 > self.most_rounds { usize::MAX } else { length })
     }
 
     pub fn set_board(&mut self, board: Board) {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod board;
+mod collections;
 mod expression;
 mod host;
 mod instance;
@@ -9,21 +10,24 @@ mod moves;
 mod operation;
 mod pieces;
 mod spatial;
+mod spread;
 mod starts;
 mod state;
 mod statement;
+mod texts;
+mod update;
 
 pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
-pub(crate) use state::{ABSENT, Domain, PieceKind, Schema, State, VarDomain};
+pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
 pub(crate) use statement::Blocked;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
 pub(crate) use crate::language::check::Obstacle;
 use crate::language::check::Query;
-pub(crate) use crate::language::value::{Fault, List, Map, Outcome, Text, Value};
+pub(crate) use crate::language::value::{Fault, List, Map, Outcome, Set, Text, Value};
 use crate::limits;
 
 /// How the evaluator reaches the searches.
@@ -52,6 +56,13 @@ pub(crate) struct Evaluator<'a> {
     pub shown_move: Option<u32>,
     /// Whether moves keep their trails, which only drawings need.
     pub traced: bool,
+    /// Whether a `require` that fails works out its reason.
+    pub explained: bool,
+    reason: Option<Result<String>>,
+    /// Whether a `let` is like a constant, which fails only where it is used.
+    lets_are_lazy: bool,
+    /// What a `return` is handing to its call.
+    returned: Option<Value>,
     trail: Vec<(u32, u32)>,
     cost: i64,
     /// Where the cost was last set.
@@ -78,6 +89,10 @@ impl<'a> Evaluator<'a> {
             labelled: false,
             shown_move: None,
             traced: false,
+            explained: false,
+            reason: None,
+            lets_are_lazy: false,
+            returned: None,
             trail: Vec::new(),
             cost: 1,
             cost_span: None,

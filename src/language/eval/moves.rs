@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::statement::Control;
-use super::{Blocked, Evaluator, State, Value};
+use super::{Blocked, Evaluator, Obstacle, State, Value};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::language::check::Statement;
 use crate::language::check::program::Move;
+use crate::language::check::{Expr, Statement, StatementKind};
 use crate::language::value::joined;
 use crate::platform::with_stack;
 
@@ -19,6 +19,8 @@ pub(crate) struct Attempt<'a> {
     /// Empty unless the evaluator is `labelled`. For a blocked move, the label as far as the move got.
     pub label: String,
     pub outcome: Result<Moved<'a>, Blocked>,
+    /// If the evaluator is `explained`, the `else` of the `require` that blocked it. An error counts only if it is shown.
+    pub reason: Option<Result<String>>,
 }
 
 pub(crate) struct Moved<'a> {
@@ -60,18 +62,50 @@ impl Evaluator<'_> {
     fn choose(&mut self, partial: &mut PartialAttempt<'_, '_>, guards: &[Statement]) -> Result<ControlFlow<()>> {
         self.cost = 1;
         self.label = None;
-        let control = self.block(guards)?;
-        if control != Control::Next {
-            return self.finish(partial, control);
+        for guard in guards {
+            if let StatementKind::Require(condition, reason) = &guard.kind
+                && !self.condition(condition)?
+            {
+                let blocked = Blocked { span: guard.span, obstacle: Obstacle::Require };
+                return self.refuse(partial, blocked, reason.as_ref().filter(|_| self.explained));
+            }
         }
         let Some(parameter) = partial.definition.parameters.get(partial.arguments.len()) else {
-            return self.finish(partial, control);
+            return self.finish(partial, Control::Next);
         };
         for item in self.loop_items(&parameter.values, false)? {
             self.count_rounds(1, parameter.values.span)?;
             self.bind(parameter.slot, item.clone());
             partial.arguments.push(item);
             if with_stack(|| self.choose(partial, &parameter.guards))?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            partial.arguments.pop();
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// A guard has failed. If its reason reads parameters that are not chosen yet, each choice of them is refused.
+    fn refuse(
+        &mut self,
+        partial: &mut PartialAttempt<'_, '_>,
+        blocked: Blocked,
+        reason: Option<&Expr>,
+    ) -> Result<ControlFlow<()>> {
+        let unchosen = &partial.definition.parameters[partial.arguments.len()..];
+        let read = reason.map(Expr::free_locals).unwrap_or_default();
+        if !unchosen.iter().any(|parameter| read.contains(&parameter.slot)) {
+            self.note_reason(reason);
+            return self.finish(partial, Control::Blocked(blocked));
+        }
+        // The guard may be just what keeps these values from being an error.
+        let choices = self.loop_items(&unchosen[0].values, false).ok().filter(|choices| choices.size_hint().0 > 0);
+        let Some(choices) = choices else { return self.finish(partial, Control::Blocked(blocked)) };
+        for item in choices {
+            self.count_rounds(1, unchosen[0].values.span)?;
+            self.bind(unchosen[0].slot, item.clone());
+            partial.arguments.push(item);
+            if with_stack(|| self.refuse(partial, blocked, reason))?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             partial.arguments.pop();
@@ -89,12 +123,20 @@ impl Evaluator<'_> {
             _ => self.default_label(partial.definition, &partial.arguments, partial.from)?,
         };
         partial.available += u32::from(is_available);
+        let reason = self.reason.take();
         let outcome = match control {
             Control::Blocked(blocked) => Err(blocked),
-            Control::Next | Control::Break => Ok(Moved { state: &self.state, cost: self.cost, trail: &self.trail }),
+            Control::Next | Control::Break | Control::Return => {
+                Ok(Moved { state: &self.state, cost: self.cost, trail: &self.trail })
+            }
         };
-        let next =
-            (partial.visit)(Attempt { move_index: partial.move_index, arguments: &partial.arguments, label, outcome });
+        let next = (partial.visit)(Attempt {
+            move_index: partial.move_index,
+            arguments: &partial.arguments,
+            label,
+            outcome,
+            reason,
+        });
         if guarded == Control::Next {
             self.state.clone_from(partial.from);
         }

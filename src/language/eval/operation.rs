@@ -1,9 +1,10 @@
 //! What each operation means, and the operations on plain values.
 
-use super::arithmetic::{Arithmetic, checked, gcd, lcm};
+use super::arithmetic::{Arithmetic, checked, gcd, lcm, power};
+use super::collections::map_of_pairs;
 use super::{Evaluator, Fault, List, Outcome, Text, Value};
 use crate::diagnostic::{Code, Problem, Result, count};
-use crate::language::board::{Point, Side};
+use crate::language::board::{CellSet, Point, Side};
 use crate::language::check::Op;
 use crate::language::value::{check_length, joined};
 
@@ -21,6 +22,7 @@ impl Evaluator<'_> {
             Op::Sign => Value::Int(x[0].int()?.signum()),
             Op::Gcd => int(gcd(x[0].int()?, x[1].int()?))?,
             Op::Lcm => int(checked(lcm(x[0].int()?, x[1].int()?))?)?,
+            Op::Power => Value::Int(power(x[0].int()?, x[1].int()?)?),
 
             Op::Not => Value::Bool(!x[0].bool()?),
             Op::Equal => Value::Bool(x[0] == x[1]),
@@ -45,10 +47,17 @@ impl Evaluator<'_> {
             Op::Upper => Value::Text(x[0].chars()?.iter().flat_map(|c| c.to_uppercase()).collect()),
             Op::CodePoint => Value::Int(code_point(&x[0])?),
             Op::Number => Value::Int(number(&x[0])?),
+            Op::Split => self.split(&x[0], x.get(1))?,
+            Op::IntsIn => self.ints_in(&x[0])?,
+            Op::Substitute => self.substituted(&x[0], &x[1], &x[2])?,
 
             Op::Range => Value::List(List::Range(x[0].int()?, x[1].int()?)),
             Op::List => Value::list(x.to_vec()).within_limits()?,
             Op::Set => Value::set(x.to_vec()).within_limits()?,
+            Op::Map => map_of_pairs(x)?,
+            Op::Tuple => Value::tuple(x).within_limits()?,
+            Op::Part => x[0].part(x[1].int()? as usize)?,
+            Op::Slice => self.slice(&x[0], &x[1], &x[2])?,
             Op::Index => index(&x[0], &x[1])?,
             Op::Replace => self.replaced(&x[0], &x[1], &x[2])?,
             Op::Len => int(x[0].len())?,
@@ -58,27 +67,32 @@ impl Evaluator<'_> {
             Op::All => Value::Bool(!x[0].contains(&Value::Bool(false))),
             Op::Any => Value::Bool(x[0].contains(&Value::Bool(true))),
             Op::ToList => self.listed(&x[0])?,
+            Op::ToSet if matches!(x[0], Value::Set(_)) => x[0].clone(),
             Op::ToSet => Value::set(self.elements(&x[0])?),
             Op::Sorted => self.reordered(&x[0], <[Value]>::sort)?,
             Op::Reversed => self.reordered(&x[0], <[Value]>::reverse)?,
             Op::Position => int(position_of(&x[0], &x[1])?)?,
             Op::Values => self.map_values(&x[0])?,
+            Op::Groups => self.groups(&x[0])?,
+            Op::Permutations => self.permutations(&x[0])?,
+            Op::Combinations => self.combinations(&x[0], x[1].int()?)?,
 
             Op::Case => int(self.instance.case)?,
             Op::Rows => int(self.frame()?.rows)?,
             Op::Cols => int(self.frame()?.cols)?,
             Op::TopLeft => self.cell(0)?,
             Op::BottomRight => self.cell(self.frame()?.cells() - 1)?,
-            Op::AllCells => self.cell_set(0..self.frame()?.cells())?,
+            Op::AllCells => self.cell_set(CellSet::full(*self.frame()?))?,
             Op::Inside => self.test_cell(&x[0], |_, _| Ok(true))?,
             Op::Fence => self.fence(&x[0], &x[1])?,
-            Op::Distances => self.distances(&x[0], x.get(1))?,
+            Op::Distances => self.distances(&x[0], &x[1], x.get(2))?,
 
             Op::TileAt => self.tile_at(&x[0])?,
             Op::On => self.is_on(&x[0], &x[1])?,
-            Op::CellsShowing => self.cell_set(self.showing(self.instance.board()?, &x[0]).into_iter())?,
+            Op::CellsShowing => self.cell_set(self.cells_showing(self.instance.board()?, &x[0]))?,
             Op::CellShowing => self.cell_showing(&x[0])?,
             Op::Tiles => self.all_tiles()?,
+            Op::Flood => self.flood(&x[0], &x[1], x.get(2))?,
             Op::Open => self.test_cell(&x[0], |_, index| self.is_open(index))?,
 
             Op::CellOf => self.cell_of(x[0].piece()?)?,
@@ -98,7 +112,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn text(&self, text: &str) -> Outcome<Value> {
+    pub(super) fn text(&self, text: &str) -> Outcome<Value> {
         // It is collected, and then copied to where it is shared.
         self.instance.make_room::<[char; 2]>(text.chars().count())?;
         Ok(Value::text(text))
@@ -109,21 +123,14 @@ impl Evaluator<'_> {
         self.text(&joined(items.items(), &separator.map_or(String::new(), Value::to_string))?)
     }
 
-    fn elements(&self, collection: &Value) -> Result<Vec<Value>> {
+    pub(super) fn elements(&self, collection: &Value) -> Result<Vec<Value>> {
         self.instance.make_room::<Value>(collection.len())?;
         Ok(collection.items().collect())
-    }
-
-    fn replaced(&self, list: &Value, index: &Value, item: &Value) -> Outcome<Value> {
-        let mut items = self.elements(list)?;
-        items[checked_index(list, index)?] = item.clone();
-        Ok(Value::list(items).within_limits()?)
     }
 
     fn listed(&self, collection: &Value) -> Result<Value> {
         Ok(match collection {
             Value::List(_) => collection.clone(),
-            Value::Set(items) => Value::List(List::Items(items.clone())),
             _ => Value::list(self.elements(collection)?),
         })
     }
@@ -185,14 +192,20 @@ fn number(text: &Value) -> Outcome<i64> {
     text.to_string().parse().map_err(|_| Fault::missing_for("{} spells no int", text.clone()))
 }
 
-fn index(collection: &Value, key: &Value) -> Outcome<Value> {
+pub(super) fn index(collection: &Value, key: &Value) -> Outcome<Value> {
     match collection {
-        Value::Map(map) => map.get(key).ok_or_else(|| Fault::missing_for("the map has no key {}", key.clone())),
+        Value::Map(map) => map.get(key).ok_or_else(|| missing_key(key)),
+        // Its type was not known when it was checked.
+        Value::Tuple(_) | Value::Cell(_) | Value::Direction(_) => collection.part(key.int()? as usize),
         items => items.item(checked_index(items, key)?).ok_or_else(Fault::wrong_type),
     }
 }
 
-fn checked_index(items: &Value, index: &Value) -> Outcome<usize> {
+pub(super) fn missing_key(key: &Value) -> Fault {
+    Fault::missing_for("the map has no key {}", key.clone())
+}
+
+pub(super) fn checked_index(items: &Value, index: &Value) -> Outcome<usize> {
     let index = index.int()?;
     usize::try_from(index).ok().filter(|position| *position < items.len()).ok_or_else(|| {
         let message = format!("index {index} is out of range: this has {}", count(items.len(), "element"));
@@ -215,7 +228,7 @@ fn no_elements() -> Fault {
 
 fn least(items: &Value) -> Option<Value> {
     match items {
-        Value::List(List::Range(..)) => items.item(0),
+        Value::List(List::Range(..)) | Value::Set(_) | Value::Map(_) => items.item(0),
         _ => items.items().min(),
     }
 }
@@ -223,6 +236,7 @@ fn least(items: &Value) -> Option<Value> {
 fn greatest(items: &Value) -> Option<Value> {
     match items {
         Value::List(List::Range(low, high)) => (low <= high).then_some(Value::Int(*high)),
+        Value::Set(set) => set.last(),
         _ => items.items().max(),
     }
 }

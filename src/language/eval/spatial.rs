@@ -1,10 +1,8 @@
 //! The operations on the board.
 
-use std::sync::Arc;
-
-use super::{Evaluator, Fault, Map, Outcome, Value};
+use super::{Evaluator, Fault, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::language::board::{Board, Distances, Frame, IntervalSet, Point, distances};
+use crate::language::board::{Board, CellSet, Frame, IntervalSet, Point};
 
 impl Evaluator<'_> {
     #[inline]
@@ -17,10 +15,10 @@ impl Evaluator<'_> {
         Ok(Value::Cell(self.frame()?.point(index)))
     }
 
-    /// `indices` must be ascending.
-    pub(super) fn cell_set(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
-        let frame = self.frame()?;
-        Ok(Value::Set(self.collect(indices, |index| Value::Cell(frame.point(index)))?.into()))
+    pub(super) fn cell_set(&self, cells: CellSet) -> Result<Value> {
+        let set = Value::cells(cells);
+        self.instance.check_elements(set.len())?;
+        Ok(set)
     }
 
     /// False off the board.
@@ -95,11 +93,19 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn showing(&self, board: &Board, tiles: &Value) -> Vec<usize> {
-        let wanted = IntervalSet::of(tiles);
         if self.state.tiles.is_empty() {
-            return board.tiles.find(&wanted);
+            return board.tiles.find(&IntervalSet::of(tiles));
         }
-        (0..board.frame.cells()).filter(|index| wanted.contains(self.tile(board, *index))).collect()
+        self.cells_showing(board, tiles).indices().collect()
+    }
+
+    pub(super) fn cells_showing(&self, board: &Board, tiles: &Value) -> CellSet {
+        let wanted = IntervalSet::of(tiles);
+        let mut cells = CellSet::of(board.frame, board.tiles.find(&wanted));
+        for (index, tile) in &self.state.tiles {
+            cells.put(*index as usize, wanted.contains(*tile));
+        }
+        cells
     }
 
     /// The cells that PLACES stands for, in the order listed.
@@ -118,20 +124,6 @@ impl Evaluator<'_> {
             Some(tile) => !walls.tiles.contains(tile) && walls.fixed.binary_search(&index).is_err(),
             None => walls.open[index] == 1,
         })
-    }
-
-    pub(super) fn distances(&self, places: &Value, through: Option<&Value>) -> Outcome<Value> {
-        let board = self.instance.board()?;
-        let sources = Evaluator::new(self.instance).places(board, places)?;
-        self.instance.meter.reserve(board.frame.cells() * size_of::<u32>())?;
-        let Distances { steps, reached } = match through.map(IntervalSet::of) {
-            Some(tiles) => {
-                let passable = board.tiles.map(|tile| u8::from(tiles.contains(tile)));
-                distances(board.frame, &board.exits(&passable), &sources)
-            }
-            None => distances(board.frame, self.instance.walls()?.exits(board), &sources),
-        };
-        Ok(Value::Map(Arc::new(Map::Steps { frame: board.frame, steps, len: reached })))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{ABSENT, Domain, Evaluator, Instance, PieceKind, Schema, State, Value, VarDomain};
+use super::statement::Control;
+use super::{ABSENT, Domain, Evaluator, Instance, Lengths, PieceKind, Schema, State, Value, VarDomain};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::language::board::{Board, Point, patches};
+use crate::language::board::{Board, IntervalSet, Point, patches};
 use crate::language::check::program::{Budget, Effects, Group, StateItem, Var};
-use crate::language::check::{Expr, Type};
-use crate::language::syntax::ast::DomainKind;
+use crate::language::check::{Expr, Statement, Type};
 use crate::language::value::check_length;
 use crate::limits;
 
@@ -22,7 +22,29 @@ pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> 
             StateItem::Var(var) => builder.var(&instance.program.vars[var])?,
         }
     }
-    Ok((builder.schema, builder.states))
+    let StartBuilder { schema, mut states, .. } = builder;
+    if !instance.program.start.is_empty() {
+        let mut evaluator = Evaluator::with_schema(instance, &schema);
+        for state in std::mem::take(&mut states) {
+            evaluator.state = state;
+            if evaluator.run_start(&instance.program.start)? {
+                states.push(std::mem::take(&mut evaluator.state));
+            }
+        }
+    }
+    Ok((schema, states))
+}
+
+impl Evaluator<'_> {
+    /// Runs a `start` or `from:` block on `self.state`. False if that drops the start.
+    pub fn run_start(&mut self, block: &[Statement]) -> Result<bool> {
+        // The limit on loops is each start's own, but the clock is read now and then.
+        self.rounds %= 1 << 14;
+        if let Some(first) = block.first() {
+            self.count_rounds(1, first.span)?;
+        }
+        Ok(self.block(block)? == Control::Next)
+    }
 }
 
 /// Refuses too many start states before any is built, as far as the choices do not depend on one another.
@@ -196,11 +218,17 @@ impl StartBuilder<'_> {
             }
             Ok(value.items().collect())
         })?;
-        let length = values.first().filter(|_| var.kind == DomainKind::List).map_or(0, |(_, value)| value.len());
-        check_length(length).map_err(|problem| problem.or_at(var.start.span))?;
-        let domain = VarDomain { kind: var.kind, elements, length };
+        let mut lists = Vec::new();
+        for length in &var.lists {
+            let first = values.first().map_or(0, |(_, value)| value.len());
+            let lengths =
+                length.as_ref().map_or(Ok(Lengths { least: first, most: first }), |length| self.lengths(length))?;
+            check_length(lengths.most).map_err(|problem| problem.or_at(length.as_ref().unwrap_or(&var.start).span))?;
+            lists.push(lengths);
+        }
+        let domain = VarDomain { lists, is_set: var.is_set, elements };
         for (mut state, value) in values {
-            if let Some(objection) = domain.objection(&value) {
+            if let Some(objection) = domain.objection(0, &value) {
                 let problem = Problem::at(
                     Code::Domain,
                     var.start.span,
@@ -213,6 +241,17 @@ impl StartBuilder<'_> {
         }
         self.schema.vars.push(domain);
         Ok(())
+    }
+
+    fn lengths(&self, length: &Expr) -> Result<Lengths> {
+        let value = Evaluator::new(self.instance).value(length)?;
+        let &[(least @ 0.., most)] = IntervalSet::of(&value).ranges() else {
+            let problem =
+                Problem::at(Code::Domain, length.span, format!("the length of a list cannot be {}", value.quoted()));
+            return Err(problem.help("give an int, or a range such as `0..4`, that is not negative"));
+        };
+        let size = |int: i64| usize::try_from(int).unwrap_or(usize::MAX);
+        Ok(Lengths { least: size(least), most: size(most) })
     }
 }
 

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::{List, Value};
 use crate::language::board::{Frame, Point};
-use crate::language::syntax::ast::DomainKind;
 
 /// The position of a piece that is not on the board.
 pub(crate) const ABSENT: u32 = u32::MAX;
@@ -121,24 +120,36 @@ impl Domain {
     }
 }
 
+/// How long a list may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lengths {
+    pub least: usize,
+    pub most: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct VarDomain {
-    pub kind: DomainKind,
+    /// One for each list around the elements, outermost first.
+    pub lists: Vec<Lengths>,
+    /// Whether the elements stand in a set, inside any lists.
+    pub is_set: bool,
     pub elements: Domain,
-    /// Of a list.
-    pub length: usize,
 }
 
 impl VarDomain {
-    /// Says why the var cannot hold `value`, if it cannot.
-    pub fn objection(&self, value: &Value) -> Option<String> {
+    /// Says why the var cannot hold `value` inside this many of its lists, if it cannot.
+    pub fn objection(&self, level: usize, value: &Value) -> Option<String> {
         let outside = |element: &Value| self.elements.code(element).is_none();
-        let stray = match self.kind {
-            DomainKind::One => outside(value).then(|| value.clone()),
-            DomainKind::List if value.len() != self.length => {
-                return Some(format!("its length is fixed at {}, and this list has {}", self.length, value.len()));
+        let stray = match self.lists.get(level) {
+            Some(Lengths { least, most }) if !(least..=most).contains(&&value.len()) => {
+                let whose = if level == 0 { "its length" } else { "the length of a list in it" };
+                let allowed =
+                    if least == most { format!("is fixed at {least}") } else { format!("is {least} to {most}") };
+                return Some(format!("{whose} {allowed}, and this list has {}", value.len()));
             }
-            DomainKind::List | DomainKind::Set => value.items().find(outside),
+            Some(_) => return value.items().find_map(|item| self.objection(level + 1, &item)),
+            None if self.is_set => value.items().find(outside),
+            None => outside(value).then(|| value.clone()),
         };
         stray.map(|stray| format!("{} is not in its domain, {}", stray.quoted(), self.elements.described()))
     }

@@ -1,10 +1,10 @@
 //! Runs statements, in moves and at the top level.
 
 use super::spatial::off_board;
-use super::{ABSENT, Evaluator, Fault, Obstacle, Value};
+use super::{ABSENT, Evaluator, Fault, Obstacle, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::board::Point;
-use crate::language::check::{Expr, Place, Slot, Statement, StatementKind};
+use crate::language::check::{Expr, ExprKind, Op, Place, Slot, Statement, StatementKind};
 use crate::language::value::joined;
 use crate::limits;
 use crate::platform::with_stack;
@@ -24,6 +24,8 @@ pub(crate) struct Blocked {
 pub(super) enum Control {
     Next,
     Break,
+    /// The value is in `Evaluator::returned`.
+    Return,
     Blocked(Blocked),
 }
 
@@ -31,11 +33,29 @@ impl Evaluator<'_> {
     /// Runs one of the spec's top-level statements, adding to `printed`.
     pub fn run_top_level(&mut self, statement: &Statement) -> Result<()> {
         self.reset_rounds();
-        match self.statement(statement)? {
-            Control::Blocked(blocked) => {
-                Err(Problem::at(Code::Refused, blocked.span, "the input fails this `require`").saying("this is false"))
-            }
-            Control::Next | Control::Break => self.flush(),
+        (self.lets_are_lazy, self.explained) = (true, true);
+        let Control::Blocked(blocked) = self.statement(statement)? else { return self.flush() };
+        Err(refusal(blocked.span, self.reason.take().transpose()?))
+    }
+
+    /// Runs the statements of a `fn`.
+    pub(super) fn run_fn(&mut self, statements: &[Statement]) -> Outcome<Value> {
+        let lets_were_lazy = std::mem::take(&mut self.lets_are_lazy);
+        let ended = self.block(statements);
+        self.lets_are_lazy = lets_were_lazy;
+        ended?;
+        self.returned.take().ok_or_else(Fault::wrong_type)
+    }
+
+    /// Drops the locals from `first` on, so that what they shared can be changed without a copy.
+    pub(super) fn release(&mut self, first: Slot) {
+        self.locals.truncate(first);
+    }
+
+    /// Works out the reason of a `require` that has failed, if reasons are wanted.
+    pub(super) fn note_reason(&mut self, reason: Option<&Expr>) {
+        if self.explained {
+            self.reason = reason.map(|reason| Ok(self.value(reason)?.to_string()));
         }
     }
 
@@ -61,29 +81,37 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Control> {
+    pub(super) fn block(&mut self, statements: &[Statement]) -> Outcome<Control> {
+        let mut first_local = None;
+        let mut control = Control::Next;
         for statement in statements {
-            match self.statement(statement).map_err(|problem| problem.or_at(statement.span))? {
-                Control::Next => {}
-                control => return Ok(control),
+            if let StatementKind::Let(slot, _) = statement.kind {
+                first_local.get_or_insert(slot);
+            }
+            control = self.statement(statement).map_err(|fault| fault.or_at(statement.span))?;
+            if control != Control::Next {
+                break;
             }
         }
-        Ok(Control::Next)
+        if let Some(first) = first_local {
+            self.release(first);
+        }
+        Ok(control)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Result<Control> {
+    fn statement(&mut self, statement: &Statement) -> Outcome<Control> {
         let span = statement.span;
         let blocked = |obstacle: Obstacle| Ok(Control::Blocked(Blocked { span, obstacle }));
         match &statement.kind {
-            StatementKind::Require(condition) => {
+            StatementKind::Require(condition, reason) => {
                 if !self.condition(condition)? {
+                    self.note_reason(reason.as_ref());
                     return blocked(Obstacle::Require);
                 }
             }
             StatementKind::Let(slot, value) => {
                 let value = match self.value(value) {
-                    // At the top level it is a constant, which fails only where it is used.
-                    Err(fault) if self.queries.is_some() => Value::Failed(fault.into()),
+                    Err(fault) if self.lets_are_lazy => Value::Failed(fault.into()),
                     outcome => outcome?,
                 };
                 self.bind(*slot, value);
@@ -92,6 +120,11 @@ impl Evaluator<'_> {
                 if !self.assign(place, value, span)? {
                     return blocked(Obstacle::Edge);
                 }
+            }
+            StatementKind::Update(update) => self.update(update, span)?,
+            StatementKind::Return(value) => {
+                self.returned = Some(self.value(value)?);
+                return Ok(Control::Return);
             }
             StatementKind::Spend(budget, amount) => {
                 let amount = self.amount(amount, "spend")?;
@@ -114,7 +147,7 @@ impl Evaluator<'_> {
             }
             StatementKind::Print(values) => self.print(values, span)?,
             StatementKind::Break => return Ok(Control::Break),
-            StatementKind::Host(call) => return with_stack(|| self.call_host(call, span)),
+            StatementKind::Host(call) => return Ok(with_stack(|| self.call_host(call, span))?),
             StatementKind::Block(body) => return with_stack(|| self.block(body)),
             StatementKind::If(branches, otherwise) => return with_stack(|| self.run_if(branches, otherwise)),
             StatementKind::While(condition, body) => return with_stack(|| self.run_while(condition, body)),
@@ -123,7 +156,7 @@ impl Evaluator<'_> {
         Ok(Control::Next)
     }
 
-    fn run_if(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) -> Result<Control> {
+    fn run_if(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) -> Outcome<Control> {
         for (condition, body) in branches {
             if self.condition(condition)? {
                 return self.block(body);
@@ -132,32 +165,34 @@ impl Evaluator<'_> {
         self.block(otherwise)
     }
 
-    fn run_while(&mut self, condition: &Expr, body: &[Statement]) -> Result<Control> {
+    fn run_while(&mut self, condition: &Expr, body: &[Statement]) -> Outcome<Control> {
         let mut rounds = 0;
         while self.condition(condition)? {
             rounds += 1;
             if rounds >= limits::WHILE_ROUNDS {
                 let message = format!("this loop reached the `while` limit of {} rounds", limits::WHILE_ROUNDS);
-                return Err(Problem::at(Code::EndlessLoop, condition.span, message).saying("this is still true"));
+                return Err(Problem::at(Code::EndlessLoop, condition.span, message)
+                    .saying("this is still true")
+                    .into());
             }
             self.count_rounds(1, condition.span)?;
             match self.block(body)? {
                 Control::Next => {}
                 Control::Break => break,
-                blocked @ Control::Blocked(_) => return Ok(blocked),
+                leaving @ (Control::Return | Control::Blocked(_)) => return Ok(leaving),
             }
         }
         Ok(Control::Next)
     }
 
-    fn run_for(&mut self, slot: Slot, values: &Expr, body: &[Statement]) -> Result<Control> {
+    fn run_for(&mut self, slot: Slot, values: &Expr, body: &[Statement]) -> Outcome<Control> {
         for item in self.loop_items(values, true)? {
             self.count_rounds(1, values.span)?;
             self.bind(slot, item);
             match self.block(body)? {
                 Control::Next => {}
                 Control::Break => break,
-                blocked @ Control::Blocked(_) => return Ok(blocked),
+                leaving @ (Control::Return | Control::Blocked(_)) => return Ok(leaving),
             }
         }
         Ok(Control::Next)
@@ -174,8 +209,15 @@ impl Evaluator<'_> {
     }
 
     /// False if it would put a piece off the board.
-    fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> Result<bool> {
+    fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> Outcome<bool> {
         match place {
+            Place::Local(slot)
+                if let ExprKind::Apply(op @ (Op::Add | Op::Subtract), operands) = &value.kind
+                    && matches!(operands[0].kind, ExprKind::Local(own) if own == *slot)
+                    && matches!(self.locals[*slot], Value::List(_) | Value::Set(_)) =>
+            {
+                self.update_local(*slot, *op, &operands[1], value.span)?;
+            }
             Place::Local(slot) => self.locals[*slot] = self.value(value)?,
             Place::Cost => {
                 self.cost = self.int(value)?;
@@ -185,18 +227,13 @@ impl Evaluator<'_> {
             Place::Label => {}
             Place::Var(var) => {
                 let value = self.value(value)?;
-                if let Some(objection) = self.schema.vars[*var].objection(&value) {
-                    let name = &self.instance.program.vars[*var].name;
-                    let problem =
-                        Problem::at(Code::Domain, span, format!("`{}` cannot take this value: {objection}", name.text));
-                    return Err(problem.label(name.span, "declared here"));
-                }
+                self.check_domain(*var, 0, &value, span)?;
                 self.state.vars[*var] = value;
             }
             Place::Piece(piece) => {
                 let piece = self.value(piece)?.piece()?;
                 let first = self.value(value)?.point()?;
-                return self.place_piece(piece, first);
+                return Ok(self.place_piece(piece, first)?);
             }
             Place::Tile(cell) => {
                 let cell = self.value(cell)?;
@@ -205,6 +242,14 @@ impl Evaluator<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// `value` is to stand inside `level` lists of the var.
+    pub(super) fn check_domain(&self, var: usize, level: usize, value: &Value, span: Span) -> Result<()> {
+        let Some(objection) = self.schema.vars[var].objection(level, value) else { return Ok(()) };
+        let name = &self.instance.program.vars[var].name;
+        let problem = Problem::at(Code::Domain, span, format!("`{}` cannot take this value: {objection}", name.text));
+        Err(problem.label(name.span, "declared here"))
     }
 
     /// False if any of it would be off the board.
@@ -243,4 +288,11 @@ impl Evaluator<'_> {
         }
         Ok(())
     }
+}
+
+/// The report for an input that fails the `require` at `span`.
+fn refusal(span: Span, reason: Option<String>) -> Problem {
+    let message =
+        reason.map_or("the input fails this `require`".to_owned(), |reason| format!("the input is refused: {reason}"));
+    Problem::at(Code::Refused, span, message).saying("this is false")
 }

@@ -99,7 +99,7 @@ fn sought(expr: &Expr) -> &[Expr] {
     let ExprKind::Apply(op, operands) = &expr.kind else { return &[] };
     let is_tile = |position: usize| matches!(operands[position].kind, ExprKind::Apply(Op::TileAt, _));
     match op {
-        Op::CellsShowing | Op::CellShowing | Op::Distances => operands,
+        Op::CellsShowing | Op::CellShowing | Op::Distances | Op::Flood => operands,
         Op::On => &operands[1..],
         Op::Equal | Op::In if is_tile(0) => &operands[1..],
         Op::Equal if is_tile(1) => &operands[..1],

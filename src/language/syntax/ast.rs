@@ -24,12 +24,15 @@ pub(crate) enum ItemKind {
     Input(Vec<InputLine>),
     Pieces { name: Name, single: bool, start: Start, shaped: bool, named: bool },
     Budget { name: Name, amount: Expr, cap: Option<Expr> },
-    Var { name: Name, domain: Option<(DomainKind, Expr)>, start: Start },
+    Var { name: Name, domain: Option<Domain>, start: Start },
     Fn { name: Name, parameters: Vec<Name>, body: Expr },
     Rule { name: Name, parameters: Vec<Name>, body: Vec<Statement> },
-    Move { name: Name, parameters: Vec<(Name, Expr)>, body: Vec<Statement> },
+    Move { name: Name, parameters: Vec<(Pattern, Expr)>, body: Vec<Statement> },
     After(Vec<Statement>),
+    Start(Vec<Statement>),
+    Draw(Vec<Statement>),
     Goal(Expr),
+    Opponent(Expr),
     Example { input: Option<Literal>, output: Literal },
     Statement(Statement),
 }
@@ -40,11 +43,28 @@ pub(crate) struct Start {
     pub value: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DomainKind {
-    One,
-    Set,
-    List,
+#[derive(Clone, Debug)]
+pub(crate) struct Domain {
+    /// Each `list … of`, outermost first, with its length if that is given.
+    pub lists: Vec<(Option<Expr>, Span)>,
+    pub is_set: bool,
+    pub values: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pattern {
+    Name(Name),
+    Parts(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    /// Those that it declares.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Name(name) => vec![name],
+            Self::Parts(parts, _) => parts.iter().flat_map(Self::names).filter(|name| name.text != "_").collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +78,7 @@ pub(crate) enum BoardFormat {
 pub(crate) enum BoardSource {
     Drawn(BoardFormat, Literal),
     Blank(Expr, Expr),
+    Computed(Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -122,14 +143,21 @@ pub(crate) struct Statement {
 
 #[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
-    Let(Name, Expr),
-    Require(Expr),
+    Let(Pattern, Expr),
+    /// With the reason after its `else`.
+    Require(Expr, Option<Expr>),
     Print(Vec<Expr>),
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
     While(Expr, Vec<Statement>),
-    For(Name, Expr, Vec<Statement>),
+    For(Pattern, Expr, Vec<Statement>),
     Break,
-    Assign { target: Expr, operator: Option<Operator>, value: Expr },
+    /// If it could be a call of a rule named `return`, with the number of arguments that would have.
+    Return(Expr, Option<usize>),
+    Assign {
+        target: Expr,
+        operator: Option<Operator>,
+        value: Expr,
+    },
     Expr(Expr),
 }
 
@@ -146,7 +174,8 @@ pub(crate) enum ExprKind {
     Text(String),
     Interpolation(Vec<Expr>),
     Name(String),
-    Cell(Box<Expr>, Box<Expr>),
+    /// Two ints are a cell.
+    Tuple(Vec<Expr>),
     Collection(CollectionKind, Vec<Expr>),
     Comprehension(CollectionKind, Box<Expr>, Vec<Clause>),
     Negate(Box<Expr>),
@@ -156,19 +185,25 @@ pub(crate) enum ExprKind {
     Call(Name, Vec<CallArgument>),
     Index(Box<Expr>, Box<Expr>),
     Field(Box<Expr>, Name),
+    /// The statements of a `fn`.
+    Body(Vec<Statement>),
+    /// The statements after `from:`.
+    Block(Vec<Statement>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CollectionKind {
     List,
     Set,
+    /// Its elements are tuples of a key and a value.
+    Map,
     /// A comprehension with no brackets, as a call's only argument.
     Bare,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Clause {
-    For(Name, Expr),
+    For(Pattern, Expr),
     If(Expr),
 }
 
@@ -176,6 +211,12 @@ pub(crate) enum Clause {
 pub(crate) struct CallArgument {
     pub name: Option<Name>,
     pub value: Expr,
+}
+
+impl CallArgument {
+    pub fn unnamed(values: Vec<Expr>) -> Vec<Self> {
+        values.into_iter().map(|value| Self { name: None, value }).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Expressions, and the precedence of their operators.
 
-use super::ast::{CallArgument, Clause, CollectionKind, Expr, ExprKind, Operator};
+use super::ast::{CallArgument, Clause, CollectionKind, Expr, ExprKind, Name, Operator, Statement, StatementKind};
+use super::statement::block;
 use super::tree::{Children, ParseNode};
 use super::{Rule, literal};
 use crate::diagnostic::{Code, Problem, Result, Span};
@@ -50,15 +51,61 @@ fn height(expr: &Expr) -> usize {
     with_stack(|| match &expr.kind {
         E::Int(_) | E::Bool(_) | E::Text(_) | E::Name(_) => 0,
         E::Negate(a) | E::Not(a) | E::Field(a, _) => 1 + height(a),
-        E::Cell(a, b) | E::Binary(_, a, b) | E::Index(a, b) => 1 + height(a).max(height(b)),
+        E::Binary(_, a, b) | E::Index(a, b) => 1 + height(a).max(height(b)),
         E::If(a, b, c) => 1 + height(a).max(height(b)).max(height(c)),
-        E::Interpolation(parts) | E::Collection(_, parts) => 1 + parts.iter().map(height).fold(0, usize::max),
+        E::Interpolation(parts) | E::Tuple(parts) | E::Collection(_, parts) => 1 + tallest(parts),
+        E::Body(statements) | E::Block(statements) => block_height(statements),
         E::Call(_, arguments) => 1 + arguments.iter().map(|argument| height(&argument.value)).fold(0, usize::max),
         E::Comprehension(_, element, clauses) => {
             let clauses = clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| height(part));
             1 + clauses.fold(height(element), usize::max)
         }
     })
+}
+
+fn tallest<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> usize {
+    exprs.into_iter().map(height).fold(0, usize::max)
+}
+
+fn block_height(statements: &[Statement]) -> usize {
+    use StatementKind as S;
+    let of_statement = |statement: &Statement| match &statement.kind {
+        S::Break => 0,
+        S::Let(_, value) | S::Return(value, _) | S::Expr(value) => height(value),
+        S::Require(condition, reason) => height(condition).max(tallest(reason)),
+        S::Print(values) => tallest(values),
+        S::Assign { target, value, .. } => tallest([target, value]),
+        S::While(head, body) | S::For(_, head, body) => height(head).max(block_height(body)),
+        S::If(branches, otherwise) => {
+            let branches = branches.iter().map(|(condition, body)| height(condition).max(block_height(body)));
+            branches.fold(block_height(otherwise), usize::max)
+        }
+    };
+    1 + with_stack(|| statements.iter().map(of_statement).fold(0, usize::max))
+}
+
+/// `node` read as the index or the arguments that follow `name`, if it can be.
+pub(super) fn suffix_of(name: Name, node: &ParseNode<'_>) -> Result<Option<Expr>> {
+    let mut climber = Climber { parts: node.children(), depth: 0 };
+    let first = climber.parts.node();
+    if !first.children().all(|child| child.rule() == Rule::expression) {
+        return Ok(None);
+    }
+    let span = name.span.to(first.span());
+    let kind = match first.rule() {
+        Rule::parenthesised => ExprKind::Call(name, CallArgument::unnamed(expressions(&first)?)),
+        Rule::list if first.children().count() == 1 => {
+            let base = Expr { kind: ExprKind::Name(name.text), span: name.span };
+            ExprKind::Index(base.into(), first.children().expression()?.into())
+        }
+        _ => return Ok(None),
+    };
+    let whole = climber.postfixes(Expr { kind, span })?;
+    Ok(climber.parts.peek().is_none().then_some(whole))
+}
+
+pub(super) fn expressions(node: &ParseNode<'_>) -> Result<Vec<Expr>> {
+    node.children().map(expression).collect()
 }
 
 fn too_deep(span: Span) -> Problem {
@@ -165,23 +212,45 @@ fn primary(node: ParseNode<'_>) -> Result<Expr> {
             (name, Some(list)) => ExprKind::Call(name, arguments(&list)?),
             (name, None) => ExprKind::Name(name.text),
         },
-        Rule::parenthesised => match (parts.expression()?, parts.optional_expression()?) {
-            (row, Some(col)) => ExprKind::Cell(row.into(), col.into()),
-            (inner, None) => inner.kind,
-        },
-        rule => {
-            let collection = if rule == Rule::list { CollectionKind::List } else { CollectionKind::Set };
-            let mut elements = Vec::new();
-            while let Some(element) = parts.optional_expression()? {
-                elements.push(element);
-            }
-            match parts.next() {
-                Some(node) => return comprehension(collection, elements.remove(0), &node, span),
-                None => ExprKind::Collection(collection, elements),
-            }
-        }
+        Rule::parenthesised => parenthesised(&node)?,
+        _ => return collection(&node),
     };
     Ok(Expr { kind, span })
+}
+
+fn parenthesised(node: &ParseNode<'_>) -> Result<ExprKind> {
+    let mut parts = expressions(node)?;
+    if parts.len() > 1 {
+        return Ok(ExprKind::Tuple(parts));
+    }
+    if node.pair().into_inner().any(|pair| pair.as_rule() == Rule::comma) {
+        let problem = Problem::at(Code::Syntax, node.span(), "a tuple has two or more parts");
+        return Err(problem.help("leave out the comma, or write a list: `[x]`"));
+    }
+    Ok(parts.remove(0).kind)
+}
+
+fn collection(node: &ParseNode<'_>) -> Result<Expr> {
+    let span = node.span();
+    let mut parts = node.children();
+    let mut collection = match node.rule() {
+        Rule::list => CollectionKind::List,
+        _ if parts.has(Rule::no_entries) => CollectionKind::Map,
+        _ => CollectionKind::Set,
+    };
+    let mut elements = Vec::new();
+    while let Some(mut element) = parts.optional_expression()? {
+        if let Some(value) = parts.optional(Rule::map_value) {
+            collection = CollectionKind::Map;
+            let span = element.span.to(value.span());
+            element = Expr { kind: ExprKind::Tuple(vec![element, value.children().expression()?]), span };
+        }
+        elements.push(element);
+    }
+    match parts.next() {
+        Some(clauses) => comprehension(collection, elements.remove(0), &clauses, span),
+        None => Ok(Expr { kind: ExprKind::Collection(collection, elements), span }),
+    }
 }
 
 fn arguments(node: &ParseNode<'_>) -> Result<Vec<CallArgument>> {
@@ -193,7 +262,12 @@ fn arguments(node: &ParseNode<'_>) -> Result<Vec<CallArgument>> {
             CallArgument { name, value: comprehension(CollectionKind::Bare, value, &child, span)? }
         } else {
             let mut parts = child.children();
-            CallArgument { name: parts.optional(Rule::name).map(|name| name.name()), value: parts.expression()? }
+            let name = parts.optional(Rule::name).map(|name| name.name());
+            let value = match parts.optional(Rule::block) {
+                Some(node) => Expr { span: node.span(), kind: ExprKind::Block(block(node)?) },
+                None => parts.expression()?,
+            };
+            CallArgument { name, value }
         };
         arguments.push(argument);
     }
@@ -204,7 +278,7 @@ fn comprehension(collection: CollectionKind, element: Expr, node: &ParseNode<'_>
     let clause = |node: ParseNode<'_>| {
         let mut parts = node.children().after_keyword();
         Ok(match node.rule() {
-            Rule::for_clause => Clause::For(parts.name(), parts.expression()?),
+            Rule::for_clause => Clause::For(parts.pattern(), parts.expression()?),
             _ => Clause::If(parts.expression()?),
         })
     };

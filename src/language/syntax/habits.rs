@@ -7,6 +7,8 @@ const COMMENT: &str = "a comment starts with `//` and ends with its line";
 const BY_ONE: &str = "write `+= 1` or `-= 1`";
 const CHOICE: &str = "as a value, a choice is written `if a then b else c`";
 const BITS: &str = "there are no bit operators: a set, such as `var keys: set of 1..9 = {}`, is kept as a bit mask";
+const PATTERN: &str = "several names stand in brackets, as in `(a, b)`";
+const SET_ELEMENTS: &str = "`set of` comes last, before the values, as in `list 3 of set of 1..9`";
 const INFERRED: &str = "types are inferred: write only the name";
 
 impl ParseFailure<'_> {
@@ -22,7 +24,7 @@ impl ParseFailure<'_> {
         Some(match word {
             "elif" | "elseif" | "elsif" => "write `else if`",
             "else" if self.statement.is_empty() => "`else` follows the `}` of an `if`",
-            "return" => "there is no `return`: a false `require` abandons a move",
+            "return" if at_top => "`return` stands in the body of a `fn`, as in `fn twice(x) { return x + x }`",
             "assert" => "write `require CONDITION`",
             "int" | "bool" | "char" | "string" | "long" if self.expects(Rule::colon) => {
                 "an input is written `n: 1..9`, `n: int` or `s: text`"
@@ -35,7 +37,7 @@ impl ParseFailure<'_> {
             "#" if self.after.starts_with("include") => "write `use \"rules.maze\"`",
             "cout" | "printf" | "println" | "puts" => "write `print a, b`",
             "cin" | "scanf" | "read" => "a block such as `input { n: 1..9 }` reads the input",
-            "while" if at_top => "`while` can only stand in a move or a rule",
+            "while" if at_top => "`while` stands in a move, a rule or the body of a `fn`",
             "var" if self.expects(Rule::assignment) => {
                 "a local is declared with `let`; a `var` is part of the state, and stands at the top level"
             }
@@ -67,7 +69,7 @@ impl ParseFailure<'_> {
             "?" => CHOICE,
             "/" if self.after.starts_with('*') => COMMENT,
             "*" if ends("/") => COMMENT,
-            "*" | "^" if ends("*") || self.found == "^" => "there is no power operator: multiply",
+            "*" | "^" if ends("*") || self.found == "^" => "write `pow(a, n)`",
             "+" if ends("+") || self.after.starts_with('+') => BY_ONE,
             _ if ends("--") => BY_ONE,
             "/=" | "%=" => "spell it out, as in `x = x / 2`",
@@ -105,18 +107,18 @@ impl ParseFailure<'_> {
             }
             "(" if after_field => "there are no methods: write `step(me, d)`, `len(xs)` or `xs += [x]`",
             "," if self.open == Some('[') && !self.expects(Rule::comma) => "a cell has brackets: `board[(row, col)]`",
-            "," if self.open == Some('(') && first == "print" => "`print` takes no brackets: write `print a, b, c`",
-            "," if self.open == Some('(') => "`(row, col)` is a cell; a list stands in `[ ]`",
             "," if self.expects(Rule::colon) => "each input has limits of its own: `n: 1..9, m: 1..9`",
-            "(" | "," if first == "let" && self.open.is_none() && !self.statement.contains('=') => {
-                "a `let` declares one name; the parts of a cell are `.row` and `.col`"
-            }
+            "," if matches!(first, "let" | "for") && self.open.is_none() && !self.statement.contains('=') => PATTERN,
+            "," if self.expects(Rule::kw_in) => PATTERN,
+            "," if first == "return" => "several values go in a tuple: `return (a, b)`",
             "," if self.expects(Rule::assignment) => "write one statement a line, or put `;` between two",
             "," if first == "wall" => "put every tile in one text, as in `wall \"#X\"`",
-            ":" if self.open == Some('[') => "there are no slices: write `[xs[i] for i in 0..2]`",
-            ":" if self.expects(Rule::close_brace) && self.expects(Rule::comma) => {
-                "a map cannot be written out: look a key up in two lists, as in `prices[index(names, key)]`"
+            ":" if self.open == Some('[') => "a part of a list is written `xs[a..b]`, and includes both ends",
+            ":" if self.open == Some('{') && self.expects(Rule::comma) => {
+                "in a map every entry is `key: value`, and in a set none is"
             }
+            _ if first == "var" && ends("set") && self.found == "of" => SET_ELEMENTS,
+            _ if first == "var" && self.statement.contains("set of list") => SET_ELEMENTS,
             ":" if matches!(first, "let" | "fn" | "rule") && !wants_block => INFERRED,
             "if" if self.expects(Rule::operator) => CHOICE,
             "{" if self.expects(Rule::kw_then) => CHOICE,

@@ -1,6 +1,6 @@
 //! Top-level statements.
 
-use super::ast::{BoardFormat, BoardSource, DomainKind, Expr, Item, ItemKind, Name, Start};
+use super::ast::{BoardFormat, BoardSource, Domain, Expr, ExprKind, Item, ItemKind, Name, Pattern, Start};
 use super::literal::literal;
 use super::statement::{block, statement};
 use super::tree::{Children, ParseNode};
@@ -33,9 +33,7 @@ pub(super) fn item(wrapper: ParseNode<'_>) -> Result<Item> {
             domain: parts.optional(Rule::domain).map(domain).transpose()?,
             start: start(&mut parts)?,
         },
-        Rule::fn_item => {
-            ItemKind::Fn { name: parts.name(), parameters: names(&parts.node()), body: parts.expression()? }
-        }
+        Rule::fn_item => ItemKind::Fn { name: parts.name(), parameters: names(&parts.node()), body: fn_body(parts)? },
         Rule::rule_item => {
             ItemKind::Rule { name: parts.name(), parameters: names(&parts.node()), body: block(parts.node())? }
         }
@@ -45,6 +43,9 @@ pub(super) fn item(wrapper: ParseNode<'_>) -> Result<Item> {
             body: block(parts.node())?,
         },
         Rule::after_item => ItemKind::After(block(parts.node())?),
+        Rule::start_item => ItemKind::Start(block(parts.node())?),
+        Rule::draw_item => ItemKind::Draw(block(parts.node())?),
+        Rule::opponent_item => ItemKind::Opponent(parts.expression()?),
         Rule::goal_item => ItemKind::Goal(parts.expression()?),
         Rule::example_item => {
             let input = parts.optional(Rule::raw_block).or_else(|| parts.optional(Rule::text));
@@ -60,6 +61,9 @@ fn board_source(parts: &mut Children<'_>) -> Result<BoardSource> {
         let mut size = size.children();
         return Ok(BoardSource::Blank(size.expression()?, size.expression()?));
     }
+    if let Some(rows) = parts.optional_expression()? {
+        return Ok(BoardSource::Computed(rows));
+    }
     let format = if parts.has(Rule::kw_numbers) {
         BoardFormat::Numbers
     } else if parts.has(Rule::kw_fenced) {
@@ -74,22 +78,29 @@ fn start(parts: &mut Children<'_>) -> Result<Start> {
     Ok(Start { any_of: parts.has(Rule::any_of), value: parts.expression()? })
 }
 
-fn domain(node: ParseNode<'_>) -> Result<(DomainKind, Expr)> {
+fn domain(node: ParseNode<'_>) -> Result<Domain> {
     let mut parts = node.children();
-    let kind = if parts.has(Rule::set_of) {
-        DomainKind::Set
-    } else if parts.has(Rule::list_of) {
-        DomainKind::List
-    } else {
-        DomainKind::One
-    };
-    Ok((kind, parts.expression()?))
+    let mut lists = Vec::new();
+    while let Some(level) = parts.optional(Rule::list_level) {
+        lists.push((level.children().after_keyword().optional_expression()?, level.span()));
+    }
+    Ok(Domain { lists, is_set: parts.has(Rule::set_of), values: parts.expression()? })
+}
+
+fn fn_body(mut parts: Children<'_>) -> Result<Expr> {
+    match parts.optional(Rule::block) {
+        Some(node) => Ok(Expr { span: node.span(), kind: ExprKind::Body(block(node)?) }),
+        None => parts.expression(),
+    }
 }
 
 fn names(node: &ParseNode<'_>) -> Vec<Name> {
     node.children().map(|name| name.name()).collect()
 }
 
-fn bindings(node: ParseNode<'_>) -> Result<Vec<(Name, Expr)>> {
-    node.children().map(|binding| binding.children()).map(|mut parts| Ok((parts.name(), parts.expression()?))).collect()
+fn bindings(node: ParseNode<'_>) -> Result<Vec<(Pattern, Expr)>> {
+    node.children()
+        .map(|binding| binding.children())
+        .map(|mut parts| Ok((parts.pattern(), parts.expression()?)))
+        .collect()
 }

@@ -151,6 +151,9 @@ impl<'a> ParseFailure<'a> {
         }
         let form = match self.first_word() {
             "goal" => "goal me on \"G\"",
+            "opponent" => "opponent their_turn",
+            "start" => "start { slide(me, down) }",
+            "draw" => "draw { paint(me, \"red\") }",
             "wall" => "wall \"#\"",
             "for" => "for i in 1..n { … }",
             "print" => "print a, b",
@@ -161,7 +164,7 @@ impl<'a> ParseFailure<'a> {
             "budget" => "budget fuel = 5",
             "var" => "var keys: 0..3 = 0",
             "let" => "let limit = 10",
-            "fn" => "fn twice(x) = x + x",
+            "fn" => "fn twice(x) = x + x`, or with statements, `fn twice(x) { return x + x }",
             "board" => "board 3 by 4`, or with its rows between two lines of `\"\"\"",
             "example" => "example \"INPUT\" gives \"OUTPUT\"",
             "use" => "use \"rules.maze\"",
@@ -223,7 +226,7 @@ fn describe(rule: Rule) -> Option<String> {
         R::equals | R::assignment => "`=`",
         R::kw_of => "`of`",
         R::kw_pad => "`pad`",
-        R::kw_not | R::kw_true | R::kw_false | R::kw_if => return None,
+        R::kw_not | R::kw_true | R::kw_false | R::kw_if | R::kw_list => return None,
         _ => return keyword(rule).map(|word| format!("`{word}`")),
     };
     Some(words.to_owned())

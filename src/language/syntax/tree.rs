@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use pest::iterators::Pair;
 
-use super::ast::{Expr, Name};
+use super::ast::{Expr, Name, Pattern};
 use super::{Rule, expression};
 use crate::diagnostic::{FileId, Result, Span};
 
@@ -43,6 +43,13 @@ impl<'a> ParseNode<'a> {
 
     pub fn name(&self) -> Name {
         Name { text: self.text().to_owned(), span: self.span() }
+    }
+
+    fn pattern(&self) -> Pattern {
+        match self.rule() {
+            Rule::parts => Pattern::Parts(self.children().map(|part| part.pattern()).collect(), self.span()),
+            _ => Pattern::Name(self.name()),
+        }
     }
 
     pub fn children(&self) -> Children<'a> {
@@ -89,6 +96,10 @@ impl<'a> Children<'a> {
 
     pub fn name(&mut self) -> Name {
         self.node().name()
+    }
+
+    pub fn pattern(&mut self) -> Pattern {
+        self.node().pattern()
     }
 
     pub fn expression(&mut self) -> Result<Expr> {

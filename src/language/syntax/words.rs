@@ -20,9 +20,9 @@ pub(crate) const RESERVED: [&str; 16] = [
 ];
 
 /// The words that begin a top-level statement.
-pub(crate) const STATEMENT_WORDS: [&str; 21] = [
+pub(crate) const STATEMENT_WORDS: [&str; 24] = [
     "use", "origin", "wrap", "wall", "board", "input", "piece", "pieces", "budget", "var", "fn", "rule", "move",
-    "after", "goal", "example", "let", "print", "require", "if", "for",
+    "after", "start", "goal", "opponent", "draw", "example", "let", "print", "require", "if", "for",
 ];
 
 pub(crate) fn is_name_character(character: char) -> bool {

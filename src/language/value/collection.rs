@@ -1,12 +1,12 @@
-//! Texts, lists and maps, and what all collections have in common.
+//! Texts and lists, and what all collections have in common.
 
+use std::borrow::Borrow;
 use std::fmt::{self, Write};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Fault, Outcome, Value};
+use super::{Fault, Outcome, Set, Value};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::language::board::{Distances, Frame, Tiles};
 use crate::limits;
 
 /// A text of one character is always `One`.
@@ -46,112 +46,75 @@ pub(crate) enum List {
     Items(Arc<Vec<Value>>),
 }
 
-#[derive(Debug)]
-pub(crate) enum Map {
-    /// In ascending order of key.
-    Entries(Vec<(Value, Value)>),
-    /// For each cell, its distance or `Map::UNREACHED`.
-    Steps {
-        frame: Frame,
-        steps: Vec<u32>,
-        len: usize,
-    },
-    Grid {
-        frame: Frame,
-        tiles: Tiles,
-        numbers: bool,
-    },
-}
-
-impl Map {
-    pub const UNREACHED: u32 = Distances::UNREACHED;
-
-    pub fn get(&self, key: &Value) -> Option<Value> {
-        match (self, key) {
-            (Self::Entries(entries), _) => {
-                entries.binary_search_by(|entry| entry.0.cmp(key)).ok().map(|at| entries[at].1.clone())
-            }
-            (Self::Steps { frame, .. } | Self::Grid { frame, .. }, Value::Cell(cell)) => {
-                Some(self.entry(frame.index(*cell)?)?.1)
-            }
-            _ => None,
-        }
-    }
-
-    fn slots(&self) -> usize {
-        match self {
-            Self::Entries(entries) => entries.len(),
-            Self::Steps { frame, .. } | Self::Grid { frame, .. } => frame.cells(),
-        }
-    }
-
-    fn entry(&self, slot: usize) -> Option<(Value, Value)> {
-        match self {
-            Self::Entries(entries) => Some(entries[slot].clone()),
-            Self::Steps { frame, steps, .. } => (steps[slot] != Self::UNREACHED)
-                .then(|| (Value::Cell(frame.point(slot)), Value::Int(steps[slot].into()))),
-            Self::Grid { frame, tiles, numbers } => {
-                Some((Value::Cell(frame.point(slot)), Value::tile(tiles.get(slot), *numbers)))
-            }
-        }
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
-        (0..self.slots()).filter_map(|slot| self.entry(slot))
-    }
-}
-
 /// The elements of a collection, or the keys of a map.
 pub(crate) struct Items {
     of: Value,
-    slots: std::ops::Range<usize>,
+    left: usize,
+    slot: usize,
+    /// Where to go on in a tree.
+    last: Option<Value>,
 }
 
 impl Iterator for Items {
     type Item = Value;
 
+    #[inline]
     fn next(&mut self) -> Option<Value> {
-        self.slots.find_map(|slot| self.of.item(slot))
+        self.left = self.left.checked_sub(1)?;
+        match &self.of {
+            Value::Set(set) => set.next(&mut self.slot, &mut self.last),
+            Value::Map(map) => Some(map.next(&mut self.slot, &mut self.last)?.0),
+            sequence => {
+                self.slot += 1;
+                sequence.item(self.slot - 1)
+            }
+        }
     }
 
     /// Lets a list be allocated once, at the size that was checked against the memory limit.
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let skipped = if let Value::Map(map) = &self.of { map.slots() - self.of.len() } else { 0 };
-        (self.slots.len().saturating_sub(skipped), Some(self.slots.len()))
+        (self.left, Some(self.left))
     }
 }
 
 impl Value {
     /// 0 for what is not a collection.
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
             Self::List(List::Range(low, high)) if low <= high => (high.abs_diff(*low) as usize).saturating_add(1),
-            Self::List(List::Items(items)) | Self::Set(items) => items.len(),
-            Self::Map(map) => {
-                if let Map::Steps { len, .. } = **map {
-                    len
-                } else {
-                    map.slots()
-                }
-            }
+            Self::List(List::Items(items)) => items.len(),
+            Self::Set(set) => set.len(),
+            Self::Map(map) => map.len(),
             _ => 0,
         }
     }
 
+    /// It takes linear time for some sets and maps.
     #[inline]
-    pub fn item(&self, slot: usize) -> Option<Self> {
+    pub fn item(&self, position: usize) -> Option<Self> {
         match self {
-            Self::Text(text) => text.get(slot).map(|c| Self::Text(Text::One(*c))),
-            Self::List(List::Range(low, _)) => (slot < self.len()).then(|| Self::Int(low.wrapping_add(slot as i64))),
-            Self::List(List::Items(items)) | Self::Set(items) => items.get(slot).cloned(),
-            Self::Map(map) => map.entry(slot).map(|entry| entry.0),
+            Self::Text(text) => text.get(position).map(|c| Self::Text(Text::One(*c))),
+            Self::List(List::Range(low, _)) => {
+                (position < self.len()).then(|| Self::Int(low.wrapping_add(position as i64)))
+            }
+            Self::List(List::Items(items)) => items.get(position).cloned(),
+            Self::Set(set) if let Set::Sorted(items) = &**set => items.get(position).cloned(),
+            Self::Set(set) => set.iter().nth(position),
+            Self::Map(map) => map.entries().nth(position).map(|entry| entry.0),
             _ => None,
         }
     }
 
+    #[inline]
     pub fn items(&self) -> Items {
-        Items { of: self.clone(), slots: 0..if let Self::Map(map) = self { map.slots() } else { self.len() } }
+        Items { of: self.clone(), left: self.len(), slot: 0, last: None }
+    }
+
+    /// Whether it may hold values of any type.
+    pub(super) fn is_container(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Set(_) | Self::Map(_) | Self::Tuple(_))
     }
 
     pub fn to_vec(&self) -> Result<Vec<Self>> {
@@ -161,7 +124,11 @@ impl Value {
 
     /// How many elements a list, set or text holds one by one.
     pub fn stored_len(&self) -> usize {
-        if matches!(self, Self::List(List::Range(..)) | Self::Map(_)) { 0 } else { self.len() }
+        match self {
+            Self::List(List::Range(..)) | Self::Map(_) => 0,
+            Self::Set(set) => set.stored_len(),
+            _ => self.len(),
+        }
     }
 
     /// How many elements it holds at every level. Lists share their parts, so without a limit on this, a few lines
@@ -172,22 +139,25 @@ impl Value {
 
     /// What it adds to the bulk of a collection that it is put in.
     pub fn bulk_inside(&self) -> Result<usize> {
-        Ok(self.bulk_at(1)?.max(1))
+        self.bulk_below(1)
+    }
+
+    /// What it adds to the bulk of a collection, if it is put in this many levels down.
+    #[inline]
+    pub fn bulk_below(&self, levels: usize) -> Result<usize> {
+        let is_flat = !self.is_container() && !matches!(self, Self::Text(Text::Many(_)));
+        if is_flat { Ok(1) } else { Ok(self.bulk_at(levels)?.max(1)) }
     }
 
     fn bulk_at(&self, depth: usize) -> Result<usize> {
-        let (Self::List(List::Items(items)) | Self::Set(items)) = self else { return Ok(self.stored_len()) };
-        if depth >= limits::NESTING {
-            let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
-            return Err(Problem::new(Code::TooLarge, message));
+        match self {
+            Self::List(List::Items(items)) => total_bulk(items.iter(), depth),
+            Self::Tuple(parts) => total_bulk(parts.iter(), depth),
+            Self::Set(set) if let Set::Sorted(items) = &**set => total_bulk(items.iter(), depth),
+            Self::Set(set) if let Set::Tree(items) = &**set => total_bulk(items.iter(), depth),
+            Self::Map(map) if map.is_nested() => total_bulk(map.entries().flat_map(<[Self; 2]>::from), depth),
+            _ => Ok(self.stored_len()),
         }
-        let mut sum = 0;
-        for item in items.iter() {
-            let is_flat = !matches!(item, Self::List(_) | Self::Set(_) | Self::Text(Text::Many(_)));
-            sum += if is_flat { 1 } else { item.bulk_at(depth + 1)?.max(1) };
-            check_length(sum)?;
-        }
-        Ok(sum)
     }
 
     /// This value, unless it is over the limits on collections.
@@ -205,18 +175,36 @@ impl Value {
             }
             (Self::List(List::Range(..)), _) => None,
             (Self::List(List::Items(items)), _) => items.iter().position(|item| item == wanted),
-            (Self::Set(items), _) => items.binary_search(wanted).ok(),
+            (Self::Set(set), _) if let Set::Sorted(items) = &**set => items.binary_search(wanted).ok(),
+            (Self::Set(set), Self::Cell(cell)) if let Set::Cells(cells, _) = &**set => {
+                cells.position(cells.frame.index(*cell)?)
+            }
             _ => self.items().position(|item| item == *wanted),
         }
     }
 
     pub fn contains(&self, wanted: &Self) -> bool {
         match (self, wanted) {
+            (Self::Set(set), _) => set.contains(wanted),
             (Self::Map(map), _) => map.get(wanted).is_some(),
             (Self::Text(_), Self::Text(Text::Many(_))) => false,
             _ => self.position(wanted).is_some(),
         }
     }
+}
+
+/// That of a collection of `items`, which stands `depth` levels down.
+fn total_bulk(items: impl Iterator<Item = impl Borrow<Value>>, depth: usize) -> Result<usize> {
+    if depth >= limits::NESTING {
+        let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
+        return Err(Problem::new(Code::TooLarge, message));
+    }
+    let mut sum = 0;
+    for item in items {
+        sum += item.borrow().bulk_below(depth + 1)?;
+        check_length(sum)?;
+    }
+    Ok(sum)
 }
 
 pub(crate) fn check_length(length: usize) -> Result<()> {

@@ -2,6 +2,8 @@
 
 mod collection;
 mod fault;
+mod map;
+mod set;
 mod tiles;
 
 use std::cmp::Ordering;
@@ -11,11 +13,13 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub(crate) use collection::{Items, List, Map, Text, check_length, joined};
+pub(crate) use collection::{Items, List, Text, check_length, joined};
 pub(crate) use fault::{Fault, Outcome};
+pub(crate) use map::Map;
+pub(crate) use set::Set;
 
 use crate::diagnostic::{is_selector, quoted_elements, quoted_text};
-use crate::language::board::{Point, Side, tile_char};
+use crate::language::board::{CellSet, Point, Side, tile_char};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -27,8 +31,9 @@ pub(crate) enum Value {
     Cell(Point),
     Direction(Point),
     List(List),
-    /// Ascending, without repeats.
-    Set(Arc<Vec<Value>>),
+    /// Never of two ints, which are a cell.
+    Tuple(Arc<[Value]>),
+    Set(Arc<Set>),
     Map(Arc<Map>),
     /// An index into `Schema::pieces`.
     Piece(usize),
@@ -45,7 +50,38 @@ impl Value {
     pub fn set(mut items: Vec<Self>) -> Self {
         items.sort();
         items.dedup();
-        Self::Set(items.into())
+        Self::sorted_set(items)
+    }
+
+    /// `items` must be ascending, without repeats.
+    pub fn sorted_set(items: Vec<Self>) -> Self {
+        Self::Set(Set::Sorted(items).into())
+    }
+
+    pub fn cells(cells: CellSet) -> Self {
+        Self::Set(Set::from(cells).into())
+    }
+
+    /// Of two ints, a cell.
+    pub fn tuple(parts: &[Self]) -> Self {
+        match parts {
+            [Self::Int(row), Self::Int(col)] => Self::Cell(Point::new(*row, *col)),
+            _ => Self::Tuple(parts.into()),
+        }
+    }
+
+    /// Of a tuple, a cell or a direction.
+    pub fn part(&self, position: usize) -> Outcome<Self> {
+        let part = match self {
+            Self::Tuple(parts) => parts.get(position).cloned(),
+            Self::Cell(point) | Self::Direction(point) => [point.row, point.col].get(position).copied().map(Self::Int),
+            _ => None,
+        };
+        part.ok_or_else(Fault::wrong_type)
+    }
+
+    pub fn pair(&self) -> Outcome<(Self, Self)> {
+        Ok((self.part(0)?, self.part(1)?))
     }
 
     pub fn text(text: &str) -> Self {
@@ -108,6 +144,14 @@ impl Value {
             Self::List(List::Range(low, high)) => format!("{low}..{high}"),
             Self::List(_) => format!("[{}]", elements()),
             Self::Set(_) => format!("{{{}}}", elements()),
+            Self::Tuple(parts) => format!("({})", quoted_elements(parts.iter(), |part| part.quoted())),
+            Self::Map(map) if map.len() == 0 => "{:}".to_owned(),
+            Self::Map(map) => {
+                format!(
+                    "{{{}}}",
+                    quoted_elements(map.entries(), |(key, value)| format!("{}: {}", key.quoted(), value.quoted()))
+                )
+            }
             _ => self.to_string(),
         }
     }
@@ -126,6 +170,7 @@ impl Value {
             Self::Piece(_) => 9,
             Self::Group(_) => 10,
             Self::Failed(_) => 11,
+            Self::Tuple(_) => 12,
         }
     }
 }
@@ -138,7 +183,14 @@ impl Ord for Value {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Text(a), Self::Text(b)) => a[..].cmp(b),
             (Self::Cell(a), Self::Cell(b)) | (Self::Direction(a), Self::Direction(b)) => a.cmp(b),
-            (Self::List(List::Items(a)), Self::List(List::Items(b))) | (Self::Set(a), Self::Set(b)) => a.cmp(b),
+            (Self::List(List::Items(a)), Self::List(List::Items(b))) => a.cmp(b),
+            (Self::Tuple(a), Self::Tuple(b)) => a.cmp(b),
+            (Self::Set(a), Self::Set(b)) => match (&**a, &**b) {
+                (Set::Sorted(a), Set::Sorted(b)) => a.cmp(b),
+                (Set::Cells(a, _), Set::Cells(b, _)) if a == b => Ordering::Equal,
+                _ if Arc::ptr_eq(a, b) => Ordering::Equal,
+                _ => a.iter().cmp(b.iter()),
+            },
             (Self::List(List::Range(a, x)), Self::List(List::Range(b, y))) if a <= x && b <= y => (a, x).cmp(&(b, y)),
             (Self::List(_), Self::List(_)) => self.items().cmp(other.items()),
             (Self::Map(a), Self::Map(b)) if Arc::ptr_eq(a, b) => Ordering::Equal,
@@ -177,9 +229,19 @@ impl Hash for Value {
                     item.hash(hasher);
                 }
             }
-            Self::Set(items) => items.hash(hasher),
+            Self::Tuple(parts) => parts.hash(hasher),
+            Self::Set(set) => {
+                for item in set.iter() {
+                    item.hash(hasher);
+                }
+            }
+            Self::Map(map) => {
+                for entry in map.entries().take(1 << 6) {
+                    entry.hash(hasher);
+                }
+            }
             Self::Piece(index) | Self::Group(index) => index.hash(hasher),
-            Self::Big(_) | Self::Map(_) | Self::Failed(_) => {}
+            Self::Big(_) | Self::Failed(_) => {}
         }
     }
 }
@@ -199,16 +261,19 @@ impl Display for Value {
             }
             Self::Direction(offset) if let Some(side) = Side::of(*offset) => formatter.write_str(side.name()),
             Self::Cell(point) | Self::Direction(point) => write!(formatter, "{} {}", point.row, point.col),
-            Self::List(_) | Self::Set(_) => {
-                for (position, item) in self.items().enumerate() {
-                    if position > 0 {
-                        formatter.write_str(" ")?;
-                    }
-                    item.fmt(formatter)?;
-                }
-                Ok(())
-            }
+            Self::List(_) | Self::Set(_) => write_spaced(formatter, self.items()),
+            Self::Tuple(parts) => write_spaced(formatter, parts.iter()),
             Self::Map(_) | Self::Piece(_) | Self::Group(_) | Self::Failed(_) => formatter.write_str("…"),
         }
     }
+}
+
+fn write_spaced(formatter: &mut fmt::Formatter<'_>, items: impl Iterator<Item = impl Display>) -> fmt::Result {
+    for (position, item) in items.enumerate() {
+        if position > 0 {
+            formatter.write_str(" ")?;
+        }
+        item.fmt(formatter)?;
+    }
+    Ok(())
 }

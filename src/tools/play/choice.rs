@@ -33,7 +33,7 @@ impl Choices {
         let mut choices = Self::default();
         let usual: Vec<Handle> =
             model.program().moves.iter().map(|definition| usual_handle(model, definition)).collect();
-        model.attempts(state, |Attempt { move_index, arguments, label, outcome }| {
+        model.attempts(state, |Attempt { move_index, arguments, label, outcome, .. }| {
             let piece =
                 arguments.iter().find_map(|value| if let Value::Piece(piece) = value { Some(*piece) } else { None });
             let direction =

@@ -28,8 +28,14 @@ pub(crate) fn right_route(case: &Case, look: Look) -> Result<Option<String>> {
 /// Whether a least-cost route to its `to:` shows why the answer is what it is.
 fn is_about_a_best_route(kind: QueryKind) -> bool {
     match kind {
-        QueryKind::Reachable | QueryKind::Shortest | QueryKind::Route | QueryKind::Ways => true,
-        QueryKind::Longest | QueryKind::Costs | QueryKind::Seen | QueryKind::Along | QueryKind::States => false,
+        QueryKind::Reachable | QueryKind::Shortest | QueryKind::Route | QueryKind::Trace | QueryKind::Ways => true,
+        QueryKind::Longest
+        | QueryKind::Costs
+        | QueryKind::Seen
+        | QueryKind::Along
+        | QueryKind::Bottleneck
+        | QueryKind::Endless
+        | QueryKind::States => false,
     }
 }
 

@@ -209,7 +209,7 @@ impl<'a> Outline<'a> {
 
 pub(crate) fn top_level_requires(program: &Program) -> impl Iterator<Item = &Expr> {
     program.script.iter().filter_map(|statement| match &statement.kind {
-        StatementKind::Require(condition) if condition.free_locals().is_empty() => Some(condition),
+        StatementKind::Require(condition, _) if condition.free_locals().is_empty() => Some(condition),
         _ => None,
     })
 }
