@@ -123,7 +123,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn is_on(&mut self, cell: SymbolicCell, tiles: &Symbol) -> Lowered<Id> {
+    pub(super) fn is_on(&mut self, cell: SymbolicCell, tiles: &Symbol) -> Lowered<Id> {
         let tile = self.tile(cell)?;
         let test = if tiles.kind() == ValueKind::Int { Op::Equal } else { Op::In };
         let shows = self.apply(test, vec![tile, tiles.clone()])?;

@@ -7,8 +7,8 @@ use super::forms::Form;
 use super::ir::{Id, Interval, Lowered, ZERO};
 use super::loops::LoopBody;
 use super::stored::BankId;
-use super::symbol::Symbol;
-use crate::language::check::{Access, Expr, ExprKind, Place, Slot, Statement, StatementKind, Type};
+use super::symbol::{Symbol, ValueKind};
+use crate::language::check::{Access, Expr, ExprKind, Op, Place, Slot, Statement, StatementKind, Type};
 
 /// Something that a loop changes.
 pub(super) enum Carried {
@@ -34,7 +34,10 @@ impl Lowering<'_> {
         }
         for slot in access.writes.locals {
             let Some(first) = self.env.locals.get(slot).cloned() else { continue };
-            match self.widest_form(&first, assigned_type(body.statements, slot)) {
+            let assigned = assigned_values(body.statements, slot);
+            let ty = assigned.iter().fold(Type::Unknown, |ty, value| ty.unify(&value.ty).unwrap_or(ty));
+            let grows = first.kind() == ValueKind::List && assigned.iter().any(|value| may_resize(value));
+            match grows.then(|| self.growing_form(&ty)).flatten().or_else(|| self.widest_form(&first, &ty)) {
                 Some(form) => carried.push(Carried::Local(slot, form)),
                 None => self.env.locals[slot] = Symbol::Opaque,
             }
@@ -108,7 +111,10 @@ impl Lowering<'_> {
         let mut all = Vec::new();
         for what in carried {
             let parts = match what {
-                Carried::Local(slot, form) => self.parts(form, &self.env.locals[*slot].clone()),
+                Carried::Local(slot, form) => {
+                    let local = self.fitted(form, self.env.locals[*slot].clone())?;
+                    self.parts(form, &local)
+                }
                 Carried::Total(total, form) => self.parts(form, &self.env.totals[*total].clone()),
                 Carried::Cost => Some(vec![self.env.cost]),
                 // No other field has been written, however the bank is now kept.
@@ -118,6 +124,20 @@ impl Lowering<'_> {
             all.extend(self.needed(parts)?);
         }
         Ok(all)
+    }
+
+    /// Bails out if a collection has an item outside the domain of its form.
+    fn fitted(&mut self, form: &Form, symbol: Symbol) -> Lowered<Symbol> {
+        let converted = match form {
+            Form::Grown(domain) => self.as_grown(&symbol, domain).map(|(list, fits)| (Symbol::Grown(list), fits)),
+            Form::Mask(domain) => {
+                self.mask(&symbol, domain).map(|(words, fits)| (Symbol::Mask(words.into(), domain.clone()), fits))
+            }
+            _ => return self.spelled_out(symbol),
+        };
+        let (fitted, fits) = self.needed(converted)?;
+        self.ir.bail_unless(fits)?;
+        Ok(fitted)
     }
 
     /// At the head of a loop, replaces what is carried with phis that start as `firsts`.
@@ -164,17 +184,28 @@ fn moved_piece(statement: &Statement) -> Option<&Expr> {
     }
 }
 
-/// The type of the first value that the statements assign to a local.
-fn assigned_type(statements: &[Statement], slot: Slot) -> &Type {
-    let mut first = None;
+/// The values that the statements assign to a local as a whole.
+fn assigned_values(statements: &[Statement], slot: Slot) -> Vec<&Expr> {
+    let mut values = Vec::new();
     for outer in statements {
         outer.walk(&mut |statement| {
             if let StatementKind::Assign(Place::Local(assigned), value) = &statement.kind
                 && *assigned == slot
             {
-                first.get_or_insert(&value.ty);
+                values.push(value);
             }
         });
     }
-    first.unwrap_or(&Type::Unknown)
+    values
+}
+
+/// A guess at whether a list that is assigned is of another length than before. A wrong one only costs time.
+fn may_resize(list: &Expr) -> bool {
+    match &list.kind {
+        ExprKind::Apply(Op::List | Op::Reversed | Op::Sorted, _) => false,
+        ExprKind::Gather(_, clauses, _) => clauses.len() > 1,
+        ExprKind::If(_, yes, no) => may_resize(yes) || may_resize(no),
+        ExprKind::Apply(..) => true,
+        _ => false,
+    }
 }

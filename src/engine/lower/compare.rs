@@ -42,7 +42,8 @@ impl Lowering<'_> {
             }
             ValueKind::Set => self.equal_sets(a, b),
             ValueKind::List => self.equal_lists(a, b),
-            ValueKind::Other => self.equal_picks(a, b),
+            ValueKind::Tuple => self.equal_tuples(a, b),
+            ValueKind::Map | ValueKind::Other => self.equal_picks(a, b),
         }
     }
 
@@ -60,6 +61,12 @@ impl Lowering<'_> {
         let (a, b) = (self.coordinates(a)?, self.coordinates(b)?);
         let both = [self.ir.equal(a.0, b.0), self.ir.equal(a.1, b.1)];
         Some(self.ir.all(both))
+    }
+
+    fn equal_tuples(&mut self, a: &Symbol, b: &Symbol) -> Option<Id> {
+        let (a, b) = (self.all_parts(a)?, self.all_parts(b).filter(|_| b.kind() == ValueKind::Tuple)?);
+        let same = a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect::<Option<Vec<Id>>>()?;
+        Some(self.ir.all(same))
     }
 
     fn equal_to_mask(&mut self, words: &[Id], domain: &Domain, other: &Symbol) -> Option<Id> {
@@ -123,24 +130,34 @@ impl Lowering<'_> {
                 let (a, b) = (self.scalar(a)?, self.scalar(b)?);
                 Some(self.ir.less(a, b))
             }
-            ValueKind::Cell | ValueKind::Direction => {
-                let (a, b) = (self.coordinates(a)?, self.coordinates(b)?);
-                self.lexically_less(&[a.0, a.1].map(Symbol::Int), &[b.0, b.1].map(Symbol::Int))
-            }
-            ValueKind::List => {
-                let (a, b) = (self.whole_items(a)?, self.whole_items(b)?);
+            ValueKind::Cell | ValueKind::Direction | ValueKind::Tuple => {
+                let (a, b) = (self.all_parts(a)?, self.all_parts(b)?);
+                let [a, b] = [a, b].map(|parts| parts.into_iter().map(GuardedItem::always).collect::<Vec<_>>());
                 self.lexically_less(&a, &b)
             }
-            ValueKind::Set | ValueKind::Other => None,
+            ValueKind::List => {
+                let (a, b) = (self.packed_items(a)?, self.packed_items(b)?);
+                self.lexically_less(&a, &b)
+            }
+            ValueKind::Other => {
+                let options = Value::set([a.tabled_values(), b.tabled_values()].concat());
+                let rank = |value: &Value| Some(options.position(value)? as i64);
+                let (a, b) = (self.tabled(a, rank)?, self.tabled(b, rank)?);
+                Some(self.ir.less(a, b))
+            }
+            ValueKind::Set | ValueKind::Map => None,
         }
     }
 
-    fn lexically_less(&mut self, a: &[Symbol], b: &[Symbol]) -> Option<Id> {
-        let mut from_here = if a.len() < b.len() { TRUE } else { FALSE };
+    /// In each row, the absent items come last.
+    fn lexically_less(&mut self, a: &[GuardedItem], b: &[GuardedItem]) -> Option<Id> {
+        let mut from_here = b.get(a.len()).map_or(FALSE, |next| next.present);
         for (a, b) in a.iter().zip(b).rev() {
-            let same = self.equal(a, b)?;
-            let less = self.less(a, b)?;
-            from_here = self.ir.select(same, from_here, less);
+            let same = self.equal(&a.value, &b.value)?;
+            let less = self.less(&a.value, &b.value)?;
+            let by_value = self.ir.select(same, from_here, less);
+            let if_b_goes_on = self.ir.select(a.present, by_value, TRUE);
+            from_here = self.ir.and(b.present, if_b_goes_on);
         }
         Some(from_here)
     }

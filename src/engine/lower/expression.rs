@@ -2,10 +2,9 @@
 
 use super::Lowering;
 use super::ir::{BlockId, Id, Lowered, ZERO};
-use super::stored::BankId;
-use super::symbol::{GuardedItem, Symbol};
+use super::symbol::Symbol;
 use crate::engine::puzzle::VarSlot;
-use crate::language::check::{Expr, ExprKind, Op, Slot, Type};
+use crate::language::check::{Expr, ExprKind, Op, Slot, Statement, Type};
 use crate::language::eval::Value;
 
 impl Lowering<'_> {
@@ -52,11 +51,20 @@ impl Lowering<'_> {
             ExprKind::Otherwise(first, fallback) => self.otherwise(first, fallback),
             ExprKind::Let(bindings, body) => self.inlined_call(bindings, body),
             ExprKind::Gather(gathering, clauses, element) => self.gather(expr, *gathering, clauses, element),
-            ExprKind::Body(_) | ExprKind::Query(_) | ExprKind::Invalid => self.ir.bail(),
+            ExprKind::Body(statements) => self.tabulated_expr(expr).unwrap_or_else(|| self.fn_body(statements)),
+            ExprKind::Query(_) | ExprKind::Invalid => self.ir.bail(),
         }
     }
 
     fn application(&mut self, op: Op, arguments: &[Expr]) -> Lowered<Symbol> {
+        if matches!(op, Op::Index | Op::Len)
+            && let Some(list) = self.list_in_var(&arguments[0])
+        {
+            let Some(index) = arguments.get(1) else { return Ok(Symbol::Int(self.length_of(list?))) };
+            let (list, index) = (list?, self.value(index)?);
+            let item = self.item_of(list, &index)?;
+            return Ok(self.read_part(item));
+        }
         if let Some(reduced) = self.reduced_comprehension(op, arguments) {
             return reduced;
         }
@@ -95,21 +103,31 @@ impl Lowering<'_> {
         self.value(body)
     }
 
+    /// It changes only its own locals, so all that its paths bring together is the result.
+    fn fn_body(&mut self, statements: &[Statement]) -> Lowered<Symbol> {
+        let (before, outer) = (self.env.clone(), std::mem::take(&mut self.returns));
+        let ended = self.block(statements);
+        debug_assert!(ended.is_err(), "the last statement returns");
+        let ends = std::mem::replace(&mut self.returns, outer);
+        self.env = before;
+        self.meet_values(ends)
+    }
+
     fn var(&mut self, var: usize) -> Lowered<Symbol> {
+        if let Some(list) = self.whole_var(var) {
+            return Ok(self.read_part(list));
+        }
         match self.layout.vars[var] {
-            VarSlot::One(_) => Ok(self.var_element(var, ZERO)),
-            VarSlot::List(_) => self.ir.bail(),
+            VarSlot::One(_) => {
+                let code = self.read(self.banks.vars[var].start, ZERO);
+                Ok(self.decoded(&self.domains[var].clone(), code))
+            }
             VarSlot::Set(bank) if bank.len == 0 => Ok(Symbol::Constant(Value::set(Vec::new()))),
             VarSlot::Set(_) => {
                 let words = self.banks.vars[var].clone().map(|bank| self.read(bank, ZERO)).collect();
                 Ok(Symbol::Mask(words, self.domains[var].clone()))
             }
-            VarSlot::Interned(_) => self.ir.bail(),
+            VarSlot::List(_) | VarSlot::Interned(_) => self.ir.bail(),
         }
-    }
-
-    fn var_element(&mut self, var: usize, position: Id) -> Symbol {
-        let code = self.read(self.banks.vars[var].start, position);
-        self.decoded(&self.domains[var].clone(), code)
     }
 }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::ir::{BlockId, FALSE, Id, Interval, Join, ZERO};
+use super::grown::Grown;
+use super::ir::{BlockId, FALSE, Id, Interval, Join, TRUE, ZERO};
+use super::prefix::Prefix;
 use super::sets::mask_words;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
 use crate::language::board::Point;
@@ -26,10 +28,19 @@ pub(super) enum Form {
     WholeList(Vec<Form>),
     /// Each item has a part of its own that says whether it is there.
     Items(SequenceKind, Vec<Form>),
+    /// A length, and the items.
+    Prefix(Vec<Form>),
+    Grown(Rc<Domain>),
+    Tuple(Vec<Form>),
+    /// That of its list of pairs.
+    Map(Box<Form>),
 }
 
 /// The largest board whose sets of cells are carried round a loop as masks.
-const MASK_CELLS: usize = 512;
+pub(super) const MASK_CELLS: usize = 512;
+
+/// No loop runs for long enough to pass these.
+const GROWN_LENGTHS: Interval = Interval::new(0, 1 << 60);
 
 impl Lowering<'_> {
     /// The value that is `symbols[i]` when coming from the join's edge `i`. `None` is one that will not be looked at.
@@ -83,15 +94,25 @@ impl Lowering<'_> {
             (ValueKind::Int, _) => Form::Int,
             (ValueKind::Bool, _) => Form::Bool,
             (ValueKind::Cell, _) => self.common_cell_form(symbols),
-            _ if all.clone().all(Symbol::is_tabled) => options_form(all.flat_map(tabled_values).collect()),
+            _ if all.clone().all(Symbol::is_tabled) => options_form(all.flat_map(Symbol::tabled_values).collect()),
             (ValueKind::Direction, _) => Form::Direction,
             (_, Symbol::Piece(group, _)) => Form::Piece(*group),
             (ValueKind::Set, _) if let Some(domain) = all.clone().find_map(Symbol::mask_domain) => {
                 Form::Mask(domain.clone())
             }
-            (ValueKind::Set, _) => Form::Items(SequenceKind::Bag, self.common_item_forms(symbols)?),
+            (ValueKind::Set, _) => Form::Items(SequenceKind::Bag, self.column_forms(symbols, Self::item_values)?),
             (ValueKind::List, _) if all.clone().all(is_range) => Form::Range,
-            (ValueKind::List, _) => Form::Items(SequenceKind::List, self.common_item_forms(symbols)?),
+            (ValueKind::List, _) if let Some(domain) = all.clone().find_map(grown_domain) => Form::Grown(domain),
+            (ValueKind::List, _) if all.clone().all(has_no_gaps) => {
+                Form::Prefix(self.column_forms(symbols, Self::item_values)?)
+            }
+            (ValueKind::List, _) => Form::Items(SequenceKind::List, self.column_forms(symbols, Self::item_values)?),
+            (ValueKind::Tuple, _) => Form::Tuple(self.column_forms(symbols, Self::all_parts)?),
+            (ValueKind::Map, _) => {
+                let lists = symbols.iter().map(|(block, map)| Some((*block, self.pairs(map)?)));
+                let lists = lists.collect::<Option<Vec<(BlockId, Symbol)>>>()?;
+                Form::Map(self.common_form(&lists)?.into())
+            }
             (ValueKind::Other, _) => return None,
         })
     }
@@ -106,18 +127,37 @@ impl Lowering<'_> {
         Form::OnBoard
     }
 
-    fn common_item_forms(&mut self, collections: &[(BlockId, Symbol)]) -> Option<Vec<Form>> {
-        // For each position, the items that the collections have there.
+    fn item_values(&mut self, collection: &Symbol) -> Option<Vec<Symbol>> {
+        Some(self.loose_items(collection)?.into_iter().map(|item| item.value).collect())
+    }
+
+    /// For each position, a form for what the `wholes` have there when they are taken apart.
+    fn column_forms(
+        &mut self,
+        wholes: &[(BlockId, Symbol)],
+        take_apart: fn(&mut Self, &Symbol) -> Option<Vec<Symbol>>,
+    ) -> Option<Vec<Form>> {
         let mut columns: Vec<Vec<(BlockId, Symbol)>> = Vec::new();
-        for (block, collection) in collections {
+        for (block, whole) in wholes {
             self.ir.at = *block;
-            let items = self.loose_items(collection)?;
-            columns.resize(columns.len().max(items.len()), Vec::new());
-            for (column, item) in columns.iter_mut().zip(items) {
-                column.push((*block, item.value));
+            let row = take_apart(self, whole)?;
+            columns.resize(columns.len().max(row.len()), Vec::new());
+            for (column, item) in columns.iter_mut().zip(row) {
+                column.push((*block, item));
             }
         }
         columns.iter().map(|column| self.common_form(column)).collect()
+    }
+
+    /// A form for a list whose length a loop changes.
+    pub(super) fn growing_form(&mut self, ty: &Type) -> Option<Form> {
+        let domain = match ty.element()? {
+            Type::Int => Domain::Ints(i32::MIN.into(), i32::MAX.into()),
+            Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
+            Type::Cell => Domain::Cells(self.frame),
+            other => self.likely_domain(&other)?,
+        };
+        Some(Form::Grown(domain.into()))
     }
 
     /// A form for whatever a loop is likely to assign to a local that starts as `first`. Anything else bails out.
@@ -130,14 +170,23 @@ impl Lowering<'_> {
             ValueKind::Direction => Form::Direction,
             ValueKind::Set if let Some(domain) = first.mask_domain() => Form::Mask(domain.clone()),
             ValueKind::Set => Form::Mask(Rc::new(self.likely_domain(&element)?)),
+            ValueKind::List if let Some(domain) = grown_domain(first) => Form::Grown(domain),
             ValueKind::List => {
-                let items = self.whole_items(first)?;
-                Form::WholeList(items.iter().map(|item| self.widest_form(item, &element)).collect::<Option<_>>()?)
+                let items = self.prefix(first)?.items;
+                let forms = items.iter().map(|item| self.widest_form(item, &element)).collect::<Option<_>>()?;
+                if self.whole_items(first).is_some() { Form::WholeList(forms) } else { Form::Prefix(forms) }
             }
-            ValueKind::Other if first.is_tabled() && *ty == Type::Text => {
-                options_form([tabled_values(first), self.tile_values()?].concat())
+            ValueKind::Tuple => {
+                let parts = self.all_parts(first)?;
+                let types = ty.parts().unwrap_or_default().iter().chain(std::iter::repeat(&Type::Unknown));
+                Form::Tuple(
+                    parts.iter().zip(types).map(|(part, ty)| self.widest_form(part, ty)).collect::<Option<_>>()?,
+                )
             }
-            ValueKind::Other => return None,
+            ValueKind::Other if first.is_tabled() && ty.fits(&Type::Text) => {
+                options_form([first.tabled_values(), self.tile_values()?].concat())
+            }
+            ValueKind::Map | ValueKind::Other => return None,
         })
     }
 
@@ -150,7 +199,8 @@ impl Lowering<'_> {
                 Some(Domain::Values(near.collect()))
             }
             Type::Text => Some(Domain::Values(self.tile_values()?)),
-            _ => (self.frame.cells() <= MASK_CELLS).then_some(Domain::Cells(self.frame)),
+            Type::Cell | Type::Unknown => (self.frame.cells() <= MASK_CELLS).then_some(Domain::Cells(self.frame)),
+            _ => None,
         }
     }
 
@@ -169,7 +219,18 @@ impl Lowering<'_> {
             Form::Options(options) => vec![Interval::indices(options.len())],
             Form::Piece(group) => vec![Interval::indices(self.piece_kinds(*group).len())],
             Form::Mask(domain) => vec![Interval::ANY; mask_words(domain)],
-            Form::WholeList(forms) => forms.iter().flat_map(|form| self.part_ranges(form)).collect(),
+            Form::WholeList(forms) | Form::Tuple(forms) => {
+                forms.iter().flat_map(|form| self.part_ranges(form)).collect()
+            }
+            Form::Prefix(forms) => {
+                let items = forms.iter().flat_map(|form| self.part_ranges(form));
+                std::iter::once(Interval::indices(forms.len() + 1)).chain(items).collect()
+            }
+            Form::Grown(domain) => {
+                let Grown { members, codes, .. } = Grown::empty(domain.clone());
+                [vec![GROWN_LENGTHS], vec![Interval::ANY; members.len() + codes.len()]].concat()
+            }
+            Form::Map(pairs) => self.part_ranges(pairs),
             Form::Items(_, forms) => {
                 forms.iter().flat_map(|form| std::iter::once(Interval::BOOL).chain(self.part_ranges(form))).collect()
             }
@@ -203,16 +264,46 @@ impl Lowering<'_> {
                 let (words, fits) = self.mask(symbol, domain)?;
                 self.ir.is_true(fits).then_some(words)
             }
-            Form::WholeList(forms) => self.parts_of_whole_list(forms, symbol),
+            Form::WholeList(forms) => {
+                let items = self.whole_items(symbol).filter(|items| items.len() == forms.len())?;
+                self.parts_of_row(forms, &items)
+            }
             Form::Items(_, forms) => self.parts_of_items(forms, symbol),
+            Form::Prefix(forms) => {
+                let Prefix { length, items } = self.prefix(symbol).filter(|list| list.items.len() <= forms.len())?;
+                Some([vec![length], self.parts_of_row(forms, &items)?].concat())
+            }
+            Form::Grown(domain) => {
+                let (list, fits) = self.as_grown(symbol, domain)?;
+                self.ir.is_true(fits).then(|| [vec![list.length], list.members, list.codes].concat())
+            }
+            Form::Tuple(forms) => {
+                let parts = self.all_parts(symbol).filter(|parts| parts.len() == forms.len())?;
+                self.parts_of_row(forms, &parts)
+            }
+            Form::Map(form) => {
+                let pairs = self.pairs(symbol)?;
+                self.parts(form, &pairs)
+            }
         }
     }
 
-    fn parts_of_whole_list(&mut self, forms: &[Form], list: &Symbol) -> Option<Vec<Id>> {
-        let items = self.whole_items(list).filter(|items| items.len() == forms.len())?;
+    /// The list in that form, and whether its items are all in `domain`.
+    pub(super) fn as_grown(&mut self, list: &Symbol, domain: &Rc<Domain>) -> Option<(Grown, Id)> {
+        match list {
+            Symbol::Grown(list) if list.domain == *domain => Some((list.clone(), TRUE)),
+            _ => self.appended(Grown::empty(domain.clone()), list),
+        }
+    }
+
+    /// There may be fewer symbols than forms.
+    fn parts_of_row(&mut self, forms: &[Form], row: &[Symbol]) -> Option<Vec<Id>> {
         let mut parts = Vec::new();
-        for (form, item) in forms.iter().zip(&items) {
-            parts.extend(self.parts(form, item)?);
+        for (position, form) in forms.iter().enumerate() {
+            parts.extend(match row.get(position) {
+                Some(symbol) => self.parts(form, symbol)?,
+                None => self.unused_parts(form),
+            });
         }
         Some(parts)
     }
@@ -249,6 +340,20 @@ impl Lowering<'_> {
                 let items = forms.iter().map(|form| GuardedItem::new(take(parts), self.assembled(form, parts)));
                 Symbol::Items(*kind, items.collect())
             }
+            Form::Prefix(forms) => {
+                let length = take(parts);
+                let items = forms.iter().map(|form| self.assembled(form, parts)).collect();
+                self.first_items(length, items)
+            }
+            Form::Grown(domain) => {
+                let mut list = Grown { length: take(parts), ..Grown::empty(domain.clone()) };
+                for word in list.members.iter_mut().chain(&mut list.codes) {
+                    *word = take(parts);
+                }
+                Symbol::Grown(list)
+            }
+            Form::Tuple(forms) => Symbol::Tuple(forms.iter().map(|form| self.assembled(form, parts)).collect()),
+            Form::Map(pairs) => Symbol::Map(self.assembled(pairs, parts).into()),
         }
     }
 }
@@ -261,15 +366,18 @@ fn is_range(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Range(..) | Symbol::Constant(Value::List(List::Range(..))))
 }
 
-/// The values that a constant or a pick may have.
-fn tabled_values(symbol: &Symbol) -> Vec<Value> {
-    match symbol {
-        Symbol::Constant(value) => vec![value.clone()],
-        Symbol::Pick(pick) => pick.values().cloned().collect(),
-        _ => Vec::new(),
+fn options_form(values: Vec<Value>) -> Form {
+    Form::Options(Value::set(values).items().collect())
+}
+
+/// Whether the absent items of a list come last, wherever it is used.
+pub(super) fn has_no_gaps(list: &Symbol) -> bool {
+    match list {
+        Symbol::Items(_, items) => items.iter().all(|item| item.present == TRUE),
+        other => matches!(other, Symbol::Prefix(_) | Symbol::Constant(_) | Symbol::Pick(_)),
     }
 }
 
-fn options_form(values: Vec<Value>) -> Form {
-    Form::Options(Value::set(values).items().collect())
+fn grown_domain(list: &Symbol) -> Option<Rc<Domain>> {
+    if let Symbol::Grown(list) = list { Some(list.domain.clone()) } else { None }
 }

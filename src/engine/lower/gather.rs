@@ -7,7 +7,7 @@ use super::lists::Extremum;
 use super::loops::LoopBody;
 use super::operation::Compiled;
 use super::symbol::{GuardedItem, Symbol};
-use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Type};
+use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Slot, Type};
 use crate::language::eval::Value;
 
 /// The most combinations of its locals for which a whole comprehension is tabulated.
@@ -48,8 +48,9 @@ impl Lowering<'_> {
         match gathering {
             Gathering::All => self.aggregate(Aggregate::All, clauses, element),
             Gathering::Any => self.aggregate(Aggregate::Any, clauses, element),
+            Gathering::List if let [Clause::For(slot, values)] = clauses => self.mapped(*slot, values, element),
             Gathering::List => self.gathered(clauses, element).map(Symbol::list),
-            Gathering::Map => self.ir.bail(),
+            Gathering::Map => self.gathered(clauses, element).and_then(|pairs| self.need_map(pairs)),
             Gathering::Set => self.gathered(clauses, element).map(Symbol::bag),
         }
     }
@@ -72,7 +73,7 @@ impl Lowering<'_> {
     }
 
     /// A table for an expression that reads no state, and only locals that are known or picked from few.
-    fn tabulated_expr(&mut self, expr: &Expr) -> Compiled {
+    pub(super) fn tabulated_expr(&mut self, expr: &Expr) -> Compiled {
         let reads = expr.reads();
         if reads.state(&self.instance.program.effects) || reads.queries {
             return None;
@@ -108,14 +109,36 @@ impl Lowering<'_> {
             }
             Some((Clause::For(slot, values), rest)) => {
                 let values = self.value(values)?;
-                let mut gathered = Vec::new();
-                for item in self.need_items(&values)? {
-                    self.bind(*slot, item.value);
-                    gathered.extend(self.gathered_if(item.present, rest, element)?);
-                }
-                if gathered.len() > MOST_ITEMS { self.ir.bail() } else { Ok(gathered) }
+                self.gathered_for(*slot, &values, rest, element)
             }
         }
+    }
+
+    /// `[element for slot in values]`, which has no gaps if `values` has none.
+    fn mapped(&mut self, slot: Slot, values: &Expr, element: &Expr) -> Lowered<Symbol> {
+        let values = self.value(values)?;
+        let values = self.spelled_out(values)?;
+        let items = self.gathered_for(slot, &values, &[], element)?;
+        if !matches!(values, Symbol::Prefix(_)) {
+            return Ok(Symbol::list(items));
+        }
+        let length = self.count(&items);
+        Ok(self.first_items(length, items.into_iter().map(|item| item.value).collect()))
+    }
+
+    fn gathered_for(
+        &mut self,
+        slot: Slot,
+        values: &Symbol,
+        rest: &[Clause],
+        element: &Expr,
+    ) -> Lowered<Vec<GuardedItem>> {
+        let mut gathered = Vec::new();
+        for item in self.need_items(values)? {
+            self.bind(slot, item.value);
+            gathered.extend(self.gathered_if(item.present, rest, element)?);
+        }
+        if gathered.len() > MOST_ITEMS { self.ir.bail() } else { Ok(gathered) }
     }
 
     fn gathered_if(&mut self, condition: Id, clauses: &[Clause], element: &Expr) -> Lowered<Vec<GuardedItem>> {

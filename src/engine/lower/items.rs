@@ -1,27 +1,16 @@
 //! Takes a collection apart into a fixed row of items, each of which may be absent.
 
 use super::Lowering;
-use super::ir::{FALSE, Id, Lowered, TRUE, ZERO};
-use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
+use super::ir::{FALSE, Id, Lowered, ZERO};
+use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol};
 use crate::language::eval::{Domain, List, Value};
 
 /// The longest collection that is taken item by item.
 pub(super) const MOST_ITEMS: usize = 1024;
 /// The same for a range with unknown ends.
 const MOST_IN_RANGE: i64 = 256;
-/// The longest collections that are sorted, and whose gaps are closed.
-const MOST_SORTED: usize = 128;
+/// The longest collection whose gaps are closed.
 const MOST_PACKED: usize = 32;
-
-/// What an item is sorted by.
-#[derive(Clone, Copy)]
-enum SortKey {
-    Int,
-    /// Of a cell of the board.
-    Index,
-    /// Both, which are nearer to 0 than this.
-    Coordinates(i64),
-}
 
 impl Lowering<'_> {
     /// The ends of a range.
@@ -45,6 +34,11 @@ impl Lowering<'_> {
                 Some(known.items().map(|item| GuardedItem::always(Symbol::of(item))).collect())
             }
             Symbol::Items(_, items) => Some(items.to_vec()),
+            Symbol::Prefix(prefix) => Some(self.items_of_prefix(prefix)),
+            Symbol::Map(_) => {
+                let keys = self.keys(symbol)?;
+                self.loose_items(&keys)
+            }
             Symbol::Pick(pick) => self.items_of_pick(pick),
             Symbol::Range(low, high) => self.items_of_range(*low, *high),
             Symbol::Mask(words, domain) if domain.len() <= MOST_ITEMS as u64 => Some(self.items_of_mask(words, domain)),
@@ -96,13 +90,18 @@ impl Lowering<'_> {
     pub(super) fn items(&mut self, symbol: &Symbol) -> Option<Vec<GuardedItem>> {
         match symbol {
             Symbol::Items(SequenceKind::Bag, items) => self.sorted_items(items, true),
+            Symbol::Map(_) => {
+                let keys = self.keys(symbol)?;
+                self.items(&keys)
+            }
             Symbol::Group(_) | Symbol::Piece(..) => self.members(symbol, true),
             _ => self.loose_items(symbol),
         }
     }
 
     pub(super) fn need_items(&mut self, symbol: &Symbol) -> Lowered<Vec<GuardedItem>> {
-        let items = self.items(symbol);
+        let symbol = self.spelled_out(symbol.clone())?;
+        let items = self.items(&symbol);
         self.needed(items)
     }
 
@@ -116,7 +115,7 @@ impl Lowering<'_> {
     pub(super) fn packed_items(&mut self, symbol: &Symbol) -> Option<Vec<GuardedItem>> {
         let items = self.items(symbol)?;
         let has_no_gaps = items.iter().rev().skip(1).all(|item| self.ir.is_true(item.present));
-        if has_no_gaps || matches!(symbol, Symbol::Pick(_) | Symbol::Range(..)) {
+        if has_no_gaps || matches!(symbol, Symbol::Pick(_) | Symbol::Range(..) | Symbol::Prefix(_)) {
             return Some(items);
         }
         if items.len() > MOST_PACKED {
@@ -130,81 +129,6 @@ impl Lowering<'_> {
             packed.push(GuardedItem::new(present, self.item_at(&items, position)?));
         }
         Some(packed)
-    }
-
-    /// Ascending, for ints, cells and directions. If `distinct`, the repeats are absent.
-    pub(super) fn sorted_items(&mut self, items: &[GuardedItem], distinct: bool) -> Option<Vec<GuardedItem>> {
-        if items.len() < 2 {
-            return Some(items.to_vec());
-        }
-        if items.len() > MOST_SORTED {
-            return None;
-        }
-        let kind = items[0].value.kind();
-        let (mut keys, sort_key) = self.sort_keys(items, kind)?;
-        let absent = keys.iter().map(|key| self.ir.range(*key).high).max()?.checked_add(1)?;
-        for (key, item) in keys.iter_mut().zip(items) {
-            *key = self.ir.select(item.present, *key, absent);
-        }
-        self.ir.sort(&mut keys);
-        let mut sorted = Vec::new();
-        for (position, key) in keys.iter().enumerate() {
-            let is_new = if distinct && position > 0 { self.ir.unequal(*key, keys[position - 1]) } else { TRUE };
-            let is_there = self.ir.less(*key, absent);
-            let key = self.ir.min(*key, absent - 1);
-            let value = self.value_of_key(key, sort_key, kind);
-            sorted.push(GuardedItem::new(self.ir.and(is_there, is_new), value));
-        }
-        Some(sorted)
-    }
-
-    /// An int for each item, in the same order as the items.
-    fn sort_keys(&mut self, items: &[GuardedItem], kind: ValueKind) -> Option<(Vec<Id>, SortKey)> {
-        if kind == ValueKind::Int {
-            let ints = items.iter().map(|item| self.scalar(&item.value)).collect::<Option<_>>()?;
-            return Some((ints, SortKey::Int));
-        }
-        if kind == ValueKind::Cell
-            && let Some(indices) = self.indices_of_cells(items)
-        {
-            return Some((indices, SortKey::Index));
-        }
-        let points = items.iter().map(|item| self.coordinates(&item.value)).collect::<Option<Vec<(Id, Id)>>>()?;
-        let farthest =
-            points.iter().map(|(row, col)| self.ir.range(*row).hull(self.ir.range(*col)).magnitude()).max()?;
-        if farthest >= 1 << 30 {
-            return None;
-        }
-        let reach = (farthest + 1).next_power_of_two() as i64;
-        let mut keys = Vec::new();
-        for (row, col) in points {
-            let high = self.ir.multiply(row, 2 * reach);
-            let low = self.ir.add(col, reach);
-            keys.push(self.ir.add(high, low));
-        }
-        Some((keys, SortKey::Coordinates(reach)))
-    }
-
-    /// `None` unless all are sure to be on the board.
-    fn indices_of_cells(&mut self, items: &[GuardedItem]) -> Option<Vec<Id>> {
-        let mut indices = Vec::new();
-        for item in items {
-            let cell = self.cell_inside(&item.value)?;
-            indices.push(self.index_of(cell));
-        }
-        Some(indices)
-    }
-
-    fn value_of_key(&mut self, key: Id, sort_key: SortKey, kind: ValueKind) -> Symbol {
-        match sort_key {
-            SortKey::Int => Symbol::Int(key),
-            SortKey::Index => Symbol::Cell(self.cell_of_index(key)),
-            SortKey::Coordinates(reach) => {
-                let (row, col) = self.ir.div_mod_by(key, 2 * reach);
-                let col = self.ir.subtract(col, reach);
-                if kind == ValueKind::Cell { Symbol::Cell(self.cell_at(row, col)) } else { Symbol::Direction(row, col) }
-            }
-        }
     }
 
     pub(super) fn count(&mut self, items: &[GuardedItem]) -> Id {

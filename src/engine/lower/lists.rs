@@ -3,10 +3,10 @@
 use super::Lowering;
 use super::ir::{CheckedOp, Id, Interval, Lowered, TRUE, ZERO};
 use super::operation::Compiled;
+use super::prefix::Prefix;
 use super::symbol::{GuardedItem, Pick, Symbol, ValueKind};
 use super::tabulate::MOST_ELEMENTS;
 use crate::language::check::Op;
-use crate::language::eval::{Domain, Map, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extremum {
@@ -20,6 +20,11 @@ impl Lowering<'_> {
         Some(match (op, arguments) {
             (Op::Range, [low, high]) => Symbol::Range(self.scalar(low)?, self.scalar(high)?),
             (Op::List, _) => Symbol::list(listed()),
+            (Op::Map, _) => self.map_of(listed())?,
+            (Op::Values, [map]) => self.map_values(map)?,
+            (Op::Tuple, _) => self.tuple(arguments)?,
+            (Op::Part, [whole, position]) => self.part(whole, position.as_constant()?.int().ok()? as usize)?,
+            (Op::ToList, [list @ Symbol::Prefix(_)]) => list.clone(),
             (Op::Set, _) => Symbol::bag(listed()),
             (Op::ToList, [collection]) => Symbol::list(self.items(collection)?),
             (Op::ToSet, [set]) if set.kind() == ValueKind::Set => set.clone(),
@@ -27,7 +32,9 @@ impl Lowering<'_> {
             (Op::Sorted, [set]) if set.kind() == ValueKind::Set => Symbol::list(self.items(set)?),
             (Op::Sorted, [collection]) => {
                 let items = self.items(collection)?;
-                Symbol::list(self.sorted_items(&items, false)?)
+                let sorted = self.sorted_items(&items, false)?;
+                let length = self.count(&items);
+                self.first_items(length, sorted.into_iter().map(|item| item.value).collect())
             }
             (Op::Reversed, [collection]) => Symbol::list(self.items(collection)?.into_iter().rev().collect()),
             _ => return None,
@@ -37,9 +44,11 @@ impl Lowering<'_> {
     pub(super) fn on_items(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
         match (op, arguments) {
             (Op::Index, [collection, key]) => self.index(collection, key),
-            (Op::Replace, [list, position, new]) => {
-                let items = self.whole_items(list)?;
-                Some(self.replaced(&items, position, new))
+            (Op::Slice, [list, low, high]) => self.slice(list, low, high),
+            (Op::Replace, [map, key, new]) if map.kind() == ValueKind::Map => self.with_entry(map, key, new).map(Ok),
+            (Op::Replace, [list, position, new]) if list.kind() == ValueKind::List => {
+                let list = self.prefix(list)?;
+                Some(self.replaced(&list, position, new))
             }
             (Op::Len, [collection]) => Some(Ok(Symbol::Int(self.length(collection)?))),
             (Op::Position, [collection, wanted]) => self.position_of(collection, wanted),
@@ -63,14 +72,15 @@ impl Lowering<'_> {
 
     fn index(&mut self, collection: &Symbol, key: &Symbol) -> Compiled {
         match collection {
-            Symbol::Constant(Value::Map(map)) => {
-                let entry = match &**map {
-                    Map::Entries(entries) => self.look_in_entries(entries, key)?,
-                    Map::Tree(_) => self.look_in_entries(&map.entries().collect::<Vec<_>>(), key)?,
-                    Map::Steps { .. } | Map::Grid { .. } => self.look_in_map(map, key)?,
-                };
-                Some(self.missing_unless(entry.present).map(|()| entry.value))
+            _ if collection.kind() == ValueKind::Map => self.look_up(collection, key),
+            _ if matches!(collection.kind(), ValueKind::Tuple | ValueKind::Cell | ValueKind::Direction) => None,
+            Symbol::Distances(spread) => {
+                Some(self.distance_to(spread, key).and_then(|steps| self.first_or_missing(&[steps])))
             }
+            Symbol::Prefix(list) => Some(self.position_in(key, list.length).and_then(|position| {
+                let item = self.one_of(&list.items, position);
+                self.needed(item)
+            })),
             Symbol::Constant(known) if known.len() <= MOST_ELEMENTS => {
                 let length = self.ir.constant(known.len() as i64);
                 let position = self.position_in(key, length);
@@ -84,13 +94,6 @@ impl Lowering<'_> {
         }
     }
 
-    fn look_in_entries(&mut self, entries: &[(Value, Value)], key: &Symbol) -> Option<GuardedItem> {
-        let keys = Domain::Values(entries.iter().map(|(key, _)| key.clone()).collect());
-        let (is_key, position) = self.encoded(&keys, key)?;
-        let values = entries.iter().map(|(_, value)| value.clone());
-        Some(GuardedItem::new(is_key, Symbol::Pick(Pick::among(position, values))))
-    }
-
     fn checked_item_at(&mut self, items: &[GuardedItem], position: &Symbol) -> Lowered<Symbol> {
         let length = self.count(items);
         let position = self.position_in(position, length)?;
@@ -98,16 +101,15 @@ impl Lowering<'_> {
         self.needed(item)
     }
 
-    fn replaced(&mut self, items: &[Symbol], position: &Symbol, new: &Symbol) -> Lowered<Symbol> {
-        let length = self.ir.constant(items.len() as i64);
-        let position = self.position_in(position, length)?;
+    fn replaced(&mut self, list: &Prefix, position: &Symbol, new: &Symbol) -> Lowered<Symbol> {
+        let position = self.position_in(position, list.length)?;
         let mut replaced = Vec::new();
-        for (own, old) in items.iter().enumerate() {
+        for (own, old) in list.items.iter().enumerate() {
             let is_it = self.ir.equal(position, own as i64);
             let item = self.selected(is_it, new, old);
-            replaced.push(GuardedItem::always(self.needed(item)?));
+            replaced.push(self.needed(item)?);
         }
-        Ok(Symbol::list(replaced))
+        Ok(self.first_items(list.length, replaced))
     }
 
     /// `index(collection, wanted)`.

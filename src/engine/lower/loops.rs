@@ -55,6 +55,14 @@ impl<'a> Lowering<'a> {
             Symbol::Mask(words, domain) if !self.should_unroll(domain.len() as usize, body) => {
                 self.loop_over_mask(words, domain, body, round)
             }
+            Symbol::Grown(list) => {
+                let last = self.ir.subtract(list.length, 1);
+                self.loop_over_range(ZERO, last, body, &mut |this, position| {
+                    let position = this.need_scalar(&position)?;
+                    let item = this.grown_item(list, position)?;
+                    round(this, item)
+                })
+            }
             Symbol::Constant(known) if self.should_unroll(known.len(), body) => self.unroll(values, body, round),
             Symbol::Pick(pick) if pick.values().all(|option| option.len() <= 4) => self.unroll(values, body, round),
             _ if let Some((low, high)) = self.bounds(values) => self.loop_over_range(low, high, body, round),

@@ -10,24 +10,32 @@ mod carried;
 mod cells;
 mod compare;
 mod expression;
+mod flood;
 mod forms;
 mod gather;
+mod grown;
 pub(crate) mod ir;
 mod items;
+mod list_vars;
 mod lists;
 mod loops;
+mod maps;
 mod movement;
 mod moves;
 mod numbers;
 mod occupancy;
 mod operation;
 mod pieces;
+mod prefix;
+mod search;
 mod sets;
 mod shapes;
+mod sorting;
 mod statement;
 mod stored;
 mod symbol;
 mod tabulate;
+mod tuples;
 
 use std::rc::Rc;
 
@@ -92,6 +100,8 @@ struct Lowering<'a> {
     /// The paths on which a value is missing, if an `otherwise` is there to catch them.
     missing: Option<Vec<BlockId>>,
     breaks: Vec<(BlockId, Environment)>,
+    /// The paths that leave the `fn` being lowered, each with its result.
+    returns: Vec<(BlockId, Symbol)>,
     /// How many times the code being lowered is repeated by unrolling.
     copies: usize,
     /// For a piece, a row and a column, conditions under which all of it is on the board there.
@@ -117,6 +127,7 @@ impl<'a> Lowering<'a> {
             blocked: Vec::new(),
             missing: None,
             breaks: Vec::new(),
+            returns: Vec::new(),
             copies: 1,
             placements: HashMap::default(),
             shape_masks: ShapeMasks::default(),

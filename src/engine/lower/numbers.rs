@@ -1,7 +1,9 @@
 //! The arithmetic operators, on ints and on whatever else has them.
 
 use super::Lowering;
-use super::ir::{CheckedOp, Id, Lowered};
+use super::forms::has_no_gaps;
+use super::ir::{CheckedOp, Id, Interval, Lowered, TRUE};
+use super::items::MOST_ITEMS;
 use super::operation::Compiled;
 use super::symbol::{Symbol, SymbolicCell, ValueKind};
 use crate::language::check::Op;
@@ -22,6 +24,7 @@ impl Lowering<'_> {
                 let a = self.scalar(a)?;
                 Some(self.ir.absolute(a).map(Symbol::Int))
             }
+            (Op::Power, [base, exponent]) => self.power(base, exponent),
             (Op::Sign, [a]) => {
                 let a = self.scalar(a)?;
                 let raised = self.ir.max(a, -1);
@@ -29,6 +32,29 @@ impl Lowering<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Other powers of a known base are a table.
+    fn power(&mut self, base: &Symbol, exponent: &Symbol) -> Compiled {
+        let (factor, exponent) = (self.scalar(base)?, self.scalar(exponent)?);
+        if base.is_tabled() && self.ir.range(exponent).magnitude() < 256 {
+            return None;
+        }
+        Some(self.repeated_product(factor, exponent).map(Symbol::Int))
+    }
+
+    /// By squaring, from the highest bit of the exponent down, so that no step overflows unless the result does.
+    fn repeated_product(&mut self, factor: Id, exponent: Id) -> Lowered<Id> {
+        let is_small = self.ir.between(exponent, Interval::new(0, 63));
+        self.ir.bail_unless(is_small)?;
+        let mut product = TRUE;
+        for bit in (0..6).rev() {
+            let is_set = self.ir.field(exponent, bit, 1);
+            let factor = self.ir.select(is_set, factor, 1);
+            product = self.ir.checked(CheckedOp::Multiply, product, product)?;
+            product = self.ir.checked(CheckedOp::Multiply, product, factor)?;
+        }
+        Ok(product)
     }
 
     fn checked(&mut self, op: CheckedOp, a: &Symbol, b: &Symbol) -> Compiled {
@@ -48,7 +74,18 @@ impl Lowering<'_> {
             }
             (Set, _) if op == CheckedOp::Add => self.union(a, b),
             (Set, _) => self.difference(a, b),
+            (List, List)
+                if [a, b].into_iter().all(has_no_gaps)
+                    && let Some(both) = self.joined(a, b) =>
+            {
+                Some(Ok(both))
+            }
             (List, List) => Some(Ok(Symbol::list([self.items(a)?, self.items(b)?].concat()))),
+            (List, Int) => {
+                let (items, times) =
+                    (self.items(a)?, b.as_constant()?.int().ok()?.clamp(0, MOST_ITEMS as i64 + 1) as usize);
+                (items.len() * times <= MOST_ITEMS).then(|| Ok(Symbol::list(vec![items; times].concat())))
+            }
             _ => None,
         }
     }

@@ -14,7 +14,13 @@ const SMALL_CHOICE: usize = 1024;
 
 impl Lowering<'_> {
     pub(super) fn apply(&mut self, op: Op, arguments: Vec<Symbol>) -> Lowered<Symbol> {
-        let arguments: Vec<Symbol> = arguments.into_iter().map(|argument| self.settled(argument)).collect();
+        let mut arguments: Vec<Symbol> = arguments.into_iter().map(|argument| self.settled(argument)).collect();
+        if let Some(result) = self.on_grown(op, &arguments) {
+            return result;
+        }
+        if op != Op::Tuple {
+            arguments = arguments.into_iter().map(|argument| self.spelled_out(argument)).collect::<Lowered<_>>()?;
+        }
         let may_fold = op.may_fold(&self.instance.program.effects);
         if may_fold && let Some(values) = constants(&arguments) {
             return self.outcome(self.evaluator.apply(op, &values));
@@ -42,19 +48,25 @@ impl Lowering<'_> {
     #[rustfmt::skip]
     fn as_instructions(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
         match op {
+            Op::In if let [cell, Symbol::Distances(spread)] = arguments => {
+                Some(self.distance_to(spread, cell).map(|steps| Symbol::Bool(steps.present)))
+            }
+
             Op::Not | Op::Equal | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual | Op::In | Op::Any
             | Op::All => self.test(op, arguments).map(|holds| Ok(Symbol::Bool(holds))),
 
             Op::Negate | Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder | Op::Abs
-            | Op::Sign => self.arithmetic(op, arguments),
+            | Op::Sign | Op::Power => self.arithmetic(op, arguments),
 
             Op::Cell | Op::Direction | Op::Row | Op::Col | Op::Turn | Op::Manhattan => self.on_points(op, arguments),
 
             Op::Range | Op::List | Op::Set | Op::ToList | Op::ToSet | Op::Sorted
-            | Op::Reversed => self.collection(op, arguments).map(Ok),
+            | Op::Reversed | Op::Map | Op::Values | Op::Tuple | Op::Part => self.collection(op, arguments).map(Ok),
 
             Op::Index | Op::Replace | Op::Len | Op::Position | Op::Sum | Op::Min
-            | Op::Max => self.on_items(op, arguments),
+            | Op::Max | Op::Slice => self.on_items(op, arguments),
+
+            Op::Flood | Op::Distances => self.on_spread(op, arguments),
 
             Op::Inside | Op::Open | Op::Fence | Op::On | Op::TileAt | Op::Tiles | Op::CellsShowing
             | Op::CellShowing => self.on_board(op, arguments),
@@ -67,9 +79,9 @@ impl Lowering<'_> {
             | Op::Height | Op::Name => self.on_pieces(op, arguments),
 
             // These are only ever folded or tabulated.
-            Op::Concat | Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm | Op::Values | Op::Join | Op::Lower | Op::Upper
-            | Op::CodePoint | Op::Number | Op::Case | Op::Rows | Op::Cols | Op::TopLeft | Op::BottomRight
-            | Op::AllCells | Op::Distances | Op::Slice | Op::Tuple | Op::Part | Op::Map | Op::Power | Op::Groups | Op::Permutations | Op::Combinations | Op::Split | Op::IntsIn | Op::Substitute | Op::Flood => None,
+            Op::Concat | Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm | Op::Join | Op::Lower | Op::Upper
+            | Op::CodePoint | Op::Number | Op::Split | Op::IntsIn | Op::Substitute | Op::Groups | Op::Permutations
+            | Op::Combinations | Op::Case | Op::Rows | Op::Cols | Op::TopLeft | Op::BottomRight | Op::AllCells => None,
         }
     }
 }

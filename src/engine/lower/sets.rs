@@ -35,8 +35,7 @@ impl Lowering<'_> {
     }
 
     fn mask_of_items(&mut self, set: &Symbol, domain: &Domain) -> Option<(Vec<Id>, Id)> {
-        let count = mask_words(domain);
-        let mut words = vec![ZERO; count];
+        let mut words = vec![ZERO; mask_words(domain)];
         let mut all_fit = TRUE;
         for item in self.loose_items(set)? {
             let (is_in, code) = self.encoded(domain, &item.value)?;
@@ -45,13 +44,19 @@ impl Lowering<'_> {
             let bit = self.ir.shift_left(counts, code);
             let offset = self.ir.shift_right(code, 6);
             all_fit = self.ir.and(all_fit, fits);
-            for (own, word) in words.iter_mut().enumerate() {
-                let is_it = if count == 1 { TRUE } else { self.ir.equal(offset, own as i64) };
-                let bit = self.ir.select(is_it, bit, 0);
-                *word = self.ir.or(*word, bit);
-            }
+            self.add_bits(&mut words, offset, bit);
         }
         Some((words, all_fit))
+    }
+
+    /// Sets `bits` in `words[offset]`. If there is only one word, `offset` is not looked at.
+    pub(super) fn add_bits(&mut self, words: &mut [Id], offset: Id, bits: Id) {
+        let is_only = words.len() == 1;
+        for (own, word) in words.iter_mut().enumerate() {
+            let is_it = if is_only { TRUE } else { self.ir.equal(offset, own as i64) };
+            let bits = self.ir.select(is_it, bits, 0);
+            *word = self.ir.or(*word, bits);
+        }
     }
 
     /// `set + other`, where `other` is a set or an element.
@@ -107,6 +112,11 @@ impl Lowering<'_> {
                     count = self.ir.add(count, ones);
                 }
                 Some(self.ir.here_in(count, Interval::new(0, domain.len() as i64)))
+            }
+            Symbol::Prefix(prefix) => Some(prefix.length),
+            Symbol::Map(_) => {
+                let keys = self.keys(collection)?;
+                self.length(&keys)
             }
             Symbol::Items(SequenceKind::Bag, items) if items.len() <= SHORT_BAG => self.count_distinct(items),
             _ => {

@@ -5,7 +5,7 @@ use super::loops::{LoopBody, size_of_statements};
 use super::symbol::Symbol;
 use super::{Environment, Lowering};
 use crate::engine::puzzle::VarSlot;
-use crate::language::check::{Expr, ExprKind, Place, Slot, Statement, StatementKind};
+use crate::language::check::{Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Update};
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, statements: &[Statement]) -> Lowered<()> {
@@ -36,6 +36,12 @@ impl Lowering<'_> {
                 self.breaks.push(self.path_end());
                 Err(Dead)
             }
+            StatementKind::Return(value) => {
+                let value = self.value(value)?;
+                self.returns.push((self.ir.at, value));
+                Err(Dead)
+            }
+            StatementKind::Update(update) => self.update(update),
             StatementKind::Spend(budget, amount) => self.spend(*budget, amount),
             StatementKind::Refill(budget, amount) => self.refill(*budget, amount.as_ref()),
             StatementKind::Remove(piece) => {
@@ -44,9 +50,7 @@ impl Lowering<'_> {
             }
             StatementKind::Block(statements) => self.block(statements),
             // Only the evaluator runs rules written in Rust, and no move prints.
-            StatementKind::Host(_) | StatementKind::Update(_) | StatementKind::Return(_) | StatementKind::Print(_) => {
-                self.ir.bail()
-            }
+            StatementKind::Host(_) | StatementKind::Print(_) => self.ir.bail(),
         }
     }
 
@@ -187,15 +191,52 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    fn update(&mut self, Update { whole, keys, operator, value, .. }: &Update) -> Lowered<()> {
+        let keys = keys.iter().map(|key| self.value(key)).collect::<Lowered<Vec<Symbol>>>()?;
+        let mut value = self.value(value)?;
+        let var = match *whole {
+            Holder::Var(var) => self.whole_var(var),
+            Holder::Local(slot) => {
+                self.env.locals[slot] = self.updated(self.env.locals[slot].clone(), &keys, *operator, value)?;
+                return Ok(());
+            }
+        };
+        let mut part = self.needed(var)?;
+        for key in &keys {
+            part = self.item_of(part, key)?;
+        }
+        if let Some(op) = operator {
+            let old = self.read_part(part);
+            value = self.apply(*op, vec![old, value])?;
+        }
+        self.write_part(part, value)
+    }
+
+    /// `whole` once the element at `keys` is written.
+    fn updated(&mut self, whole: Symbol, keys: &[Symbol], operator: Option<Op>, value: Symbol) -> Lowered<Symbol> {
+        let (key, new) = match (keys, operator) {
+            ([], None) => return Ok(value),
+            ([], Some(op)) => return self.apply(op, vec![whole, value]),
+            ([key], None) => (key, value),
+            ([key, rest @ ..], _) => {
+                let old = self.apply(Op::Index, vec![whole.clone(), key.clone()])?;
+                (key, self.updated(old, rest, operator, value)?)
+            }
+        };
+        self.apply(Op::Replace, vec![whole, key.clone(), new])
+    }
+
     fn assign_var(&mut self, var: usize, value: &Expr) -> Lowered<()> {
         let banks = self.banks.vars[var].clone();
         let value = self.value(value)?;
+        if let Some(list) = self.whole_var(var) {
+            return self.write_part(list, value);
+        }
         match self.layout.vars[var] {
             VarSlot::One(_) => {
                 let code = self.code_in_var(var, &value)?;
                 self.write(banks.start, ZERO, code);
             }
-            VarSlot::List(_) => return self.ir.bail(),
             VarSlot::Set(_) => {
                 let mask = self.mask(&value, &self.domains[var].clone());
                 let (words, fits) = self.needed(mask)?;
@@ -204,7 +245,7 @@ impl Lowering<'_> {
                     self.write(bank, ZERO, word);
                 }
             }
-            VarSlot::Interned(_) => return self.ir.bail(),
+            VarSlot::List(_) | VarSlot::Interned(_) => return self.ir.bail(),
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Lowering;
 use super::ir::{Id, Interval, Join, ZERO};
 use crate::engine::puzzle::{Bank, Field, GroupSlot, Layout, Puzzle, TileSlot, VarSlot};
-use crate::language::eval::Domain;
+use crate::language::eval::{Domain, VarDomain};
 
 /// A position in `Environment::stored`.
 pub(super) type BankId = usize;
@@ -29,7 +29,7 @@ pub(super) struct StoredBank {
 pub(super) struct BankIds {
     pub groups: Vec<Option<BankId>>,
     pub budgets: Vec<BankId>,
-    /// A set has one for each word.
+    /// A set has one for each word. A list has those of its `ListSlot`: the lengths, then the leaves.
     pub vars: Vec<Range<BankId>>,
     pub tiles: Option<BankId>,
 }
@@ -52,9 +52,9 @@ impl BankIds {
             ids.budgets.push(banks.len());
             banks.push(StoredBank::of_field(*field, *cap as u64));
         }
-        for (slot, domain) in layout.vars.iter().zip(&layout.domains) {
+        for (var, slot) in layout.vars.iter().enumerate() {
             let first = banks.len();
-            banks.extend(banks_of_var(slot, domain));
+            banks.extend(banks_of_var(slot, &puzzle.schema.vars[var], &layout.domains[var]));
             ids.vars.push(first..banks.len());
         }
         if let TileSlot::Packed { bank, domain, .. } = &layout.tiles {
@@ -65,11 +65,16 @@ impl BankIds {
     }
 }
 
-fn banks_of_var(slot: &VarSlot, domain: &Domain) -> Vec<StoredBank> {
+fn banks_of_var(slot: &VarSlot, shape: &VarDomain, domain: &Domain) -> Vec<StoredBank> {
     let last_code = domain.len().saturating_sub(1);
     match slot {
         VarSlot::One(field) => vec![StoredBank::of_field(*field, last_code)],
-        VarSlot::List(_) => Vec::new(),
+        VarSlot::List(list) => {
+            let lengths = list.lengths.iter().zip(&shape.lists);
+            let lengths = lengths.map(|(bank, lengths)| StoredBank::new(*bank, (lengths.most - lengths.least) as u64));
+            let leaf = |bank: &Bank| StoredBank::new(*bank, if shape.is_set { bank.first.most() } else { last_code });
+            lengths.chain(list.leaves.iter().map(leaf)).collect()
+        }
         VarSlot::Set(bank) => {
             let word = |first: usize| Field { bits: (bank.len - first).min(64) as u32, ..bank.field(first) };
             (0..bank.len).step_by(64).map(word).map(|field| StoredBank::of_field(field, field.most())).collect()

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use super::Lowering;
+use super::flood::Spread;
+use super::grown::Grown;
 use super::ir::{FALSE, Id, Interval, Lowered, TRUE, ZERO};
+use super::prefix::Prefix;
 use crate::language::board::Point;
 use crate::language::eval::{Domain, Value};
 
@@ -18,6 +21,13 @@ pub(super) enum Symbol {
     Direction(Id, Id),
     Range(Id, Id),
     Items(SequenceKind, Rc<[GuardedItem]>),
+    Prefix(Prefix),
+    Grown(Grown),
+    Tuple(Rc<[Symbol]>),
+    /// A list of `Tuple`s, each of a key and a value. Of two equal keys the later wins.
+    Map(Rc<Symbol>),
+    /// A map from `distances`, which is searched when it is looked in.
+    Distances(Rc<Spread>),
     /// A set, as a bit for each value of a domain.
     Mask(Rc<[Id]>, Rc<Domain>),
     /// A group, and a position in it.
@@ -68,8 +78,10 @@ pub(super) enum ValueKind {
     Bool,
     Cell,
     Direction,
+    Tuple,
     List,
     Set,
+    Map,
     Other,
 }
 
@@ -110,6 +122,15 @@ impl Symbol {
         matches!(self, Self::Constant(_) | Self::Pick(_))
     }
 
+    /// The values that a constant or a pick may have.
+    pub fn tabled_values(&self) -> Vec<Value> {
+        match self {
+            Self::Constant(value) => vec![value.clone()],
+            Self::Pick(pick) => pick.values().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn kind(&self) -> ValueKind {
         let of_value = |value: &Value| match value {
             Value::Int(_) => ValueKind::Int,
@@ -118,6 +139,8 @@ impl Symbol {
             Value::Direction(_) => ValueKind::Direction,
             Value::List(_) => ValueKind::List,
             Value::Set(_) => ValueKind::Set,
+            Value::Tuple(_) => ValueKind::Tuple,
+            Value::Map(_) => ValueKind::Map,
             _ => ValueKind::Other,
         };
         match self {
@@ -127,9 +150,11 @@ impl Symbol {
             Self::Bool(_) => ValueKind::Bool,
             Self::Cell(_) => ValueKind::Cell,
             Self::Direction(..) => ValueKind::Direction,
-            Self::Range(..) | Self::Items(SequenceKind::List, _) => ValueKind::List,
+            Self::Range(..) | Self::Items(SequenceKind::List, _) | Self::Prefix(_) | Self::Grown(_) => ValueKind::List,
+            Self::Tuple(_) => ValueKind::Tuple,
+            Self::Map(_) => ValueKind::Map,
             Self::Items(..) | Self::Mask(..) => ValueKind::Set,
-            Self::Piece(..) | Self::Group(_) | Self::Opaque => ValueKind::Other,
+            Self::Piece(..) | Self::Group(_) | Self::Distances(_) | Self::Opaque => ValueKind::Other,
         }
     }
 }
@@ -287,7 +312,7 @@ impl Lowering<'_> {
                         return self.encoded_pick(domain, &pick);
                     }
                 }
-                self.encoded_by_comparing(values, symbol)
+                self.encoded_by_comparing(values, symbol).or_else(|| self.searched(values, symbol))
             }
             _ => None,
         }

@@ -49,6 +49,14 @@ impl Lowering<'_> {
                 self.enumerated_node(bits, |bits| set_of_bits(domain, bits))
             }
             Symbol::Items(kind, items) if items.len() <= 16 => self.enumerated_items(*kind, items),
+            Symbol::Prefix(list) if list.items.len() <= 16 => {
+                let parts: Vec<Symbol> = list.items.iter().map(filled_in).chain([Symbol::Int(list.length)]).collect();
+                self.combined(&parts, |values| {
+                    let (length, items) = values.split_last()?;
+                    Some(Value::list(items.iter().take(length.int().ok()? as usize).cloned().collect()))
+                })
+            }
+            Symbol::Tuple(parts) => self.combined(parts, |values| Some(Value::tuple(values))),
             _ => None,
         }
     }
@@ -202,7 +210,11 @@ fn set_of_bits(domain: &Domain, bits: i64) -> Value {
 
 /// Where an item is absent it may have no option, which would read as a combination that never occurs.
 fn filled_in(item: &Symbol) -> Symbol {
-    let Symbol::Pick(pick) = item else { return item.clone() };
+    let pick = match item {
+        Symbol::Pick(pick) => pick,
+        Symbol::Tuple(parts) => return Symbol::Tuple(parts.iter().map(filled_in).collect()),
+        _ => return item.clone(),
+    };
     let options = pick.options.iter().map(|option| option.as_ref().or_else(|| pick.values().next()).cloned());
     Symbol::Pick(Pick { options: options.collect(), ..*pick })
 }

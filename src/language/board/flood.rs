@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Board, CellSet, Point, Side};
 
 /// A step that adds the same to the index of every cell that it may leave.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Shift {
     pub from: CellSet,
     pub by: isize,

@@ -8,7 +8,11 @@ use super::program::Effects;
 pub(crate) enum Op {
     Negate, Not, Add, Subtract, Multiply, Divide, Remainder,
     Equal, Less, LessEqual, Greater, GreaterEqual, In,
-    Range, List, Set, Index, /** A list or map with one element replaced. */ Replace, Slice,
+    Range, List, Set, Index, 
+    /// A list or map with one element replaced, which is how compiled code takes an `Update`.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    Replace,
+    Slice,
     /** Of two ints, a cell. */ Tuple, /** Of a tuple, a cell or a direction. */ Part, /** Of pairs. */ Map,
     /** Printed forms, joined. */ Concat,
     Cell, Direction, Row, Col, Turn, Arrow, Letter, Manhattan,

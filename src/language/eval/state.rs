@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{List, Value};
+use super::{List, Set, Value};
 use crate::language::board::{Frame, Point};
 
 /// The position of a piece that is not on the board.
@@ -74,6 +74,12 @@ impl Domain {
             && low <= high
         {
             return Self::Ints(*low, *high);
+        }
+        if let Value::Set(set) = values
+            && let Set::Cells(cells, count) = &**set
+            && *count == cells.frame.cells()
+        {
+            return Self::Cells(cells.frame);
         }
         let mut values: Vec<Value> = values.items().collect();
         values.sort();

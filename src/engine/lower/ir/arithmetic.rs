@@ -106,30 +106,31 @@ impl IrBuilder<'_> {
         (quotient, self.here_in(remainder, interval::remainder(self.range(b))))
     }
 
-    /// Sorts with Batcher's merge-exchange network, which has no branches.
     pub fn sort(&mut self, keys: &mut [Id]) {
-        let mut run = 1;
-        while run < keys.len() {
-            let mut gap = run;
-            while gap > 0 {
-                self.exchange(keys, run, gap);
-                gap /= 2;
-            }
-            run *= 2;
+        for (low, high) in merge_exchanges(keys.len()) {
+            let (a, b) = (keys[low], keys[high]);
+            keys[low] = self.min(a, b);
+            keys[high] = self.max(a, b);
         }
     }
+}
 
-    /// Orders the keys that are `gap` apart, within each pair of runs that is being merged.
-    fn exchange(&mut self, keys: &mut [Id], run: usize, gap: usize) {
-        for start in (gap % run..keys.len() - gap).step_by(2 * gap) {
-            for low in start..start + gap {
-                let high = low + gap;
-                if high < keys.len() && low / (2 * run) == high / (2 * run) {
-                    let (a, b) = (keys[low], keys[high]);
-                    keys[low] = self.min(a, b);
-                    keys[high] = self.max(a, b);
-                }
+/// Batcher's merge-exchange network: putting these pairs in order, one after another, sorts `count` things.
+pub(in crate::engine::lower) fn merge_exchanges(count: usize) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    let mut run = 1;
+    while run < count {
+        let mut gap = run;
+        while gap > 0 {
+            // Those that are `gap` apart, within each pair of runs that is being merged.
+            for start in (gap % run..count - gap).step_by(2 * gap) {
+                let lows =
+                    (start..start + gap).filter(|low| low + gap < count && low / (2 * run) == (low + gap) / (2 * run));
+                pairs.extend(lows.map(|low| (low, low + gap)));
             }
+            gap /= 2;
         }
+        run *= 2;
     }
+    pairs
 }

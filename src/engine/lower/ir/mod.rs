@@ -20,6 +20,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::language::eval::Instance;
+pub(super) use arithmetic::merge_exchanges;
 pub(super) use blocks::{Dead, Join, Lowered};
 pub(super) use interval::Interval;
 pub(super) use op::CheckedOp;
