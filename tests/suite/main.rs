@@ -6,6 +6,7 @@ mod collections;
 mod common;
 mod engines;
 mod errors;
+mod floods;
 mod fmt;
 mod fmt_properties;
 mod gallery;
@@ -18,6 +19,7 @@ mod language;
 mod libraries;
 mod library;
 mod limits;
+mod locals;
 mod lsp;
 #[cfg(unix)]
 mod manual;

@@ -39,7 +39,11 @@ impl Checker {
         if !matches!(sources.last(), Some(ast::Statement { kind: ast::StatementKind::Return(..), .. })) {
             let place = sources.last().map_or(span, |last| last.span);
             let problem = Problem::at(Code::Misplaced, place, "the last statement of a `fn` must be a `return`");
-            self.report(problem.help("end with `return VALUE`; statements that change the state go in a `rule`"));
+            let help = match sources.last().map(|last| &last.kind) {
+                Some(ast::StatementKind::If(..)) => "put the last case after the `if`: `if c { return a }; return b`",
+                _ => "end with `return VALUE`; statements that change the state go in a `rule`",
+            };
+            self.report(problem.help(help));
         }
         let outer = (std::mem::take(&mut self.local_types), self.returned.take());
         let call = (span, self.inlining.argument_types().to_vec());

@@ -7,6 +7,7 @@ const COMMENT: &str = "a comment starts with `//` and ends with its line";
 const BY_ONE: &str = "write `+= 1` or `-= 1`";
 const CHOICE: &str = "as a value, a choice is written `if a then b else c`";
 const BITS: &str = "there are no bit operators: a set, such as `var keys: set of 1..9 = {}`, is kept as a bit mask";
+const ENTRIES: &str = "in a map every entry is `key: value`, and in a set none is";
 const PATTERN: &str = "several names stand in brackets, as in `(a, b)`";
 const SET_ELEMENTS: &str = "`set of` comes last, before the values, as in `list 3 of set of 1..9`";
 const INFERRED: &str = "types are inferred: write only the name";
@@ -114,9 +115,8 @@ impl ParseFailure<'_> {
             "," if self.expects(Rule::assignment) => "write one statement a line, or put `;` between two",
             "," if first == "wall" => "put every tile in one text, as in `wall \"#X\"`",
             ":" if self.open == Some('[') => "a part of a list is written `xs[a..b]`, and includes both ends",
-            ":" if self.open == Some('{') && self.expects(Rule::comma) => {
-                "in a map every entry is `key: value`, and in a set none is"
-            }
+            ":" if self.open == Some('{') && self.expects(Rule::comma) => ENTRIES,
+            "," | "}" if self.open == Some('{') && self.expects(Rule::colon) => ENTRIES,
             _ if first == "var" && ends("set") && self.found == "of" => SET_ELEMENTS,
             _ if first == "var" && self.statement.contains("set of list") => SET_ELEMENTS,
             ":" if matches!(first, "let" | "fn" | "rule") && !wants_block => INFERRED,

@@ -52,3 +52,17 @@ fn the_moves_that_the_evaluator_takes_keep_their_costs() {
         assert_eq!(load(&hall(rules)).run("", &on(engine)).unwrap(), ["11 4095"]);
     }
 }
+
+#[test]
+fn a_start_block_may_write_what_no_move_does() {
+    let moves = "move walk(d in [right, down]) { step(me, d); if me on \"*\" { board[me] = \".\"; got += me } }";
+    for (start, expected) in [
+        ("start { board[(1, 2)] = \"*\" }\nprint max(seen(len(got)))", "3"),
+        ("start { got += (5, 5) }\nprint max(seen(len(got)))", "3"),
+        ("print [max(seen(len(got), from: { board[(k, k)] = \"*\" })) for k in [2, 90]]", "2 2"),
+        ("print [max(seen(len(got), from: { got += c; me = (1, 80) })) for c in [(7, 7)]]", "3"),
+    ] {
+        let spec = load(&hall(&format!("var got = {{}}\n{moves}\n{start}\ngoal true")));
+        assert_eq!(spec.run("", &on(Engine::Auto)).unwrap()[0], expected, "{start}");
+    }
+}

@@ -32,8 +32,9 @@ fn native_code_makes_the_same_graph_as_the_evaluator() {
 fn every_engine_gives_the_same_answers() {
     const PRINTS: &str = "
         print reachable(), shortest() otherwise -1, route() otherwise [], states(), ways(within: 3), ways(best: true, within: 6)
-        print route(exactly: 4) otherwise [], longest(within: 3) otherwise -1, shortest(within: 2) otherwise -1
+        print route(exactly: 4, against: false) otherwise [], longest(within: 3) otherwise -1, shortest(within: 2) otherwise -1
         print seen(me), seen(me, exactly: 2), values(costs(me)), along(me)
+        print restarted, bottleneck() otherwise -1, endless(), trace(me) otherwise [], ways(best: true, unordered: true, within: 4)
     ";
     let mut compared = 0;
     for (seed, mut random) in seeds(150) {

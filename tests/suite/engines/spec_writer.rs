@@ -2,6 +2,8 @@
 //!
 //! In a template, `<name>` stands for a random expansion of that name's templates.
 
+use std::iter::repeat;
+
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -10,13 +12,16 @@ use rand_chacha::ChaCha8Rng;
 /// `OPTIONAL` is used only in specs that have it.
 #[rustfmt::skip]
 const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
-    ("int", &["0", "1", "2", "-1", "3", "level", "fuel", "spent(fuel)", "me.row", "me.col", "len(boxes)", "len(trail)", "len(keys)", "dials[0]", "rows", "sum(dials)", "len(cars)"], &[
+    ("int", &["0", "1", "2", "-1", "3", "level", "fuel", "spent(fuel)", "me.row", "me.col", "len(boxes)", "len(trail)", "len(keys)", "dials[0]", "rows", "sum(dials)", "len(cars)", "len(stack)", "len(tubes[1])", "note[0]"], &[
         "(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> / <divisor>)", "(<int> % <divisor>)", "-(<int>)", "abs(<int>)", "sign(<int>)",
         "min(<int>, <int>)", "max(<int>, <int>, <int>)", "gcd(<int>, 6)", "(<cell>).row", "(<cell>).col", "(<dir>).col", "manhattan(<cell>, <cell>)",
         "(if <bool> then <int> else <int>)", "(far[<cell>] otherwise <int>)", "[4, 0, 7][<int> % 3]", "dials[<int> % 3]", "len(<cells>)", "len(<ints>)",
         "sum(<ints>)", "(max(<ints>) otherwise 0)", "(index(<ints>, <int>) otherwise -1)", "code(<tile>)", "sum(c.row for c in <cells>)",
         "(min(c.col * i for c in <cells> for i in <ints> if <bool>) otherwise 9)", "len([i for i in <ints> if i > <int>])", "width(<piece>)", "height(<piece>)",
         "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")", "len(join(<ints>))", "number(join(reversed(\"{abs(<int>) * 7}\")))",
+        "(<pair>)[0]", "(<cell>)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "sum(k for (k, _) in [<pair>, <pair>])",
+        "(sparse[<int> * 100_003] otherwise 5)", "(paired[(<int> * 1_000_003, <tile>)] otherwise 2)", "(counted(<int>) otherwise 0)", "(distances(me, through: <cells>, by: <steps>)[<cell>] otherwise 7)",
+        "len(split(\"a.b\", <tile>))", "len(permutations(1..<int> % 3))", "len(combinations(1..4, <int> % 3))", "ints(\"x{<int> % 3}\")[0]", "len(replace(\"abba\", <tile>, \"\"))",
     ]),
     ("divisor", &["2", "3", "4", "-2", "7"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
     ("bool", &["true", "lamp", "present(me)", "me on \"a\"", "fuel > 1", "me in boxes", "me in trail"], &[
@@ -26,22 +31,29 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "(<cell> in cars)", "(<cell> in cells(<piece>))", "(<int> in <ints>)", "(<cell> in far)", "(<ints> == <ints>)", "(<ints> < <ints>)", "(<cells> == <cells>)",
         "any(c on \"ab\" for c in <cells>)", "all(i < <int> for i in <ints>)", "all(b on \".a\" for b in boxes)", "(board[<cell>] == \"a\" otherwise <bool>)",
         "(tiles() == drawn)", "((<bool>) == (<bool>))", "any([<bool>, <bool>])", "(<dir> in orthogonal)",
+        "(<pair> == <pair>)", "(<pair> < <pair>)", "(<pair> in {<pair>, (1, \"a\")})", "(<int> in <map>)", "(<tile> in drawers[<int> % 2])", "(<cell> in ray(<way>))", "(tubes == sorted(tubes))",
     ]),
     ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
         "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)", "(max(c for c in <cells> if <bool>) otherwise me)",
-        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]",
+        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]", "ray(<way>)[0]", "max(ray(<way>))",
     ]),
     ("dir", &["up", "down", "left", "right", "facing", "facing", "dir(1, 1)"], &[
         "turn(<dir>, <int>)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "(if <bool> then <dir> else <dir>)",
         "dir(sign(<int>), 0)", "(arrow(<tile>) otherwise <dir>)",
     ]),
-    ("tile", &["\"a\"", "\".\"", "board[me]", "mood"], &["(board[<cell>] otherwise \"#\")", "(if <bool> then <tile> else <tile>)", "lower(<tile>)", "\"a.b\"[<int> % 3]"]),
-    ("ints", &["[1, 2]", "(0..2)", "dials", "(1..12)"], &[
+    ("tile", &["\"a\"", "\".\"", "board[me]", "mood"], &["(board[<cell>] otherwise \"#\")", "(if <bool> then <tile> else <tile>)", "lower(<tile>)", "\"a.b\"[<int> % 3]", "(<pair>)[1]", "\"a.b\"[<int> % 2..2][0]"]),
+    ("pair", &["(1, \"a\")", "note"], &["(<int>, <tile>)", "(if <bool> then <pair> else <pair>)", "min(<pair>, <pair>)", "sorted([<pair>, <pair>, <pair>])[1]", "[(0, \".\"), (2, \"b\")][<int> % 2]"]),
+    ("map", &["{0: 1, 2: 5}"], &["{<int>: <int>, <int>: 3}", "{i % 3: <int> for i in <ints> if <bool>}", "(if <bool> then <map> else <map>)", "tally(<ints>)", "{k: len(groups([(1, 2), (3, 2)])[k]) for k in [1, 3]}"]),
+    ("steps", &["orthogonal", "king", "[right, 2 * down]", "knight"], &["orthogonal"]),
+    ("ints", &["[1, 2]", "(0..2)", "dials", "(1..12)", "stack", "tubes[0]"], &[
         "[<int>, <int>]", "(1..<int> % 5)", "(<int> % 3..2)", "[i + <int> for i in <ints> if i != <int>]", "(<ints> + <ints>)", "sorted(<ints>)", "reversed(<ints>)",
         "list({<int>, <int>, 1})", "[b.col for b in boxes]", "[c.row for c in cars]", "[c.col for c in <cells>]", "(if <bool> then <ints> else <ints>)", "[[1], [], [2, 3, 1, 0, 2, 2]][<int> % 3]",
+        "(<ints> + [4, 5])[<int> % 2..<int> % 2]", "[3, 1, 4, 1, 5][<int> % 5..<int> % 5]", "stack[0..len(stack) - 2]", "stack[1..len(stack) - 1]", "(<ints> * 2)", "tubes[<int> % 2]", "values(<map>)", "list(<map>)",
+        "[c.col for c in ray(<way>)]", "evens(<ints>)",
     ]),
     ("cells", &["cells(\"a\")", "cells(me)", "cells(boxes)", "cells(cars)", "trail", "cells()"], &[
         "{<cell>, <cell>}", "(<cells> - <cell>)", "(<cells> + <cell>)", "(<cells> - <cells>)", "(<cells> + <cells>)", "{c for c in <cells> if c.row > <int>}", "cells(<piece>)",
+        "flood(me)", "flood(\"a\", through: \".ab\", by: <steps>)", "flood(cells(<piece>), by: <steps>, through: <cells>)", "set(ray(<way>))",
     ]),
     ("piece", &["me"], &["me", "other"]),
     ("way", &["up", "down", "left", "right", "facing"], &["orthogonal[<int> % 4]", "<dir>"]),
@@ -56,12 +68,18 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "if true { let t = \"\"; for i in 1..<int> % 12 { t += \"x\" }; cost = len(t) }",
         "if true { let n = <int> % 4; let c = me; while n > 0 and <bool> { n -= 1; c += <way>; <do> }; require open(c) }",
         "if true { let xs = [0, 1]; let s = {}; for c in <cells> { xs[c.col % 2] += 1; s += c }; level = (xs[0] + len(s)) % 3 }",
+        "require <bool> else \"{<int> / 0}\"", "if len(stack) < 3 { stack += [<int> % 2] }", "stack = stack[1..len(stack) - 1]", "stack = [i % 2 for i in (<ints> + [1, 0])[0..<int> % 2]]", "if len(stack) > 1 { stack[1] = <int> % 2 }",
+        "while len(stack) > 0 and <bool> { stack = stack[0..len(stack) - 2] }", "if len(tubes[1]) < 2 { tubes[1] += [<int> % 2] }", "tubes[<int> % 2] = [<int> % 2]", "tubes = sorted(tubes)", "tubes = reversed(tubes)",
+        "if len(tubes[0]) > 0 { tubes[0][0] = 1 - tubes[0][0] }", "drawers[<int> % 2] += \"ab\"[<int> % 2]", "drawers[0] -= <tile>", "note = (<int> % 2, \"a.\"[<int> % 2])",
+        "if true { let (n, t) = <pair>; let (r, c) = <cell>; n += r; require n != c or t == \"a\" }", "for (r, c) in <cells> { require r + c != <int> }",
+        "if true { let m = <map>; m[<int>] = 2; let table = [[0, 1]] * 2; table[<int> % 2][<int> % 2] += len(m); cost = sum(table[0]) }",
     ]),
     ("move", &[], &[
         "{ <do>; <do> }", "{ <do> }", "(d in orthogonal) { step(me, d); <do> }", "(d in orthogonal) { <do>; push(me, d, boxes) }", "(b in boxes, d in [left, down, right]) { step(b, d); <do> }",
         "(car in cars, d in if width(car) > 1 then [left, right] else [up, down], n in 1..3) { for i in 1..n { step(car, d) } }", "(car in cars, d in orthogonal) { slide(car, d) }",
         "(n in <ints>) { require n != <int>; level = n % 3 }", "(c in <cells>) { teleport(me, c) }", "(d in king, n in 1..<int> % 4) { <do>; for i in 1..n { step(me, d); <do> }; <do> }",
         "(b in boxes, d in orthogonal) { require b + d in boxes; remove(boxes[b + d]); step(b, d * 2) }", "(d in orthogonal) { slide(me, d) }",
+        "((d, n) in [(left, 1), (down, 2), (right, 0)]) { step(me, d); cost = n }", "((r, c) in <cells>) { require r != <int>; teleport(me, (r, c)) }",
     ]),
 ];
 
@@ -82,21 +100,47 @@ const OPTIONAL: &[(&str, &[&str])] = &[
     ("board[top_left] =", &[""]),
 ];
 
+/// The same, for what would multiply the states too often.
+const RARE: &[(&str, &[&str])] = &[
+    ("stack", &["var stack: list 0..3 of 0..1 = [1]"]),
+    (
+        "tubes",
+        &[
+            "var tubes: list of list 0..2 of 0..1 = [[1], []]",
+            "var tubes: list 2..3 of list 0..2 of [0, 1, 7] = [[], [0]]",
+        ],
+    ),
+    ("drawers", &["var drawers: list 2 of set of \"ab\" = [{}, {\"a\"}]"]),
+    ("note", &["var note: [(n, t) for n in 0..1 for t in \"a.\"] = (0, \"a\")"]),
+];
+
+/// Each may call those before it.
+#[rustfmt::skip]
+const FUNCTIONS: &[(&str, &str)] = &[
+    ("counted", "fn counted(k) { let n = k % 3; for i in <ints> { if <bool> { return n + far[<cell>] }; if i > 4 { break }; n += i }; return n }"),
+    ("ray", "fn ray(d) { let (c, path) = (top_left, [top_left]); while open(c + d) and len(path) < 9 and <bool> { c += d; path += [c] }; return path }"),
+    ("evens", "fn evens(xs) { let kept = []; for x in xs { if x % 2 == 0 { kept += [x] } else if <bool> { kept = reversed(kept) } }; return kept }"),
+    ("tally", "fn tally(xs) { let m = {:}; for x in xs { m[x % 2] = (m[x % 2] otherwise 0) + 1 }; return m }"),
+];
+
+const CONSTANTS: &str = "let far = distances(\"a\")
+let drawn = tiles()
+let sparse = {i * 100_003: i % 4 for i in -70..70 if i % 3 != 0}
+let paired = {(i * 1_000_003, t): i % 5 for i in -30..30 for t in \"a.\" if i != 1}";
+
 pub struct SpecWriter<'a> {
     random: &'a mut ChaCha8Rng,
     absent: Vec<&'static str>,
 }
 
 impl SpecWriter<'_> {
-    /// Has a goal, and prints nothing.
+    /// Has a goal and a constant `restarted`, which asks queries with `from:`, and prints nothing.
     pub fn spec(random: &mut ChaCha8Rng) -> String {
         let mut writer = SpecWriter { random, absent: Vec::new() };
-        let mut lines = vec![
-            writer.board(),
-            "wall \"#\"\nlet far = distances(\"a\")\nlet drawn = tiles()\npiece me at \"S\"".to_owned(),
-        ];
-        for (name, declarations) in OPTIONAL {
-            if writer.random.random_bool(0.3) {
+        writer.absent.extend(FUNCTIONS.iter().map(|function| function.0));
+        let mut lines = vec![writer.board(), format!("wall \"#\"\n{CONSTANTS}\npiece me at \"S\"")];
+        for ((name, declarations), chance) in OPTIONAL.iter().zip(repeat(0.3)).chain(RARE.iter().zip(repeat(0.15))) {
+            if writer.random.random_bool(chance) {
                 lines.push(declarations.choose(writer.random).unwrap().to_string())
             } else {
                 writer.absent.push(name)
@@ -105,12 +149,32 @@ impl SpecWriter<'_> {
         if writer.absent.contains(&"board[top_left] =") {
             writer.absent.extend(["board[me] =", "board[c] =", "board[me + right] ="]);
         }
+        for (name, template) in FUNCTIONS {
+            lines.push(writer.fill(template, 1));
+            writer.absent.retain(|absent| absent != name);
+        }
+        if writer.random.random_bool(0.2) {
+            lines.push(format!("start {{ {} }}", writer.start_statement()));
+        }
         lines.extend(
             (0..writer.random.random_range(1..4)).map(|number| format!("move m{number}{}", writer.expand("move", 4))),
         );
         lines.extend(writer.random.random_bool(0.2).then(|| format!("after {{ {} }}", writer.expand("do", 2))));
-        lines.push(format!("goal {}\n", writer.expand("bool", 3)));
+        lines.push(format!("goal {}", writer.expand("bool", 3)));
+        if writer.random.random_bool(0.15) {
+            lines.push(format!("opponent {}", writer.expand("bool", 1)));
+        }
+        let from = if writer.random.random_bool(0.3) { writer.start_statement() } else { String::new() };
+        lines.push(format!("let restarted = (seen(me, from: {{ {from} }}), route(from: {{ {from} }}) otherwise [])\n"));
         lines.join("\n")
+    }
+
+    /// One that may stand in a `start` or `from:` block.
+    fn start_statement(&mut self) -> String {
+        self.absent.push("cost");
+        let statement = self.expand("do", 2);
+        self.absent.pop();
+        statement
     }
 
     fn board(&mut self) -> String {
@@ -159,11 +223,16 @@ impl SpecWriter<'_> {
         let templates = if ending.is_empty() || (depth > 0 && self.random.random_bool(0.7)) { nesting } else { ending };
         let usable: Vec<&&str> =
             templates.iter().filter(|template| !self.absent.iter().any(|name| mentions(template, name))).collect();
-        let mut parts = usable.choose(self.random).unwrap().split('<');
+        let template = usable.choose(self.random).unwrap();
+        self.fill(template, depth.saturating_sub(1))
+    }
+
+    fn fill(&mut self, template: &str, depth: u32) -> String {
+        let mut parts = template.split('<');
         let mut text = parts.next().unwrap().to_owned();
         for part in parts {
             match part.split_once('>').filter(|(name, _)| GRAMMAR.iter().any(|rule| rule.0 == *name)) {
-                Some((name, rest)) => text += &(self.expand(name, depth.saturating_sub(1)) + rest),
+                Some((name, rest)) => text += &(self.expand(name, depth) + rest),
                 None => text += &format!("<{part}"),
             }
         }
