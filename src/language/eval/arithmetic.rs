@@ -3,6 +3,7 @@
 use super::{Evaluator, Fault, Outcome, Set, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::language::board::Point;
+use crate::language::check::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arithmetic {
@@ -17,6 +18,26 @@ pub(super) fn checked<T>(result: Option<T>) -> Outcome<T> {
     result.ok_or_else(Fault::overflow)
 }
 
+/// The commonest operations, without the way round through `Evaluator::apply`.
+#[inline]
+pub(super) fn on_ints(op: Op, a: i64, b: i64) -> Option<Outcome<Value>> {
+    let arithmetic = match op {
+        Op::Add => Arithmetic::Add,
+        Op::Subtract => Arithmetic::Subtract,
+        Op::Multiply => Arithmetic::Multiply,
+        Op::Divide => Arithmetic::Divide,
+        Op::Remainder => Arithmetic::Remainder,
+        Op::Equal => return Some(Ok(Value::Bool(a == b))),
+        Op::Less => return Some(Ok(Value::Bool(a < b))),
+        Op::LessEqual => return Some(Ok(Value::Bool(a <= b))),
+        Op::Greater => return Some(Ok(Value::Bool(a > b))),
+        Op::GreaterEqual => return Some(Ok(Value::Bool(a >= b))),
+        _ => return None,
+    };
+    Some(ints(arithmetic, a, b).map(Value::Int))
+}
+
+#[inline]
 fn ints(op: Arithmetic, a: i64, b: i64) -> Outcome<i64> {
     if b == 0 && matches!(op, Arithmetic::Divide | Arithmetic::Remainder) {
         return Err(Problem::new(Code::Arithmetic, "this divides by zero").help("test the divisor first").into());

@@ -1,25 +1,22 @@
 //! Evaluates expressions.
 
-use super::collections::map_of_pairs;
-use super::{Evaluator, Fault, Outcome, Set, Value, too_many_rounds};
+use super::arithmetic::on_ints;
+use super::operation::index;
+use super::{Evaluator, Fault, Outcome, Set, Text, Value};
 use crate::diagnostic::{Code, Problem, Span};
-use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Query, Slot, Type};
-use crate::language::value::{Items, check_length};
-use crate::limits;
+use crate::language::check::{Expr, ExprKind, Op, Query, Slot, Type};
 use crate::platform::with_stack;
 
-/// The elements of a comprehension so far.
-#[derive(Default)]
-struct Gathered {
-    items: Vec<Value>,
-    bulk: usize,
-}
+/// Looking at the stack takes as long as a small operation, so it is done only every so many levels.
+const LEVELS_PER_CHECK: u32 = 8;
 
 impl Evaluator<'_> {
     pub fn value(&mut self, expr: &Expr) -> Outcome<Value> {
         match &expr.kind {
             ExprKind::Int(value) => Ok(Value::Int(*value)),
             ExprKind::Bool(value) => Ok(Value::Bool(*value)),
+            ExprKind::Text(text) if let [only] = **text => Ok(Value::Text(Text::One(only))),
+            ExprKind::Constant(_) | ExprKind::Input(_) if let Some(known) = self.at_hand(expr) => Ok(known.clone()),
             ExprKind::Text(text) => Ok(Value::Text(text.clone().into())),
             ExprKind::Local(slot) => match &self.locals[*slot] {
                 Value::Failed(fault) => Err(Fault::clone(fault)),
@@ -59,17 +56,42 @@ impl Evaluator<'_> {
     /// Runs the part of `value` that may recurse. It is a call of its own, so that leaves stay cheap.
     #[inline(never)]
     fn nested(&mut self, expr: &Expr, evaluate: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
-        with_stack(|| evaluate(self)).map_err(|fault| fault.or_at(expr.span))
+        self.depth += 1;
+        let outcome = if self.depth % LEVELS_PER_CHECK == 1 { with_stack(|| evaluate(self)) } else { evaluate(self) };
+        self.depth -= 1;
+        outcome.map_err(|fault| fault.or_at(expr.span))
+    }
+
+    /// The value of a name, if it can be looked at where it is.
+    #[inline]
+    fn at_hand(&self, expr: &Expr) -> Option<&Value> {
+        match expr.kind {
+            ExprKind::Local(slot) => Some(&self.locals[slot]).filter(|local| !matches!(local, Value::Failed(_))),
+            ExprKind::Var(var) => Some(&self.state.vars[var]),
+            ExprKind::Constant(constant) => self.instance.known_constant(constant),
+            ExprKind::Input(input) => self.instance.inputs[input].as_ref(),
+            _ => None,
+        }
     }
 
     fn operation(&mut self, op: Op, operands: &[Expr], span: Span) -> Outcome<Value> {
         match operands {
+            [list] if let Some(folded) = self.folded(op, list) => folded,
+            [whole, key] if op == Op::Index && self.at_hand(whole).is_some() => {
+                let key = self.value(key)?;
+                index(self.at_hand(whole).ok_or_else(Fault::wrong_type)?, &key)
+            }
             [a] => {
                 let values = [self.value(a)?];
                 self.apply_counted(op, &values, span)
             }
             [a, b] => {
                 let values = [self.value(a)?, self.value(b)?];
+                if let [Value::Int(a), Value::Int(b)] = values
+                    && let Some(result) = on_ints(op, a, b)
+                {
+                    return result;
+                }
                 self.apply_counted(op, &values, span)
             }
             _ => {
@@ -103,18 +125,6 @@ impl Evaluator<'_> {
         result
     }
 
-    fn comprehension(&mut self, gathering: Gathering, clauses: &[Clause], element: &Expr) -> Outcome<Value> {
-        let mut gathered = Gathered::default();
-        let finished = self.gather(gathering, clauses, element, &mut gathered)?;
-        Ok(match gathering {
-            Gathering::List => Value::list(gathered.items),
-            Gathering::Set => Value::set(gathered.items),
-            Gathering::Map => map_of_pairs(&gathered.items)?,
-            Gathering::All => Value::Bool(finished),
-            Gathering::Any => Value::Bool(!finished),
-        })
-    }
-
     fn ask(&mut self, query: &Query, span: Span) -> Outcome<Value> {
         let Some(queries) = self.queries else {
             let problem = Problem::new(Code::Misplaced, "this query is needed before the puzzle is set up");
@@ -146,55 +156,5 @@ impl Evaluator<'_> {
         };
         self.count_rounds(rounds as u64, span)?;
         outcome
-    }
-
-    /// What a loop over `values` takes.
-    pub(super) fn loop_items(&mut self, values: &Expr, may_stop_early: bool) -> Outcome<Items> {
-        Ok(match self.value(values)? {
-            pieces @ (Value::Group(_) | Value::Piece(_)) => {
-                Value::list(self.members(&pieces).into_iter().map(Value::Piece).collect()).items()
-            }
-            values_seen if !may_stop_early && values_seen.len() as u64 > limits::LOOP_ROUNDS => {
-                return Err(too_many_rounds(values.span).into());
-            }
-            collection => collection.items(),
-        })
-    }
-
-    /// False if `all` or `any` stopped early.
-    fn gather(
-        &mut self,
-        gathering: Gathering,
-        clauses: &[Clause],
-        element: &Expr,
-        gathered: &mut Gathered,
-    ) -> Outcome<bool> {
-        let stops_early = matches!(gathering, Gathering::All | Gathering::Any);
-        match clauses.split_first() {
-            None if stops_early => Ok(self.condition(element)? == (gathering == Gathering::All)),
-            None => {
-                let item = self.value(element)?;
-                let bulk = item.bulk_inside()?;
-                gathered.bulk += bulk;
-                check_length(gathered.bulk)?;
-                self.count_rounds(bulk as u64 / 8, element.span)?;
-                self.instance.meter.grow(&mut gathered.items, 1)?;
-                gathered.items.push(item);
-                Ok(true)
-            }
-            Some((Clause::If(condition), rest)) => {
-                Ok(!self.condition(condition)? || self.gather(gathering, rest, element, gathered)?)
-            }
-            Some((Clause::For(slot, values), rest)) => {
-                for item in self.loop_items(values, stops_early)? {
-                    self.count_rounds(1, values.span)?;
-                    self.bind(*slot, item);
-                    if !with_stack(|| self.gather(gathering, rest, element, gathered))? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            }
-        }
     }
 }

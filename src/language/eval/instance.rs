@@ -85,6 +85,12 @@ impl Instance {
         self.inputs[input].clone().ok_or_else(unread)
     }
 
+    /// Its value, if that has been worked out.
+    #[inline]
+    pub(super) fn known_constant(&self, constant: usize) -> Option<&Value> {
+        self.constants[constant].get()?.as_ref().ok()
+    }
+
     pub fn constant(&self, constant: usize, queries: Option<&dyn Queries>) -> Outcome<Value> {
         if let Some(known) = self.constants[constant].get() {
             return known.clone();

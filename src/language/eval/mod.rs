@@ -3,6 +3,7 @@
 mod arithmetic;
 mod board;
 mod collections;
+mod comprehension;
 mod expression;
 mod host;
 mod instance;
@@ -69,6 +70,8 @@ pub(crate) struct Evaluator<'a> {
     cost_span: Option<Span>,
     label: Option<Outcome<Value>>,
     rounds: u64,
+    /// Of the expression being worked out.
+    depth: u32,
 }
 
 impl<'a> Evaluator<'a> {
@@ -98,14 +101,18 @@ impl<'a> Evaluator<'a> {
             cost_span: None,
             label: None,
             rounds: 0,
+            depth: 0,
         }
     }
 
+    #[inline]
     pub fn bind(&mut self, slot: usize, value: Value) {
-        if slot >= self.locals.len() {
-            self.locals.resize(slot + 1, Value::Bool(false));
+        if slot < self.locals.len() {
+            self.locals[slot] = value;
+        } else {
+            self.locals.resize(slot, Value::Bool(false));
+            self.locals.push(value);
         }
-        self.locals[slot] = value;
     }
 
     /// The loop rounds since the count was last started.

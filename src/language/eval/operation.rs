@@ -222,7 +222,7 @@ fn position_of(items: &Value, item: &Value) -> Outcome<usize> {
     position.ok_or_else(|| Fault::missing_for("{} is not in the collection", item.clone()))
 }
 
-fn no_elements() -> Fault {
+pub(super) fn no_elements() -> Fault {
     Fault::missing("the collection is empty")
 }
 
