@@ -8,7 +8,8 @@ use super::ir::{Id, Interval, Lowered, ZERO};
 use super::loops::LoopBody;
 use super::stored::BankId;
 use super::symbol::{Symbol, ValueKind};
-use crate::language::check::{Access, Expr, ExprKind, Op, Place, Slot, Statement, StatementKind, Type};
+use crate::language::check::{Access, Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Type};
+use crate::language::eval::Value;
 
 /// Something that a loop changes.
 pub(super) enum Carried {
@@ -34,10 +35,7 @@ impl Lowering<'_> {
         }
         for slot in access.writes.locals {
             let Some(first) = self.env.locals.get(slot).cloned() else { continue };
-            let assigned = assigned_values(body.statements, slot);
-            let ty = assigned.iter().fold(Type::Unknown, |ty, value| ty.unify(&value.ty).unwrap_or(ty));
-            let grows = first.kind() == ValueKind::List && assigned.iter().any(|value| may_resize(value));
-            match grows.then(|| self.growing_form(&ty)).flatten().or_else(|| self.widest_form(&first, &ty)) {
+            match self.local_form(&first, slot, body.statements) {
                 Some(form) => carried.push(Carried::Local(slot, form)),
                 None => self.env.locals[slot] = Symbol::Opaque,
             }
@@ -56,6 +54,34 @@ impl Lowering<'_> {
             });
         }
         carried
+    }
+
+    /// For a local that starts as `first`, and that `statements` change.
+    fn local_form(&mut self, first: &Symbol, slot: Slot, statements: &[Statement]) -> Option<Form> {
+        let mut ty = Type::Unknown;
+        let mut grows = false;
+        for outer in statements {
+            outer.walk(&mut |statement| {
+                let written = match &statement.kind {
+                    StatementKind::Assign(Place::Local(own), value) if *own == slot => {
+                        grows |= may_resize(value);
+                        value.ty.clone()
+                    }
+                    StatementKind::Update(update)
+                        if update.whole == Holder::Local(slot) && first.kind() == ValueKind::Map =>
+                    {
+                        Type::map(update.keys[0].ty.clone(), update.value.ty.clone())
+                    }
+                    _ => return,
+                };
+                ty = ty.unify(&written).unwrap_or(written);
+            });
+        }
+        match &ty {
+            Type::Map(key, value) => self.keyed_form(key, value),
+            Type::List(_) if grows && let Some(form) = self.growing_form(&ty) => Some(form),
+            _ => self.widest_form(first, &ty),
+        }
     }
 
     /// Ascending, and without repeats.
@@ -133,6 +159,11 @@ impl Lowering<'_> {
             Form::Mask(domain) => {
                 self.mask(&symbol, domain).map(|(words, fits)| (Symbol::Mask(words.into(), domain.clone()), fits))
             }
+            Form::Keyed(keys, _) => {
+                let own = self.loose_items(&symbol);
+                let keys = Symbol::Constant(Value::sorted_set(keys.clone()));
+                own.and_then(|own| self.includes(&keys, &own)).map(|fits| (symbol, fits))
+            }
             _ => return self.spelled_out(symbol),
         };
         let (fitted, fits) = self.needed(converted)?;
@@ -182,21 +213,6 @@ fn moved_piece(statement: &Statement) -> Option<&Expr> {
         // These bail out.
         S::Host(_) | S::Print(_) => None,
     }
-}
-
-/// The values that the statements assign to a local as a whole.
-fn assigned_values(statements: &[Statement], slot: Slot) -> Vec<&Expr> {
-    let mut values = Vec::new();
-    for outer in statements {
-        outer.walk(&mut |statement| {
-            if let StatementKind::Assign(Place::Local(assigned), value) = &statement.kind
-                && *assigned == slot
-            {
-                values.push(value);
-            }
-        });
-    }
-    values
 }
 
 /// A guess at whether a list that is assigned is of another length than before. A wrong one only costs time.

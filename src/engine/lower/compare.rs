@@ -114,7 +114,7 @@ impl Lowering<'_> {
         Some(self.ir.and(is_in, same))
     }
 
-    fn includes(&mut self, collection: &Symbol, items: &[GuardedItem]) -> Option<Id> {
+    pub(super) fn includes(&mut self, collection: &Symbol, items: &[GuardedItem]) -> Option<Id> {
         let mut all = TRUE;
         for item in items {
             let is_in = self.contains(collection, &item.value)?;

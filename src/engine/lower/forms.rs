@@ -8,8 +8,6 @@ use super::ir::{BlockId, FALSE, Id, Interval, Join, TRUE, ZERO};
 use super::prefix::Prefix;
 use super::sets::mask_words;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
-use crate::language::board::Point;
-use crate::language::check::Type;
 use crate::language::eval::{Domain, List, Value};
 
 #[derive(Clone)]
@@ -34,10 +32,9 @@ pub(super) enum Form {
     Tuple(Vec<Form>),
     /// That of its list of pairs.
     Map(Box<Form>),
+    /// A map: for each of these keys, whether it is there, and its value.
+    Keyed(Vec<Value>, Box<Form>),
 }
-
-/// The largest board whose sets of cells are carried round a loop as masks.
-pub(super) const MASK_CELLS: usize = 512;
 
 /// No loop runs for long enough to pass these.
 const GROWN_LENGTHS: Interval = Interval::new(0, 1 << 60);
@@ -149,66 +146,6 @@ impl Lowering<'_> {
         columns.iter().map(|column| self.common_form(column)).collect()
     }
 
-    /// A form for a list whose length a loop changes.
-    pub(super) fn growing_form(&mut self, ty: &Type) -> Option<Form> {
-        let domain = match ty.element()? {
-            Type::Int => Domain::Ints(i32::MIN.into(), i32::MAX.into()),
-            Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
-            Type::Cell => Domain::Cells(self.frame),
-            other => self.likely_domain(&other)?,
-        };
-        Some(Form::Grown(domain.into()))
-    }
-
-    /// A form for whatever a loop is likely to assign to a local that starts as `first`. Anything else bails out.
-    pub(super) fn widest_form(&mut self, first: &Symbol, ty: &Type) -> Option<Form> {
-        let element = ty.element().unwrap_or(Type::Unknown);
-        Some(match first.kind() {
-            ValueKind::Int => Form::Int,
-            ValueKind::Bool => Form::Bool,
-            ValueKind::Cell => Form::Cell,
-            ValueKind::Direction => Form::Direction,
-            ValueKind::Set if let Some(domain) = first.mask_domain() => Form::Mask(domain.clone()),
-            ValueKind::Set => Form::Mask(Rc::new(self.likely_domain(&element)?)),
-            ValueKind::List if let Some(domain) = grown_domain(first) => Form::Grown(domain),
-            ValueKind::List => {
-                let items = self.prefix(first)?.items;
-                let forms = items.iter().map(|item| self.widest_form(item, &element)).collect::<Option<_>>()?;
-                if self.whole_items(first).is_some() { Form::WholeList(forms) } else { Form::Prefix(forms) }
-            }
-            ValueKind::Tuple => {
-                let parts = self.all_parts(first)?;
-                let types = ty.parts().unwrap_or_default().iter().chain(std::iter::repeat(&Type::Unknown));
-                Form::Tuple(
-                    parts.iter().zip(types).map(|(part, ty)| self.widest_form(part, ty)).collect::<Option<_>>()?,
-                )
-            }
-            ValueKind::Other if first.is_tabled() && ty.fits(&Type::Text) => {
-                options_form([first.tabled_values(), self.tile_values()?].concat())
-            }
-            ValueKind::Map | ValueKind::Other => return None,
-        })
-    }
-
-    /// A guess at the elements of a set. A wrong one only makes a state bail out.
-    fn likely_domain(&self, element: &Type) -> Option<Domain> {
-        match element {
-            Type::Int => Some(Domain::Ints(-64, 191)),
-            Type::Direction => {
-                let near = (0..25).map(|code| Value::Direction(Point::new(code / 5 - 2, code % 5 - 2)));
-                Some(Domain::Values(near.collect()))
-            }
-            Type::Text => Some(Domain::Values(self.tile_values()?)),
-            Type::Cell | Type::Unknown => (self.frame.cells() <= MASK_CELLS).then_some(Domain::Cells(self.frame)),
-            _ => None,
-        }
-    }
-
-    fn tile_values(&self) -> Option<Vec<Value>> {
-        let board = self.instance.board().ok().filter(|board| !board.numbers && board.allowed.len() <= 256)?;
-        Some(board.allowed.iter().map(|code| board.tile_value(code)).collect())
-    }
-
     /// The range of each part.
     pub(super) fn part_ranges(&self, form: &Form) -> Vec<Interval> {
         match form {
@@ -231,6 +168,7 @@ impl Lowering<'_> {
                 [vec![GROWN_LENGTHS], vec![Interval::ANY; members.len() + codes.len()]].concat()
             }
             Form::Map(pairs) => self.part_ranges(pairs),
+            Form::Keyed(keys, value) => [vec![Interval::BOOL], self.part_ranges(value)].concat().repeat(keys.len()),
             Form::Items(_, forms) => {
                 forms.iter().flat_map(|form| std::iter::once(Interval::BOOL).chain(self.part_ranges(form))).collect()
             }
@@ -284,6 +222,18 @@ impl Lowering<'_> {
             Form::Map(form) => {
                 let pairs = self.pairs(symbol)?;
                 self.parts(form, &pairs)
+            }
+            Form::Keyed(keys, form) => {
+                let mut parts = Vec::new();
+                for key in keys {
+                    let candidates = self.candidates(symbol, &Symbol::Constant(key.clone()))?;
+                    parts.push(self.ir.any(candidates.iter().map(|candidate| candidate.present)));
+                    parts.extend(match candidates.iter().any(|candidate| candidate.present != FALSE) {
+                        true => self.first_of(&candidates).and_then(|value| self.parts(form, &value))?,
+                        false => self.unused_parts(form),
+                    });
+                }
+                Some(parts)
             }
         }
     }
@@ -354,6 +304,16 @@ impl Lowering<'_> {
             }
             Form::Tuple(forms) => Symbol::Tuple(forms.iter().map(|form| self.assembled(form, parts)).collect()),
             Form::Map(pairs) => Symbol::Map(self.assembled(pairs, parts).into()),
+            Form::Keyed(keys, form) => {
+                let pair = |key: &Value| {
+                    let present = take(parts);
+                    GuardedItem::new(
+                        present,
+                        Symbol::Tuple([Symbol::Constant(key.clone()), self.assembled(form, parts)].into()),
+                    )
+                };
+                Symbol::Map(Symbol::list(keys.iter().map(pair).collect()).into())
+            }
         }
     }
 }
@@ -366,7 +326,7 @@ fn is_range(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Range(..) | Symbol::Constant(Value::List(List::Range(..))))
 }
 
-fn options_form(values: Vec<Value>) -> Form {
+pub(super) fn options_form(values: Vec<Value>) -> Form {
     Form::Options(Value::set(values).items().collect())
 }
 
@@ -378,6 +338,6 @@ pub(super) fn has_no_gaps(list: &Symbol) -> bool {
     }
 }
 
-fn grown_domain(list: &Symbol) -> Option<Rc<Domain>> {
+pub(super) fn grown_domain(list: &Symbol) -> Option<Rc<Domain>> {
     if let Symbol::Grown(list) = list { Some(list.domain.clone()) } else { None }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::forms::MASK_CELLS;
 use super::ir::{Id, Interval, Lowered, TRUE, ZERO};
+use super::items::MOST_ITEMS;
 use super::operation::Compiled;
 use super::sets::mask_words;
 use super::symbol::{Symbol, ValueKind};
@@ -28,7 +28,7 @@ pub(super) struct Grown {
 
 impl Grown {
     pub fn empty(domain: Rc<Domain>) -> Self {
-        let members = if domain.len() <= MASK_CELLS as u64 { mask_words(&domain) } else { 0 };
+        let members = if domain.len() <= MOST_ITEMS as u64 { mask_words(&domain) } else { 0 };
         Self { length: ZERO, members: vec![ZERO; members], codes: vec![ZERO; layout(&domain).words()], domain }
     }
 

@@ -7,7 +7,7 @@ use super::symbol::{GuardedItem, Pick, Symbol};
 use crate::language::eval::{Domain, Map, Value};
 
 /// The most entries of a map that is built or changed.
-const MOST_ENTRIES: usize = 64;
+const MOST_ENTRIES: usize = 128;
 
 /// An entry, which is there only if a condition holds: its key, and its value.
 type Entry = (GuardedItem, Symbol);
@@ -69,7 +69,7 @@ impl Lowering<'_> {
     }
 
     /// The values that have been given for `key`, the latest first.
-    fn candidates(&mut self, map: &Symbol, key: &Symbol) -> Option<Vec<GuardedItem>> {
+    pub(super) fn candidates(&mut self, map: &Symbol, key: &Symbol) -> Option<Vec<GuardedItem>> {
         let mut candidates = Vec::new();
         for (own, value) in self.entries(map)?.into_iter().rev() {
             let is_same = self.equal(key, &own.value)?;

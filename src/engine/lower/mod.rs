@@ -14,6 +14,7 @@ mod flood;
 mod forms;
 mod gather;
 mod grown;
+mod guesses;
 pub(crate) mod ir;
 mod items;
 mod list_vars;

@@ -24,6 +24,9 @@ impl Lowering<'_> {
         if items.len() < 2 {
             return Some(items.to_vec());
         }
+        if distinct && items.iter().all(|item| item.value.as_constant().is_some()) {
+            return Some(self.distinct_constants(items));
+        }
         if items.len() > MOST_SORTED {
             return None;
         }
@@ -46,6 +49,15 @@ impl Lowering<'_> {
             sorted.push(GuardedItem::new(self.ir.and(is_there, is_new), value));
         }
         Some(sorted)
+    }
+
+    fn distinct_constants(&mut self, items: &[GuardedItem]) -> Vec<GuardedItem> {
+        let mut sorted = items.to_vec();
+        sorted.sort_by(|a, b| a.value.as_constant().cmp(&b.value.as_constant()));
+        let merged = |same: &[GuardedItem]| {
+            GuardedItem::new(self.ir.any(same.iter().map(|item| item.present)), same[0].value.clone())
+        };
+        sorted.chunk_by(|a, b| a.value == b.value).map(merged).collect()
     }
 
     /// For items that no int stands for.

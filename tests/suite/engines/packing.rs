@@ -66,3 +66,50 @@ fn a_start_block_may_write_what_no_move_does() {
         assert_eq!(spec.run("", &on(Engine::Auto)).unwrap()[0], expected, "{start}");
     }
 }
+
+#[test]
+fn lists_sets_and_maps_that_a_move_builds_stay_in_native_code() {
+    let board =
+        "board 3 by 4\nvar shut: set of cells() = {}\nmove close(c in cells()) { require len(shut) < 2; shut += c }";
+    let steps = "for d in orthogonal { if inside(c + d) and c + d not in shut and c + d not in far";
+    for (spec, expected) in [
+        (
+            "var p: list of 1..5 = [3, 5, 1, 4, 2]
+            move flip(i in 0..4, j in i..4) { p = p[0..i - 1] + reversed(p[i..j]) + p[j + 1..4] }
+            print states()"
+                .to_owned(),
+            "120",
+        ),
+        (
+            "var piles: list of list 0..3 of \"abc\" = [list(\"abc\"), [], []]
+            move put(a in 0..2, b in 0..2) { require a != b and len(piles[a]) > 0; piles[b] += [piles[a][0]]; piles[a] = piles[a][1..len(piles[a]) - 1] }
+            after { piles = sorted(piles) }
+            print states()"
+                .to_owned(),
+            // The ways to split three things into lists.
+            "13",
+        ),
+        (
+            format!(
+                "{board}\nfn steps() {{ let (queue, far, i) = ([top_left], {{top_left: 0}}, 0)
+                while i < len(queue) {{ let c = queue[i]; i += 1; {steps} {{ far[c + d] = far[c] + 1; queue += [c + d] }} }} }}
+                return far[bottom_right] otherwise -1 }}
+                print reachable(to: steps() != (distances(top_left, through: cells() - shut)[bottom_right] otherwise -1))"
+            ),
+            "false",
+        ),
+        (
+            format!(
+                "{board}\nfn patrol() {{ let (c, d, met) = (top_left, right, {{}})
+                while (c, d) not in met {{ met += (c, d); if inside(c + d) and c + d not in shut {{ c += d }} else {{ d = turn(d, 1) }} }}
+                return {{c for (c, _) in met}} }}
+                print shortest(to: len(patrol()) == 1), reachable(to: patrol() - flood(top_left, through: cells() - shut) != {{}})"
+            ),
+            "2 false",
+        ),
+    ] {
+        let ran = Folder::with_spec(&spec).maze(&["run", "spec.maze", "--stats", "--engine", "native"]);
+        assert_eq!(ran.stdout.trim(), expected, "{spec}\n{}", ran.stderr);
+        assert!(ran.stderr.contains("callbacks  0\n"), "{spec}\n{}", ran.stderr);
+    }
+}

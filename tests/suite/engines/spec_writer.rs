@@ -19,7 +19,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "sum(<ints>)", "(max(<ints>) otherwise 0)", "(index(<ints>, <int>) otherwise -1)", "code(<tile>)", "sum(c.row for c in <cells>)",
         "(min(c.col * i for c in <cells> for i in <ints> if <bool>) otherwise 9)", "len([i for i in <ints> if i > <int>])", "width(<piece>)", "height(<piece>)",
         "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")", "len(join(<ints>))", "number(join(reversed(\"{abs(<int>) * 7}\")))",
-        "(<pair>)[0]", "(<cell>)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "sum(k for (k, _) in [<pair>, <pair>])",
+        "(<pair>)[0]", "(<cell>)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "visits(<ints>)", "sum(k for (k, _) in [<pair>, <pair>])",
         "(sparse[<int> * 100_003] otherwise 5)", "(paired[(<int> * 1_000_003, <tile>)] otherwise 2)", "(counted(<int>) otherwise 0)", "(distances(me, through: <cells>, by: <steps>)[<cell>] otherwise 7)",
         "len(split(\"a.b\", <tile>))", "len(permutations(1..<int> % 3))", "len(combinations(1..4, <int> % 3))", "ints(\"x{<int> % 3}\")[0]", "len(replace(\"abba\", <tile>, \"\"))",
     ]),
@@ -53,7 +53,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
     ]),
     ("cells", &["cells(\"a\")", "cells(me)", "cells(boxes)", "cells(cars)", "trail", "cells()"], &[
         "{<cell>, <cell>}", "(<cells> - <cell>)", "(<cells> + <cell>)", "(<cells> - <cells>)", "(<cells> + <cells>)", "{c for c in <cells> if c.row > <int>}", "cells(<piece>)",
-        "flood(me)", "flood(\"a\", through: \".ab\", by: <steps>)", "flood(cells(<piece>), by: <steps>, through: <cells>)", "set(ray(<way>))",
+        "flood(me)", "flood(\"a\", through: \".ab\", by: <steps>)", "flood(cells(<piece>), by: <steps>, through: <cells>)", "set(ray(<way>))", "orbit(<way>)",
     ]),
     ("piece", &["me"], &["me", "other"]),
     ("way", &["up", "down", "left", "right", "facing"], &["orthogonal[<int> % 4]", "<dir>"]),
@@ -120,6 +120,8 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("counted", "fn counted(k) { let n = k % 3; for i in <ints> { if <bool> { return n + far[<cell>] }; if i > 4 { break }; n += i }; return n }"),
     ("ray", "fn ray(d) { let (c, path) = (top_left, [top_left]); while open(c + d) and len(path) < 9 and <bool> { c += d; path += [c] }; return path }"),
     ("evens", "fn evens(xs) { let kept = []; for x in xs { if x % 2 == 0 { kept += [x] } else if <bool> { kept = reversed(kept) } }; return kept }"),
+    ("orbit", "fn orbit(way) { let (c, d, met) = (me, way, {}); while open(c) and (c, d) not in met { met += (c, d); if <bool> or not open(c + d) { d = turn(d, 1) } else { c += d } }; return {c for (c, _) in met} }"),
+    ("visits", "fn visits(xs) { let (m, c, n) = ({me: 0}, me, len(xs) % 5); while n > 0 { n -= 1; if inside(c + right) and <bool> { c += right }; m[c] = (m[c] otherwise n) + 1 }; return sum(values(m)) }"),
     ("tally", "fn tally(xs) { let m = {:}; for x in xs { m[x % 2] = (m[x % 2] otherwise 0) + 1 }; return m }"),
 ];
 
