@@ -50,7 +50,7 @@ codes! {
     Arguments Error "arguments" "see the signature of what is called";
     NotAssignable Error "not_assignable" "a move can change a piece, a `var`, a local, `board[c]`, `cost` or `label`";
     Misplaced Error "misplaced" "move it to where it belongs";
-    NoState Error "no_state" "only moves, the goal, start values, and a query's `to:` and EXPR have a state to read";
+    NoState Error "no_state" "there is a state to read in moves, the goal, starts, `opponent` and `draw`, and in a query's conditions and EXPR";
     NoBoard Error "no_board" "declare one with `board`, or read one in the `input` block";
     NoGoal Error "no_goal" "add a line such as `goal me on \"G\"`, or give the query a `to:` condition";
     NoDomain Error "no_domain" "say which values it may take, as in `var x: 0..9 = 0`";

@@ -148,7 +148,7 @@ impl<'a> Rows<'a> {
                 _ => "this row".to_owned(),
             };
             let message = format!("{row} has {}, not {cols}", count(*width, "tile"));
-            let help = (*width < cols)
+            let help = (*width < cols || matches!(format, RowFormat::Computed))
                 .then_some("every row needs the same number of tiles, unless `pad TILE` fills the short ones");
             return Err(line
                 .odd_character()

@@ -231,7 +231,13 @@ impl Checker {
         };
         if !matches!(base.ty, Type::Cell | Type::Direction | Type::Unknown) {
             let what = format!("`.{}`", field.text);
-            return self.invalid(mismatch(&base, &what, "a cell or a direction").help("pick one cell or piece first"));
+            let is_tuple = matches!(base.ty, Type::Tuple(_));
+            let help = if is_tuple {
+                "the parts of a tuple are `t[0]`, `t[1]` and so on"
+            } else {
+                "pick one cell or piece first"
+            };
+            return self.invalid(mismatch(&base, &what, "a cell or a direction").help(help));
         }
         apply(op, vec![base], Type::Int, span)
     }

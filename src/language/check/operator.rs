@@ -117,10 +117,9 @@ impl Checker {
             Some(Type::Piece(_)) => (Op::Covers, Type::Cell),
             Some(wanted) => (Op::In, wanted),
             None => {
-                return self.invalid(
-                    mismatch(&collection, "`in`", "a list, set, text, map or group")
-                        .help("compare single values with `==`"),
-                );
+                let has_parts = collection.ty.parts().is_some();
+                let help = if has_parts { "a list stands in `[ ]`" } else { "compare single values with `==`" };
+                return self.invalid(mismatch(&collection, "`in`", "a list, set, text, map or group").help(help));
             }
         };
         if !element.ty.fits(&wanted) {
@@ -148,6 +147,7 @@ impl Checker {
             (Type::Cell, Type::Int) => "add a direction, such as `right * n`",
             (Type::Direction, Type::Cell) => "the cell comes first: `cell + d`",
             (Type::Int, Type::Text | Type::List(_)) if op == Op::Multiply => "the count comes second: `xs * n`",
+            (Type::Map(..), _) if op == Op::Subtract => "leave a key out with `{k: m[k] for k in m if k != key}`",
             (Type::Map(..), _) => "in a local, `m[key] = value` adds to a map",
             (Type::Tuple(_), _) => "take a tuple apart with `let (a, b) = t`, and build a new one",
             (Type::Text, Type::Int) | (Type::Int, Type::Text) => {

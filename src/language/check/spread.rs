@@ -71,7 +71,7 @@ fn sorted_arguments<'a>(name: &str, arguments: &'a [CallArgument], span: Span) -
             "by" => &mut by,
             other => {
                 let problem = Problem::at(Code::Arguments, label.span, format!("`{name}` has no argument `{other}:`"));
-                return Err(match closest(other, ["through", "by"].into_iter()) {
+                return Err(match closest(other, ["through", "by"]) {
                     Some(meant) => problem.saying(format!("did you mean `{meant}:`?")),
                     None => problem,
                 });

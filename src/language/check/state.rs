@@ -97,7 +97,12 @@ impl Checker {
             lists.push(length.as_ref().map(|length| self.amount(length, "the length of a list")));
         }
         let (values, element) = self.choices(&source.values, "a domain");
-        self.check_set_element(&element, values.span);
+        if !element.is_ordered() {
+            let problem = Problem::at(Code::Type, values.span, format!("a domain cannot hold {}", element.described()));
+            self.report(
+                problem.help("its values need an order; for sets write `set of VALUES`, and keep a map as a list"),
+            );
+        }
         let innermost = if source.is_set { element.set() } else { element };
         let ty = lists.iter().fold(innermost, |ty, _| ty.list());
         CheckedDomain { lists, is_set: source.is_set, values: Some(values), ty }

@@ -76,6 +76,13 @@ impl Checker {
             A::Expr(ast::Expr { kind: ast::ExprKind::Call(name, arguments), .. }) => {
                 self.action(name, arguments, span)?
             }
+            A::Expr(ast::Expr { kind: ast::ExprKind::Name(name), .. })
+                if name == "return" && self.scopes.find(name).is_none() =>
+            {
+                let problem =
+                    Problem::at(Code::Syntax, span, "`return` needs a value, and stands in the body of a `fn`");
+                return self.refuse(problem.help("write `return VALUE`; a false `require` abandons a move"));
+            }
             A::Expr(source) => {
                 let expr = self.expression(source);
                 return self.unused_value(&expr, matches!(source.kind, ast::ExprKind::Binary(Operator::Equal, ..)));
@@ -85,7 +92,7 @@ impl Checker {
 
     fn requirement(&mut self, condition: &ast::Expr, reason: Option<&ast::Expr>, span: Span) -> Option<StatementKind> {
         let condition = self.typed(condition, &Type::Bool, "`require`");
-        let reason = reason.map(|reason| self.typed(reason, &Type::Text, "the reason after `else`"));
+        let reason = reason.map(|reason| self.typed(reason, &Type::Text, "this `else`"));
         let (place, help) = match self.context.site {
             Site::TopLevel | Site::Move | Site::Start => return Some(StatementKind::Require(condition, reason)),
             Site::Body => ("a `fn`", "return a bool, and `require` that where the `fn` is called"),
@@ -106,7 +113,8 @@ impl Checker {
             return self.action(&name, &CallArgument::unnamed(arguments), span);
         }
         let problem = Problem::at(Code::Misplaced, span, "`return` can only stand in the body of a `fn`");
-        self.refuse(problem.help("a false `require` abandons a move, and `if` skips statements"))
+        let abandon = if self.context.site == Site::Draw { "" } else { "a false `require` abandons a move, and " };
+        self.refuse(problem.help(format!("{abandon}`if` skips statements")))
     }
 
     fn print(&mut self, values: &[ast::Expr], span: Span) -> Option<StatementKind> {
@@ -143,7 +151,7 @@ impl Checker {
         let (message, help) = match self.context.site {
             Site::Move | Site::Start => return Some(()),
             Site::TopLevel => (
-                format!("{what} can only stand in a move or a rule"),
+                format!("{what} can only stand in a move, a rule, or a `start` or `from:` block"),
                 "the top level only prints, with `if`, `for`, `let` and `require`",
             ),
             Site::Body => (
@@ -152,7 +160,7 @@ impl Checker {
             ),
             Site::Draw => (
                 format!("{what} cannot stand in a `draw` block"),
-                "drawing changes nothing: copy the value into a local with `let`, and change that",
+                "drawing changes only its own locals, and calls `fn`s but no `rule`s",
             ),
         };
         self.refuse(Problem::at(Code::Misplaced, span, message).help(help))

@@ -7,6 +7,7 @@ const COMMENT: &str = "a comment starts with `//` and ends with its line";
 const BY_ONE: &str = "write `+= 1` or `-= 1`";
 const CHOICE: &str = "as a value, a choice is written `if a then b else c`";
 const BITS: &str = "there are no bit operators: a set, such as `var keys: set of 1..9 = {}`, is kept as a bit mask";
+const BOTH_ENDS: &str = "give both ends, as in `xs[0..2]` or `xs[1..len(xs) - 1]`";
 const ENTRIES: &str = "in a map every entry is `key: value`, and in a set none is";
 const PATTERN: &str = "several names stand in brackets, as in `(a, b)`";
 const SET_ELEMENTS: &str = "`set of` comes last, before the values, as in `list 3 of set of 1..9`";
@@ -32,7 +33,7 @@ impl ParseFailure<'_> {
             }
             "int" | "bool" | "char" | "string" | "long" | "auto" | "const" => "write `let NAME = VALUE`",
             "def" | "function" | "func" | "void" => {
-                "`fn twice(x) = x + x` names a value, and `rule hop(p, d) { … }` names statements"
+                "write `fn twice(x) = x + x` or `fn twice(x) { return x + x }`; a `rule` changes the state"
             }
             "import" | "include" | "using" => "write `use \"rules.maze\"`",
             "#" if self.after.starts_with("include") => "write `use \"rules.maze\"`",
@@ -74,6 +75,8 @@ impl ParseFailure<'_> {
             "+" if ends("+") || self.after.starts_with('+') => BY_ONE,
             _ if ends("--") => BY_ONE,
             "/=" | "%=" => "spell it out, as in `x = x / 2`",
+            "]" if ends("..") => BOTH_ENDS,
+            "." if ends("[") && self.after.starts_with('.') => BOTH_ENDS,
             "=" | "<" | "." if ends("..") => "a range is written `LOW..HIGH`, and includes both ends",
             "+" | "*" | "/" | "%" | "<" | ">" if self.before.is_empty() => {
                 "to go on with the line above, end that line with the operator"
