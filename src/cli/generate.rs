@@ -84,6 +84,7 @@ enum FormatName {
 impl Inputs {
     pub fn generator<'a>(
         &'a self,
+        console: &Console,
         spec: &'a Spec,
         settings: &'a Settings,
         wanted: Option<&'a Expr>,
@@ -97,7 +98,10 @@ impl Inputs {
             FormatName::Judge => Format::Judge,
             FormatName::Json => Format::Json,
         };
-        Generator::new(spec, settings, &GeneratorOptions { seed: self.seed, size, format, fixes: &self.fix, wanted })
+        let options = GeneratorOptions { seed: self.seed, size, format, fixes: &self.fix, wanted };
+        let generator = Generator::new(spec, settings, &options)?;
+        console.report(Error::new(&spec.program.sources, generator.warnings()).reports());
+        Ok(generator)
     }
 }
 
@@ -124,7 +128,8 @@ impl Generate {
 
     fn generate(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<(), GenerateError> {
         let extras = &spec.program.extras;
-        let generator = self.inputs.generator(spec, settings, extras.first().filter(|_| self.wanted.is_some()))?;
+        let generator =
+            self.inputs.generator(console, spec, settings, extras.first().filter(|_| self.wanted.is_some()))?;
         if let Some(folder) = &self.out {
             expect_answers(spec)?;
             make_folder(folder)?;

@@ -89,7 +89,7 @@ impl Stress {
     }
 
     fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<TestResult, Problem> {
-        let generator = self.inputs.generator(spec, settings, None)?.cancelled_when(stress::is_interrupted);
+        let generator = self.inputs.generator(console, spec, settings, None)?.cancelled_when(stress::is_interrupted);
         expect_answers(spec)?;
         let checker = self.checker.as_deref().map(words).transpose()?;
         make_folder(&self.out)?;

@@ -8,7 +8,7 @@ use crate::language::board::{Fragment, is_separator};
 
 #[derive(Clone)]
 pub(super) struct InputCursor<'a> {
-    /// Cut short while a bracketed list is read.
+    /// Cut short while a bracketed list, or the line of a `repeat line`, is read.
     text: &'a str,
     /// The input as it was pasted, with the labels that `text` may have lost.
     pasted: &'a str,
@@ -17,16 +17,25 @@ pub(super) struct InputCursor<'a> {
     symbols: &'a str,
     /// After one, no list's end is looked for, as each search could run to the end of the input.
     pub has_unclosed_list: bool,
+    /// Whether `text` ends with the line of a `repeat line`.
+    pub is_within_line: bool,
+    /// A `repeat line` that found nothing left of its line, and may have been meant for the next.
+    pub idle_repeat: Option<Span>,
 }
 
 pub(super) fn is_blank(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
 }
 
+fn is_space_or_line_end(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n')
+}
+
 impl<'a> InputCursor<'a> {
     pub fn new(text: &'a str, pasted: &'a str, symbols: &'a str) -> Self {
         // The end-of-file mark that DOS tools leave.
-        Self { text: text.strip_suffix('\x1a').unwrap_or(text), pasted, at: 0, symbols, has_unclosed_list: false }
+        let text = text.strip_suffix('\x1a').unwrap_or(text);
+        Self { text, pasted, at: 0, symbols, has_unclosed_list: false, is_within_line: false, idle_repeat: None }
     }
 
     pub fn position(&self) -> usize {
@@ -193,6 +202,31 @@ impl<'a> InputCursor<'a> {
         (!rest.is_empty()).then(|| self.between(start, start + length))
     }
 
+    /// What `line` reads: the rest of this line, or else the next that is not blank, without the spaces around it.
+    pub fn filled_line(&mut self) -> Option<Fragment<'a>> {
+        self.skip(is_space_or_line_end);
+        self.line().map(|line| line.slice(line.text.trim_end_matches(is_space_or_line_end)))
+    }
+
+    /// Whether `line` would read anything.
+    pub fn has_filled_line(&self) -> bool {
+        !self.rest().chars().all(is_space_or_line_end)
+    }
+
+    /// A cursor that ends with `line`, which this one has taken.
+    pub fn within(&self, line: Fragment<'_>) -> Self {
+        let text = &self.text[..line.span.end as usize];
+        Self { text, at: line.span.start as usize, is_within_line: true, ..*self }
+    }
+
+    /// Skips the commas and closing brackets that the value before has left on its line.
+    pub fn skip_closers(&mut self) {
+        let symbols = self.symbols;
+        if !self.is_at_line_start() {
+            self.skip(|c| matches!(c, ' ' | '\t' | ',' | ']' | ')' | '}') && !symbols.contains(c));
+        }
+    }
+
     pub fn is_at_line_start(&self) -> bool {
         self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n'
     }
@@ -222,6 +256,11 @@ impl<'a> InputCursor<'a> {
     pub fn take_blank_line(&mut self) -> bool {
         self.finish_line();
         self.is_at_line_start() && self.is_at_blank() && self.line().is_some()
+    }
+
+    /// The same, where commas and brackets are text.
+    pub fn take_blank_line_of_text(&mut self) -> bool {
+        self.is_at_blank() && self.take_blank_line()
     }
 
     /// A cursor at the opening bracket, if a bracketed list is next.

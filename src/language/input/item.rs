@@ -6,6 +6,7 @@ use super::BY_POSITION;
 use super::cursor::InputCursor;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, line_start, shorten};
 use crate::language::board::{Fragment, Point, is_separator};
+use crate::language::check::input_block::find_item;
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, Op, Type};
 use crate::language::eval::{Evaluator, Instance, Map, Value};
@@ -85,6 +86,12 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 let (text, place) = self.text(name(input), length.as_ref(), characters.as_ref())?;
                 self.store(*input, text, place);
             }
+            InputKind::Line { input } => {
+                let line = self.cursor.filled_line().ok_or_else(|| self.ends_before(&quoted_name(name(input))))?;
+                // What stands before it is no label, so `store` must not look for one.
+                self.instance.inputs[*input] = Some(Value::text(line.text));
+                self.places[*input] = Some(line.span);
+            }
             InputKind::Cell { input, tiles } => {
                 let (cell, place) = self.cell(name(input), tiles.as_ref(), item.span)?;
                 self.store(*input, Value::Cell(cell), place);
@@ -98,10 +105,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                     self.instance.set_board(board);
                 }
             }
-            InputKind::Repeat { count, lines, collected } => {
-                with_stack(|| self.repeat(count.as_ref(), lines, collected))?
+            InputKind::Repeat { extent, lines, collected } => {
+                with_stack(|| self.repeat(extent, lines, collected, item.span))?
             }
-            InputKind::Require(condition) => self.require(condition)?,
+            InputKind::Require { condition, reason } => self.require(condition, reason.as_ref())?,
         }
         Ok(())
     }
@@ -130,6 +137,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 
     pub fn ends_before(&self, what: &str) -> Problem {
         let end = self.cursor.end_span();
+        if self.cursor.is_within_line {
+            let problem = Problem::at(Code::Input, end, format!("the line ends before {what}")).saying("it ends here");
+            return problem.help("each round of a `repeat line` must be whole on its line");
+        }
         let problem = Problem::at(Code::Input, end, format!("the input ends before {what}")).saying("it ends here");
         problem.maybe_help((end.start == 0).then_some("the input is empty: give a file after the spec, or pipe it in"))
     }
@@ -244,19 +255,25 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn code_as_word(&self, name: &str, word: Fragment<'_>) -> Option<Problem> {
         let next = self.cursor.rest().trim_start_matches([' ', ',']);
         let is_code = (word.text.ends_with(':') || word.text == "...") && next.starts_with(['"', '\'', '[']);
-        is_code.then(|| {
+        // Before a `line`, such a word is more likely the key of a `key: value`.
+        let block = self.instance.program.input.as_ref()?;
+        (is_code && find_item(&block.lines, InputKind::ends_with_line).is_none()).then(|| {
             Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as `{name}`", shorten(word.text, 30)))
                 .help("if it is a label, write it as `name =`; if it is a value, put it in quotes")
         })
     }
 
-    fn require(&mut self, condition: &Expr) -> Result<()> {
+    fn require(&mut self, condition: &Expr, reason: Option<&Expr>) -> Result<()> {
         if Evaluator::new(&self.instance).condition(condition)? {
             return Ok(());
         }
         let mut read = condition.reads().inputs;
         read.sort_unstable();
         let mut problem = Problem::new(Code::Refused, "the input fails a `require`");
+        // A reason that has no value must not hide the refusal.
+        if let Some(reason) = reason.and_then(|reason| self.value(reason).ok()) {
+            problem = problem.adding(&format!(": {reason}"));
+        }
         for (input, place) in read.into_iter().filter_map(|input| Some((input, self.places[input]?))) {
             problem = problem.label(place, format!("`{}`", self.instance.program.inputs[input].0.text));
         }

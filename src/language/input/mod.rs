@@ -2,6 +2,7 @@
 
 mod cursor;
 mod grid;
+mod ignored;
 mod item;
 mod listed;
 mod name;
@@ -10,20 +11,21 @@ mod repeat;
 mod shape;
 mod stray_rows;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::language::board::Fragment;
+use crate::language::check::input_block::{Extent, find_item};
 use crate::language::check::program::{Cases, InputBlock, InputKind};
 use crate::language::check::{Program, Type};
 use crate::language::eval::Instance;
 use crate::limits;
 use crate::meter::Meter;
 use cursor::{InputCursor, is_blank};
+use ignored::Ignorer;
 use item::CaseReader;
-use pasted::{Stripped, Vocabulary, strip, without_code_fences};
-use shape::has_more;
+use pasted::{Stripped, Vocabulary, enclosing_fences, strip, without_code_fences};
+use shape::{closes_with_line, has_more, leading_line};
 
 const BY_POSITION: &str =
     "values are read by position, whatever their names: put them in the order of the `input` block";
@@ -41,7 +43,8 @@ pub(crate) fn read_cases(
     let unread = Instance::new(program.clone(), 1, meter.clone());
     let Some(block) = &program.input else { return Ok(vec![unread]) };
     let vocabulary = Vocabulary::new(&unread, &block.lines);
-    let kept = without_ignored_lines(text, &block.ignore);
+    let ignorer = Ignorer::new(&unread, block)?;
+    let kept = ignorer.blanked(text);
     // Blanks and resolved escapes keep the offsets of the text, but not the bounds of its characters.
     let in_text = |span: Span| match span.file {
         FileId::INPUT => Span::new(
@@ -52,15 +55,55 @@ pub(crate) fn read_cases(
         _ => span,
     };
     let read = |kept: &str| {
-        let cursor = InputCursor::new(kept, text, &vocabulary.symbols);
-        let mut instances = read_plain(&unread, block, cursor, unchecked)
-            .map_err(|problem| without_false_tab(problem, kept, text).map_spans(in_text))?;
+        let mut cursor = InputCursor::new(kept, text, &vocabulary.symbols);
+        let mut instances = read_plain(&unread, block, &mut cursor, unchecked).map_err(|problem| {
+            with_idle_repeat(without_false_tab(problem, kept, text), cursor.idle_repeat).map_spans(in_text)
+        })?;
         for doubt in instances.iter_mut().flat_map(|instance| &mut instance.doubts) {
             *doubt = doubt.clone().map_spans(in_text);
         }
         Ok(instances)
     };
-    read_plain_or_pasted(&kept, &vocabulary, read)
+    let outcome = match find_item(&block.lines, InputKind::is_line) {
+        Some(_) => read_as_text(&kept, read),
+        None => read_plain_or_pasted(&kept, &vocabulary, read),
+    };
+    let mut instances = outcome.map_err(|problem| ignorer.explain(problem, text))?;
+    if let Some(first) = instances.first_mut() {
+        first.doubts.extend(ignorer.mistyped_row(text));
+    }
+    Ok(instances)
+}
+
+/// A `line` may hold code, so nothing is taken away but the fences around an input that does not fit with them.
+fn read_as_text(text: &str, read: impl Fn(&str) -> Result<Vec<Instance>>) -> Result<Vec<Instance>> {
+    let whole = Fragment { text, span: Span::new(FileId::INPUT, 0, text.len()) };
+    let Some(fences) = enclosing_fences(whole) else { return read(text) };
+    match read(text) {
+        Ok(mut instances) => {
+            if let Some(first) = instances.first_mut() {
+                let problem = Problem::at(Code::SuspectInput, fences[0].span, "this code fence is read as input");
+                first.doubts.push(problem.help("`line` reads any text: delete both fences, or add `ignore \"```\"`"));
+            }
+            Ok(instances)
+        }
+        Err(problem) if problem.code.is_exhaustion() => Err(problem),
+        Err(_) => {
+            let mut unfenced = text.to_owned();
+            for fence in fences {
+                unfenced.replace_range(fence.span.range(), &"\t".repeat(fence.text.len()));
+            }
+            read(&unfenced)
+        }
+    }
+}
+
+fn with_idle_repeat(problem: Problem, idle_repeat: Option<Span>) -> Problem {
+    let Some(repeat) = idle_repeat.filter(|_| problem.code == Code::Input) else { return problem };
+    problem.label(repeat.part(0, "repeat".len()), "this found nothing left of its line").note(
+        "after an int, a word or a cell, `repeat line` stays on that line; for values on the next, write \
+         `repeat COUNT { … }` or `repeat { … }`, or read `s: line` and use `ints(s)`",
+    )
 }
 
 /// Reads `text` as it stands. If it is evidently code, or does not fit, reads it without the code around its values.
@@ -113,7 +156,7 @@ fn reach(problem: &Problem) -> u32 {
 fn read_plain(
     unread: &Instance,
     block: &InputBlock,
-    mut cursor: InputCursor<'_>,
+    cursor: &mut InputCursor<'_>,
     unchecked: bool,
 ) -> Result<Vec<Instance>> {
     let Instance { program, meter, .. } = unread;
@@ -121,7 +164,7 @@ fn read_plain(
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {
-            Some(CaseReader::new(&mut cursor, instance(1), unchecked).case_count(allowed.as_ref(), *span)?)
+            Some(CaseReader::new(cursor, instance(1), unchecked).case_count(allowed.as_ref(), *span)?)
         }
         Some(_) => None,
     };
@@ -133,14 +176,14 @@ fn read_plain(
     loop {
         let has_case = match count {
             Some(count) => instances.len() < count,
-            None => has_another_case(&mut cursor, block)?,
+            None => has_another_case(cursor, block)?,
         };
         if !has_case {
             break;
         }
         let start = cursor.position();
         let case = instances.len() + 1;
-        let read = CaseReader::new(&mut cursor, instance(case), unchecked).case(block);
+        let read = CaseReader::new(cursor, instance(case), unchecked).case(block);
         let mut read = read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?;
         doubted += usize::from(!read.doubts.is_empty());
         if doubted > DOUBTED_CASES {
@@ -156,7 +199,8 @@ fn read_plain(
         meter.poll(None)?;
     }
     let unread_list = cursor.at_list().filter(|_| cursor.is_stripped() && !cursor.has_symbols());
-    if let Some(extra) = cursor.left_over() {
+    let extra = if closes_with_line(&block.lines) { cursor.filled_line() } else { cursor.left_over() };
+    if let Some(extra) = extra {
         return Err(too_much(extra, cursor.between(0, extra.span.start as usize).text, block));
     }
     if let Some((list, last)) = unread_list.zip(instances.last_mut()) {
@@ -170,19 +214,32 @@ fn read_plain(
 /// Takes the closing words, if they are next.
 fn has_another_case(cursor: &mut InputCursor<'_>, block: &InputBlock) -> Result<bool> {
     let Some((Cases::UntilWords(closing), span)) = &block.cases else { return Ok(has_more(cursor, &block.lines)) };
-    if cursor.is_finished() {
+    let first_line = leading_line(&block.lines);
+    let is_finished = if first_line.is_some() { !has_more(cursor, &block.lines) } else { cursor.is_finished() };
+    if is_finished {
         let problem =
             Problem::at(Code::Input, cursor.end_span(), format!("the input ends without its closing `{closing}`"));
         return Err(problem.label(*span, "expected by this").help(format!("end the input with a line `{closing}`")));
     }
     let mut ahead = cursor.clone();
-    for word in (Fragment { text: closing, span: *span }).words() {
-        if ahead.word(|_| false).is_none_or(|found| found.text != word.text) {
-            return Ok(true);
+    let closing = Fragment { text: closing, span: *span };
+    // Where a case begins with a line, one that only begins with the closing words is a case.
+    let is_closed = match first_line {
+        Some(InputKind::Line { .. }) => {
+            ahead.filled_line().is_some_and(|line| line.text.split_whitespace().eq(closing.text.split_whitespace()))
         }
+        Some(_) => {
+            ahead.skip_closers();
+            ahead
+                .filled_line()
+                .is_some_and(|line| line.words().map(|word| word.text).eq(closing.words().map(|word| word.text)))
+        }
+        None => closing.words().all(|word| ahead.word(|_| false).is_some_and(|found| found.text == word.text)),
+    };
+    if is_closed {
+        *cursor = ahead;
     }
-    *cursor = ahead;
-    Ok(false)
+    Ok(!is_closed)
 }
 
 fn too_many_cases(block: &InputBlock) -> Problem {
@@ -195,7 +252,7 @@ fn too_much(extra: Fragment<'_>, before: &str, block: &InputBlock) -> Problem {
     let last: Span = last_item.map_or(block.span, |item| item.span);
     let is_open = last_item.is_some_and(|item| match &item.kind {
         InputKind::Grid { size: Some(size), .. } => size.0.ty != Type::Int || size.1.ty != Type::Int,
-        kind => matches!(kind, InputKind::Grid { .. } | InputKind::Repeat { count: None, .. }),
+        kind => matches!(kind, InputKind::Grid { .. } | InputKind::Repeat { extent: Extent::Open, .. }),
     });
     let help = match block.cases {
         None if is_open && before.rsplit('\n').nth(1).is_some_and(is_blank) => {
@@ -210,20 +267,4 @@ fn too_much(extra: Fragment<'_>, before: &str, block: &InputBlock) -> Problem {
     let problem =
         Problem::at(Code::Input, extra.span, "the input goes on after everything has been read").saying("left over");
     extra.odd_character().unwrap_or_else(|| problem.label(last, "the last item").help(help))
-}
-
-/// Blanks the ignored lines, keeping every offset.
-fn without_ignored_lines<'a>(text: &'a str, prefixes: &[String]) -> Cow<'a, str> {
-    if prefixes.is_empty() {
-        return text.into();
-    }
-    let kept = |line: &'a str| -> Cow<'a, str> {
-        // Tabs, since a space may be a tile.
-        if prefixes.iter().any(|prefix| line.starts_with(prefix)) {
-            "\t".repeat(line.len()).into()
-        } else {
-            line.into()
-        }
-    };
-    text.split('\n').map(kept).collect::<Vec<_>>().join("\n").into()
 }

@@ -3,24 +3,53 @@
 use super::cursor::InputCursor;
 use crate::diagnostic::{Code, Problem, count};
 use crate::language::board::{Fragment, is_separator};
+use crate::language::check::input_block::Extent;
 use crate::language::check::program::{InputItem, InputKind};
 
 /// The items that read something.
 pub(super) fn reading_items(lines: &[Vec<InputItem>]) -> impl Iterator<Item = &InputKind> {
-    lines.iter().flatten().map(|item| &item.kind).filter(|kind| !matches!(kind, InputKind::Require(_)))
+    lines.iter().flatten().map(|item| &item.kind).filter(|kind| !kind.reads_nothing())
+}
+
+/// The `line` or `repeat line` with which reading these items begins.
+pub(super) fn leading_line(lines: &[Vec<InputItem>]) -> Option<&InputKind> {
+    match reading_items(lines).next()? {
+        first if first.ends_with_line() => Some(first),
+        InputKind::Repeat { lines, .. } => leading_line(lines),
+        _ => None,
+    }
+}
+
+pub(super) fn begins_with_line(lines: &[Vec<InputItem>]) -> bool {
+    leading_line(lines).is_some_and(InputKind::is_line)
+}
+
+/// Whether the last thing that these items read is a `NAME: line`.
+pub(super) fn closes_with_line(lines: &[Vec<InputItem>]) -> bool {
+    match reading_items(lines).last() {
+        Some(InputKind::Repeat { lines, .. }) => closes_with_line(lines),
+        last => last.is_some_and(InputKind::is_line),
+    }
 }
 
 /// Whether the first item takes a whole list, if one is next.
 pub(super) fn begins_with_list(lines: &[Vec<InputItem>]) -> bool {
     match reading_items(lines).next() {
-        Some(InputKind::Repeat { count: Some(_), lines, .. }) => begins_with_list(lines),
-        first => matches!(first, Some(InputKind::Repeat { .. } | InputKind::Grid { .. })),
+        Some(InputKind::Repeat { extent: Extent::Counted(_), lines, .. }) => begins_with_list(lines),
+        first => matches!(first, Some(InputKind::Repeat { extent: Extent::Open, .. } | InputKind::Grid { .. })),
     }
 }
 
 /// Whether another round or case of these items is next. An empty list is one, if it can be read.
 pub(super) fn has_more(cursor: &InputCursor<'_>, lines: &[Vec<InputItem>]) -> bool {
-    let takes_empty_list = matches!(reading_items(lines).next(), Some(InputKind::Repeat { count: None, .. }));
+    if let Some(first) = leading_line(lines) {
+        let mut ahead = cursor.clone();
+        if !first.is_line() {
+            ahead.skip_closers();
+        }
+        return ahead.has_filled_line();
+    }
+    let takes_empty_list = matches!(reading_items(lines).next(), Some(InputKind::Repeat { extent: Extent::Open, .. }));
     (takes_empty_list && cursor.at_list().is_some()) || !cursor.is_finished()
 }
 
@@ -31,7 +60,8 @@ pub(super) fn depth_of_first(lines: &[Vec<InputItem>]) -> usize {
 
 fn depth_of(item: &InputKind) -> usize {
     match item {
-        InputKind::Int { .. } | InputKind::Word { .. } | InputKind::Text { .. } | InputKind::Require(_) => 0,
+        InputKind::Int { .. } | InputKind::Word { .. } | InputKind::Text { .. } | InputKind::Require { .. } => 0,
+        InputKind::Line { .. } => 0,
         InputKind::Cell { .. } => 1,
         InputKind::Grid { .. } => 2,
         InputKind::Repeat { lines, .. } => {
@@ -79,8 +109,8 @@ pub(super) enum InputToken<'a> {
 fn round_width(lines: &[Vec<InputItem>]) -> Option<usize> {
     let width = |item: &InputKind| match item {
         InputKind::Cell { .. } => Some(2),
-        InputKind::Grid { .. } | InputKind::Repeat { .. } => None,
-        InputKind::Int { .. } | InputKind::Word { .. } | InputKind::Text { .. } | InputKind::Require(_) => Some(1),
+        InputKind::Line { .. } | InputKind::Grid { .. } | InputKind::Repeat { .. } => None,
+        InputKind::Int { .. } | InputKind::Word { .. } | InputKind::Text { .. } | InputKind::Require { .. } => Some(1),
     };
     reading_items(lines).map(width).sum()
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::block::{Hints, Outline, top_level_requires};
 use super::style::SizeClass;
 use super::write::Format;
-use crate::diagnostic::{Code, FileId, Problem, Result, Span};
+use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
 use crate::engine::{Settings, Spec};
 use crate::language::board::IntervalSet;
-use crate::language::check::program::Cases;
+use crate::language::check::input_block::find_item;
+use crate::language::check::program::{Cases, InputKind};
 use crate::language::check::{Expr, Type};
 use crate::meter::{Limits, Meter, Observer};
 use crate::platform::Stopwatch;
@@ -52,6 +53,11 @@ impl<'a> Generator<'a> {
         if let Some(wanted) = wanted {
             expect_type(wanted, &Type::Bool, "--where", "shortest() >= 10")?;
         }
+        if let Some(line) = find_item(&block.lines, InputKind::is_line).filter(|_| format == Format::Json) {
+            let problem = Problem::at(Code::Usage, line.span, "`--format json` cannot write a `line`");
+            let help = "leave out `--format json`, or read a `text`, which may hold spaces when it is in quotes";
+            return Err(problem.saying("this would read the quotes too").help(help));
+        }
         let mut outline = Outline::new(&spec.program, block, settings.unchecked);
         for (name, value) in fixes {
             outline.fix(name, value)?;
@@ -78,6 +84,41 @@ impl<'a> Generator<'a> {
             Some(Arc::new(move |_| if is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }));
         let meter = Meter::start(Limits { progress: canceller.clone(), ..self.settings.limits.clone() });
         Self { meter, canceller, ..self }
+    }
+
+    /// The `line` items that `--fix` leaves open.
+    fn free_lines(&self) -> impl Iterator<Item = (usize, Span)> {
+        let items = self.outline.items.iter().enumerate();
+        items
+            .filter(|(_, own)| own.source.kind.is_line() && own.fix.is_none())
+            .map(|(item, own)| (item, own.source.span))
+    }
+
+    /// Where the inputs may not be like those of the problem, although the spec accepts them.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let mut warnings = Vec::new();
+        for (item, span) in self.free_lines() {
+            let name = self.outline.name_of(item).unwrap_or_default();
+            let content = match self.hints.example_lines.get(&item) {
+                Some(lines) => format!("is copied from the examples, which show {}", count(lines.len(), "line")),
+                None => "gets random words of small letters".to_owned(),
+            };
+            let message = format!("a `line` has no format to draw from, so `{name}` {content}");
+            let help =
+                format!("read its parts as ints, words and `repeat line`, or give it with `--fix '{name}=TEXT'`");
+            warnings.push(Problem::at(Code::SuspectInput, span, message).help(help));
+        }
+        warnings
+    }
+
+    /// Adds the likely cause to a failure to find an input.
+    pub(super) fn blaming_lines(&self, failure: Problem) -> Problem {
+        match self.free_lines().next() {
+            Some((_, span)) if !failure.code.is_limit() => failure.label(span, "this has no format to draw from").note(
+                "lines that the spec can take apart cannot be made up: read their parts as items of the `input` block",
+            ),
+            _ => failure,
+        }
     }
 
     /// How many cases an input may hold.

@@ -35,7 +35,7 @@ impl Generator<'_> {
                 outcome = self.try_input([number, variant, u64::MAX - retry], size, deadline);
             }
         }
-        outcome
+        outcome.map_err(|failure| self.blaming_lines(failure))
     }
 
     fn maker(&self, path: [u64; 3], size: SizeClass, deadline: Option<Deadline>) -> CaseMaker<'_> {
@@ -124,7 +124,7 @@ impl Generator<'_> {
             Ok((_, score)) => (1, Some(score.clone())),
             Err(_) => (0, None),
         });
-        best.expect("there is at least one worker")
+        best.expect("there is at least one worker").map_err(|failure| self.blaming_lines(failure))
     }
 }
 

@@ -5,6 +5,7 @@ use super::draft::{Datum, Draft};
 use super::grid::DraftGrid;
 use crate::diagnostic::Span;
 use crate::language::board::{Fragment, Frame, Side};
+use crate::language::check::input_block::Extent;
 use crate::language::check::program::{Cases, InputKind};
 use crate::language::check::{Expr, Type};
 use crate::platform::with_stack;
@@ -109,9 +110,20 @@ impl<'w> CaseWriter<'w, '_> {
     /// Adds to the `words` of the line, or ends it and writes lines of its own.
     fn item(&mut self, item: usize, words: &mut Vec<String>) {
         let own = &self.outline.items[item];
-        let takes_lines = self.format == Format::Judge || self.holds_fences(item);
+        let takes_lines = self.format == Format::Judge || self.needs_lines(item);
         match &own.source.kind {
-            InputKind::Require(_) => {}
+            InputKind::Require { .. } => {}
+            InputKind::Line { .. } => {
+                self.add_words(item, words);
+                self.end_line(words);
+            }
+            InputKind::Repeat { extent, .. } if extent.is_line() => {
+                if matches!(extent, Extent::Line) {
+                    self.end_line(words);
+                }
+                self.add_words(item, words);
+                self.end_line(words);
+            }
             InputKind::Int { .. } | InputKind::Word { .. } | InputKind::Text { .. } | InputKind::Cell { .. } => {
                 if let Some(word) = self.value(item) {
                     words.push(word);
@@ -121,13 +133,13 @@ impl<'w> CaseWriter<'w, '_> {
                 self.end_line(words);
                 self.rows(item, *fenced, size.as_deref());
             }
-            InputKind::Repeat { count, .. } if takes_lines => {
+            InputKind::Repeat { extent, .. } if takes_lines => {
                 self.end_line(words);
                 let Datum::Rounds(rounds, _) = self.take(item) else { return };
                 for _ in 0..*rounds {
                     with_stack(|| self.lines(&own.lines));
                 }
-                self.output.is_open |= count.is_none();
+                self.output.is_open |= matches!(extent, Extent::Open);
             }
             InputKind::Grid { .. } | InputKind::Repeat { .. } => {
                 self.end_line(words);
@@ -147,25 +159,44 @@ impl<'w> CaseWriter<'w, '_> {
         self.output.is_open = fenced || !is_sized;
     }
 
-    fn holds_fences(&self, item: usize) -> bool {
+    /// Whether it cannot be read back from one line of JSON.
+    fn needs_lines(&self, item: usize) -> bool {
         let own = &self.outline.items[item];
         matches!(own.source.kind, InputKind::Grid { fenced: true, .. })
-            || own.lines.iter().flatten().any(|inner| self.holds_fences(*inner))
+            || own.source.kind.ends_with_line()
+            || own.lines.iter().flatten().any(|inner| self.needs_lines(*inner))
+    }
+
+    /// Adds all of an item to the `words` of one line.
+    fn add_words(&mut self, item: usize, words: &mut Vec<String>) {
+        let own = &self.outline.items[item];
+        if self.format == Format::Json || !matches!(own.source.kind, InputKind::Repeat { .. }) {
+            return words.extend(self.value(item));
+        }
+        let Datum::Rounds(rounds, _) = self.take(item) else { return };
+        for _ in 0..*rounds {
+            for inner in own.lines.iter().flatten() {
+                with_stack(|| self.add_words(*inner, words));
+            }
+        }
     }
 
     /// An item that fits on a line.
     fn value(&mut self, item: usize) -> Option<String> {
         let own = &self.outline.items[item];
         let is_json = self.format == Format::Json;
-        let word =
-            |word: &str| if is_json || word.contains(char::is_whitespace) { quoted(word) } else { word.to_owned() };
+        let is_line = own.source.kind.is_line();
+        let needs_quotes = |word: &str| is_json || (!is_line && word.contains(char::is_whitespace));
+        let word = |word: &str| if needs_quotes(word) { quoted(word) } else { word.to_owned() };
         Some(match self.take(item) {
             Datum::Blank => return None,
             Datum::Int(int) => int.to_string(),
             Datum::Word(_, text) => word(text),
             Datum::Cell(cell) if is_json => format!("[{}, {}]", cell.row, cell.col),
             Datum::Cell(cell) => format!("{} {}", cell.row, cell.col),
-            Datum::Grid(text) if matches!(own.source.kind, InputKind::Text { .. }) => word(&characters(&text.tiles)),
+            Datum::Grid(text) if is_line || matches!(own.source.kind, InputKind::Text { .. }) => {
+                word(&characters(&text.tiles))
+            }
             Datum::Grid(grid) => listed_rows(grid),
             Datum::Rounds(rounds, _) => list((0..*rounds).map(|_| with_stack(|| self.round(&own.lines)))),
         })

@@ -1,6 +1,7 @@
 //! The code fences of Markdown.
 
 use super::Vocabulary;
+use crate::language::board::Fragment;
 
 pub(super) fn is_code_fence(line: &str) -> bool {
     let line = line.trim();
@@ -29,4 +30,12 @@ pub(in crate::language::input) fn without_code_fences(text: &str, vocabulary: &V
         }
     }
     (fences % 2 == 0).then_some(kept)
+}
+
+/// The first and the last line, if they are the only fences.
+pub(in crate::language::input) fn enclosing_fences(text: Fragment<'_>) -> Option<[Fragment<'_>; 2]> {
+    let is_fence = |line: &str| line.contains('`') && is_code_fence(line);
+    let (first, rest) = text.text.trim().split_once('\n')?;
+    let (inside, last) = rest.rsplit_once('\n')?;
+    (is_fence(first) && is_fence(last) && !inside.lines().any(is_fence)).then(|| [text.slice(first), text.slice(last)])
 }

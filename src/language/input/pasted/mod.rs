@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use lead::{Lead, comment_length, is_wordy};
 use literal::Traits;
-pub(super) use markdown::without_code_fences;
+pub(super) use markdown::{enclosing_fences, without_code_fences};
 pub(super) use vocabulary::Vocabulary;
 
 /// Stands for the quotes of a string whose escapes have been resolved, and which may so hold any other quote.

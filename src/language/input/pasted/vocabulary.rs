@@ -34,7 +34,7 @@ impl Vocabulary {
 
     fn add_items(&mut self, instance: &Instance, lines: &[Vec<InputItem>]) {
         let mut follows_word = false;
-        for item in lines.iter().flatten().filter(|item| !matches!(item.kind, InputKind::Require(_))) {
+        for item in lines.iter().flatten().filter(|item| !item.kind.reads_nothing()) {
             self.has_leading_word |= follows_word;
             follows_word = matches!(item.kind, InputKind::Text { characters: None, .. });
             self.takes_any_word |= follows_word;
@@ -50,7 +50,8 @@ impl Vocabulary {
                         self.add_characters(instance, named);
                     }
                 }
-                InputKind::Grid { .. } | InputKind::Int { .. } | InputKind::Cell { .. } | InputKind::Require(_) => {}
+                InputKind::Grid { .. } | InputKind::Int { .. } | InputKind::Cell { .. } => {}
+                InputKind::Line { .. } | InputKind::Require { .. } => {}
             }
         }
     }

@@ -26,7 +26,7 @@ impl Outline<'_> {
         }
     }
 
-    fn name_of(&self, item: usize) -> Option<&str> {
+    pub fn name_of(&self, item: usize) -> Option<&str> {
         input_of(&self.items[item].source.kind).map(|input| self.program.inputs[input].0.text.as_str())
     }
 
@@ -54,6 +54,14 @@ impl Outline<'_> {
                 }
                 Fix::Text(text.to_owned())
             }
+            InputKind::Line { .. } => {
+                if argument.value.is_empty() || argument.value.contains(['\n', '\r']) {
+                    return Err(argument
+                        .wrong("is not one line")
+                        .help("a `line` is never blank, and holds no line end"));
+                }
+                Fix::Text(argument.value.to_owned())
+            }
             InputKind::Cell { .. } => {
                 let ints: Vec<_> = Fragment { text, span: source.span }.words().map(|word| word.text.parse()).collect();
                 let [Ok(row), Ok(col)] = ints[..] else {
@@ -62,7 +70,7 @@ impl Outline<'_> {
                 Fix::Cell(Point::new(row, col))
             }
             // Of these, only a grid has a name.
-            InputKind::Grid { .. } | InputKind::Repeat { .. } | InputKind::Require(_) => {
+            InputKind::Grid { .. } | InputKind::Repeat { .. } | InputKind::Require { .. } => {
                 return Err(argument.wrong("names a grid").help("fix the ints that give its size"));
             }
         };

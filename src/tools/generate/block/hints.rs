@@ -1,10 +1,14 @@
 //! What the rest of a spec says about the tiles of its board.
 
+use std::collections::HashMap;
+
 use super::outline::Outline;
 use crate::diagnostic::Span;
 use crate::language::board::IntervalSet;
 use crate::language::check::{Expr, ExprKind, Op, Type};
+use crate::language::eval::Instance;
 use crate::language::input::read_cases;
+use crate::language::value::Value;
 use crate::meter::{Limits, Meter};
 
 #[derive(Default)]
@@ -19,6 +23,8 @@ pub(crate) struct Hints {
     /// The sets of tiles of which `piece` or `cell(…)` needs exactly one.
     pub unique: Vec<(IntervalSet, Span)>,
     pub start_tiles: Vec<StartTiles>,
+    /// For each `line` item, the lines that it reads in the examples, shortest first.
+    pub example_lines: HashMap<usize, Vec<String>>,
 }
 
 /// Tiles on which pieces start, other than a lone piece of one cell.
@@ -33,11 +39,41 @@ impl Hints {
     pub fn new(outline: &Outline<'_>) -> Self {
         let walls = outline.program.walls.iter().filter_map(|wall| tiles_of(outline, wall));
         let walls = walls.fold(IntervalSet::default(), |all, more| all.union(&more));
-        let mut hints = Self { mentioned: walls.clone(), walls, shown: shown_by_examples(outline), ..Self::default() };
+        let mut hints = Self { mentioned: walls.clone(), walls, ..Self::default() };
+        hints.note_examples(outline);
         hints.note_pieces(outline);
         hints.note_goal(outline);
         walk_code(outline, &mut |expr| hints.note_expr(outline, expr));
         hints
+    }
+
+    fn note_examples(&mut self, outline: &Outline<'_>) {
+        let meter = Meter::start(Limits::default());
+        for input in outline.program.examples.iter().filter_map(|example| example.input.as_ref()) {
+            for instance in read_cases(outline.program, &input.text, &meter, true).unwrap_or_default() {
+                if let Ok(board) = instance.board() {
+                    self.shown = self.shown.union(&board.tiles.distinct());
+                }
+                self.note_lines(outline, &instance);
+            }
+        }
+        for lines in self.example_lines.values_mut() {
+            lines.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            lines.dedup();
+        }
+    }
+
+    fn note_lines(&mut self, outline: &Outline<'_>, instance: &Instance) {
+        for (source, value) in outline.sources.iter().zip(&instance.inputs) {
+            let is_line = outline.items[source.item].source.kind.is_line();
+            let mut waiting: Vec<Value> = value.iter().filter(|_| is_line).cloned().collect();
+            while let Some(value) = waiting.pop() {
+                match value {
+                    Value::Text(_) => self.example_lines.entry(source.item).or_default().push(value.to_string()),
+                    list => waiting.extend(list.items()),
+                }
+            }
+        }
     }
 
     fn note_pieces(&mut self, outline: &Outline<'_>) {
@@ -112,12 +148,4 @@ fn walk_code<'a>(outline: &Outline<'a>, visit: &mut impl FnMut(&'a Expr)) {
     for expr in constants.chain(starts).chain(&program.walls).chain(&program.goal) {
         expr.walk(visit);
     }
-}
-
-fn shown_by_examples(outline: &Outline<'_>) -> IntervalSet {
-    let meter = Meter::start(Limits::default());
-    let inputs = outline.program.examples.iter().filter_map(|example| example.input.as_ref());
-    let instances = inputs.filter_map(|input| read_cases(outline.program, &input.text, &meter, true).ok()).flatten();
-    let shown = instances.filter_map(|instance| Some(instance.board().ok()?.tiles.distinct()));
-    shown.fold(IntervalSet::default(), |all, more| all.union(&more))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::language::board::{IntervalSet, Point};
+use crate::language::check::input_block::Extent;
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, ExprKind, Op, Program, Reads, StatementKind};
 use crate::language::eval::{Evaluator, Instance};
@@ -92,7 +93,17 @@ impl<'a> Outline<'a> {
     }
 
     fn add_lines(&mut self, lines: &'a [Vec<InputItem>]) -> Lines {
-        lines.iter().map(|line| line.iter().map(|source| self.add(source)).collect()).collect()
+        let mut added: Lines = Vec::new();
+        for line in lines {
+            let items: Vec<usize> = line.iter().map(|source| self.add(source)).collect();
+            // What reads nothing, or goes on with the line before, starts no line of the input.
+            let first = line.iter().map(|item| &item.kind).find(|kind| !kind.reads_nothing());
+            match (first, added.last_mut()) {
+                (None | Some(InputKind::Repeat { extent: Extent::SameLine, .. }), Some(last)) => last.extend(items),
+                _ => added.push(items),
+            }
+        }
+        added
     }
 
     fn add(&mut self, source: &'a InputItem) -> usize {
@@ -132,7 +143,8 @@ impl<'a> Outline<'a> {
         let mut sides = self.board_sides().map(Vec::from).unwrap_or_default();
         for item in &self.items {
             match &item.source.kind {
-                InputKind::Repeat { count: Some(length), .. } | InputKind::Text { length: Some(length), .. } => {
+                InputKind::Repeat { extent: Extent::Counted(length), .. }
+                | InputKind::Text { length: Some(length), .. } => {
                     lengths.push(length);
                 }
                 InputKind::Grid { size: Some(size), .. } => sides.extend([&size.0, &size.1]),
@@ -156,7 +168,7 @@ impl<'a> Outline<'a> {
     fn find_required(&mut self) {
         let mut conditions: Vec<&'a Expr> = top_level_requires(self.program).collect();
         for item in &self.items {
-            if let InputKind::Require(condition) = &item.source.kind {
+            if let InputKind::Require { condition, .. } = &item.source.kind {
                 conditions.push(condition);
             }
         }
@@ -220,8 +232,9 @@ pub(crate) fn input_of(kind: &InputKind) -> Option<usize> {
         InputKind::Int { input, .. }
         | InputKind::Word { input, .. }
         | InputKind::Text { input, .. }
+        | InputKind::Line { input }
         | InputKind::Cell { input, .. } => Some(*input),
         InputKind::Grid { input, .. } => *input,
-        InputKind::Repeat { .. } | InputKind::Require(_) => None,
+        InputKind::Repeat { .. } | InputKind::Require { .. } => None,
     }
 }

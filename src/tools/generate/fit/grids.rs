@@ -119,7 +119,7 @@ impl Fitter<'_> {
         };
         grid.links[1] = self.link(length);
         grid.settle(self.random);
-        let text = Value::Text(grid.tiles.iter().filter_map(|tile| char::from_u32(*tile as u32)).collect());
+        let text = grid.to_text();
         Ok(Some((Datum::Grid(grid.into()), text)))
     }
 

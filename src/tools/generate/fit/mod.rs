@@ -3,6 +3,7 @@
 
 mod distance;
 mod fitter;
+mod free_text;
 mod grids;
 mod scalars;
 mod suggest;

@@ -1,17 +1,20 @@
 //! Goes through the `input` block, item by item.
 
 use super::distance::distance;
-use super::fitter::{Fitted, Fitter};
+use super::fitter::{Fitted, Fitter, USUAL_SIZES};
 use super::suggest::suggest_repairs;
 use super::violation::FAILED_REQUIRE;
 use crate::diagnostic::{Code, Problem, Result};
+use crate::language::board::IntervalSet;
 use crate::language::check::Expr;
+use crate::language::check::input_block::Extent;
 use crate::language::check::program::InputKind;
 use crate::language::eval::Evaluator;
 use crate::language::value::Value;
 use crate::platform::with_stack;
 use crate::tools::generate::block::{DatumId, Lines, input_of};
 use crate::tools::generate::draft::{Datum, Draft};
+use crate::tools::generate::style::IntRole;
 
 impl Fitter<'_> {
     /// The case that is as near to `draft` as the limits allow.
@@ -43,6 +46,7 @@ impl Fitter<'_> {
         let made = match kind {
             InputKind::Int { allowed, .. } => Some(self.int(id, allowed.as_ref(), preferred)?),
             InputKind::Word { allowed, .. } => Some(self.word(item, allowed, preferred)?),
+            InputKind::Line { .. } => Some(self.line(item, preferred)?),
             InputKind::Cell { tiles, .. } => Some(self.cell(id, tiles.as_ref(), preferred)?),
             InputKind::Text { length, characters, .. } => {
                 self.text(item, length.as_ref(), characters.as_ref(), preferred.grid())?
@@ -50,10 +54,10 @@ impl Fitter<'_> {
             InputKind::Grid { fenced, size, tiles, .. } => {
                 self.grid(id, *fenced, size.as_deref(), tiles, preferred.grid())?
             }
-            InputKind::Repeat { count, collected, .. } => {
-                return with_stack(|| self.repeat(id, count.as_ref(), collected, draft));
+            InputKind::Repeat { extent, collected, .. } => {
+                return with_stack(|| self.repeat(id, extent, collected, draft));
             }
-            InputKind::Require(condition) => return self.require(condition),
+            InputKind::Require { condition, .. } => return self.require(condition),
         };
         if let Some((datum, value)) = made {
             self.fitted.draft.columns[item].push(datum);
@@ -64,10 +68,20 @@ impl Fitter<'_> {
         Ok(())
     }
 
-    fn repeat(&mut self, id: DatumId, count: Option<&Expr>, collected: &[(usize, usize)], draft: &Draft) -> Result<()> {
+    fn repeat(&mut self, id: DatumId, extent: &Extent, collected: &[(usize, usize)], draft: &Draft) -> Result<()> {
         let item = &self.outline.items[id.item];
         let preferred = if let Datum::Rounds(rounds, _) = draft.get(id) { Some(*rounds) } else { None };
-        let rounds = self.choose_length(count, preferred)?;
+        let count = extent.count();
+        let rounds = match extent {
+            Extent::SameLine => self.choose(
+                None,
+                IntervalSet::range(0, USUAL_SIZES.1),
+                None,
+                IntRole::Length,
+                preferred.map(|rounds| rounds as i64),
+            )?,
+            Extent::Counted(_) | Extent::Open | Extent::Line => self.choose_length(count, preferred)?,
+        };
         let rounds = usize::try_from(rounds)
             .map_err(|_| Problem::at(Code::Negative, item.source.span, format!("cannot repeat {rounds} times")))?;
         if !self.has_room_for_length(id.item, rounds, count) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::palette::Palette;
 use crate::language::board::{Board, Coordinates, Fences, Frame, Side, TileRules, Tiles};
+use crate::language::value::Value;
 use crate::tools::generate::block::DatumId;
 
 /// The sides of a cell whose fences are its own, so that every fence belongs to one cell.
@@ -108,6 +109,10 @@ impl DraftGrid {
             }
         }
         fences
+    }
+
+    pub fn to_text(&self) -> Value {
+        Value::Text(self.tiles.iter().filter_map(|tile| char::from_u32(*tile as u32)).collect())
     }
 
     /// The board that reading it would give.
