@@ -9,6 +9,7 @@
 //! | module | job |
 //! |---|---|
 //! | `random`, `sets`, `deadline`, `style` | Random numbers, and how large a case is to be. |
+//! | `deal` | Values that differ. |
 //! | `block` | What the spec and `--fix` say about the input. |
 //! | `grid`, `draft` | The values of a case. |
 //! | `fit` | Bends a draft to the block, and says what it still violates. |
@@ -20,6 +21,7 @@
 mod block;
 mod case;
 mod deadline;
+mod deal;
 mod draft;
 mod fit;
 mod generator;

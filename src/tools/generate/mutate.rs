@@ -20,6 +20,8 @@ impl Draft {
             && outline.fixed_sides.iter().all(|side| side.as_ref().is_some_and(|side| side.len() == 1));
         if resize && !is_fixed && matches!(self.get(id), Datum::Grid(_)) && random.random_ratio(1, 24) {
             self.mutate_sides(id, random);
+        } else if outline.items[id.item].is_distinct && self.columns[id.item].len() > 1 && random.random() {
+            self.swap_values(id.item, random);
         } else {
             self.mutate_value(id, 1, random);
         }
@@ -54,6 +56,9 @@ impl Draft {
         match violation.suspects.choose(random).filter(|_| at_random || violation.repairs.is_empty()) {
             Some(Suspect::Value(id)) => self.mutate_value(*id, stride, random),
             Some(Suspect::Sides(id)) => self.mutate_sides(*id, random),
+            Some(Suspect::Column(item)) if outline.items[*item].is_distinct && random.random() => {
+                self.swap_values(*item, random);
+            }
             Some(Suspect::Column(item)) => self.mutate_column(*item, stride, random),
             None => {
                 for repair in &violation.repairs {
@@ -75,6 +80,15 @@ impl Draft {
                 }
             }
             (Repair::Side(..) | Repair::Paint(..), None) => {}
+        }
+    }
+
+    /// In a permutation, no value can change alone.
+    fn swap_values(&mut self, item: usize, random: &mut Random) {
+        let column = &mut self.columns[item];
+        if column.len() > 1 {
+            let [a, b] = [(); 2].map(|()| random.random_range(0..column.len()));
+            column.swap(a, b);
         }
     }
 

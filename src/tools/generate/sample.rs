@@ -86,6 +86,8 @@ pub(crate) struct Complexity {
     marks: usize,
     /// How large the numbers are.
     magnitude: u128,
+    /// How far values that must differ are from ascending, since all permutations have the same magnitude.
+    disorder: u128,
 }
 
 impl Complexity {
@@ -96,6 +98,9 @@ impl Complexity {
             sum.area += draft.bulk() as u64;
             for (id, datum) in draft.data() {
                 sum.add(datum, outline.items[id.item].role);
+            }
+            for (item, column) in outline.items.iter().zip(&draft.columns) {
+                sum.disorder += disorder(column, item.is_distinct);
             }
         }
         sum
@@ -121,4 +126,20 @@ impl Complexity {
             Datum::Blank | Datum::Rounds(..) => {}
         }
     }
+}
+
+/// The earlier a value stands, the more it weighs.
+fn disorder(column: &[Datum], is_distinct: bool) -> u128 {
+    let mut values: Vec<u64> = Vec::new();
+    for datum in column {
+        match datum {
+            Datum::Grid(grid) if is_distinct || !grid.palette.singles.is_empty() => {
+                values.extend(grid.tiles.iter().map(|tile| tile.unsigned_abs()));
+            }
+            Datum::Int(int) if is_distinct => values.push(int.unsigned_abs()),
+            Datum::Word(position, _) if is_distinct => values.push(*position as u64),
+            _ => {}
+        }
+    }
+    values.iter().rev().zip(1..).map(|(value, weight)| u128::from(*value) * weight).sum()
 }

@@ -33,6 +33,8 @@ pub(crate) enum IntRole {
     Coordinate,
     /// Any other start or end.
     Position,
+    /// One of many that must differ, so that no value is favoured.
+    Distinct,
     /// A budget, a bound, or anything else.
     Amount,
 }
@@ -110,13 +112,14 @@ impl Style {
             IntRole::Side => self.side.saturating_sub(least).max(self.side / 3),
             IntRole::Length => self.side.saturating_mul(2).saturating_sub(least).max(self.side / 2),
             IntRole::Coordinate => self.side - 1,
-            IntRole::Position => self.reach.max(self.side),
+            IntRole::Position | IntRole::Distinct => self.reach.max(self.side),
             IntRole::Amount => self.reach,
         };
         let window = allowed.near_zero(reach);
         let (low, high) = (window.least().unwrap_or(least), window.greatest().unwrap_or(least));
         match (role, random.random_range(0..16)) {
             (IntRole::Side | IntRole::Length | IntRole::Amount, _) if self.largest => high,
+            (IntRole::Distinct, _) => window.pick(random),
             (_, 0) => low,
             (_, 1) | (IntRole::Side, 2..=4) => high,
             (IntRole::Side, 5..=13) => window.pick(random).max(window.pick(random)),

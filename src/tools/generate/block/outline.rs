@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::distinct::DistinctRule;
 use crate::language::board::{IntervalSet, Point};
 use crate::language::check::input_block::Extent;
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
@@ -29,6 +30,7 @@ pub(crate) struct Outline<'a> {
     pub unchecked: bool,
     /// One for each of `Program::inputs`.
     pub sources: Vec<InputSource>,
+    pub distinct: Vec<DistinctRule<'a>>,
     /// An instance that has read nothing.
     unread: Instance,
 }
@@ -37,9 +39,13 @@ pub(crate) struct OutlineItem<'a> {
     pub source: &'a InputItem,
     /// The block of a `repeat`.
     pub lines: Lines,
+    /// The item after it and its block.
+    pub end: usize,
     pub role: IntRole,
     /// Whether a `require` reads it.
     pub required: bool,
+    /// Whether a `require` may ask for its values, or its tiles, to differ.
+    pub is_distinct: bool,
     pub fix: Option<Fix>,
 }
 
@@ -84,6 +90,7 @@ impl<'a> Outline<'a> {
             fixed_cases: None,
             unchecked,
             sources: vec![InputSource::default(); program.inputs.len()],
+            distinct: Vec::new(),
             unread: Instance::new(program.clone(), 1, Meter::start(Limits::default())),
         };
         outline.lines = outline.add_lines(&block.lines);
@@ -108,10 +115,19 @@ impl<'a> Outline<'a> {
 
     fn add(&mut self, source: &'a InputItem) -> usize {
         let item = self.items.len();
-        self.items.push(OutlineItem { source, lines: Vec::new(), role: IntRole::Amount, required: false, fix: None });
+        self.items.push(OutlineItem {
+            source,
+            lines: Vec::new(),
+            end: item + 1,
+            role: IntRole::Amount,
+            required: false,
+            is_distinct: false,
+            fix: None,
+        });
         match &source.kind {
             InputKind::Repeat { lines, collected, .. } => {
                 self.items[item].lines = with_stack(|| self.add_lines(lines));
+                self.items[item].end = self.items.len();
                 for &(inner, list) in collected {
                     self.sources[list] = InputSource { item: self.sources[inner].item, is_list: true };
                 }
@@ -176,11 +192,25 @@ impl<'a> Outline<'a> {
             for item in self.items_read_by(condition) {
                 self.items[item].required = true;
             }
+            self.find_distinct(condition);
         }
     }
 
     pub fn items_read_by(&self, expr: &Expr) -> Vec<usize> {
         self.reads(expr).inputs.iter().map(|input| self.sources[*input].item).collect()
+    }
+
+    /// Whether `item` is `outer`, or in its block.
+    pub fn is_within(&self, item: usize, outer: usize) -> bool {
+        (outer..self.items[outer].end).contains(&item)
+    }
+
+    /// For an input that is a list, the `repeat` that makes it and the input of its rounds.
+    pub fn collector_of(&self, list: usize) -> Option<(usize, usize)> {
+        self.items.iter().enumerate().find_map(|(item, own)| {
+            let InputKind::Repeat { collected, .. } = &own.source.kind else { return None };
+            collected.iter().find(|(_, outer)| *outer == list).map(|(inner, _)| (item, *inner))
+        })
     }
 
     pub fn board_id(&self) -> Option<DatumId> {

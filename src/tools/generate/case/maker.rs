@@ -96,7 +96,7 @@ impl<'a> CaseMaker<'a> {
         let Generator { outline, hints, meter, .. } = self.generator;
         let instance = Instance::new(outline.program.clone(), self.case, meter.clone());
         meter.poll(None)?;
-        let fitted = Fitter::new(outline, hints, &self.style, &mut self.random, instance).fit(draft);
+        let fitted = Fitter::new(outline, hints, self.style, &mut self.random, instance).fit(draft);
         self.fitting_effort += EFFORT_OF_A_CASE + fitted.as_ref().map_or(0, |fitted| fitted.draft.bulk() as u64 / 8);
         fitted
     }

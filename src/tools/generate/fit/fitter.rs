@@ -1,6 +1,9 @@
 //! The case so far, and what every kind of item needs to add to it.
 
+use std::collections::VecDeque;
+
 use super::distance::MISSING;
+use super::distinct_rounds::Watch;
 use super::violation::{Suspect, Violation};
 use crate::diagnostic::{Result, Span};
 use crate::language::board::IntervalSet;
@@ -8,7 +11,7 @@ use crate::language::check::Expr;
 use crate::language::eval::{Evaluator, Instance};
 use crate::language::value::Value;
 use crate::tools::generate::block::{DatumId, Hints, Outline};
-use crate::tools::generate::draft::Draft;
+use crate::tools::generate::draft::{Datum, Draft};
 use crate::tools::generate::random::Random;
 use crate::tools::generate::sets::Choose;
 use crate::tools::generate::style::{IntRole, Style};
@@ -39,12 +42,16 @@ impl Fitted {
 pub(crate) struct Fitter<'a> {
     pub(super) outline: &'a Outline<'a>,
     pub(super) hints: &'a Hints,
-    pub(super) style: &'a Style,
+    pub(super) style: Style,
     pub(super) random: &'a mut Random,
     pub(super) fitted: Fitted,
     /// Cells that are checked at the end, since the board may come after them, and the tiles that each must show.
     pub(super) unchecked_cells: Vec<(DatumId, Option<IntervalSet>)>,
-    bulk: usize,
+    /// For each item, the values that it is to take next, if they were dealt.
+    pub(super) dealt: Vec<VecDeque<Datum>>,
+    /// For each of `Outline::distinct`.
+    pub(super) watches: Vec<Option<Watch>>,
+    pub(super) bulk: usize,
     sides_drawn: usize,
 }
 
@@ -53,13 +60,26 @@ impl<'a> Fitter<'a> {
     pub fn new(
         outline: &'a Outline<'a>,
         hints: &'a Hints,
-        style: &'a Style,
+        style: Style,
         random: &'a mut Random,
         instance: Instance,
     ) -> Self {
         let draft = Draft { columns: vec![Vec::new(); outline.items.len()] };
         let fitted = Fitted { draft, instance, violations: Vec::new(), complete: true };
-        Self { outline, hints, style, random, fitted, unchecked_cells: Vec::new(), bulk: 0, sides_drawn: 0 }
+        let dealt = vec![VecDeque::new(); outline.items.len()];
+        let watches = outline.distinct.iter().map(|_| None).collect();
+        Self {
+            outline,
+            hints,
+            style,
+            random,
+            fitted,
+            unchecked_cells: Vec::new(),
+            dealt,
+            watches,
+            bulk: 0,
+            sides_drawn: 0,
+        }
     }
 
     pub(super) fn value(&self, expr: &Expr) -> Result<Value> {
@@ -98,7 +118,7 @@ impl<'a> Fitter<'a> {
         if fix.is_some() && !self.style.largest {
             return Ok(allowed.pick(self.random));
         }
-        let mut style = *self.style;
+        let mut style = self.style;
         if role == IntRole::Coordinate && limit.is_some_and(|limit| self.outline.constant(limit).is_none()) {
             // Its limit already follows the size of the board.
             style.side = i64::MAX;

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
+use super::distinct_tiles::GridFreedom;
 use super::fitter::{Fitter, MOST_BULK, USUAL_SIZES};
 use super::violation::Suspect;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Frame, IntervalSet};
 use crate::language::check::{Expr, Type, program};
+use crate::language::eval::Instance;
 use crate::language::value::{Map, Value};
-use crate::tools::generate::block::{DatumId, Fix, Hints};
+use crate::tools::generate::block::{DatumId, Fix, Hints, input_of};
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::grid::{DraftGrid, Palette};
+use crate::tools::generate::sets::Choose;
 use crate::tools::generate::style::IntRole;
 
 /// What the block says of a grid's rows and of its columns.
@@ -19,6 +22,16 @@ type SideLimits<'a> = [Option<&'a Expr>; 2];
 /// Whether `limit` leaves a side to be chosen.
 fn is_open(limit: Option<&Expr>) -> bool {
     limit.is_none_or(|limit| limit.ty != Type::Int)
+}
+
+/// Gives `instance` its board, or else gives the value of a grid.
+fn put_grid(instance: &mut Instance, grid: Board, is_board: bool) -> Value {
+    if is_board {
+        instance.set_board(grid);
+        return Value::Bool(true);
+    }
+    let Board { frame, tiles, numbers, .. } = grid;
+    Value::Map(Arc::new(Map::Grid { frame, tiles, numbers }))
 }
 
 impl Fitter<'_> {
@@ -40,19 +53,24 @@ impl Fitter<'_> {
         let (rows, cols) = Frame::check_size(rows, cols, self.outline.items[id.item].source.span)?;
         let rules = self.fitted.instance.tile_rules(clauses)?;
         let hints = if is_board { self.hints } else { &Hints::default() };
-        let mut grid = self.kept_or_fresh(preferred, [rows, cols], Palette::new(&rules, hints), fenced, hints);
+        let mut grid =
+            self.kept_or_fresh(preferred, [rows, cols], Palette::new(&rules, hints, rows * cols), fenced, hints);
         grid.links = limits.map(|limit| self.link(limit));
+        let coordinates = self.fitted.instance.coordinates();
+        if self.outline.items[id.item].is_distinct {
+            let mut scratch = self.scratch_instance();
+            let value = put_grid(&mut scratch, grid.to_board(coordinates, rules.clone()), is_board);
+            if let Some(input) = input_of(&self.outline.items[id.item].source.kind) {
+                scratch.inputs[input] = Some(value);
+            }
+            let takes_any_tile = clauses.of.is_none();
+            let freedom = GridFreedom { is_fresh: preferred.is_none(), takes_any_tile, suspects: suspects(self) };
+            self.make_tiles_distinct(id, &mut grid, &scratch, &freedom);
+        }
         for (span, miss) in grid.settle(self.random) {
             self.violate(span, "this keeps not fitting on the board", miss as f64, suspects(self));
         }
-        let board = grid.to_board(self.fitted.instance.coordinates(), rules);
-        let value = if is_board {
-            self.fitted.instance.set_board(board);
-            Value::Bool(true)
-        } else {
-            let Board { frame, tiles, numbers, .. } = board;
-            Value::Map(Arc::new(Map::Grid { frame, tiles, numbers }))
-        };
+        let value = put_grid(&mut self.fitted.instance, grid.to_board(coordinates, rules), is_board);
         Ok(Some((Datum::Grid(grid.into()), value)))
     }
 
@@ -97,27 +115,46 @@ impl Fitter<'_> {
 
     pub(super) fn text(
         &mut self,
-        item: usize,
+        id: DatumId,
         length: Option<&Expr>,
         characters: Option<&Expr>,
         preferred: Option<&DraftGrid>,
     ) -> Result<Option<(Datum, Value)>> {
-        let mut grid = if let Some(Fix::Text(fixed)) = &self.outline.items[item].fix {
+        let item = id.item;
+        let own = &self.outline.items[item];
+        let mut grid = if let Some(Fix::Text(fixed)) = &own.fix {
             DraftGrid::of_text(fixed)
         } else {
             let listed = self.allowed_by(characters)?.unwrap_or_else(|| IntervalSet::range('a' as i64, 'z' as i64));
             let letters = listed.difference(&IntervalSet::range(0, ' ' as i64));
             let size = self.choose_length(length, preferred.map(|grid| grid.frame.cols))?;
             if size < 1 || letters.is_empty() {
-                let span = self.outline.items[item].source.span;
-                return Err(Problem::at(Code::Refused, span, "this text keeps being empty"));
+                return Err(Problem::at(Code::Refused, own.source.span, "this text keeps being empty"));
             }
             if !self.has_room_for_length(item, size as usize, length) {
                 return Ok(None);
             }
-            self.kept_or_fresh(preferred, [1, size as usize], Palette::of_text(letters), false, &Hints::default())
+            let (sides, palette) = ([1, size as usize], Palette::of_text(letters));
+            if own.is_distinct && preferred.is_none() {
+                // Terrain favours a few letters, which would make many words alike.
+                let mut word = DraftGrid::plain(sides, palette.into());
+                word.tiles.fill_with(|| word.palette.allowed.pick(self.random));
+                word
+            } else {
+                self.kept_or_fresh(preferred, sides, palette, false, &Hints::default())
+            }
         };
         grid.links[1] = self.link(length);
+        if let Some(input) = input_of(&own.source.kind)
+            && own.fix.is_none()
+            && self.outline.distinct.iter().any(|rule| rule.scope == item)
+        {
+            let mut scratch = self.scratch_instance();
+            scratch.inputs[input] = Some(grid.to_text());
+            let suspects = length.map(|length| self.suspects(length)).unwrap_or_default();
+            let freedom = GridFreedom { is_fresh: preferred.is_none(), takes_any_tile: false, suspects };
+            self.make_tiles_distinct(id, &mut grid, &scratch, &freedom);
+        }
         grid.settle(self.random);
         let text = grid.to_text();
         Ok(Some((Datum::Grid(grid.into()), text)))
@@ -137,7 +174,7 @@ impl Fitter<'_> {
             return grid;
         }
         let mut grid = DraftGrid::plain(sides, palette.into());
-        grid.paint_terrain(fenced, hints, self.style, self.random);
+        grid.paint_terrain(fenced, hints, &self.style, self.random);
         grid.draw_quotas(self.random);
         grid
     }

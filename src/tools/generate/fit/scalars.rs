@@ -13,7 +13,7 @@ use crate::tools::generate::draft::Datum;
 use crate::tools::generate::style::IntRole;
 
 /// What an `int` with no limits is drawn from.
-const USUAL_INTS: (i64, i64) = (0, 100);
+pub(super) const USUAL_INTS: (i64, i64) = (0, 100);
 /// Cells are tried at random this often before they are searched in order.
 const PROBES: usize = 32;
 
@@ -25,13 +25,19 @@ impl Fitter<'_> {
         // Only a `require` is a reason to leave the usual range.
         let usual = if item.required && preferred.is_some() {
             IntervalSet::everything()
+        } else if item.is_distinct {
+            IntervalSet::range(low, high.max(2 * self.bulk as i64))
         } else {
             IntervalSet::range(low, high)
         };
         let fix = if let Some(Fix::Ints(ints)) = &item.fix { Some(ints) } else { None };
-        // At the limits, a list whose values were all the greatest would test little.
-        let varies = self.style.largest && item.role == IntRole::Amount && id.nth > 0;
-        let int = self.choose(limit, usual, fix, if varies { IntRole::Position } else { item.role }, preferred)?;
+        let role = match item.role {
+            IntRole::Amount | IntRole::Position if item.is_distinct => IntRole::Distinct,
+            // At the limits, a list whose values were all the greatest would test little.
+            IntRole::Amount if self.style.largest && id.nth > 0 => IntRole::Position,
+            role => role,
+        };
+        let int = self.choose(limit, usual, fix, role, preferred)?;
         Ok((Datum::Int(int), Value::Int(int)))
     }
 

@@ -1,6 +1,7 @@
 //! Goes through the `input` block, item by item.
 
 use super::distance::distance;
+use super::distinct_rounds::RoundLists;
 use super::fitter::{Fitted, Fitter, USUAL_SIZES};
 use super::suggest::suggest_repairs;
 use super::violation::FAILED_REQUIRE;
@@ -12,9 +13,22 @@ use crate::language::check::program::InputKind;
 use crate::language::eval::Evaluator;
 use crate::language::value::Value;
 use crate::platform::with_stack;
-use crate::tools::generate::block::{DatumId, Lines, input_of};
+use crate::tools::generate::block::{DatumId, Key, Lines, input_of};
 use crate::tools::generate::draft::{Datum, Draft};
-use crate::tools::generate::style::IntRole;
+use crate::tools::generate::style::{IntRole, Style};
+
+/// After this many draws in a row fail a `require` within a round, it is left to repair.
+const MOST_FAILURES: usize = 64;
+/// After this many draws of a round, values are drawn from further afield.
+const DRAWS_OF_A_STYLE: usize = 4;
+
+/// How much there was of everything before a round.
+struct Checkpoint {
+    columns: Vec<usize>,
+    violations: usize,
+    unchecked_cells: usize,
+    bulk: usize,
+}
 
 impl Fitter<'_> {
     /// The case that is as near to `draft` as the limits allow.
@@ -42,14 +56,15 @@ impl Fitter<'_> {
     fn item(&mut self, item: usize, draft: &Draft) -> Result<()> {
         let id = DatumId { item, nth: self.fitted.draft.columns[item].len() };
         let kind = &self.outline.items[item].source.kind;
-        let preferred = draft.get(id);
+        let dealt = self.dealt[item].pop_front();
+        let preferred = dealt.as_ref().unwrap_or_else(|| draft.get(id));
         let made = match kind {
             InputKind::Int { allowed, .. } => Some(self.int(id, allowed.as_ref(), preferred)?),
             InputKind::Word { allowed, .. } => Some(self.word(item, allowed, preferred)?),
             InputKind::Line { .. } => Some(self.line(item, preferred)?),
             InputKind::Cell { tiles, .. } => Some(self.cell(id, tiles.as_ref(), preferred)?),
             InputKind::Text { length, characters, .. } => {
-                self.text(item, length.as_ref(), characters.as_ref(), preferred.grid())?
+                self.text(id, length.as_ref(), characters.as_ref(), preferred.grid())?
             }
             InputKind::Grid { fenced, size, tiles, .. } => {
                 self.grid(id, *fenced, size.as_deref(), tiles, preferred.grid())?
@@ -89,19 +104,84 @@ impl Fitter<'_> {
         }
         let link = self.link(count);
         self.fitted.draft.columns[id.item].push(Datum::Rounds(rounds, link));
-        let mut lists = vec![Vec::new(); collected.len()];
-        for _ in 0..rounds {
-            self.lines(&item.lines, draft)?;
-            for (list, (inner, _)) in lists.iter_mut().zip(collected) {
-                if let Some(value) = self.fitted.instance.inputs[*inner].take() {
-                    list.push(value);
-                }
+        self.start_watches(id, rounds, draft);
+        let mut read = RoundLists { collected, lists: vec![Vec::new(); collected.len()] };
+        let keys = self.watched_keys(id.item);
+        if keys.is_empty() {
+            for _ in 0..rounds {
+                self.round(id.item, &mut read, draft)?;
             }
+        } else {
+            self.distinct_rounds(id.item, rounds, &keys, &mut read, draft)?;
         }
-        for (list, (_, outer)) in lists.into_iter().zip(collected) {
+        for (list, (_, outer)) in read.lists.into_iter().zip(collected) {
             self.fitted.instance.inputs[*outer] = Some(Value::list(list));
         }
         Ok(())
+    }
+
+    fn round(&mut self, repeat: usize, read: &mut RoundLists<'_>, draft: &Draft) -> Result<()> {
+        self.lines(&self.outline.items[repeat].lines, draft)?;
+        for (list, (inner, _)) in read.lists.iter_mut().zip(read.collected) {
+            list.extend(self.fitted.instance.inputs[*inner].take());
+        }
+        Ok(())
+    }
+
+    /// A round that fails a `require` of its own is drawn again too, since mending it later could make it a repeat.
+    fn distinct_rounds(
+        &mut self,
+        repeat: usize,
+        rounds: usize,
+        keys: &[(usize, &Key<'_>)],
+        read: &mut RoundLists<'_>,
+        draft: &Draft,
+    ) -> Result<()> {
+        let (style, blank) = (self.style, Draft::default());
+        let mut failures = 0;
+        for _ in 0..rounds {
+            let start = self.checkpoint(repeat);
+            for redraws in 0.. {
+                self.round(repeat, read, if redraws == 0 { draft } else { &blank })?;
+                let has_failed = self.fitted.violations.len() > start.violations;
+                if failures < MOST_FAILURES {
+                    failures = if has_failed { failures + 1 } else { 0 };
+                }
+                let is_mendable = has_failed && failures < MOST_FAILURES;
+                if !self.fitted.complete || (!is_mendable && self.accepts_round(keys, read, redraws)) {
+                    break;
+                }
+                self.roll_back(&start, repeat, read);
+                if redraws % DRAWS_OF_A_STYLE == DRAWS_OF_A_STYLE - 1 {
+                    self.fitted.instance.meter.poll(None)?;
+                    self.style = Style { largest: false, ..self.style.widened() };
+                }
+            }
+        }
+        self.style = style;
+        Ok(())
+    }
+
+    fn checkpoint(&self, repeat: usize) -> Checkpoint {
+        let columns = &self.fitted.draft.columns[repeat..self.outline.items[repeat].end];
+        Checkpoint {
+            columns: columns.iter().map(Vec::len).collect(),
+            violations: self.fitted.violations.len(),
+            unchecked_cells: self.unchecked_cells.len(),
+            bulk: self.bulk,
+        }
+    }
+
+    fn roll_back(&mut self, start: &Checkpoint, repeat: usize, read: &mut RoundLists<'_>) {
+        for (column, length) in self.fitted.draft.columns[repeat..].iter_mut().zip(&start.columns) {
+            column.truncate(*length);
+        }
+        for list in &mut read.lists {
+            list.pop();
+        }
+        self.fitted.violations.truncate(start.violations);
+        self.unchecked_cells.truncate(start.unchecked_cells);
+        self.bulk = start.bulk;
     }
 
     fn require(&mut self, condition: &Expr) -> Result<()> {

@@ -1,7 +1,8 @@
-//! A board, a grid or a text while it is being made. In order: `palette`, `cells`, `pattern`, `terrain`, `quota`,
-//! `mutate`.
+//! A board, a grid or a text while it is being made. In order: `palette`, `cells`, `pattern`, `terrain`,
+//! `distinct`, `quota`, `mutate`.
 
 mod cells;
+mod distinct;
 mod mutate;
 mod palette;
 mod pattern;

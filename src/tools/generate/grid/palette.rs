@@ -5,7 +5,7 @@ use crate::language::board::{IntervalSet, TileRules};
 use crate::tools::generate::block::Hints;
 use crate::tools::generate::sets::Choose;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Palette {
     pub numbers: bool,
     /// Never empty.
@@ -20,6 +20,8 @@ pub(crate) struct Palette {
     /// Tiles that name a piece of one cell, so that a second is an error.
     pub names: IntervalSet,
     pub quotas: Vec<Quota>,
+    /// The `once` clauses that fill the grid, or name too many tiles to give each a quota.
+    pub singles: Vec<(IntervalSet, Span)>,
     pub border: Option<i64>,
 }
 
@@ -39,14 +41,16 @@ impl Quota {
 
 /// In order of preference.
 const PLAIN_TILES: &str = ".-_0";
-/// A `once` of more tiles than this fits on no board that is made here.
-const MOST_QUOTAS: usize = 1 << 16;
+/// Each quota takes a pass over the grid, so a `once` of more tiles than this is dealt.
+const MOST_QUOTAS: u64 = 64;
 
 impl Palette {
-    pub fn new(rules: &TileRules, hints: &Hints) -> Self {
+    pub fn new(rules: &TileRules, hints: &Hints, cells: usize) -> Self {
         let allowed = allowed_tiles(rules, hints);
-        let mut quotas = clause_quotas(rules);
-        let counted = counted_tiles(&quotas);
+        let is_dealt = |(tiles, _): &(IntervalSet, Span)| tiles.len() > MOST_QUOTAS || tiles.len() >= cells as u64;
+        let (singles, once): (Vec<_>, Vec<_>) = rules.once.iter().cloned().partition(is_dealt);
+        let mut quotas = clause_quotas(&once, rules);
+        let counted = singles.iter().fold(counted_tiles(&quotas), |all, (tiles, _)| all.union(tiles));
         for (tiles, span) in &hints.unique {
             let tiles = tiles.intersection(&allowed);
             if !tiles.difference(&counted).is_empty() {
@@ -68,6 +72,7 @@ impl Palette {
             shaped: shapes.fold(IntervalSet::default(), |all, start| all.union(&start.tiles)),
             names: names.fold(IntervalSet::default(), |all, start| all.union(&start.tiles)),
             quotas,
+            singles,
             border: rules.border.map(|(tile, _)| tile),
         }
     }
@@ -83,6 +88,7 @@ impl Palette {
             shaped: IntervalSet::default(),
             names: IntervalSet::default(),
             quotas: Vec::new(),
+            singles: Vec::new(),
             border: None,
         }
     }
@@ -90,6 +96,7 @@ impl Palette {
     /// Whether a cell can stop showing `tile` only if another starts to.
     pub fn is_counted_exactly(&self, tile: i64) -> bool {
         self.quotas.iter().any(|quota| quota.counts.len() == 1 && quota.tiles.contains(tile))
+            || self.singles.iter().any(|(tiles, _)| tiles.contains(tile))
     }
 
     /// How far from plain a tile is.
@@ -110,10 +117,10 @@ fn allowed_tiles(rules: &TileRules, hints: &Hints) -> IntervalSet {
 }
 
 /// Those of `once` and `count`.
-fn clause_quotas(rules: &TileRules) -> Vec<Quota> {
+fn clause_quotas(once: &[(IntervalSet, Span)], rules: &TileRules) -> Vec<Quota> {
     let mut quotas = Vec::new();
-    for (tiles, span) in &rules.once {
-        quotas.extend(tiles.iter().take(MOST_QUOTAS).map(|tile| Quota::one(IntervalSet::only(tile), *span)));
+    for (tiles, span) in once {
+        quotas.extend(tiles.iter().map(|tile| Quota::one(IntervalSet::only(tile), *span)));
     }
     for count in &rules.counts {
         quotas.push(Quota { tiles: count.tiles.clone(), counts: count.amounts.clone(), span: count.span });

@@ -23,6 +23,7 @@ struct QuotaCount<'a> {
 impl DraftGrid {
     /// Gives each quota of a fresh grid a count of its own, more often low than high.
     pub fn draw_quotas(&mut self, random: &mut Random) {
+        self.place_singles(true, random);
         let mut quotas = self.palette.quotas.clone();
         for quota in &mut quotas {
             let extra = spread(self.tiles.len() as i64 / 3, random);
@@ -36,6 +37,8 @@ impl DraftGrid {
     /// The clauses that it could not meet, each with how many cells it is off by.
     pub fn settle(&mut self, random: &mut Random) -> Vec<(Span, u64)> {
         let palette = self.palette.clone();
+        // First, so that tiles beyond a limit that has come down keep their order.
+        self.place_singles(false, random);
         for row in self.tiles.chunks_mut(self.frame.cols) {
             for tile in row.iter_mut().filter(|tile| !palette.allowed.contains(**tile)) {
                 *tile = palette.ground;
@@ -46,7 +49,9 @@ impl DraftGrid {
                     palette.free.difference(&IntervalSet::only(' ' as i64)).nearest(palette.ground).unwrap_or(row[0]);
             }
         }
-        self.meet(&palette.quotas, random)
+        let mut misses = self.meet(&palette.quotas, random);
+        misses.extend(self.place_singles(false, random));
+        misses
     }
 
     fn meet(&mut self, quotas: &[Quota], random: &mut Random) -> Vec<(Span, u64)> {
