@@ -85,7 +85,9 @@ fn every_example_with_an_input_block_gets_tests_that_pass() {
     }
 }
 
-const EVERY_ITEM: [&str; 12] = [
+const EVERY_ITEM: [&str; 14] = [
+    "n: 0..4\nrepeat n { repeat line { x: int } }\nrepeat line { a: 1..9, w: text }",
+    "repeat { name: text\nrequire name != \"a\"\nrepeat line { k: 0..2, repeat k { x: int } } }\nlast: int",
     "n: 1..9, m: -5..n, big: int\nword: text, code: text 3 of \"ab\", side: [\"N\", \"S\"]\nrequire n != m",
     "n: 0..5\nrepeat n { a: 1..9, b: a..9 }\nrepeat { word: text }\nrepeat { c: 1..3 }",
     "n: 1..3\nrepeat n { k: 0..3\nrepeat k { x: [2, 5, 70] } }",
@@ -358,4 +360,107 @@ fn maximize_finds_the_best_that_meets_where() {
 fn maximize_gives_the_best_so_far_when_its_time_is_up() {
     let ran = generate("input { n: 7..7 }", "--maximize n*n --search-time 0 --count 2");
     assert_eq!(ran, Ran { status: 0, stdout: "7\n\n7\n".into(), stderr: "Best found: n*n is 49.\n".repeat(2) });
+}
+
+const PERMUTATION: &str = "n: 1..N\nrepeat n { p: int }\nrequire sorted(p) == list(1..n)";
+
+/// `N` stands for the limit. Drawing each value on its own meets none of these at that size.
+const DISTINCT: [&str; 14] = [
+    PERMUTATION,
+    "n: 1..N\nrepeat n { p: 1..n, q: 0..9999 }\nrequire len(set(p)) == len(p) and set(q) == set(1..n)",
+    "n: 1..N\nrepeat n { p: 1..n }\nrequire all(p[i] != p[j] for i in 0..n - 1 for j in 0..i - 1)",
+    "n: 1..N\nrepeat n { p: 1..n }\nrequire all(v in p for v in 1..n)",
+    "n: 1..N\nrepeat n { w: text 1..4 of \"abc\" }\nrequire len(set(w)) == n",
+    "n: 1..N\nrepeat n { w: [\"w{i}\" for i in 1..n] }\nrequire len(set(w)) == n",
+    "n: 1..N\nrepeat n { c: cell }\nboard 9 by 9 of \".\"\nrequire len(set(c)) == n",
+    "n: 1..N\nboard n by 2 of \".\"\nrepeat n { a: cell }\nrepeat n { b: cell }\nrequire len(set(a + b)) == 2 * n",
+    "n: 1..N\nboard n by 3 of 1..3 * n\nrequire len(set(tiles())) == rows * cols",
+    "n: 1..N\nboard n by 3 of 0..3 * n once 1..2 * n",
+    "n: 1..N\ns: text n of join(\"{i}\" for i in 0..9) + ALPHABET\nrequire len(set(s)) == len(s)",
+    "n: 1..N\nrepeat n { a: 1..12, b: 1..12, require a < b }\nrequire len({(a[i], b[i]) for i in 0..n - 1}) == n",
+    "n: 1..N\nrepeat n { repeat 3 { x: 1..3 * n } }\nrequire len({v for row in x for v in row}) == 3 * n",
+    "n: 1..N\nrepeat 3 { repeat n { x: 1..n } }\nrequire all(len(set(row)) == n for row in x)",
+];
+
+fn distinct_spec(items: &str, limit: usize) -> String {
+    let items = items.replace("ALPHABET", "\"abcdefghijklmnopqrstuvwxyz\"").replace('N', &limit.to_string());
+    format!("input {{\n{items}\n}}\nprint n")
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #[test]
+    fn distinct_values_are_made_at_every_size(seed in any::<u64>()) {
+        for items in DISTINCT {
+            let spec = distinct_spec(items, 36);
+            assert_valid(&spec, 5, &format!("--seed {seed}"));
+            assert_eq!(samples(&spec, &format!("--seed {seed} --size max"))[0].1, "36", "{items}");
+        }
+    }
+}
+
+#[test]
+fn a_permutation_of_full_size_is_shuffled() {
+    let mut values = ints(&generate(&distinct_spec(PERMUTATION, 100_000), "--size max").answer()).split_off(1);
+    let ascents = values.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    assert!((45_000..55_000).contains(&ascents));
+    values.sort_unstable();
+    assert!(values.into_iter().eq(1..=100_000));
+}
+
+#[test]
+fn there_are_no_more_rounds_than_distinct_values() {
+    let spec = "input { n: 1..999, repeat n { p: 1..30 } }\nfn distinct(xs) = len(set(xs)) == len(xs)\nrequire distinct(p)\nprint n";
+    assert_eq!(samples(spec, "--size max")[0].1, "30");
+    assert_eq!(refusal(spec, "--fix n=31 --search-time 0", &[]).0, 1);
+}
+
+#[test]
+fn a_count_below_the_rounds_leaves_values_free_to_repeat() {
+    assert_valid("input { n: 4..9, repeat n { p: 1..4 }, require len(set(p)) == 3 }\nprint n", 10, "");
+}
+
+#[test]
+fn a_search_rearranges_a_permutation() {
+    let wanted = ["--where", "all(p[i] == n - i for i in 0..n - 1)"];
+    let ran = generate_with(&distinct_spec(PERMUTATION, 9), "--fix n=8", &wanted);
+    assert_eq!(ints(&ran.answer()), [8, 8, 7, 6, 5, 4, 3, 2, 1]);
+}
+
+#[test]
+fn a_line_is_fixed_copied_from_the_examples_or_made_up() {
+    let spec = "input { n: 1..3, title: line\nrepeat n { s: line } }\nprint title";
+    assert_valid(spec, 10, "");
+    assert_eq!(generate(spec, "--json").codes(), ["maze::suspect_input"; 2]);
+    let fixed = generate_with(spec, "--fix n=1", &["--fix", "title=\"a\", [b]", "--fix", "s=x = 1"]);
+    assert_eq!((fixed.stdout.as_str(), fixed.stderr.as_str()), ("1 \"a\", [b]\nx = 1\n", ""));
+    let shown = format!("{spec}\nexample \"2 T\\nmove (1)\\nstop\" gives \"T\"");
+    let inputs = samples(&shown, "--count 8");
+    let lines: BTreeSet<&str> = inputs.iter().flat_map(|(input, _)| input.lines().skip(1)).collect();
+    assert_eq!(lines, ["move (1)", "stop"].into());
+}
+
+#[test]
+fn boards_among_ignored_lines_are_written_as_rows_only() {
+    let spec = "input { cases until end, ignore others, board of \"#. -\" once \"@\" pad \" \" }\nprint rows";
+    assert_valid(spec, 10, "");
+    assert_eq!(refusal(spec, "--format json", &[]).0, 2);
+}
+
+#[test]
+fn a_computed_board_has_sides_and_cells_like_any_other() {
+    let spec = "
+input { from: cell on 0, n: 1..500, m: 1..500, k: 1..1000 }
+fn table(h, w) = [[r * c * k % 3 for c in 1..w] for r in 0..h - 1]
+board = table(n, m + 1)
+piece me at top_left
+start { me = from }
+move walk(d in orthogonal) { step(me, d) }
+print rows, cols, states()";
+    for (_, answer) in samples(spec, "--size small --count 20") {
+        assert!(ints(&answer)[0] <= 8 && ints(&answer)[1] <= 9, "{answer}");
+    }
+    for (_, answer) in samples(spec, "--fix rows=11 --fix cols=7 --count 3") {
+        assert_eq!(answer, "11 7 77");
+    }
 }

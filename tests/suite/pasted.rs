@@ -404,3 +404,22 @@ fn problem_pages_and_strings_of_lines_are_read_in_their_other_forms() {
     let lines = [r#"{"grid": "S.\n#G"}"#, r#"{"grid": "S.\r\n#G"}"#, "g = \"\"\"\nS.\n#G\n\"\"\".split()"];
     assert_reads("input { board of \"S.#G\" }\nprint rows, join(tiles())", &lines, "2 S.#G");
 }
+
+#[test]
+fn a_line_is_neither_stripped_nor_suspected() {
+    let folder = Folder::with_spec("input { key: text, repeat { s: line } }\nprint key, join(s, \"|\")");
+    let lines = ["[\"a\", \"b\"]", "int g[] = {1, 2}; // two", "Output: 3", "key: (1)", "`\\n`"];
+    for end in ["\n", "\r\n"] {
+        let ran = folder.maze_reading(&["run", "spec.maze"], format!("rows: {}{end}", lines.join(end)));
+        assert_eq!((ran.stdout, ran.stderr), (format!("rows: {}\n", lines.join("|")), String::new()));
+    }
+}
+
+#[test]
+fn fences_around_lines_are_dropped_only_if_they_do_not_fit() {
+    let input = "```text\n1\n# one\n```\n";
+    let counted = Folder::with_spec("input { n: int, repeat n { s: line } }\nprint s");
+    assert_eq!(counted.maze_reading(&["run", "spec.maze"], input).answer(), "# one\n");
+    let open = Folder::with_spec("input { repeat { s: line } }\nprint len(s)");
+    assert_eq!(open.maze_reading(&["run", "spec.maze", "--json"], input).codes(), ["maze::suspect_input"]);
+}

@@ -465,3 +465,19 @@ fn the_help_of_both_commands_shows_an_example() {
         assert!(Folder::new().maze(&[command, "--help"]).answer().contains(&format!("Examples:\n  maze {command} ")));
     }
 }
+
+#[test]
+fn a_permutation_shrinks_to_the_pattern_that_fails() {
+    let spec = "
+input { n: 1..20, repeat n { p: 1..n }, require len(set(p)) == n }
+print any(p[i] > p[j] and p[j] > p[k] for i in 0..n - 1 for j in i..n - 1 for k in j..n - 1) and true";
+    let found = failure(stress_mistake(spec, "and true", "and false", "--size max --json"));
+    assert_eq!(found["input"], "3\n3\n2\n1\n");
+}
+
+#[test]
+fn lines_shrink_to_what_fails() {
+    let spec = "input { repeat line { x: 0..9 }\ns: line }\nprint len(x) > 1 and len(split(s)) > 1";
+    let found = failure(stress_mistake(spec, "len(x) > 1", "false", "--json"));
+    assert_eq!(found["input"], "0 0\na a\n");
+}

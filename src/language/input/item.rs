@@ -269,11 +269,11 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         }
         let mut read = condition.reads().inputs;
         read.sort_unstable();
-        let mut problem = Problem::new(Code::Refused, "the input fails a `require`");
         // A reason that has no value must not hide the refusal.
-        if let Some(reason) = reason.and_then(|reason| self.value(reason).ok()) {
-            problem = problem.adding(&format!(": {reason}"));
-        }
+        let mut problem = match reason.and_then(|reason| self.value(reason).ok()) {
+            Some(reason) => Problem::new(Code::Refused, format!("the input is refused: {reason}")),
+            None => Problem::new(Code::Refused, "the input fails a `require`"),
+        };
         for (input, place) in read.into_iter().filter_map(|input| Some((input, self.places[input]?))) {
             problem = problem.label(place, format!("`{}`", self.instance.program.inputs[input].0.text));
         }

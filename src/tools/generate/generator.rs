@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
 use crate::engine::{Settings, Spec};
 use crate::language::board::IntervalSet;
 use crate::language::check::input_block::find_item;
-use crate::language::check::program::{Cases, InputKind};
+use crate::language::check::program::{Cases, InputBlock, InputKind};
 use crate::language::check::{Expr, Type};
 use crate::meter::{Limits, Meter, Observer};
 use crate::platform::Stopwatch;
@@ -53,10 +53,8 @@ impl<'a> Generator<'a> {
         if let Some(wanted) = wanted {
             expect_type(wanted, &Type::Bool, "--where", "shortest() >= 10")?;
         }
-        if let Some(line) = find_item(&block.lines, InputKind::is_line).filter(|_| format == Format::Json) {
-            let problem = Problem::at(Code::Usage, line.span, "`--format json` cannot write a `line`");
-            let help = "leave out `--format json`, or read a `text`, which may hold spaces when it is in quotes";
-            return Err(problem.saying("this would read the quotes too").help(help));
+        if format == Format::Json {
+            expect_json_to_be_read(block)?;
         }
         let mut outline = Outline::new(&spec.program, block, settings.unchecked);
         for (name, value) in fixes {
@@ -137,6 +135,20 @@ impl<'a> Generator<'a> {
             None => limit,
         }
     }
+}
+
+/// What is written must be an input that the spec itself reads.
+fn expect_json_to_be_read(block: &InputBlock) -> Result<()> {
+    if let Some(line) = find_item(&block.lines, InputKind::is_line) {
+        let problem = Problem::at(Code::Usage, line.span, "`--format json` cannot write a `line`");
+        let help = "leave out `--format json`, or read a `text`, which may hold spaces when it is in quotes";
+        return Err(problem.saying("this would read the quotes too").help(help));
+    }
+    if let Some(span) = block.ignore_others {
+        let problem = Problem::at(Code::Usage, span, "`--format json` does not go with `ignore others`");
+        return Err(problem.saying("this would take a list of rows as blank").help("leave out one of the two"));
+    }
+    Ok(())
 }
 
 pub(super) fn expect_type(expr: &Expr, ty: &Type, option: &str, example: &str) -> Result<()> {

@@ -140,12 +140,12 @@ fn tile_operands(expr: &Expr) -> &[Expr] {
 fn walk_code<'a>(outline: &Outline<'a>, visit: &mut impl FnMut(&'a Expr)) {
     let program = &**outline.program;
     program.walk_moves(visit);
-    for statement in &program.script {
+    for statement in program.script.iter().chain(program.start_blocks().flatten()) {
         statement.walk_expressions(visit);
     }
     let constants = program.constants.iter().map(|constant| &constant.value);
     let starts = program.groups.iter().map(|group| &group.places).chain(program.vars.iter().map(|var| &var.start));
-    for expr in constants.chain(starts).chain(&program.walls).chain(&program.goal) {
+    for expr in constants.chain(starts).chain(&program.walls).chain(&program.goal).chain(&program.opponent) {
         expr.walk(visit);
     }
 }

@@ -1,5 +1,6 @@
-//! What the spec and `--fix` say about the input. In order: `outline`, `distinct`, `fix`, `hints`.
+//! What the spec and `--fix` say about the input. In order: `outline`, `computed`, `distinct`, `fix`, `hints`.
 
+mod computed;
 mod distinct;
 mod fix;
 mod hints;

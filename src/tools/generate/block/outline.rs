@@ -6,7 +6,7 @@ use super::distinct::DistinctRule;
 use crate::language::board::{IntervalSet, Point};
 use crate::language::check::input_block::Extent;
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, ExprKind, Op, Program, Reads, StatementKind};
+use crate::language::check::{Expr, ExprKind, Op, Place, Program, Reads, StatementKind};
 use crate::language::eval::{Evaluator, Instance};
 use crate::language::value::Value;
 use crate::meter::{Limits, Meter};
@@ -30,6 +30,8 @@ pub(crate) struct Outline<'a> {
     pub unchecked: bool,
     /// One for each of `Program::inputs`.
     pub sources: Vec<InputSource>,
+    /// The ints that seem to give the size of a computed board.
+    pub computed_sizes: Vec<usize>,
     pub distinct: Vec<DistinctRule<'a>>,
     /// An instance that has read nothing.
     unread: Instance,
@@ -90,6 +92,7 @@ impl<'a> Outline<'a> {
             fixed_cases: None,
             unchecked,
             sources: vec![InputSource::default(); program.inputs.len()],
+            computed_sizes: Vec::new(),
             distinct: Vec::new(),
             unread: Instance::new(program.clone(), 1, Meter::start(Limits::default())),
         };
@@ -146,7 +149,15 @@ impl<'a> Outline<'a> {
     fn find_roles(&mut self) {
         let program: &'a Program = self.program;
         let places = program.groups.iter().map(|group| &group.places);
-        let starts: Vec<&Expr> = places.chain(program.vars.iter().map(|var| &var.start)).chain(&program.goal).collect();
+        let mut starts: Vec<&Expr> =
+            places.chain(program.vars.iter().map(|var| &var.start)).chain(&program.goal).collect();
+        for statement in program.start_blocks().flatten() {
+            statement.walk(&mut |statement| {
+                if let StatementKind::Assign(Place::Piece(_) | Place::Var(_), start) = &statement.kind {
+                    starts.push(start);
+                }
+            });
+        }
         let mut cells = Vec::new();
         for start in &starts {
             start.walk(&mut |expr| {
@@ -171,6 +182,10 @@ impl<'a> Outline<'a> {
         self.give_role(&cells, IntRole::Coordinate);
         self.give_role(&lengths, IntRole::Length);
         self.give_role(&sides, IntRole::Side);
+        self.computed_sizes = self.sizes_of_computed_board();
+        for &item in &self.computed_sizes {
+            self.items[item].role = IntRole::Side;
+        }
     }
 
     fn give_role(&mut self, uses: &[&Expr], role: IntRole) {
@@ -225,6 +240,12 @@ impl<'a> Outline<'a> {
             (_, Some(InputKind::Grid { size: Some(size), .. })) => Some([&size.0, &size.1]),
             _ => None,
         }
+    }
+
+    /// The `EXPR` of `board = EXPR`.
+    pub fn computed_board(&self) -> Option<&'a Expr> {
+        let program: &'a Program = self.program;
+        if let BoardSource::Computed(rows) = &program.board.as_ref()?.source { Some(rows) } else { None }
     }
 
     /// The item whose latest value `expr` simply is.

@@ -8,6 +8,7 @@ use super::violation::{Suspect, Violation};
 use crate::diagnostic::{Result, Span};
 use crate::language::board::IntervalSet;
 use crate::language::check::Expr;
+use crate::language::check::program::InputKind;
 use crate::language::eval::{Evaluator, Instance};
 use crate::language::value::Value;
 use crate::tools::generate::block::{DatumId, Hints, Outline};
@@ -188,15 +189,7 @@ impl<'a> Fitter<'a> {
     /// The values that `expr` depends on.
     pub(super) fn suspects(&self, expr: &Expr) -> Vec<Suspect> {
         let reads = self.outline.reads(expr);
-        let suspect = |input: &usize| {
-            let source = self.outline.sources[*input];
-            if source.is_list {
-                Suspect::Column(source.item)
-            } else {
-                Suspect::Value(self.fitted.draft.latest(source.item))
-            }
-        };
-        let mut suspects: Vec<Suspect> = reads.inputs.iter().map(suspect).collect();
+        let mut suspects: Vec<Suspect> = reads.inputs.iter().map(|input| self.suspect(*input)).collect();
         if (reads.tiles || reads.drawing)
             && let Some(board) = self.outline.board_id()
         {
@@ -209,7 +202,16 @@ impl<'a> Fitter<'a> {
         suspects
     }
 
-    /// What decides the size of the board.
+    fn suspect(&self, input: usize) -> Suspect {
+        let source = self.outline.sources[input];
+        if source.is_list {
+            Suspect::Column(source.item)
+        } else {
+            Suspect::Value(self.fitted.draft.latest(source.item))
+        }
+    }
+
+    /// What decides the size of the board. For one that is computed, that may be all that it is made of.
     pub(super) fn size_suspects(&self) -> Vec<Suspect> {
         let mut suspects = Vec::new();
         if let Some(sides) = self.outline.board_sides() {
@@ -218,6 +220,17 @@ impl<'a> Fitter<'a> {
         }
         if let Some(board) = self.outline.board_id() {
             suspects.push(Suspect::Sides(board));
+        }
+        if let Some(board) = self.outline.computed_board() {
+            let parts = self.outline.items_read_by(board);
+            let is_open = |item: &usize| {
+                matches!(&self.outline.items[*item].source.kind, InputKind::Repeat { extent, .. } if extent.count().is_none())
+                    && parts.iter().any(|part| self.outline.is_within(*part, *item))
+            };
+            let sizes =
+                (0..self.outline.items.len()).filter(is_open).chain(self.outline.computed_sizes.iter().copied());
+            suspects.extend(sizes.map(|item| Suspect::Value(self.fitted.draft.latest(item))));
+            suspects.extend(self.outline.reads(board).inputs.iter().map(|input| self.suspect(*input)));
         }
         suspects
     }

@@ -30,6 +30,7 @@ impl Fitter<'_> {
             Some(line) => line.clone(),
             None => self.made_up_line()?,
         };
+        line.resize([1, line.frame.cols]);
         // Spaces around a line are not read, and those between its words are single.
         for at in 0..line.tiles.len() {
             if line.tiles[at] == SPACE && (at == 0 || at + 1 == line.tiles.len() || line.tiles[at - 1] == SPACE) {

@@ -194,16 +194,18 @@ impl Fitter<'_> {
         Ok(())
     }
 
-    /// Sides that are worked out from several ints can meet `--fix` only by repair.
+    /// Sides that are worked out from several values can meet `--fix` only by repair.
     fn check_sides(&mut self) -> Result<()> {
-        let Some(sides) = self.outline.board_sides() else { return Ok(()) };
+        let computed = self.outline.computed_board();
+        let Some(sides) = self.outline.board_sides().or(computed.map(|board| [board; 2])) else { return Ok(()) };
         for (axis, fixed) in self.outline.fixed_sides.iter().enumerate() {
             let Some(fixed) = fixed else { continue };
             let frame = self.fitted.instance.board()?.frame;
             let side = [frame.rows, frame.cols][axis] as i64;
             if let Some(near) = fixed.nearest(side).filter(|near| *near != side) {
                 let message = "this keeps missing what `--fix` asks for";
-                self.violate(sides[axis].span, message, near.abs_diff(side) as f64, self.suspects(sides[axis]));
+                let suspects = if computed.is_some() { self.size_suspects() } else { self.suspects(sides[axis]) };
+                self.violate(sides[axis].span, message, near.abs_diff(side) as f64, suspects);
             }
         }
         Ok(())
