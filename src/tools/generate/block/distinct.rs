@@ -54,7 +54,13 @@ pub(crate) enum Alias<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn find_distinct(&mut self, condition: &'a Expr) {
-        let mut finder = RuleFinder { outline: self, aliases: Vec::new(), rules: Vec::new(), span: condition.span };
+        let mut finder = RuleFinder {
+            outline: self,
+            aliases: Vec::new(),
+            rules: Vec::new(),
+            visited: HashSet::new(),
+            span: condition.span,
+        };
         finder.condition(condition);
         for rule in finder.rules {
             let mut items: Vec<usize> = rule.keys.iter().flat_map(|key| self.items_of(key)).collect();
@@ -83,14 +89,20 @@ struct RuleFinder<'o, 'a> {
     outline: &'o Outline<'a>,
     aliases: Vec<(Slot, Alias<'a>)>,
     rules: Vec<DistinctRule<'a>>,
+    /// A constant or a parameter may be named many times over.
+    visited: HashSet<*const Expr>,
     span: Span,
 }
 
 impl<'a> RuleFinder<'_, 'a> {
     /// Goes through the parts of a condition that must all hold.
     fn condition(&mut self, condition: &'a Expr) {
+        let condition = self.resolved(condition);
+        if !self.visited.insert(condition) {
+            return;
+        }
         let known = self.aliases.len();
-        with_stack(|| match &self.resolved(condition).kind {
+        with_stack(|| match &condition.kind {
             ExprKind::And(first, second) => {
                 self.condition(first);
                 self.condition(second);
