@@ -47,10 +47,39 @@ fn a_block_is_on_one_line_or_opened_up() {
 }
 
 #[test]
+fn maps_tuples_and_patterns_are_spaced_as_lists_are() {
+    becomes("let(a,( b,_ ))=( { : },{1 :-2,3:{4:5}} )", "let (a, (b, _)) = ({:}, {1: -2, 3: {4: 5}})\n");
+    becomes("print{k:v[ 1 .. 2 ]*2 for(k,v)in m}", "print {k: v[1..2] * 2 for (k, v) in m}\n");
+    becomes("move m( (a,b)in xs){}", "move m((a, b) in xs) { }\n");
+    becomes("let m = {\n1:\n2,\n3: 4\n}", "let m = {\n    1:\n        2,\n    3: 4\n}\n");
+    becomes("var v:list  0 .. 2  of list(n)of set of xs=[]", "var v: list 0..2 of list (n) of set of xs = []\n");
+    becomes("board=[a]pad 0\nstart{}\ndraw{}\nopponent(a)", "board = [a] pad 0\nstart { }\ndraw { }\nopponent (a)\n");
+}
+
+#[test]
+fn a_block_that_is_an_argument_lines_up_with_its_line() {
+    becomes("print f(from:{a=1;b=2;},to:c), f(from:{})", "print f(from: { a = 1; b = 2 }, to: c), f(from: { })\n");
+    becomes("print [f(from: {a = 1\nb = 2})]", "print [f(from: {\n    a = 1\n    b = 2\n})]\n");
+    becomes("print f(\nfrom: {\na = 1\n},\nto: b\n)", "print f(\n    from: {\n        a = 1\n    },\n    to: b\n)\n");
+    becomes(
+        "if f(from: {\nif a {\nb()\n}\n}) { print }",
+        "if f(from: {\n    if a {\n        b()\n    }\n}) { print }\n",
+    );
+}
+
+#[test]
+fn return_is_spaced_unless_it_is_a_name() {
+    becomes("fn f(){return(1,2)}\nfn g(){return[-1]}", "fn f() { return (1, 2) }\nfn g() { return [-1] }\n");
+    becomes("fn f(){return [0]=1;return-1}", "fn f() { return[0] = 1; return -1 }\n");
+    becomes("move m{return (me);return=1;return()}", "move m { return(me); return = 1; return() }\n");
+}
+
+#[test]
 fn lines_that_continue_are_indented() {
     becomes("let a = 1 +\n2\notherwise 3", "let a = 1 +\n    2\n    otherwise 3\n");
     becomes("let a = f(1 +\n2,\n3)", "let a = f(1 +\n    2,\n    3)\n");
     becomes("let a = [\n1 +\n2, [\n3]\n  ]", "let a = [\n    1 +\n        2, [\n            3]\n]\n");
+    becomes("move m {\nrequire a\nelse\"no\"\n}", "move m {\n    require a\n        else \"no\"\n}\n");
     becomes("if a and\nb {\nprint 1\n}", "if a and\n    b {\n    print 1\n}\n");
 }
 

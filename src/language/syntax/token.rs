@@ -62,6 +62,7 @@ pub(crate) struct Tokenized {
     pub tokens: Vec<Token>,
     pub meaning: BareTree,
     next_starts_statement: bool,
+    in_fn: bool,
 }
 
 pub(crate) fn tokenize(text: &str) -> Result<Tokenized> {
@@ -81,11 +82,21 @@ impl Tokenized {
         if rule == Rule::text || children.peek().is_none() {
             return self.leaf(pair, parent);
         }
+        if parent == Rule::item {
+            self.in_fn = rule == Rule::fn_item;
+        }
+        let begins_with_name = rule == Rule::return_statement
+            && (!self.in_fn || children.clone().any(|child| child.as_rule() == Rule::assignment));
+        let first = self.tokens.len();
         self.meaning.0.push(TreeEvent::Enter(rule));
         for child in children {
             with_stack(|| self.walk(child, rule))?;
         }
         self.meaning.0.push(TreeEvent::Leave);
+        // In `return[0] = 1` and in a move's `return(me)`, the bracket clings to a name.
+        if begins_with_name && let Some(Token { kind: TokenKind::Open(bracket), .. }) = self.tokens.get_mut(first + 1) {
+            *bracket = Bracket::Suffix;
+        }
         Ok(())
     }
 

@@ -112,7 +112,9 @@ impl<'a> Printer<'a> {
         match token.kind {
             TokenKind::Open(bracket) => {
                 let holds_statements = bracket == Bracket::Block;
-                let outer = if holds_statements { self.level().inner } else { self.indentation };
+                // A block lines up with its statement. One that is an argument lines up as any bracket does.
+                let ends_statement = holds_statements && self.level().holds_statements;
+                let outer = if ends_statement { self.level().inner } else { self.indentation };
                 self.open.push(Enclosure { holds_statements, hangs: false, inner: outer + 1 });
             }
             TokenKind::Close(_) => {
