@@ -11,6 +11,8 @@ pub(crate) struct OpenBracket {
     pub offset: usize,
     /// How many commas stand directly inside it.
     pub commas: usize,
+    /// Where what follows the last of them begins, or else what follows the bracket.
+    pub last_part: usize,
 }
 
 impl OpenBracket {
@@ -65,7 +67,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn push(&mut self, character: u8) {
-        self.open.push(OpenBracket { character, offset: self.at, commas: 0 });
+        self.open.push(OpenBracket { character, offset: self.at, commas: 0, last_part: self.at + 1 });
     }
 
     /// The lexeme that `rest` begins with, and its length.
@@ -100,7 +102,10 @@ impl<'a> Scanner<'a> {
                     return (Lexeme::Mismatch(open), 1);
                 }
             }
-            ',' if let Some(open) = self.open.last_mut() => open.commas += 1,
+            ',' if let Some(open) = self.open.last_mut() => {
+                open.commas += 1;
+                open.last_part = self.at + 1;
+            }
             _ => {}
         }
         (Lexeme::Character, first.len_utf8())

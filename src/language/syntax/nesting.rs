@@ -58,11 +58,24 @@ impl Nesting {
         self.comment = None;
         end_text(scanner);
         let line = text[start..].lines().next().unwrap_or_default();
-        let word = first_word(line);
-        let may_be_inner = matches!(word, "let" | "print" | "require" | "if" | "for" | "board");
-        if STATEMENT_WORDS.contains(&word) && line.starts_with(word) && (scanner.open.is_empty() || !may_be_inner) {
+        if begins_item(line, !scanner.open.is_empty()) {
             scanner.open.clear();
             self.items.push(start);
+        }
+    }
+}
+
+/// Most words that begin a top-level statement can be names too, so what follows the word counts.
+fn begins_item(line: &str, in_brackets: bool) -> bool {
+    let word = first_word(line);
+    let Some(rest) = line.strip_prefix(word).filter(|_| STATEMENT_WORDS.contains(&word)) else { return false };
+    match word {
+        "let" | "print" | "require" | "if" | "for" | "board" => !in_brackets,
+        "start" | "draw" => rest.trim_start().starts_with('{'),
+        _ => {
+            let follows_name = ["=", "+", "-=", "*", ":", ",", ".", ")", "]"];
+            let is_name = follows_name.iter().any(|mark| rest.trim_start().starts_with(mark));
+            !(is_name || (in_brackets && rest.starts_with(['(', '['])))
         }
     }
 }
@@ -85,6 +98,9 @@ mod tests {
             ("move go { f(\"(\\\"\") // (", "}"),
             ("move go { label = \"open\n", "}"),
             ("move go { f(\ngoal (", ")"),
+            ("move go { f(\nstart { g(", ")}"),
+            ("move go {\nstart = 1\ndraw(me)\nopponent += d\nopponent[0] = f(", ")}"),
+            ("input {\nstart: cell\nopponent: [", "]}"),
             ("print f(\"\"\"\n(\n\"\"\", [", "])"),
         ] {
             assert_eq!(Nesting::after(text).closers(), closers, "{text}");

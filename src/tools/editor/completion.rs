@@ -13,7 +13,7 @@ use crate::diagnostic::line_start;
 use crate::language::check::LIBRARIES;
 use crate::language::check::builtins::{self, BUILTINS, Kind};
 use crate::language::check::recording::Role;
-use crate::language::syntax::{Nesting, first_word, last_word};
+use crate::language::syntax::{Nesting, OpenBracket, first_word, is_name_character, last_word};
 
 pub(crate) struct Completion {
     /// What a suggestion takes the place of.
@@ -25,6 +25,18 @@ pub(crate) struct Completion {
 pub(crate) struct Suggestion {
     pub text: String,
     pub description: Description,
+}
+
+/// What begins at the cursor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Starts {
+    Value,
+    /// A statement that may change the state, or print.
+    Action,
+    /// A statement of a `fn`.
+    Body,
+    /// A statement of `draw`.
+    Drawing,
 }
 
 /// The words after which a new name is made up.
@@ -65,28 +77,61 @@ fn fields(owner: &str) -> Vec<Suggestion> {
 fn code(document: &Document<'_>, offset: usize, before: &str, nesting: &Nesting) -> Vec<Suggestion> {
     let line = &before[line_start(before, before.len())..];
     let statement = line.rsplit([';', '{']).next().unwrap_or(line).trim();
-    if DECLARING.contains(&statement) || last_word(line) == "for" {
+    if DECLARING.contains(&statement) || last_word(line) == "for" || in_pattern(before, nesting) {
         return Vec::new();
     }
     let item = first_word(&before[nesting.item_start()..]);
-    let innermost = nesting.open.last().map(|open| open.character);
     let begins_statement = statement.is_empty() && !ends_in_operator(before);
-    if begins_statement && innermost.is_none() {
+    if begins_statement && nesting.open.is_empty() {
         return keywords(|site| site == Site::TopLevel);
     }
-    let in_block = begins_statement && innermost == Some(b'{');
+    let in_block = begins_statement && nesting.open.last().is_some_and(|open| opens_block(before, open));
     if in_block && item == "input" {
         return keywords(|site| site == Site::Input);
     }
+    let starts = match item {
+        _ if !in_block => Starts::Value,
+        _ if nesting.open.iter().any(|open| before[..open.offset].trim_end().ends_with("from:")) => Starts::Action,
+        "fn" => Starts::Body,
+        "draw" => Starts::Drawing,
+        _ => Starts::Action,
+    };
     let mut suggestions = labels(before, nesting);
-    suggestions.extend(names(document, offset, in_block));
+    suggestions.extend(names(document, offset, starts));
     suggestions.extend(keywords(|site| match site {
         Site::Block => in_block,
+        Site::Action => starts == Starts::Action,
+        Site::Body => starts == Starts::Body,
         Site::Expression => !in_block,
         Site::Within(word) => word == item,
         Site::TopLevel | Site::Input | Site::Field | Site::Label => false,
     }));
     suggestions
+}
+
+/// Whether the cursor is in the brackets after `let` or `for`, or in those of a move's parameter.
+fn in_pattern(before: &str, nesting: &Nesting) -> bool {
+    for (depth, open) in nesting.open.iter().enumerate().rev() {
+        let head = before[..open.offset].trim_end();
+        if open.character != b'(' {
+            return false;
+        }
+        if head.ends_with(is_name_character) {
+            let is_parameter = depth == 0 && first_word(&before[nesting.item_start()..]) == "move";
+            let has_values = before[open.last_part..].split(|c| !is_name_character(c)).any(|word| word == "in");
+            return matches!(last_word(head), "let" | "for") || (is_parameter && !has_values);
+        }
+    }
+    false
+}
+
+/// The `{` of a set, a map or an interpolation stands where a value is expected, and that of a block does not.
+fn opens_block(before: &str, open: &OpenBracket) -> bool {
+    let head = before[..open.offset].trim_end();
+    let expects_value = ends_in_operator(head)
+        || head.ends_with(['(', '[', '{', ':'])
+        || matches!(last_word(head), "print" | "return" | "in" | "then" | "otherwise" | "of");
+    open.character == b'{' && (head.ends_with("from:") || !expects_value) && !Nesting::after(head).in_text()
 }
 
 fn ends_in_operator(text: &str) -> bool {
@@ -107,15 +152,19 @@ fn labels(before: &str, nesting: &Nesting) -> Vec<Suggestion> {
     labels
 }
 
-/// What changes the state is offered only where a statement begins.
-fn names(document: &Document<'_>, offset: usize, with_rules: bool) -> Vec<Suggestion> {
+/// A rule is offered only where a statement begins that may call it.
+fn names(document: &Document<'_>, offset: usize, starts: Starts) -> Vec<Suggestion> {
+    let with_rules = starts == Starts::Action;
     let names = mend::scope(document, offset).unwrap_or_default();
     let declared = names.at_probe.iter().flatten().filter_map(|span| {
         let symbol = names.symbols.get(span).filter(|symbol| with_rules || symbol.role != Role::Rule)?;
         Some(Suggestion { text: symbol.name.clone(), description: describe::symbol(&names, *span, &[])? })
     });
-    let rows =
-        BUILTINS.iter().filter(|row| with_rules || !matches!(row.kind, Kind::Spend | Kind::Refill | Kind::Remove));
+    let rows = BUILTINS.iter().filter(|row| match row.kind {
+        Kind::Spend | Kind::Refill | Kind::Remove => with_rules,
+        Kind::Draw(_) => starts == Starts::Drawing,
+        _ => true,
+    });
     let built_in = rows.filter_map(|row| {
         Some(Suggestion { text: row.name().to_owned(), description: describe::builtin(row.name(), &[]).pop()? })
     });

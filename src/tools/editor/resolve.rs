@@ -2,10 +2,10 @@
 
 use super::describe::{self, Description};
 use super::document::Document;
-use super::keywords::KEYWORDS;
+use super::keywords::{KEYWORDS, Site};
 use super::mend;
 use super::text::word_at;
-use crate::diagnostic::{FileId, Span};
+use crate::diagnostic::{FileId, Span, line_start};
 use crate::language::check::Type;
 use crate::language::check::recording::Names;
 use crate::language::syntax::{Nesting, first_word};
@@ -31,7 +31,8 @@ impl Resolution {
 pub(super) fn resolve(document: &Document<'_>, offset: usize) -> Option<Resolution> {
     let word = word_at(document.text, offset);
     let name = &document.text[word.clone()];
-    if name.is_empty() || !Nesting::after(&document.text[..word.start]).in_code() {
+    let nesting = Nesting::after(&document.text[..word.start]);
+    if name.is_empty() || !nesting.in_code() {
         return None;
     }
     let span = Span::new(FileId::MAIN, word.start, word.end);
@@ -45,8 +46,21 @@ pub(super) fn resolve(document: &Document<'_>, offset: usize) -> Option<Resoluti
     if names.symbols.contains_key(&span) {
         return Resolution::declared(names, span, &[]);
     }
-    let keywords = KEYWORDS.iter().filter(|keyword| first_word(keyword.word) == name);
-    Resolution::built_in(keywords.map(describe::keyword).collect()).or_else(|| look_up(document, offset, name))
+    let after = &document.text[word.end..];
+    let is_label = after.starts_with(':') && nesting.open.last().is_some_and(|open| open.character == b'(');
+    let keyword = || keyword(name, is_label);
+    // A word that was parsed is no name, or it would have been found above. Only mending hides one from the checker.
+    let was_parsed = names.sources.get(FileId::MAIN).is_some_and(|source| source.text.get(word.clone()) == Some(name));
+    let begins_item = nesting.open.is_empty() && line_start(document.text, word.start) == word.start;
+    if is_label || begins_item || (was_parsed && !after.starts_with('(')) {
+        return keyword().or_else(|| look_up(document, offset, name));
+    }
+    look_up(document, offset, name).or_else(keyword)
+}
+
+fn keyword(word: &str, is_label: bool) -> Option<Resolution> {
+    let rows = KEYWORDS.iter().filter(|row| first_word(row.word) == word && (row.sites == [Site::Label]) == is_label);
+    Resolution::built_in(rows.map(describe::keyword).collect())
 }
 
 /// For a name in code that the checker has not seen, because it is not finished.

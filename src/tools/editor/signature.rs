@@ -27,8 +27,7 @@ pub(crate) fn signature_help(document: &Document<'_>, offset: usize) -> Option<S
     let nesting = Nesting::after(before);
     let mut brackets = nesting.open.iter().rev().filter(|open| open.character == b'(');
     let call = brackets.find(|open| before[..open.offset].ends_with(is_name_character))?;
-    let argument = before[call.offset..].rsplit([',', '(']).next().unwrap_or_default();
-    let label = argument.split_once(':').map(|(label, _)| format!("{}:", last_word(label)));
+    let label = before[call.last_part..].split_once(':').map(|(label, _)| format!("{}:", last_word(label)));
 
     let descriptions = resolve(document, call.offset)?.descriptions.into_iter();
     let signatures: Vec<_> = descriptions.filter_map(|it| Signature::new(it, call.commas, label.as_deref())).collect();

@@ -94,6 +94,7 @@ fn capabilities() -> serde_json::Value {
             "textDocumentSync": {"openClose": true, "change": lsp_types::TextDocumentSyncKind::FULL, "save": true},
             "hoverProvider": true,
             "definitionProvider": true,
+            "renameProvider": true,
             "completionProvider": {"triggerCharacters": [".", "/"]},
             "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
             "documentFormattingProvider": true,
@@ -132,6 +133,7 @@ fn respond(workspace: &Workspace, request: &Request) -> Response {
         request::SignatureHelpRequest::METHOD => {
             answer::<request::SignatureHelpRequest>(workspace, request, requests::signature_help)
         }
+        request::Rename::METHOD => answer_or_refuse::<request::Rename>(workspace, request, requests::rename),
         request::Completion::METHOD => answer::<request::Completion>(workspace, request, requests::completion),
         request::Formatting::METHOD => answer::<request::Formatting>(workspace, request, requests::formatting),
         request::Shutdown::METHOD => Response::new_ok(request.id.clone(), ()),
@@ -144,13 +146,22 @@ fn answer<R: request::Request>(
     request: &Request,
     handler: fn(&Workspace, &R::Params) -> R::Result,
 ) -> Response {
+    answer_or_refuse::<R>(workspace, request, |workspace, params| Ok(handler(workspace, params)))
+}
+
+fn answer_or_refuse<R: request::Request>(
+    workspace: &Workspace,
+    request: &Request,
+    handler: impl Fn(&Workspace, &R::Params) -> Result<R::Result, String>,
+) -> Response {
     let params = match serde_json::from_value(request.params.clone()) {
         Ok(params) => params,
         Err(error) => return refusal(request, ErrorCode::InvalidParams, &error.to_string()),
     };
     // A fault in one answer must not stop the server.
     match catch_unwind(AssertUnwindSafe(|| handler(workspace, &params))) {
-        Ok(result) => Response::new_ok(request.id.clone(), result),
+        Ok(Ok(result)) => Response::new_ok(request.id.clone(), result),
+        Ok(Err(why)) => refusal(request, ErrorCode::RequestFailed, &why),
         Err(_) => refusal(request, ErrorCode::InternalError, "this is a fault in maze, so please report it"),
     }
 }

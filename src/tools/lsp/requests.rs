@@ -6,8 +6,8 @@ use std::sync::Arc;
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, DocumentFormattingParams, Documentation,
     GotoDefinitionParams, GotoDefinitionResponse, Hover, HoverContents, HoverParams, Location, MarkupContent,
-    MarkupKind, ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams, SignatureInformation,
-    TextDocumentPositionParams, TextEdit,
+    MarkupKind, ParameterInformation, ParameterLabel, RenameParams, SignatureHelp, SignatureHelpParams,
+    SignatureInformation, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
 
 use super::client::ClientSupport;
@@ -41,6 +41,14 @@ pub(super) fn definition(workspace: &Workspace, params: &GotoDefinitionParams) -
         DefinitionSite::File(path) => Location::new(workspace.uri(&path)?, lsp_types::Range::default()),
     };
     Some(location.into())
+}
+
+pub(super) fn rename(workspace: &Workspace, params: &RenameParams) -> Result<Option<WorkspaceEdit>, String> {
+    let Some((file, offset)) = locate(workspace, &params.text_document_position) else { return Ok(None) };
+    let places = editor::rename(&workspace.document(file), offset, &params.new_name)?;
+    let edits = places.into_iter().map(|place| TextEdit::new(range(&file.text, place), params.new_name.clone()));
+    let uri = params.text_document_position.text_document.uri.clone();
+    Ok(Some(WorkspaceEdit::new([(uri, edits.collect())].into())))
 }
 
 pub(super) fn signature_help(workspace: &Workspace, params: &SignatureHelpParams) -> Option<SignatureHelp> {

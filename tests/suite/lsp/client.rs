@@ -132,14 +132,18 @@ impl Editor {
         self.published("spec.maze", version)
     }
 
-    /// Makes `marked` the text of spec.maze, and asks about the place of its [`CURSOR`].
-    #[track_caller]
-    pub fn ask(&mut self, method: &str, marked: &str) -> Value {
+    /// Makes `marked` the text of spec.maze, and gives the place of its [`CURSOR`].
+    pub fn point_at(&mut self, marked: &str) -> Value {
         let (before, after) = marked.split_once(CURSOR).unwrap();
         self.write("spec.maze", &format!("{before}{after}"));
         let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
         let position = json!({"line": before.matches('\n').count(), "character": character});
-        let place = json!({"textDocument": {"uri": self.uri("spec.maze")}, "position": position});
+        json!({"textDocument": {"uri": self.uri("spec.maze")}, "position": position})
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, method: &str, marked: &str) -> Value {
+        let place = self.point_at(marked);
         let mut response = self.request(&format!("textDocument/{method}"), place);
         assert_eq!(response["error"], Value::Null, "{method} in {marked}");
         response["result"].take()

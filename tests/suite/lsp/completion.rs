@@ -26,7 +26,24 @@ fn what_is_offered_fits_the_place() {
         ("input {\n    ‸\n}", &["repeat", "board"], &["move", "abs"]),
         ("input { n: int, m: ‸ }", &["n", "int", "grid"], &["m", "shaped"]),
         ("let a = 1\npieces p at \"a\" ‸", &["shaped", "named"], &["grid"]),
-        ("print shortest(‸)", &["to:", "within:"], &["mod:"]),
+        ("print shortest(‸)", &["from:", "to:", "within:", "against:"], &["mod:", "by:"]),
+        ("print ways(from: { }, ‸", &["unordered:"], &["against:"]),
+        ("print flood(\"S\", ‸", &["through:", "by:"], &["from:"]),
+        ("‸", &["start", "draw", "opponent"], &["return", "paint"]),
+        ("let (a, (b, _)) = (1, up)\nprint ‸", &["a", "b", "groups", "trace"], &["_", "paint", "return"]),
+        ("move m((a, b) in king, c in (‸", &["a", "b"], &["c"]),
+        ("print {k: ‸ for (k, v) in [up]}", &["k", "v"], &["step"]),
+        ("let a = 1\nlet m = {‸", &["a", "not"], &["step", "while"]),
+        ("fn f(x) {\n    let (a, b) = x\n    ‸\n}", &["x", "a", "return", "while"], &["step", "require", "paint"]),
+        ("fn f(x) {\n    let seen = {}\n    return ‸", &["x", "seen"], &["return"]),
+        ("fn f(x) {\n    let a = 1\n    while a < ‸\n    return a\n}", &["x", "a"], &[]),
+        ("fn f(x) {\n    let a = 1\n    let b = if ‸\n}", &["x", "a"], &["b"]),
+        ("fn f(x) = shortest(from: { let a = 1; ‸", &["x", "a", "step", "require"], &["return", "to:"]),
+        ("board 1 by 1\ndraw {\n    let a = 1\n    ‸\n}", &["a", "paint", "for"], &["step", "spend", "return"]),
+        ("start { ‸", &["step", "require"], &["paint", "return"]),
+        ("move m(d in king) {\nlet start = 1\nstart = 2\ncost = ‸", &["d", "start"], &[]),
+        ("input { s: ‸", &["line"], &[]),
+        ("input { ignore ‸", &["others"], &[]),
     ];
     for (marked, wanted, unwanted) in cases {
         let labels = offered(&mut editor, marked);
@@ -36,6 +53,9 @@ fn what_is_offered_fits_the_place() {
     assert_eq!(offered(&mut editor, "print up.‸"), ["row", "col"]);
     for marked in ["// ‸", "print \"a‸\"", "board \"\"\"\n    ..‸", "let ‸", "print 1.‸"] {
         assert_eq!(offered(&mut editor, marked), [""; 0], "{marked}");
+    }
+    for pattern in ["let (a, ‸", "print [1 for (a, (‸", "move m(d in king, (a, ‸"] {
+        assert_eq!(offered(&mut editor, pattern), [""; 0], "{pattern}");
     }
 }
 

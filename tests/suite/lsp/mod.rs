@@ -77,7 +77,7 @@ fn odd_messages_are_survived() {
     let mut editor = Editor::new();
     editor.notify("textDocument/didOpen", json!({"nonsense": 1}));
     editor.notify("$/cancelRequest", json!({"id": 1}));
-    assert_eq!(editor.request("textDocument/rename", json!({}))["error"]["code"], -32601);
+    assert_eq!(editor.request("textDocument/moniker", json!({}))["error"]["code"], -32601);
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
     let mut hover = |uri: &str, text: Option<&str>, line: u32, character: u32| {
         let document = json!({"uri": uri, "version": 1, "languageId": "maze", "text": text});
