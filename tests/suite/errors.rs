@@ -132,7 +132,7 @@ const HABITS_AT_THE_TOP: &[(&str, &str)] = &[
     ("fn f(x) { print x; return x }", "return the value"),
     ("fn f(x) { require x; return x }", "return a bool"),
     ("return 1", "body of a `fn`"),
-    ("print shortest(from: me)", "`from: { me = c }`"),
+    ("print states(from: top_left)", "`from: { me = c }`"),
     ("print (1,)", "`[x]`"),
     ("var k: set of list 2 of 0..1 = {}", "`set of` comes last"),
     ("print shortest(to = true)", "colon"),
