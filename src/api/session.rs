@@ -61,10 +61,17 @@ impl IdleSessions {
     }
 }
 
+enum Question {
+    /// The only extra of this program. It outlives the answers that the session's case has for it.
+    Checked(Box<Program>),
+    /// It needed a case of its own, which is not kept.
+    Answered(Option<Value>),
+}
+
 pub(super) struct Session {
     pub case: Arc<Case>,
-    /// By their text, each as the only extra of its program. They outlive the answers that `case` has for them.
-    questions: HashMap<String, Box<Program>>,
+    /// By their text.
+    questions: HashMap<String, Question>,
     /// Each is `None` until it is known.
     shortest: Option<Option<i64>>,
     route: Option<Option<Route>>,
@@ -107,24 +114,36 @@ impl Session {
         Ok(self.route.clone().flatten())
     }
 
-    /// Checking a spec again numbers its names as before, so the case can work out the new program's expression.
+    /// Checking a spec again numbers its names as before, so the case can work out the new program's expression, unless
+    /// that changes the start states.
     pub fn ask(&mut self, spec: &Spec, expression: &str) -> Result<Option<Value>, Error> {
         if !self.questions.contains_key(expression) {
             let program = spec.asking(expression)?;
+            let question = if self.case.can_answer_for(&program) {
+                Question::Checked(program.into())
+            } else {
+                let own = self.case.with_program(program.into());
+                Question::Answered(answer(&own, &own.instance.program)?)
+            };
             if self.questions.len() == QUESTIONS_KEPT {
                 self.case.forget_expressions();
                 self.questions.clear();
             }
-            self.questions.insert(expression.to_owned(), program.into());
+            self.questions.insert(expression.to_owned(), question);
         }
-        let Program { extras, sources, .. } = &*self.questions[expression];
-        let answer = match self.case.value(&extras[0]) {
-            Ok(value) => {
-                Value::new(&value, &self.case.instance.meter).map(Some).map_err(|big| big.or_at(extras[0].span))
-            }
-            Err(Fault::Missing(_)) => Ok(None),
-            Err(Fault::Error(problem)) => Err(problem),
-        };
-        answer.map_err(|problem| self.case.error_in(sources, problem))
+        match &self.questions[expression] {
+            Question::Checked(program) => answer(&self.case, program),
+            Question::Answered(value) => Ok(value.clone()),
+        }
     }
+}
+
+/// The value of a program's only extra.
+fn answer(case: &Case, Program { extras, sources, .. }: &Program) -> Result<Option<Value>, Error> {
+    let answer = match case.value(&extras[0]) {
+        Ok(value) => Value::new(&value, &case.instance.meter).map(Some).map_err(|big| big.or_at(extras[0].span)),
+        Err(Fault::Missing(_)) => Ok(None),
+        Err(Fault::Error(problem)) => Err(problem),
+    };
+    answer.map_err(|problem| case.error_in(sources, problem))
 }

@@ -7,6 +7,7 @@ use crate::platform::{filled, prefetch};
 
 pub(crate) struct Numbering {
     words: usize,
+    bits: u32,
     len: usize,
     states: Vec<u64>,
     index: Index,
@@ -22,6 +23,9 @@ enum Index {
 
 /// Up to here a direct index takes at most 16 MB, of which only the pages touched are real.
 const DIRECT_BITS: u32 = 22;
+/// A direct index is taken once it has at most this many entries for each slot of the table that it replaces. Clearing
+/// it at once would be most of the time of a small search.
+const DIRECT_ENTRIES_A_SLOT: usize = 256;
 const FIRST_SLOTS: usize = 64;
 const NUMBER: u64 = u32::MAX as u64;
 
@@ -46,12 +50,12 @@ fn probes(slots: usize, tag: u64) -> impl Iterator<Item = usize> {
 
 impl Numbering {
     pub fn new(shape: Shape) -> Self {
-        let index = if shape.bits <= DIRECT_BITS {
+        let index = if is_worth_direct(shape.bits, FIRST_SLOTS) {
             Index::Direct(vec![0; 1 << shape.bits])
         } else {
             Index::Hashed(vec![0; FIRST_SLOTS])
         };
-        Self { words: shape.words, len: 0, states: Vec::new(), index }
+        Self { words: shape.words, bits: shape.bits, len: 0, states: Vec::new(), index }
     }
 
     pub fn of(shape: Shape, states: &[u64], meter: &Meter) -> Result<Self> {
@@ -140,7 +144,11 @@ impl Numbering {
             Index::Hashed(slots) => {
                 slots[slot] = tag(state) | self.len as u64;
                 if is_crowded(self.len, slots) {
-                    *slots = doubled(slots);
+                    self.index = if is_worth_direct(self.bits, 2 * slots.len()) {
+                        Index::Direct(direct(self.bits, &self.states))
+                    } else {
+                        Index::Hashed(doubled(slots))
+                    };
                 }
             }
         }
@@ -150,6 +158,19 @@ impl Numbering {
 
 fn is_crowded(len: usize, slots: &[u64]) -> bool {
     len * 3 > slots.len() * 2
+}
+
+fn is_worth_direct(bits: u32, slots: usize) -> bool {
+    bits <= DIRECT_BITS && (1 << bits) / DIRECT_ENTRIES_A_SLOT <= slots
+}
+
+#[cold]
+fn direct(bits: u32, states: &[u64]) -> Vec<u32> {
+    let mut numbers = vec![0; 1 << bits];
+    for (number, state) in (1..).zip(states) {
+        numbers[*state as usize] = number;
+    }
+    numbers
 }
 
 #[cold]

@@ -3,9 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Puzzle;
-use crate::diagnostic::shorten;
+use crate::diagnostic::{Problem, shorten};
 use crate::language::board::{Board, Frame, Side};
-use crate::language::eval::{Evaluator, Value};
+use crate::language::eval::{Evaluator, Instance, Schema, State, Value};
 
 /// The most rows and columns that are drawn.
 const WINDOW: (usize, usize) = (15, 30);
@@ -13,36 +13,46 @@ const MARKS: [char; 6] = ['●', '■', '▲', '◆', '★', '✚'];
 
 impl Puzzle {
     pub fn sketch(&self, state: &[u64]) -> String {
-        let program = &self.instance.program;
-        let mut evaluator = self.evaluator();
-        evaluator.state = self.decode(state);
-        let mut lines = Vec::new();
-        if let Ok(board) = self.instance.board() {
-            lines = draw(&evaluator, board);
-            for (index, group) in program.groups.iter().enumerate() {
-                let cells =
-                    evaluator.members(&Value::Group(index)).into_iter().filter_map(|piece| evaluator.position(piece));
-                let cells: Vec<String> =
-                    cells.take(9).map(|cell| Value::Cell(board.frame.point(cell)).quoted()).collect();
-                let place = if cells.is_empty() {
-                    "removed".to_owned()
-                } else {
-                    format!("at {}", shorten(&cells.join(", "), 64))
-                };
-                lines.push(format!("{} {} {place}", MARKS[index % MARKS.len()], group.name.text));
-            }
-        }
-        let budgets = program.budgets.iter().zip(&evaluator.state.budgets).zip(&self.schema.caps);
-        lines.extend(budgets.map(|((budget, left), cap)| format!("{} = {left} of {cap}", budget.name.text)));
-        lines.extend(
-            program
-                .vars
-                .iter()
-                .zip(&evaluator.state.vars)
-                .map(|(var, value)| format!("{} = {}", var.name.text, shorten(&value.quoted(), 64))),
-        );
-        lines.iter().map(|line| format!("  {}", line.trim_end())).collect::<Vec<String>>().join("\n")
+        sketch(&self.instance, &self.schema, self.decode(state))
     }
+}
+
+/// Says that `problem` happened at `place`, in the state that `sketch` draws. A limit has nothing to do with the state,
+/// and the error of an inner query already has its own.
+pub(crate) fn with_state(problem: Problem, place: &str, sketch: impl FnOnce() -> String) -> Problem {
+    if problem.code.is_limit() || problem.note.is_some() {
+        return problem;
+    }
+    let sketch = sketch();
+    if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
+}
+
+pub(super) fn sketch(instance: &Instance, schema: &Schema, state: State) -> String {
+    let program = &instance.program;
+    let mut evaluator = Evaluator::with_schema(instance, schema);
+    evaluator.state = state;
+    let mut lines = Vec::new();
+    if let Ok(board) = instance.board() {
+        lines = draw(&evaluator, board);
+        for (index, group) in program.groups.iter().enumerate() {
+            let cells =
+                evaluator.members(&Value::Group(index)).into_iter().filter_map(|piece| evaluator.position(piece));
+            let cells: Vec<String> = cells.take(9).map(|cell| Value::Cell(board.frame.point(cell)).quoted()).collect();
+            let place =
+                if cells.is_empty() { "removed".to_owned() } else { format!("at {}", shorten(&cells.join(", "), 64)) };
+            lines.push(format!("{} {} {place}", MARKS[index % MARKS.len()], group.name.text));
+        }
+    }
+    let budgets = program.budgets.iter().zip(&evaluator.state.budgets).zip(&schema.caps);
+    lines.extend(budgets.map(|((budget, left), cap)| format!("{} = {left} of {cap}", budget.name.text)));
+    lines.extend(
+        program
+            .vars
+            .iter()
+            .zip(&evaluator.state.vars)
+            .map(|(var, value)| format!("{} = {}", var.name.text, shorten(&value.quoted(), 64))),
+    );
+    lines.iter().map(|line| format!("  {}", line.trim_end())).collect::<Vec<String>>().join("\n")
 }
 
 /// The part of the board around the first piece.

@@ -2,26 +2,15 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use foldhash::HashMap;
-
 use super::Case;
 use super::collect::Collector;
+use super::memo::{Asked, Memo};
 use super::search::Request;
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::engine::puzzle::Probe;
 use crate::engine::query::{Answer, Bound, QueryArguments};
 use crate::language::check::{Expr, Query, QueryKind};
 use crate::language::eval::{Evaluator, Fault, Outcome, Queries, Value};
-
-/// Everything that a query's answer depends on.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) struct Asked {
-    kind: QueryKind,
-    /// The addresses of `to:` and of the subject.
-    code: [Option<usize>; 2],
-    locals: Vec<Value>,
-    arguments: Option<QueryArguments>,
-}
 
 /// `None` if the bound allows no number of moves.
 pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<QueryArguments>> {
@@ -69,28 +58,21 @@ impl Case {
 
     /// Answers are known by the addresses of their expressions. So call this before dropping any that `value` was given.
     pub fn forget_expressions(&self) {
-        self.answers().retain(|asked, _| asked.code == [None; 2]);
+        self.answers().forget_code();
     }
 
-    pub(super) fn answers(&self) -> MutexGuard<'_, HashMap<Asked, Outcome<Value>>> {
+    pub(super) fn answers(&self) -> MutexGuard<'_, Memo> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn remembered(&self, query: &Query, asker: &mut Evaluator<'_>) -> Outcome<Value> {
         let arguments = arguments(query, asker)?;
-        let code = [query.to.as_ref(), query.subject.as_ref()];
-        let slots = code.into_iter().flatten().flat_map(Expr::free_locals);
-        let asked = Asked {
-            kind: query.kind,
-            code: code.map(|expr| expr.map(|expr| std::ptr::from_ref(expr).addr())),
-            locals: slots.map(|slot| asker.locals[slot].clone()).collect(),
-            arguments,
-        };
+        let asked = Asked::new(query, arguments, &asker.locals);
         if let Some(known) = self.answers().get(&asked) {
-            return known.clone();
+            return known;
         }
         let found = self.settings.stats.timed("search", || match arguments {
-            Some(arguments) => self.work_out(&Request::of(query, arguments, &asker.locals)),
+            Some(arguments) => self.work_out(query, arguments, &asker.locals),
             None => Ok(without_routes(query.kind)),
         });
         let answer = match found {
@@ -103,9 +85,10 @@ impl Case {
     }
 
     /// `None` if the answer is missing.
-    fn work_out(&self, request: &Request<'_>) -> Result<Option<Value>> {
+    fn work_out(&self, query: &Query, arguments: QueryArguments, locals: &[Value]) -> Result<Option<Value>> {
         let model = self.model()?;
-        let probe = |expr| Probe { puzzle: model.puzzle, expr, locals: request.locals, queries: Some(self) };
+        let request = &Request::of(model, query, arguments, locals)?;
+        let probe = |expr| Probe { puzzle: model.puzzle, expr, locals, queries: Some(self) };
         let mut values = request.subject.map(|subject| Collector::new(probe(subject)));
         let answer = model.search(request, &mut |state, cost| match &mut values {
             Some(values) => values.note(state, cost),
@@ -117,7 +100,7 @@ impl Case {
             Answer::Count(count) => Some(Value::count(count)),
             Answer::Route(None) => None,
             Answer::Route(Some(path)) => {
-                let labels = model.labels(&model.route(path, None))?;
+                let labels = model.labels(&model.route(path, &request.starts))?;
                 Some(Value::list(labels.iter().map(|label| Value::text(label)).collect()))
             }
             Answer::States => values.map(Collector::into_set),

@@ -2,16 +2,14 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
-
-use super::answer::Asked;
+use super::memo::Memo;
 use super::tier::{Tier, Workload};
 use super::{EngineChoice, Input, Model, Settings};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Sources, Span};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::query::tuned::Suspended;
 use crate::language::check::program::{Board, BoardSource};
-use crate::language::check::{Expr, QueryKind};
+use crate::language::check::{Access, Expr, Program, Query, QueryKind, Statement};
 use crate::language::eval::{Evaluator, Instance, Outcome, Sink, Value};
 use crate::meter::Meter;
 
@@ -25,7 +23,7 @@ pub(crate) struct Case {
     /// Boxed, like `suspended`, since an input may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
-    pub(super) answers: Mutex<HashMap<Asked, Outcome<Value>>>,
+    pub(super) answers: Mutex<Memo>,
     /// `None` if the spec never asks for `states()`.
     suspended: OnceLock<Option<Box<Suspended>>>,
 }
@@ -45,8 +43,25 @@ impl Case {
 
     /// The same input with nothing worked out, and a meter of its own.
     pub fn afresh(&self) -> Self {
-        let Instance { program, case, inputs, .. } = &*self.instance;
-        let mut instance = Instance::new(program.clone(), *case, Meter::start(self.settings.limits.clone()));
+        self.restarted(self.instance.program.clone(), Meter::start(self.settings.limits.clone()))
+    }
+
+    /// The same input and meter, for the same spec checked again with other extras.
+    pub fn with_program(&self, program: Arc<Program>) -> Self {
+        self.restarted(program, self.instance.meter.clone())
+    }
+
+    /// Whether `value` may be given the extras of `program`, which is this spec checked again. States are laid out, and
+    /// moves compiled, for only what this case's own `from:` blocks write.
+    pub fn can_answer_for(&self, program: &Program) -> bool {
+        let writes = |block: &&Vec<Statement>| Access::of(*block).writes != Access::default().writes;
+        let writing = |program: &Program| program.query_starts.iter().filter(writes).count();
+        writing(program) == writing(&self.instance.program)
+    }
+
+    fn restarted(&self, program: Arc<Program>, meter: Arc<Meter>) -> Self {
+        let Instance { case, inputs, .. } = &*self.instance;
+        let mut instance = Instance::new(program.clone(), *case, meter);
         instance.inputs.clone_from(inputs);
         instance.doubts.clone_from(&self.instance.doubts);
         if let Some(Board { source: BoardSource::Input, .. }) = program.board
@@ -94,7 +109,8 @@ impl Case {
     }
 
     pub(super) fn suspended(&self) -> Option<&Suspended> {
-        let counts_states = || self.instance.program.queries().iter().any(|query| query.kind == QueryKind::States);
+        let would_resume = |query: &&Query| query.kind == QueryKind::States && query.from.is_none();
+        let counts_states = || self.instance.program.queries().iter().any(would_resume);
         self.suspended.get_or_init(|| counts_states().then(Box::default)).as_deref()
     }
 

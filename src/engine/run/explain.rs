@@ -1,9 +1,11 @@
 //! Adds to an error inside a move the state that has it, and the moves that lead there.
 
+use super::starts::Starts;
 use super::tier::TieredSpace;
 use super::{Model, PackedState};
 use crate::diagnostic::{Problem, Result, count};
 use crate::engine::graph::{Batch, SearchError, Shape, Space};
+use crate::engine::puzzle::with_state;
 use crate::engine::query::{Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Scope, Work, tuned};
 use crate::language::check::QueryKind;
 
@@ -40,29 +42,32 @@ impl Space for Forgiving<'_> {
 impl Model<'_> {
     /// `problem` arose in `state`.
     pub fn explain(self, state: &PackedState, problem: Problem) -> Problem {
-        self.explain_search(SearchError::InState(state.0.to_vec(), problem), true)
+        self.explain_search(SearchError::InState(state.0.to_vec(), problem), &Starts::Own)
     }
 
-    /// The moves are looked for only if the search `began_at_start`.
-    pub(super) fn explain_search(self, error: SearchError, began_at_start: bool) -> Problem {
+    /// `starts` are those of the search that met `error`.
+    pub(super) fn explain_search(self, error: SearchError, starts: &Starts<'_>) -> Problem {
         let (state, problem) = match error {
             SearchError::InState(state, problem) if !problem.code.is_limit() && problem.note.is_none() => {
                 (state, problem)
             }
             other => return other.into_problem(),
         };
-        let place = match began_at_start.then(|| self.labels_to(&state)).flatten() {
+        let labels = match starts {
+            Starts::Own | Starts::Made(_) => self.labels_to(&state, starts),
+            Starts::Position(_) => None,
+        };
+        let place = match labels {
             Some(labels) if labels.is_empty() => "in the start state:".to_owned(),
             Some(labels) => format!("after {}: {}\nin this state:", count(labels.len(), "move"), abridged(labels)),
             None => "in this state:".to_owned(),
         };
-        let sketch = self.puzzle.sketch(&state);
-        if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
+        with_state(problem, &place, || self.puzzle.sketch(&state))
     }
 
-    fn labels_to(self, state: &[u64]) -> Option<Vec<String>> {
+    fn labels_to(self, state: &[u64], starts: &Starts<'_>) -> Option<Vec<String>> {
         let meter = &self.meter().with_state_limit(MOST_STATES);
-        let space = Forgiving(TieredSpace::new(self, None).ok()?);
+        let space = Forgiving(TieredSpace::new(self, self.states_of(starts)).ok()?);
         let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None };
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
         let search = |plan: &Plan| match tuned::answer(plan, scope, resources, None, &mut |_, _| Ok(())) {
@@ -78,7 +83,7 @@ impl Model<'_> {
             None if !pruning.pruned().is_empty() => search(&plan(Vec::new())),
             path => path,
         };
-        self.labels(&self.route(path?, None)).ok()
+        self.labels(&self.route(path?, starts)).ok()
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use petgraph::Direction::Incoming;
 
+use super::starts::Starts;
 use super::tier::TieredSpace;
 use super::{Detail, Model, PackedState, Route};
 use crate::diagnostic::Result;
@@ -23,9 +24,9 @@ pub(crate) struct Explored<'a> {
 impl<'a> Model<'a> {
     /// The states within `depth` moves of a start, and the edges of those that are nearer. Nothing is pruned.
     pub fn explore(self, depth: Option<u64>, meter: &Meter) -> Result<Explored<'a>> {
-        let space = TieredSpace::new(self, None)?;
+        let space = TieredSpace::new(self, self.puzzle.starts())?;
         let stats = &self.case.settings.stats;
-        let explained = |error: SearchError| self.explain_search(error, true);
+        let explained = |error: SearchError| self.explain_search(error, &Starts::Own);
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &stats.work };
         let graph = stats.timed("search", || resources.explore(&space, depth, OnError::Stop)).map_err(explained)?;
         let mut goals = Vec::new();
@@ -136,7 +137,7 @@ impl Solved<'_> {
     /// The route that `route()` gives.
     pub fn first_route(&self) -> Result<Option<Route>> {
         let path = self.ranks.first_route(&self.explored.graph.graph).map_err(SearchError::into_problem)?;
-        Ok(path.map(|path| self.explored.model.route(path, None)))
+        Ok(path.map(|path| self.explored.model.route(path, &Starts::Own)))
     }
 
     /// The moves of the first optimal route from a node that is not dead.

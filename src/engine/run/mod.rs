@@ -7,10 +7,12 @@ mod explain;
 mod explore;
 mod follow;
 mod kernel;
+mod memo;
 mod model;
 mod replay;
 mod search;
 mod spec;
+mod starts;
 mod stats;
 mod tier;
 

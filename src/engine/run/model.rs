@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Case;
 use super::answer::arguments;
 use super::search::Request;
+use super::starts::Starts;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::graph::SearchError;
 use crate::engine::puzzle::{Puzzle, objection_in_condition};
@@ -133,24 +134,25 @@ impl<'a> Model<'a> {
 
     /// The same from any state, within the limits of `meter`, which reports progress and can cancel it.
     pub fn best_route_from(self, state: &PackedState, meter: &Meter) -> Result<Option<Route>> {
-        self.find_route(&Request { from: Some(&state.0), meter: Some(meter), ..Request::plain(QueryKind::Route) })
+        let starts = Starts::Position(&state.0);
+        self.find_route(&Request { starts, meter: Some(meter), ..Request::plain(QueryKind::Route) })
     }
 
-    /// The first least-cost route that meets the `to:` and the bound of `query`.
+    /// The first least-cost route that meets the `from:`, the `to:` and the bound of `query`.
     pub fn best_route_for(self, query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<Route>> {
         let Some(arguments) = arguments(query, asker)? else { return Ok(None) };
-        self.find_route(&Request { kind: QueryKind::Route, ..Request::of(query, arguments, &asker.locals) })
+        self.find_route(&Request { kind: QueryKind::Route, ..Request::of(self, query, arguments, &asker.locals)? })
     }
 
     fn find_route(self, request: &Request<'_>) -> Result<Option<Route>> {
         match self.search(request, &mut |_, _| Ok(()))? {
-            Answer::Route(path) => Ok(path.map(|path| self.route(path, request.from))),
+            Answer::Route(path) => Ok(path.map(|path| self.route(path, &request.starts))),
             _ => unreachable!("`route` gives a route"),
         }
     }
 
-    pub(super) fn route(self, Path { start, moves, cost }: Path, from: Option<&[u64]>) -> Route {
-        let start = self.puzzle.shape().state(from.unwrap_or(self.puzzle.starts()), start);
+    pub(super) fn route(self, Path { start, moves, cost }: Path, starts: &Starts<'_>) -> Route {
+        let start = self.puzzle.shape().state(self.states_of(starts), start);
         Route { start: PackedState(start.into()), moves, cost }
     }
 

@@ -1,5 +1,6 @@
 //! Plans one search, and hands it to the engine that the settings choose.
 
+use super::starts::Starts;
 use super::tier::{TieredSpace, TieredTarget};
 use super::{EngineChoice, Model};
 use crate::diagnostic::{Code, Problem, Result, shorten};
@@ -20,8 +21,7 @@ pub(super) struct Request<'a> {
     pub subject: Option<&'a Expr>,
     /// What `to` and `subject` may read.
     pub locals: &'a [Value],
-    /// In place of the start states.
-    pub from: Option<&'a [u64]>,
+    pub starts: Starts<'a>,
     /// In place of the case's own.
     pub meter: Option<&'a Meter>,
 }
@@ -34,13 +34,15 @@ impl<'a> Request<'a> {
             to: None,
             subject: None,
             locals: &[],
-            from: None,
+            starts: Starts::Own,
             meter: None,
         }
     }
 
-    pub fn of(query: &'a Query, arguments: QueryArguments, locals: &'a [Value]) -> Self {
-        Self { arguments, to: query.to.as_ref(), subject: query.subject.as_ref(), locals, ..Self::plain(query.kind) }
+    /// Runs its `from:`.
+    pub fn of(model: Model<'_>, query: &'a Query, arguments: QueryArguments, locals: &'a [Value]) -> Result<Self> {
+        let (to, subject, starts) = (query.to.as_ref(), query.subject.as_ref(), model.starts_for(query, locals)?);
+        Ok(Self { arguments, to, subject, locals, starts, ..Self::plain(query.kind) })
     }
 
     /// What must hold at the end of a route, if anything.
@@ -54,7 +56,7 @@ impl<'a> Request<'a> {
 
 impl<'a> Model<'a> {
     pub(super) fn search(self, request: &Request<'_>, visit: Visit<'_>) -> Result<Answer> {
-        let space = TieredSpace::new(self, request.from)?;
+        let space = TieredSpace::new(self, self.states_of(&request.starts))?;
         let condition = request.condition(self.program())?;
         let selective = condition.map(|expr| self.target(expr, request.locals)).transpose()?;
         let target: &dyn Target = match &selective {
@@ -75,12 +77,12 @@ impl<'a> Model<'a> {
         let found = match settings.engine {
             EngineChoice::Reference => reference::answer(&plan, scope, resources, visit),
             EngineChoice::Auto | EngineChoice::Native => {
-                let suspended = self.case.suspended().filter(|_| request.from.is_none());
+                let suspended = self.case.suspended().filter(|_| matches!(request.starts, Starts::Own));
                 tuned::answer(&plan, scope, resources, suspended, visit)
             }
         };
         meter.end_search();
-        found.map_err(|error| self.explain_search(error, request.from.is_none()))
+        found.map_err(|error| self.explain_search(error, &request.starts))
     }
 
     pub(super) fn target<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Result<TieredTarget<'b>>

@@ -113,9 +113,8 @@ pub(super) struct TieredSpace<'a> {
 }
 
 impl<'a> TieredSpace<'a> {
-    /// It starts at `from`, or else at the puzzle's start states.
-    pub fn new(model: Model<'a>, from: Option<&'a [u64]>) -> Result<Self> {
-        let space = Self { model, starts: from.unwrap_or(model.puzzle.starts()) };
+    pub fn new(model: Model<'a>, starts: &'a [u64]) -> Result<Self> {
+        let space = Self { model, starts };
         space.kernel()?;
         Ok(space)
     }

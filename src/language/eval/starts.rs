@@ -11,8 +11,11 @@ use crate::language::check::{Expr, Statement, Type};
 use crate::language::value::check_length;
 use crate::limits;
 
-/// In order, perhaps with repeats.
-pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
+/// In order, perhaps with repeats. `explain` adds to an error in a `start` block, given the state that it ran on.
+pub(crate) fn start_states(
+    instance: &Instance,
+    explain: impl Fn(Problem, &Schema, &State) -> Problem,
+) -> Result<(Schema, Vec<State>)> {
     check_independent_choices(instance)?;
     let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
     for item in &instance.program.state {
@@ -26,8 +29,8 @@ pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> 
     if !instance.program.start.is_empty() {
         let mut evaluator = Evaluator::with_schema(instance, &schema);
         for state in std::mem::take(&mut states) {
-            evaluator.state = state;
-            if evaluator.run_start(&instance.program.start)? {
+            evaluator.state.clone_from(&state);
+            if evaluator.run_start(&instance.program.start).map_err(|problem| explain(problem, &schema, &state))? {
                 states.push(std::mem::take(&mut evaluator.state));
             }
         }
