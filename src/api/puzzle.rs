@@ -13,6 +13,10 @@ use crate::engine::Case;
 /// to queries, as long as memory is plentiful. Each call has the whole of the time limit. Only [`output`](Self::output)
 /// runs the spec's top-level `print`s and `require`s.
 ///
+/// If the spec has an `opponent`, then [`reachable`](Self::reachable), [`shortest`](Self::shortest), [`route`](Self::route)
+/// and [`route_from`](Self::route_from) answer for the best play of both sides, and a game that the opponent wins has no
+/// route. [`is_opponents_turn`](Self::is_opponents_turn) says whose move it is.
+///
 /// ```
 /// use mazelang::{Options, Spec, Value};
 ///
@@ -100,6 +104,28 @@ impl Puzzle {
     /// Does `state` meet the goal? None does if the spec has no goal.
     pub fn is_goal(&self, state: &State) -> Result<bool, Error> {
         self.call(|Session { case, .. }| case.model()?.is_goal(&state.packed_for(case)?))
+    }
+
+    /// Does the spec's `opponent` choose the move in `state`? It never does if the spec has none.
+    ///
+    /// ```
+    /// use mazelang::{Options, Spec};
+    ///
+    /// let spec = Spec::from_text("
+    ///     var sticks: 0..5 = 5
+    ///     var theirs = false
+    ///     move take(n in 1..3) { require n <= sticks; sticks -= n; theirs = not theirs }
+    ///     opponent theirs
+    ///     goal sticks == 0 and theirs
+    /// ")?;
+    /// let puzzle = spec.puzzle("", &Options::new())?;
+    /// let play = puzzle.route()?.expect("taking one stick wins");
+    /// assert_eq!(play.moves()[0].label(), "take(1)");
+    /// assert!(puzzle.is_opponents_turn(&play.states()[1])?);
+    /// # Ok::<(), mazelang::Error>(())
+    /// ```
+    pub fn is_opponents_turn(&self, state: &State) -> Result<bool, Error> {
+        self.call(|Session { case, .. }| case.model()?.is_opponents_turn(&state.packed_for(case)?))
     }
 
     /// The first least-cost route from `state` to the goal, if there is one.

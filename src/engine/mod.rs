@@ -9,7 +9,8 @@ mod puzzle;
 mod query;
 mod run;
 
+pub(crate) use query::Prospect;
 pub(crate) use run::{
     Case, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Route, Settings, Solved, Spec,
-    for_each_case,
+    Strategy, for_each_case,
 };

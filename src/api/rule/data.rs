@@ -14,6 +14,9 @@ use crate::language::value::{Text, Value};
 /// | `char` | a text of one character, such as a tile |
 /// | [`Cell`], [`Direction`] | a cell or a piece's cell, a direction |
 /// | `Vec<T>` | a list, a set, or a group's cells |
+///
+/// Lists nest, as in `Vec<Vec<char>>`. No Rust type stands for a tuple or a map: a spec that passes one to a rule is refused
+/// when it is loaded, and can pass its parts instead.
 #[expect(private_bounds, reason = "this seals it")]
 pub trait Data: Convert {}
 

@@ -8,7 +8,6 @@ mod narrowing;
 mod packing;
 mod polarity;
 mod probe;
-mod sketch;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -18,11 +17,10 @@ use indexmap::IndexSet;
 pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot};
 pub(crate) use polarity::objection_in_condition;
 pub(crate) use probe::Probe;
-pub(crate) use sketch::with_state;
 
 use super::graph::{Batch, Numbering, Shape};
 use crate::diagnostic::{Result, Span};
-use crate::language::eval::{Evaluator, Instance, Schema, State, start_states};
+use crate::language::eval::{Evaluator, Instance, Schema, State, sketch, start_states};
 use encoding::Encoding;
 use polarity::objection_in_moves;
 
@@ -38,7 +36,7 @@ pub(crate) struct Puzzle {
 impl Puzzle {
     /// With each state in as few bits as can be proved enough.
     pub fn packed(instance: Arc<Instance>) -> Result<Self> {
-        let (schema, starts) = sketched_starts(&instance)?;
+        let (schema, starts) = start_states(&instance)?;
         let objections = objections(&instance);
         let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?, &schema);
         let mut puzzle = Self { instance, schema, objections, encoding, starts: Vec::new() };
@@ -52,7 +50,7 @@ impl Puzzle {
 
     /// With each state kept whole and known by its number, which rests on no analysis of the spec.
     pub fn numbered(instance: Arc<Instance>) -> Result<Self> {
-        let (schema, starts) = sketched_starts(&instance)?;
+        let (schema, starts) = start_states(&instance)?;
         let encoding = Encoding::numbered(&schema);
         let mut puzzle = Self { objections: objections(&instance), instance, schema, encoding, starts: Vec::new() };
         puzzle.starts = IndexSet::<u64>::from_iter(puzzle.encode_all(&starts)?).into_iter().collect();
@@ -77,6 +75,11 @@ impl Puzzle {
 
     pub fn evaluator(&self) -> Evaluator<'_> {
         Evaluator::with_schema(&self.instance, &self.schema)
+    }
+
+    /// A small plain drawing.
+    pub fn sketch(&self, state: &[u64]) -> String {
+        sketch(&self.instance, &self.schema, self.decode(state))
     }
 
     /// Expands one state with the evaluator, and says about how many moves and loop rounds that took.
@@ -112,13 +115,6 @@ impl Puzzle {
             None => Shape { words: 1, bits: 64, uniform: false },
         }
     }
-}
-
-/// The start states. An error in a `start` block shows the state that it ran on.
-fn sketched_starts(instance: &Instance) -> Result<(Schema, Vec<State>)> {
-    start_states(instance, |problem, schema, state| {
-        with_state(problem, "in `start`, on this start state:", || sketch::sketch(instance, schema, state.clone()))
-    })
 }
 
 fn objections(instance: &Instance) -> Vec<Option<Span>> {

@@ -43,6 +43,15 @@ impl RanksToGo {
         Ok(Self { ranks, starts: starts as u32 })
     }
 
+    /// Of ranks that were worked out in another way. They are infinite where no end is reached.
+    pub(super) fn of_ranks(ranks: Vec<Rank>, starts: usize) -> Self {
+        Self { ranks, starts: starts as u32 }
+    }
+
+    pub(super) fn guide<'a>(&'a self, graph: &'a Edges) -> impl Guide<Node = u32> {
+        Ranked { graph, ranks: self }
+    }
+
     fn rank(&self, node: u32) -> Option<Rank> {
         Some(self.ranks[node as usize]).filter(|rank| *rank != Rank::INFINITE)
     }
@@ -68,12 +77,12 @@ impl RanksToGo {
     }
 
     pub fn first_route(&self, graph: &Edges) -> Found<Option<Path>> {
-        first_route(&mut Ranked { graph, ranks: self })
+        first_route(&mut self.guide(graph))
     }
 
     /// The moves of the first route from `node`, which must lead to an end.
     pub fn first_moves(&self, graph: &Edges, node: u32) -> Found<Vec<u32>> {
-        first_moves(&mut Ranked { graph, ranks: self }, node)
+        first_moves(&mut self.guide(graph), node)
     }
 
     /// `None` if there are infinitely many.

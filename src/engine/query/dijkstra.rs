@@ -24,7 +24,7 @@ impl Dijkstra {
         let mut queue = BucketQueue::new();
         for start in space.starts().chunks(space.shape().words) {
             let rank = match priority {
-                Priority::Cost | Priority::CostThenFreeMoves => Rank::ZERO,
+                Priority::Cost | Priority::CostThenFreeMoves | Priority::DearestMove => Rank::ZERO,
                 Priority::Spent => spent(budgets, start),
             };
             queue.push(rank, start);
@@ -44,6 +44,11 @@ impl Dijkstra {
             Priority::CostThenFreeMoves => {
                 for (target, cost) in targets.chunks(words).zip(costs) {
                     self.queue.push(now + Rank::of_move(*cost), target);
+                }
+            }
+            Priority::DearestMove => {
+                for (target, cost) in targets.chunks(words).zip(costs) {
+                    self.queue.push(now.max(Rank::of_cost(*cost as u64)), target);
                 }
             }
             Priority::Spent => {

@@ -7,12 +7,13 @@ use indexmap::IndexSet;
 use super::backward_dijkstra::RanksToGo;
 use super::bellman_ford::least_costs;
 use super::first_route::{Guide, Moves, first_route};
-use super::layers::{Layer, Stepper};
+use super::layers::{Layer, Stepper, over_layer_limit};
 use super::measure::{Any, Count, Counting, CountingBest, Greatest, LeastCost, LeastRank, Measure};
+use super::multisets::{Junction, count_multisets};
 use super::plan::Excuse;
 use super::rank::{Rank, total_cost};
 use super::toposort::{leading_to, membership};
-use super::{Bound, Path, Resources, Scope};
+use super::{Bound, Labeller, Path, Resources, Scope};
 use crate::diagnostic::{Code, Problem};
 use crate::engine::graph::{Found, OnError, Selection, StateGraph};
 use crate::limits;
@@ -156,6 +157,33 @@ impl<'a> Layered<'a> {
         Ok(self.measure_while(&CountingBest(counting), promising)?.and_then(|(_, count)| count))
     }
 
+    /// The number of least-cost routes, if the order of their labels does not count.
+    pub fn count_unordered(&self, labeller: &dyn Labeller, excuse: Excuse) -> Found<u64> {
+        let Some(least) = self.least_cost(excuse)? else { return Ok(0) };
+        if self.exact && self.uniform {
+            self.count_unordered_by(&self.backward(&Any, |(), left| Rank::of_cost(left))?, least, labeller)
+        } else {
+            self.count_unordered_by(&self.backward(&LeastRank, |rank, _| *rank)?, least, labeller)
+        }
+    }
+
+    fn count_unordered_by<T>(&self, guide: &Countdown<'_, T>, least: u128, labeller: &dyn Labeller) -> Found<u64> {
+        let to_go = |node: (u32, u64)| guide.rank_to_go(node).map(Rank::cost);
+        let junction = |node @ (state, left): (u32, u64)| {
+            // By now the routes are going round a cycle, and may do so up to the bound.
+            if self.moves > limits::LAYERS && self.moves - left > self.graph.states.len() as u64 {
+                return Err(over_layer_limit().into());
+            }
+            let wastes_nothing = |(position, (next, cost)): (u32, (Option<(u32, u64)>, i64))| {
+                (Some(to_go(next?)? + cost as u128) == to_go(node)).then_some((position, next?))
+            };
+            let moves = (0..).zip(counting_down(&self.graph, node)).filter_map(wastes_nothing).collect();
+            let is_end = guide.rank_to_go(node) == Some(Rank::ZERO);
+            Junction::new(is_end, self.graph.states.state(state as usize), moves, labeller)
+        };
+        count_multisets(guide.starts().flatten().filter(|start| to_go(*start) == Some(least)), junction, self.meter)
+    }
+
     pub fn route(&self, excuse: Excuse) -> Found<Option<Path>> {
         let Some(cost) = self.least_cost(excuse)? else { return Ok(None) };
         total_cost(cost)?;
@@ -196,6 +224,11 @@ impl<'a> Layered<'a> {
     }
 }
 
+/// The moves of a node with some moves left. With none left, they lead nowhere.
+pub(super) fn counting_down(graph: &StateGraph, (node, left): (u32, u64)) -> Moves<(u32, u64)> {
+    graph.moves(node).map(|(target, cost)| (left.checked_sub(1).map(|left| (target, left)), cost)).collect()
+}
+
 /// A guide whose nodes are a state and the moves left.
 struct Countdown<'a, T> {
     graph: &'a StateGraph,
@@ -214,8 +247,8 @@ impl<T> Guide for Countdown<'_, T> {
         (0..self.graph.starts as u32).map(|start| Some((start, self.moves)))
     }
 
-    fn moves(&mut self, (node, left): Self::Node) -> Found<Moves<Self::Node>> {
-        Ok(self.graph.moves(node).map(|(target, cost)| (Some((target, left - 1)), cost)).collect())
+    fn moves(&mut self, node: Self::Node) -> Found<Moves<Self::Node>> {
+        Ok(counting_down(self.graph, node))
     }
 
     fn rank_to_go(&self, (node, left): Self::Node) -> Option<Rank> {

@@ -108,11 +108,7 @@ impl<'a, M: Measure> Stepper<'a, M> {
         let before = self.work;
         self.work += work;
         if self.work > self.most_work {
-            let problem =
-                Problem::new(Code::TooLarge, format!("this bound is over the layer limit of {} moves", limits::LAYERS));
-            return Err(problem
-                .help("a larger bound works only where the routes come to an end, or the answer repeats")
-                .into());
+            return Err(over_layer_limit().into());
         }
         if before >> 12 == self.work >> 12 { Ok(()) } else { Ok(self.meter.poll(Some(self.scratch.len() as u64))?) }
     }
@@ -137,4 +133,9 @@ impl<'a, M: Measure> Stepper<'a, M> {
         }
         Ok(layer)
     }
+}
+
+pub(super) fn over_layer_limit() -> Problem {
+    Problem::new(Code::TooLarge, format!("this bound is over the layer limit of {} moves", limits::LAYERS))
+        .help("a larger bound works only where the routes come to an end, or the answer repeats")
 }

@@ -16,14 +16,21 @@ mod layered;
 mod layers;
 mod levels;
 mod measure;
+mod minimax;
+mod multisets;
 mod plan;
+mod priced;
 mod question;
 mod rank;
 pub(super) mod reference;
+mod retrograde;
 mod toposort;
 pub(super) mod tuned;
 
 pub(crate) use backward_dijkstra::RanksToGo;
+pub(crate) use minimax::{Prospect, Strategy};
 pub(crate) use plan::{Facts, Plan, QueryArguments, Unpruned};
-pub(crate) use question::{Answer, Bound, Everything, OneState, Path, Resources, Scope, Visit, Work};
+pub(crate) use question::{
+    Answer, Bound, Everything, Labeller, Nothing, OneState, Path, Resources, Scope, Visit, Work,
+};
 pub(crate) use rank::total_cost;

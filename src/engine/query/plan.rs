@@ -9,6 +9,7 @@ use crate::language::check::QueryKind;
 pub(crate) struct QueryArguments {
     pub bound: Bound,
     pub best: bool,
+    pub unordered: bool,
     pub modulus: Option<u64>,
 }
 
@@ -18,6 +19,8 @@ pub(crate) struct Facts {
     pub uniform: bool,
     /// Whether a move can add to a budget.
     pub refills: bool,
+    /// Whether an opponent chooses some of the moves.
+    pub has_opponent: bool,
     /// For each budget, its mask in a state's first word, if a state with less of it could be skipped.
     pub budgets: Vec<Result<u64, Unpruned>>,
 }
@@ -26,6 +29,7 @@ pub(crate) struct Facts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Unpruned {
     TurnedOff,
+    Opponent,
     NeedsEveryState,
     MoreMayBeWorse(Span),
     ByLayers,
@@ -77,6 +81,23 @@ pub(super) enum Task {
         best: bool,
         modulus: Option<u64>,
     },
+    /// `ways(best: true, unordered: true)`.
+    Unordered {
+        method: Method,
+        modulus: Option<u64>,
+    },
+    Bottleneck,
+    Endless(AllRoutes),
+    /// The best play of both sides.
+    Play(Verdict),
+}
+
+/// What is asked about best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Won,
+    Cost,
+    Route,
 }
 
 /// How to find one route, or the ends of routes.
@@ -100,6 +121,8 @@ pub(super) enum Priority {
     CostThenFreeMoves,
     /// The total spent of the pruned budgets, so that no state is expanded before one that dominates it.
     Spent,
+    /// The cost of the dearest move so far.
+    DearestMove,
 }
 
 /// How to measure all routes at once.
@@ -153,27 +176,35 @@ fn masks(budgets: &[Result<u64, Unpruned>]) -> impl Iterator<Item = u64> {
 // Their tasks cannot keep to a bound.
 const _: () =
     assert!(!QueryKind::Costs.takes_bound() && !QueryKind::Along.takes_bound() && !QueryKind::States.takes_bound());
+const _: () = assert!(!QueryKind::Bottleneck.takes_bound() && !QueryKind::Endless.takes_bound());
 
 impl Task {
-    fn new(kind: QueryKind, QueryArguments { bound, best, modulus }: QueryArguments, facts: &Facts) -> Self {
+    fn new(kind: QueryKind, QueryArguments { bound, best, unordered, modulus }: QueryArguments, facts: &Facts) -> Self {
         let by_cost = facts.cheapest_first(Priority::Cost);
         match kind {
+            QueryKind::Reachable if facts.has_opponent => Self::Play(Verdict::Won),
+            QueryKind::Shortest if facts.has_opponent => Self::Play(Verdict::Cost),
+            QueryKind::Route | QueryKind::Trace if facts.has_opponent => Self::Play(Verdict::Route),
             QueryKind::Reachable => {
                 let order = facts.any_order(bound);
                 let by_cost = (order != by_cost).then(|| keeping_to(bound, by_cost));
                 Self::Reachable { method: keeping_to(bound, order), by_cost }
             }
             QueryKind::Shortest => Self::Shortest(keeping_to(bound, by_cost)),
-            QueryKind::Route => Self::Route(keeping_to(bound, facts.cheapest_first(Priority::CostThenFreeMoves))),
+            QueryKind::Route | QueryKind::Trace => {
+                Self::Route(keeping_to(bound, facts.cheapest_first(Priority::CostThenFreeMoves)))
+            }
             QueryKind::Seen => Self::Seen(keeping_to(bound, facts.any_order(bound))),
             QueryKind::Costs => Self::Costs(by_cost),
             QueryKind::Along => Self::Along(by_cost),
             QueryKind::States => Self::States,
-            QueryKind::Bottleneck | QueryKind::Endless | QueryKind::Trace => todo!(),
+            QueryKind::Bottleneck => Self::Bottleneck,
+            QueryKind::Endless => Self::Endless(every_route(Bound::None)),
             QueryKind::Longest => Self::Longest(match bound {
                 Bound::None => AllRoutes { levels: Some(Levels::All), otherwise: Stored::Whole },
                 Bound::Within(_) | Bound::Exactly(_) => AllRoutes { levels: None, otherwise: Stored::Layers },
             }),
+            QueryKind::Ways if unordered => Self::Unordered { method: keeping_to(bound, by_cost), modulus },
             QueryKind::Ways => {
                 let routes = if best { facts.best_routes(bound) } else { every_route(bound) };
                 Self::Ways { routes, best, modulus }
@@ -183,12 +214,14 @@ impl Task {
 
     fn excuse(self, facts: &Facts) -> Excuse {
         match self {
-            Self::Reachable { .. } | Self::Shortest(_) | Self::Route(_) => {
+            Self::Reachable { .. } | Self::Shortest(_) | Self::Route(_) | Self::Bottleneck => {
                 Excuse { in_moves: true, in_condition: true }
             }
             // The error may hide more routes of the same cost, unless every move would add to it.
-            Self::Along(_) | Self::Ways { .. } => Excuse { in_moves: facts.uniform, in_condition: false },
-            Self::Seen(_) | Self::Costs(_) | Self::States | Self::Longest(_) => {
+            Self::Along(_) | Self::Ways { .. } | Self::Unordered { .. } => {
+                Excuse { in_moves: facts.uniform, in_condition: false }
+            }
+            Self::Seen(_) | Self::Costs(_) | Self::States | Self::Longest(_) | Self::Endless(_) | Self::Play(_) => {
                 Excuse { in_moves: false, in_condition: false }
             }
         }
@@ -203,8 +236,15 @@ impl Task {
                     Method::Layers => Err(Unpruned::ByLayers),
                 }
             }
-            Self::Costs(_) => Ok(()),
-            Self::Along(_) | Self::States | Self::Longest(_) | Self::Ways { .. } => Err(Unpruned::NeedsEveryState),
+            Self::Costs(_) | Self::Bottleneck => Ok(()),
+            // More of a budget gives the opponent more moves too.
+            Self::Play(_) => Err(Unpruned::Opponent),
+            Self::Along(_)
+            | Self::States
+            | Self::Longest(_)
+            | Self::Endless(_)
+            | Self::Ways { .. }
+            | Self::Unordered { .. } => Err(Unpruned::NeedsEveryState),
         }
     }
 }
@@ -254,13 +294,18 @@ mod tests {
     use super::*;
 
     fn plan(kind: QueryKind, bound: Bound, uniform: bool) -> Plan {
-        let facts = Facts { uniform, refills: false, budgets: vec![Ok(0b11), Err(Unpruned::BeyondFirstWord)] };
+        let facts = Facts {
+            uniform,
+            refills: false,
+            has_opponent: false,
+            budgets: vec![Ok(0b11), Err(Unpruned::BeyondFirstWord)],
+        };
         Plan::new(kind, QueryArguments { bound, ..QueryArguments::default() }, &facts)
     }
 
     #[test]
     fn queries_about_every_route_prune_nothing() {
-        for kind in [QueryKind::Ways, QueryKind::Longest, QueryKind::Along, QueryKind::States] {
+        for kind in [QueryKind::Ways, QueryKind::Longest, QueryKind::Along, QueryKind::States, QueryKind::Endless] {
             assert_eq!(plan(kind, Bound::None, true).budgets, [Err(Unpruned::NeedsEveryState); 2]);
         }
     }

@@ -34,6 +34,15 @@ pub(crate) struct Scope<'a> {
     /// The condition on a route's last state.
     pub target: &'a dyn Target,
     pub bound: Bound,
+    /// The states in which an opponent chooses the move, if one plays.
+    pub opponent: Option<&'a dyn Target>,
+    pub labeller: &'a dyn Labeller,
+}
+
+/// Tells moves apart by their labels.
+pub(crate) trait Labeller {
+    /// For the moves at these ascending positions among those of `state`, numbers that are equal if the labels are.
+    fn labels(&self, state: &[u64], positions: &[u32]) -> Found<Vec<u32>>;
 }
 
 impl Scope<'_> {
@@ -78,7 +87,7 @@ impl Work {
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u64], u128) -> Found<()>;
 
 pub(crate) enum Answer {
-    Reachable(bool),
+    Bool(bool),
     Cost(Option<i64>),
     Route(Option<Path>),
     Count(BigUint),
@@ -103,6 +112,15 @@ pub(crate) struct Everything(pub Shape);
 impl Target for Everything {
     fn select(&self, states: &[u64], hits: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
         hits.extend(0..self.0.count(states) as u32);
+        Ok(())
+    }
+}
+
+/// The target that no state meets.
+pub(crate) struct Nothing;
+
+impl Target for Nothing {
+    fn select(&self, _: &[u64], _: &mut Vec<u32>) -> Result<(), (usize, Problem)> {
         Ok(())
     }
 }

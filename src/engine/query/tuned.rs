@@ -3,6 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
+use petgraph::algo::Cycle;
+use petgraph::graph::NodeIndex;
 
 use super::backtrack::History;
 use super::best_first::{BestFirst, Demand, Met};
@@ -10,12 +12,13 @@ use super::first_route::first_route;
 use super::frontier::Ties;
 use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
-use super::measure::{Count, Counting, Greatest, Measure};
-use super::plan::{AllRoutes, Excuse, Method, Order, Stored, Task};
+use super::measure::{Any, Count, Counting, Greatest, Measure};
+use super::multisets::{Junction, count_multisets};
+use super::plan::{AllRoutes, Excuse, Method, Order, Priority, Stored, Task};
+use super::priced::Priced;
 use super::rank::{Rank, total_cost};
 use super::toposort::{infinitely_many_routes, leading_to, measure_acyclic, no_longest_route};
-use super::{Answer, Bound, Path, Plan, Resources, Scope, Visit};
-use crate::diagnostic::Problem;
+use super::{Answer, Bound, Path, Plan, Resources, Scope, Visit, minimax};
 use crate::engine::graph::{Expansion, Found, Numbering, OnError, SearchError, Selection, StateGraph};
 
 /// Where a search that stopped at its goal waits, so that `states()` can go on with it.
@@ -30,13 +33,20 @@ pub(crate) fn answer(
 ) -> Found<Answer> {
     let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, suspended };
     Ok(match plan.task {
-        Task::Reachable { method, by_cost } => Answer::Reachable(tuned.reachable(method, by_cost)?),
+        Task::Reachable { method, by_cost } => Answer::Bool(tuned.reachable(method, by_cost)?),
         Task::Shortest(method) => Answer::Cost(tuned.shortest(method)?.map(total_cost).transpose()?),
         Task::Longest(routes) => Answer::Cost(tuned.longest(routes)?.map(total_cost).transpose()?),
         Task::Route(method) => Answer::Route(tuned.route(method)?),
         Task::Ways { routes, best, modulus } => {
             Answer::Count(tuned.ways(routes, best, modulus)?.map(BigUint::from).unwrap_or_default())
         }
+        Task::Unordered { method, modulus } => {
+            let count = tuned.unordered(method)?;
+            Answer::Count(modulus.map_or(count, |modulus| count % modulus).into())
+        }
+        Task::Bottleneck => Answer::Cost(tuned.bottleneck()?.map(total_cost).transpose()?),
+        Task::Endless(routes) => Answer::Bool(tuned.endless(routes)?),
+        Task::Play(verdict) => minimax::answer(verdict, scope, resources)?,
         Task::States => Answer::Count(tuned.states()?.into()),
         Task::Costs(order) => {
             tuned.visit_hits(order, |state, rank| visit(state, rank.cost()))?;
@@ -104,17 +114,48 @@ impl Tuned<'_> {
     }
 
     fn longest(&self, routes: AllRoutes) -> Found<Option<u128>> {
-        self.measure(routes, &Greatest, no_longest_route(), || self.layered(OnError::Stop)?.greatest_cost())
+        let greatest = self.measure(routes, &Greatest, || self.layered(OnError::Stop)?.greatest_cost())?;
+        greatest.map_err(|_| no_longest_route().into())
+    }
+
+    fn endless(&self, routes: AllRoutes) -> Found<bool> {
+        Ok(self.measure(routes, &Any, || self.layered(OnError::Stop)?.measure(&Any))?.is_err())
+    }
+
+    fn bottleneck(&self) -> Found<Option<u128>> {
+        let scope = Scope { space: &Priced(self.scope.space), ..self.scope };
+        let priced = Tuned { scope, budgets: self.budgets.clone(), suspended: None, ..*self };
+        Ok(priced.first_hit(Order::Dijkstra(Priority::DearestMove))?.map(Rank::cost))
+    }
+
+    fn unordered(&self, method: Method) -> Found<u64> {
+        let labeller = self.scope.labeller;
+        let order = match method {
+            Method::BestFirst(order) => order,
+            Method::Layers => return self.layered(OnError::GoOn)?.count_unordered(labeller, self.excuse),
+        };
+        let mut positions: Vec<(u32, u32)> = Vec::new();
+        let (graph, ends) = self.tight_graph(order, |node, position| positions.push((node, position)))?;
+        measure_acyclic(&graph.graph, graph.starts, &ends, &Any).map_err(|_| infinitely_many_routes(true))?;
+        let useful = leading_to(&graph.graph, &ends);
+        let junction = |node: u32| {
+            let own = &positions[positions.partition_point(|(source, _)| *source < node)..];
+            let moves = own.iter().zip(graph.moves(node)).map(|((_, position), (target, _))| (*position, target));
+            let moves = moves.filter(|(_, target)| useful[*target as usize]).collect();
+            Junction::new(ends.binary_search(&node).is_ok(), graph.states.state(node as usize), moves, labeller)
+        };
+        count_multisets(0..graph.starts as u32, junction, self.resources.meter)
     }
 
     fn ways(&self, routes: AllRoutes, best: bool, modulus: Option<u64>) -> Found<Option<Count>> {
-        self.measure(routes, &Counting(modulus), infinitely_many_routes(best), || {
+        let count = self.measure(routes, &Counting(modulus), || {
             if best {
                 self.layered(OnError::GoOn)?.count_cheapest(Counting(modulus), self.excuse)
             } else {
                 self.layered(OnError::Stop)?.measure(&Counting(modulus))
             }
-        })
+        })?;
+        count.map_err(|_| infinitely_many_routes(best).into())
     }
 
     fn seen(&self, method: Method, visit: Visit<'_>) -> Found<()> {
@@ -131,7 +172,7 @@ impl Tuned<'_> {
     }
 
     fn along(&self, order: Order, visit: Visit<'_>) -> Found<()> {
-        let (graph, ends) = self.tight_graph(order)?;
+        let (graph, ends) = self.tight_graph(order, |_, _| {})?;
         for (node, is_useful) in leading_to(&graph.graph, &ends).into_iter().enumerate() {
             if is_useful {
                 visit(graph.states.state(node), 0)?;
@@ -186,25 +227,24 @@ impl Tuned<'_> {
         Layered::new(self.scope, self.resources, on_error)
     }
 
-    /// `on_cycle` is the error if a route can go round one.
+    /// Measures all the routes, unless one can go round a cycle.
     fn measure<M: Measure>(
         &self,
         routes: AllRoutes,
         measure: &M,
-        on_cycle: Problem,
         by_layers: impl FnOnce() -> Found<Option<M::Of>>,
-    ) -> Found<Option<M::Of>> {
+    ) -> Found<Result<Option<M::Of>, Cycle<NodeIndex>>> {
         if let Some(levels) = routes.levels
             && let Leveled::Measured(total) = measure_levels(self.scope, self.resources, levels, measure)?
         {
-            return Ok(total);
+            return Ok(Ok(total));
         }
         let (graph, ends) = match routes.otherwise {
             Stored::Whole => self.whole_graph()?,
-            Stored::Tight(order) => self.tight_graph(order)?,
-            Stored::Layers => return by_layers(),
+            Stored::Tight(order) => self.tight_graph(order, |_, _| {})?,
+            Stored::Layers => return by_layers().map(Ok),
         };
-        measure_acyclic(&graph.graph, graph.starts, &ends, measure).map_err(|_| on_cycle.into())
+        Ok(measure_acyclic(&graph.graph, graph.starts, &ends, measure))
     }
 
     /// Every state and edge, and the nodes that meet the target.
@@ -219,7 +259,8 @@ impl Tuned<'_> {
     }
 
     /// The states that cost no more than the best route, with only the moves that reach a state at its least cost.
-    fn tight_graph(&self, order: Order) -> Found<(StateGraph, Vec<u32>)> {
+    /// `note` is told the source of each of those, and its position among the moves there.
+    fn tight_graph(&self, order: Order, mut note: impl FnMut(u32, u32)) -> Found<(StateGraph, Vec<u32>)> {
         let (shape, meter) = (self.scope.shape(), self.resources.meter);
         let mut states = Numbering::new(shape);
         let mut costs = Vec::new();
@@ -233,8 +274,13 @@ impl Tuned<'_> {
         let mut graph = StateGraph::new(states, shape.count(self.scope.space.starts()));
         if let Some(best) = ends.first().map(|end| costs[*end as usize]) {
             let sources = if shape.uniform { costs.partition_point(|cost| *cost < best) } else { costs.len() };
+            let (mut last_source, mut position) = (None, 0);
             let link_tight = |states: &mut Numbering, source: usize, target: &[u64], cost: i64| {
-                states.find(target).filter(|target| costs[*target as usize] == costs[source] + cost as u128)
+                position = if last_source.replace(source) == Some(source) { position + 1 } else { 0 };
+                let target =
+                    states.find(target).filter(|target| costs[*target as usize] == costs[source] + cost as u128)?;
+                note(source as u32, position);
+                Some(target)
             };
             graph.expand_to(self.scope.space, sources, &mut Expansion::default(), meter, link_tight)?;
             self.resources.work.add(0, sources);

@@ -2,19 +2,22 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use super::Case;
 use super::collect::Collector;
 use super::memo::{Asked, Memo};
 use super::search::Request;
+use super::starts::Starts;
+use super::{Case, Model, Route};
 use crate::diagnostic::{Code, Problem, Result, Span};
+use crate::engine::graph::SearchError;
 use crate::engine::puzzle::Probe;
 use crate::engine::query::{Answer, Bound, QueryArguments};
 use crate::language::check::{Expr, Query, QueryKind};
 use crate::language::eval::{Evaluator, Fault, Outcome, Queries, Value};
+use crate::language::value::check_length;
 
 /// `None` if the bound allows no number of moves.
 pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<QueryArguments>> {
-    let Query { kind: _, subject: _, from: _, to: _, against: _, unordered: _, exactly, within, best, modulus } = query;
+    let Query { kind: _, subject: _, from: _, to: _, against: _, exactly, within, best, unordered, modulus } = query;
     let mut int = |expr: &Option<Expr>| expr.as_ref().map(|expr| asker.int(expr)).transpose();
     let bound = bound(int(exactly)?, int(within)?);
     let modulus = match (int(modulus)?, modulus) {
@@ -24,11 +27,12 @@ pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Opti
         }
         (value, _) => value.map(|value| value as u64),
     };
-    let best = match best {
-        Some(best) => asker.condition(best)?,
-        None => false,
-    };
-    Ok(bound.map(|bound| QueryArguments { bound, best, modulus }))
+    let mut is_set = |expr: &Option<Expr>| expr.as_ref().map_or(Ok(false), |expr| asker.condition(expr));
+    let (best, is_unordered) = (is_set(best)?, is_set(unordered)?);
+    if let Some(unordered) = unordered.as_ref().filter(|_| is_unordered && !best) {
+        return Err(Query::unordered_without_best(unordered.span));
+    }
+    Ok(bound.map(|bound| QueryArguments { bound, best, unordered: is_unordered, modulus }))
 }
 
 fn bound(exactly: Option<i64>, within: Option<i64>) -> Option<Bound> {
@@ -95,18 +99,36 @@ impl Case {
             None => Ok(()),
         })?;
         Ok(match answer {
-            Answer::Reachable(reachable) => Some(Value::Bool(reachable)),
+            Answer::Bool(answer) => Some(Value::Bool(answer)),
             Answer::Cost(cost) => cost.map(Value::Int),
             Answer::Count(count) => Some(Value::count(count)),
             Answer::Route(None) => None,
             Answer::Route(Some(path)) => {
-                let labels = model.labels(&model.route(path, &request.starts))?;
-                Some(Value::list(labels.iter().map(|label| Value::text(label)).collect()))
+                let route = model.route(path, &request.starts);
+                Some(match &query.subject {
+                    Some(subject) => trace(model, probe(subject), &route, &request.starts)?,
+                    None => Value::list(model.labels(&route)?.iter().map(|label| Value::text(label)).collect()),
+                })
             }
             Answer::States => values.map(Collector::into_set),
             Answer::StatesWithCosts => values.map(Collector::into_map).transpose()?,
         })
     }
+}
+
+/// The list of the values that `subject` has in the states of `route`, which begins at one of `starts`.
+fn trace(model: Model<'_>, subject: Probe<'_>, route: &Route, starts: &Starts<'_>) -> Result<Value> {
+    let mut read = subject.reader();
+    let (mut values, mut bulk) = (Vec::new(), 0);
+    for state in model.states_on(route)? {
+        let explained = |problem| model.explain_search(SearchError::InState(state.0.to_vec(), problem), starts);
+        let value = read(&state.0).map_err(explained)?;
+        bulk += value.bulk_inside()?;
+        check_length(bulk)?;
+        model.meter().poll(None)?;
+        values.push(value);
+    }
+    Ok(Value::list(values))
 }
 
 fn without_routes(kind: QueryKind) -> Option<Value> {

@@ -1,13 +1,14 @@
 //! Adds to an error inside a move the state that has it, and the moves that lead there.
 
+use super::labeller::LabelNumbers;
 use super::starts::Starts;
 use super::tier::TieredSpace;
 use super::{Model, PackedState};
 use crate::diagnostic::{Problem, Result, count};
 use crate::engine::graph::{Batch, SearchError, Shape, Space};
-use crate::engine::puzzle::with_state;
 use crate::engine::query::{Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Scope, Work, tuned};
 use crate::language::check::QueryKind;
+use crate::language::eval::with_state;
 
 /// Looking for the way to an error should not take much longer than meeting it did.
 const MOST_STATES: u64 = 4_000_000;
@@ -68,14 +69,16 @@ impl Model<'_> {
     fn labels_to(self, state: &[u64], starts: &Starts<'_>) -> Option<Vec<String>> {
         let meter = &self.meter().with_state_limit(MOST_STATES);
         let space = Forgiving(TieredSpace::new(self, self.states_of(starts)).ok()?);
-        let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None };
+        let labeller = &LabelNumbers::new(self);
+        let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None, opponent: None, labeller };
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
         let search = |plan: &Plan| match tuned::answer(plan, scope, resources, None, &mut |_, _| Ok(())) {
             Ok(Answer::Route(path)) => path,
             _ => None,
         };
         let plan = |budgets| {
-            Plan::new(QueryKind::Route, QueryArguments::default(), &Facts { uniform: true, refills: true, budgets })
+            let facts = Facts { uniform: true, refills: true, has_opponent: false, budgets };
+            Plan::new(QueryKind::Route, QueryArguments::default(), &facts)
         };
         // Pruning may skip the state, but where it does not, it is far quicker.
         let pruning = plan(self.facts(None, None, true).budgets);

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::graph::SearchError;
 use crate::engine::puzzle::{Puzzle, objection_in_condition};
 use crate::engine::query::{Answer, Path};
-use crate::language::check::{Expr, Program, Query, QueryKind};
+use crate::language::check::{Access, Expr, Program, Query, QueryKind};
 use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State};
 use crate::meter::Meter;
 
@@ -83,9 +83,20 @@ impl<'a> Model<'a> {
     pub fn start(self, position: usize) -> Result<PackedState> {
         if self.puzzle.starts().is_empty() {
             let problem = Problem::new(Code::Placement, "there is no start state");
-            return Err(problem.help("an `any of` has nothing to choose from"));
+            return Err(problem.help(self.why_no_start()));
         }
         Ok(PackedState(self.puzzle.shape().state(self.puzzle.starts(), position).into()))
+    }
+
+    /// For a puzzle that has no start state.
+    pub fn why_no_start(self) -> &'static str {
+        let program = self.program();
+        let has_choices = program.groups.iter().any(|group| group.any_of) || program.vars.iter().any(|var| var.any_of);
+        match (has_choices, program.start.is_empty()) {
+            (_, true) => "an `any of` has nothing to choose from",
+            (false, false) => "a `start` block drops it",
+            (true, false) => "a `start` block drops every one, or an `any of` has nothing to choose from",
+        }
     }
 
     /// Shows `visit` every attempt at a move, in order and with its label, the blocked ones too. `explain` says where an
@@ -112,16 +123,20 @@ impl<'a> Model<'a> {
 
     /// False if the spec has no goal.
     pub fn is_goal(self, state: &PackedState) -> Result<bool> {
-        let Some(goal) = &self.program().goal else { return Ok(false) };
+        self.holds(self.program().goal.as_ref(), state)
+    }
+
+    pub(super) fn holds(self, condition: Option<&Expr>, state: &PackedState) -> Result<bool> {
+        let Some(condition) = condition else { return Ok(false) };
         let mut evaluator = self.evaluator();
         evaluator.state = self.unpack(state);
         evaluator.queries = Some(self.case);
-        evaluator.condition(goal).map_err(|fault| self.explain(state, fault.into()))
+        evaluator.condition(condition).map_err(|fault| self.explain(state, fault.into()))
     }
 
-    /// The least cost of reaching the goal.
+    /// The least cost of reaching the goal. Like the routes below, it is that of best play if there is an opponent.
     pub fn shortest(self) -> Result<Option<i64>> {
-        match self.search(&Request::plain(QueryKind::Shortest), &mut |_, _| Ok(()))? {
+        match self.search(&Request::plain(self, QueryKind::Shortest), &mut |_, _| Ok(()))? {
             Answer::Cost(cost) => Ok(cost),
             _ => unreachable!("`shortest` gives a cost"),
         }
@@ -129,13 +144,13 @@ impl<'a> Model<'a> {
 
     /// The first least-cost route to the goal.
     pub fn best_route(self) -> Result<Option<Route>> {
-        self.find_route(&Request::plain(QueryKind::Route))
+        self.find_route(&Request::plain(self, QueryKind::Route))
     }
 
     /// The same from any state, within the limits of `meter`, which reports progress and can cancel it.
     pub fn best_route_from(self, state: &PackedState, meter: &Meter) -> Result<Option<Route>> {
         let starts = Starts::Position(&state.0);
-        self.find_route(&Request { starts, meter: Some(meter), ..Request::plain(QueryKind::Route) })
+        self.find_route(&Request { starts, meter: Some(meter), ..Request::plain(self, QueryKind::Route) })
     }
 
     /// The first least-cost route that meets the `from:`, the `to:` and the bound of `query`.
@@ -160,7 +175,7 @@ impl<'a> Model<'a> {
     /// and so no other moves, unless `watched` could tell the two apart.
     pub fn visit_states(self, watched: &Expr, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
         let mut state = State::default();
-        self.search(&Request { subject: Some(watched), ..Request::plain(QueryKind::Seen) }, &mut |words, _| {
+        self.search(&Request { subject: Some(watched), ..Request::plain(self, QueryKind::Seen) }, &mut |words, _| {
             self.puzzle.decode_into(words, &mut state);
             visit(&state).map_err(|problem| SearchError::InState(words.to_vec(), problem))
         })?;
@@ -169,7 +184,9 @@ impl<'a> Model<'a> {
 
     /// Whether it is proved that more of a budget never puts the goal out of reach.
     pub fn more_only_helps(self, budget: usize) -> bool {
-        self.puzzle.objections[budget].is_none()
+        !self.has_opponent()
+            && !Access::of(&self.program().start).reads.budgets.contains(&budget)
+            && self.puzzle.objections[budget].is_none()
             && objection_in_condition(self.program().goal.as_ref(), None, budget).is_none()
     }
 

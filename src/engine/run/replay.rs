@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Model, Route};
+use super::{Model, PackedState, Route};
 use crate::diagnostic::Result;
 use crate::language::eval::State;
 
@@ -52,6 +52,14 @@ impl Model<'_> {
             std::mem::swap(&mut state, &mut next);
         }
         Ok(())
+    }
+
+    /// The start, and the state after each move.
+    pub fn states_on(self, route: &Route) -> Result<Vec<PackedState>> {
+        let mut states = vec![route.start.clone()];
+        self.meter().grow(&mut states, route.moves.len())?;
+        self.replay(route, Detail::States, |step| states.push(self.pack(step.state)))?;
+        Ok(states)
     }
 
     pub fn labels(self, route: &Route) -> Result<Vec<String>> {

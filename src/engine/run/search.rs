@@ -1,5 +1,6 @@
 //! Plans one search, and hands it to the engine that the settings choose.
 
+use super::labeller::LabelNumbers;
 use super::starts::Starts;
 use super::tier::{TieredSpace, TieredTarget};
 use super::{EngineChoice, Model};
@@ -19,7 +20,9 @@ pub(super) struct Request<'a> {
     pub arguments: QueryArguments,
     pub to: Option<&'a Expr>,
     pub subject: Option<&'a Expr>,
-    /// What `to` and `subject` may read.
+    /// Where an opponent chooses the move, if one plays.
+    pub opponent: Option<&'a Expr>,
+    /// What those three may read.
     pub locals: &'a [Value],
     pub starts: Starts<'a>,
     /// In place of the case's own.
@@ -27,12 +30,13 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn plain(kind: QueryKind) -> Self {
+    pub fn plain(model: Model<'a>, kind: QueryKind) -> Self {
         Self {
             kind,
             arguments: QueryArguments::default(),
             to: None,
             subject: None,
+            opponent: model.program().opponent.as_ref().filter(|_| kind.heeds_opponent()),
             locals: &[],
             starts: Starts::Own,
             meter: None,
@@ -40,9 +44,18 @@ impl<'a> Request<'a> {
     }
 
     /// Runs its `from:`.
-    pub fn of(model: Model<'_>, query: &'a Query, arguments: QueryArguments, locals: &'a [Value]) -> Result<Self> {
-        let (to, subject, starts) = (query.to.as_ref(), query.subject.as_ref(), model.starts_for(query, locals)?);
-        Ok(Self { arguments, to, subject, locals, starts, ..Self::plain(query.kind) })
+    pub fn of(model: Model<'a>, query: &'a Query, arguments: QueryArguments, locals: &'a [Value]) -> Result<Self> {
+        let plain = Self::plain(model, query.kind);
+        Ok(Self {
+            arguments,
+            to: query.to.as_ref(),
+            // `trace` looks only at the route that was found.
+            subject: query.subject.as_ref().filter(|_| query.kind != QueryKind::Trace),
+            opponent: if query.uses_opponent() { plain.opponent } else { query.own_opponent() },
+            locals,
+            starts: model.starts_for(query, locals)?,
+            ..plain
+        })
     }
 
     /// What must hold at the end of a route, if anything.
@@ -63,14 +76,18 @@ impl<'a> Model<'a> {
             Some(target) => target,
             None => &Everything(self.puzzle.shape()),
         };
-        let plan = Plan::new(
-            request.kind,
-            request.arguments,
-            &self.facts(condition, request.subject, self.case.settings.prune),
-        );
+        let opponent = request.opponent.map(|expr| self.target(expr, request.locals)).transpose()?;
+        let facts = self.facts(condition, request.subject, self.case.settings.prune);
+        let plan = Plan::new(request.kind, request.arguments, &Facts { has_opponent: opponent.is_some(), ..facts });
         self.note_pruning(&plan);
 
-        let scope = Scope { space: &space, target, bound: request.arguments.bound };
+        let scope = Scope {
+            space: &space,
+            target,
+            bound: request.arguments.bound,
+            opponent: opponent.as_ref().map(|opponent| opponent as &dyn Target),
+            labeller: &LabelNumbers::new(self),
+        };
         let settings = &self.case.settings;
         let meter = request.meter.unwrap_or(self.meter());
         let resources = Resources { meter, workers: &settings.workers, work: &settings.stats.work };
@@ -105,6 +122,7 @@ impl<'a> Model<'a> {
         Facts {
             uniform: !self.program().effects.sets_cost,
             refills: self.program().effects.refills,
+            has_opponent: false,
             budgets: (0..self.program().budgets.len()).map(mask).collect(),
         }
     }
@@ -120,6 +138,7 @@ impl<'a> Model<'a> {
 fn describe(reason: Unpruned, program: &Program) -> String {
     match reason {
         Unpruned::TurnedOff => "this engine prunes nothing".to_owned(),
+        Unpruned::Opponent => "more of it might help the opponent".to_owned(),
         Unpruned::NeedsEveryState => "the query needs every state".to_owned(),
         Unpruned::MoreMayBeWorse(span) => {
             let line = program.sources.get(span.file).map_or(0, |source| source.line_and_column(span.start as usize).0);

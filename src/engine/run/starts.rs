@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use super::Model;
 use crate::diagnostic::{Problem, Result};
 use crate::engine::graph::{Numbering, Target};
-use crate::engine::puzzle::with_state;
 use crate::language::check::{Query, Statement, StatementKind};
-use crate::language::eval::Value;
+use crate::language::eval::{Value, with_state};
 
 /// Among this many starts, it pays to test a `require` as a search tests its goal, in compiled code.
 const MANY_STARTS: usize = 1_000;

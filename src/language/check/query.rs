@@ -85,11 +85,10 @@ impl Checker {
     /// Reports options that do not go together.
     fn check_combination(&mut self, query: &Query) {
         if let (Some(unordered), None) = (&query.unordered, &query.best) {
-            let problem = Problem::at(Code::Arguments, unordered.span, "`unordered:` needs `best: true`");
-            self.report(problem.help("only routes of least cost are counted without their order"));
+            self.report(Query::unordered_without_best(unordered.span));
         }
         let opponent = self.opponent.filter(|_| query.uses_opponent());
-        let against = query.against.as_ref().filter(|against| !matches!(against.kind, ExprKind::Bool(false)));
+        let against = query.own_opponent();
         if let (Some(exactly), Some(opponent)) = (&query.exactly, against.map(|against| against.span).or(opponent)) {
             let problem = Problem::at(Code::Arguments, exactly.span, "`exactly:` cannot be asked against an opponent");
             let help = "play ends as soon as the goal holds: bound it with `within:`, or add `against: false`";
@@ -107,6 +106,14 @@ impl Checker {
             return self.invalid(mismatch(&value, &what, "a bool").help(help));
         }
         self.expect(value, ty, &what)
+    }
+}
+
+impl Query {
+    /// `span` is that of the value of `unordered:`.
+    pub fn unordered_without_best(span: Span) -> Problem {
+        Problem::at(Code::Arguments, span, "`unordered:` needs `best: true`")
+            .help("only routes of least cost are counted without their order")
     }
 }
 

@@ -1,7 +1,7 @@
 //! The queries, and what each takes and gives.
 
 use super::code::expressions_in;
-use super::{Expr, Statement, Type};
+use super::{Expr, ExprKind, Statement, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum QueryKind {
@@ -165,6 +165,11 @@ impl Query {
     /// Whether the spec's `opponent`, if it has one, plays in it.
     pub fn uses_opponent(&self) -> bool {
         self.against.is_none() && self.kind.heeds_opponent()
+    }
+
+    /// Its `against:`, unless that is written as `false`, which stands for no opponent at all.
+    pub fn own_opponent(&self) -> Option<&Expr> {
+        self.against.as_ref().filter(|against| !matches!(against.kind, ExprKind::Bool(false)))
     }
 
     /// Its subject, the options that are given, and the expressions of its `from:`.

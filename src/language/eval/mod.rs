@@ -10,6 +10,7 @@ mod instance;
 mod moves;
 mod operation;
 mod pieces;
+mod sketch;
 mod spatial;
 mod spread;
 mod starts;
@@ -20,6 +21,7 @@ mod update;
 
 pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
+pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::statement::Control;
-use super::{ABSENT, Domain, Evaluator, Instance, Lengths, PieceKind, Schema, State, Value, VarDomain};
+use super::{
+    ABSENT, Domain, Evaluator, Instance, Lengths, PieceKind, Schema, State, Value, VarDomain, sketch, with_state,
+};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::board::{Board, IntervalSet, Point, patches};
 use crate::language::check::program::{Budget, Effects, Group, StateItem, Var};
@@ -11,11 +13,8 @@ use crate::language::check::{Expr, Statement, Type};
 use crate::language::value::check_length;
 use crate::limits;
 
-/// In order, perhaps with repeats. `explain` adds to an error in a `start` block, given the state that it ran on.
-pub(crate) fn start_states(
-    instance: &Instance,
-    explain: impl Fn(Problem, &Schema, &State) -> Problem,
-) -> Result<(Schema, Vec<State>)> {
+/// In order, perhaps with repeats.
+pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
     check_independent_choices(instance)?;
     let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
     for item in &instance.program.state {
@@ -30,7 +29,9 @@ pub(crate) fn start_states(
         let mut evaluator = Evaluator::with_schema(instance, &schema);
         for state in std::mem::take(&mut states) {
             evaluator.state.clone_from(&state);
-            if evaluator.run_start(&instance.program.start).map_err(|problem| explain(problem, &schema, &state))? {
+            let place = "in `start`, on this start state:";
+            let explain = |problem| with_state(problem, place, || sketch(instance, &schema, state));
+            if evaluator.run_start(&instance.program.start).map_err(explain)? {
                 states.push(std::mem::take(&mut evaluator.state));
             }
         }

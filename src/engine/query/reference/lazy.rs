@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Add;
 
 use indexmap::IndexSet;
 use petgraph::algo::dijkstra;
@@ -17,7 +18,23 @@ use crate::meter::Meter;
 pub(super) enum Extent {
     /// As far as the cost of the best route.
     BestCost(Excuse),
+    /// The same, where a route costs what its dearest move does.
+    BestBottleneck(Excuse),
+    /// All but the moves of the states that meet the target.
+    Play,
     Whole,
+}
+
+/// A weight that is the greatest of a route's, with the sink's 1 on top.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+struct Dearest(u128);
+
+impl Add for Dearest {
+    type Output = Self;
+
+    fn add(self, edge: Self) -> Self {
+        Self(self.0.max(edge.0 & !1) | (edge.0 & 1))
+    }
 }
 
 /// What the walk met. The starts are the first nodes.
@@ -52,10 +69,16 @@ impl Grown {
             grown.node(number, 0);
             grown.starts += 1;
         }
-        let lazy = Lazy { scope, meter: resources.meter, grown: RefCell::new(grown) };
-        let stops_at_end = extent != Extent::Whole;
+        let lazy = Lazy { scope, extent, meter: resources.meter, grown: RefCell::new(grown) };
         // Costs are doubled, and the edge to the sink has 1, so that it is reached after every state of the same cost.
-        let scores = dijkstra(&lazy, Vertex::Source, stops_at_end.then_some(Vertex::Sink), |edge| edge.weight);
+        let scores = match extent {
+            Extent::BestCost(_) => dijkstra(&lazy, Vertex::Source, Some(Vertex::Sink), |edge| edge.weight),
+            Extent::BestBottleneck(_) => {
+                let scores = dijkstra(&lazy, Vertex::Source, Some(Vertex::Sink), |edge| Dearest(edge.weight));
+                scores.into_iter().map(|(vertex, score)| (vertex, score.0)).collect()
+            }
+            Extent::Play | Extent::Whole => dijkstra(&lazy, Vertex::Source, None, |edge| edge.weight),
+        };
         let mut grown = lazy.grown.into_inner();
         resources.work.add(grown.nodes.len(), grown.moves.len());
         if let Some(limit) = grown.limit.take() {
@@ -63,10 +86,10 @@ impl Grown {
         }
         grown.costs = (0..grown.nodes.len() as u32).map(|node| scores[&Vertex::At(node)] / 2).collect();
         let stands = |error: &&NodeError| match extent {
-            Extent::BestCost(excuse) => {
+            Extent::BestCost(excuse) | Extent::BestBottleneck(excuse) => {
                 !excuse.covers(grown.best(), grown.costs[error.node as usize], error.is_in_condition)
             }
-            Extent::Whole => true,
+            Extent::Play | Extent::Whole => true,
         };
         match grown.errors.iter().find(stands) {
             Some(error) => Err(SearchError::InState(grown.state(error.node).to_vec(), error.problem.clone())),
@@ -145,6 +168,7 @@ impl Grown {
 
 struct Lazy<'a> {
     scope: Scope<'a>,
+    extent: Extent,
     meter: &'a Meter,
     grown: RefCell<Grown>,
 }
@@ -172,7 +196,8 @@ impl IntoEdges for &Lazy<'_> {
             Vertex::Source => (0..grown.starts as u32).map(|start| link(Vertex::At(start), 0)).collect(),
             Vertex::At(node) if !grown.has_given_up() => {
                 let is_end = grown.recorded(node, true, grown.is_end(node, self.scope));
-                let edges = grown.expand(node, self.scope, self.meter);
+                let is_over = is_end && self.extent == Extent::Play;
+                let edges = if is_over { Ok(Vec::new()) } else { grown.expand(node, self.scope, self.meter) };
                 let edges = grown.recorded(node, false, edges).into_iter();
                 let mut links: Vec<Link> = edges.map(|(next, cost)| link(Vertex::At(next), 2 * cost as u128)).collect();
                 if is_end {

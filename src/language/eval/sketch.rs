@@ -2,20 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::Puzzle;
+use super::{Evaluator, Instance, Schema, State, Value};
 use crate::diagnostic::{Problem, shorten};
 use crate::language::board::{Board, Frame, Side};
-use crate::language::eval::{Evaluator, Instance, Schema, State, Value};
 
 /// The most rows and columns that are drawn.
 const WINDOW: (usize, usize) = (15, 30);
 const MARKS: [char; 6] = ['●', '■', '▲', '◆', '★', '✚'];
-
-impl Puzzle {
-    pub fn sketch(&self, state: &[u64]) -> String {
-        sketch(&self.instance, &self.schema, self.decode(state))
-    }
-}
 
 /// Says that `problem` happened at `place`, in the state that `sketch` draws. A limit has nothing to do with the state,
 /// and the error of an inner query already has its own.
@@ -27,7 +20,7 @@ pub(crate) fn with_state(problem: Problem, place: &str, sketch: impl FnOnce() ->
     if sketch.is_empty() { problem } else { problem.note(format!("It happened {place}\n{sketch}")) }
 }
 
-pub(super) fn sketch(instance: &Instance, schema: &Schema, state: State) -> String {
+pub(crate) fn sketch(instance: &Instance, schema: &Schema, state: State) -> String {
     let program = &instance.program;
     let mut evaluator = Evaluator::with_schema(instance, schema);
     evaluator.state = state;

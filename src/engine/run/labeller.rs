@@ -1,0 +1,51 @@
+//! Numbers the labels of moves, for a search that tells routes apart by them.
+
+use std::cell::RefCell;
+
+use indexmap::IndexSet;
+
+use super::{Model, PackedState, Route};
+use crate::diagnostic::Result;
+use crate::engine::graph::{Found, SearchError};
+use crate::engine::query::Labeller;
+
+pub(super) struct LabelNumbers<'a> {
+    model: Model<'a>,
+    numbers: RefCell<IndexSet<String, foldhash::fast::FixedState>>,
+}
+
+impl<'a> LabelNumbers<'a> {
+    pub fn new(model: Model<'a>) -> Self {
+        Self { model, numbers: RefCell::default() }
+    }
+
+    fn texts(&self, state: &PackedState, positions: &[u32]) -> Result<Vec<String>> {
+        let mut all = Vec::new();
+        let tried = self.model.attempts(&self.model.unpack(state), |attempt| {
+            if attempt.outcome.is_ok() {
+                all.push(attempt.label);
+            }
+        });
+        if tried.is_ok() {
+            return Ok(positions.iter().map(|position| std::mem::take(&mut all[*position as usize])).collect());
+        }
+        // The error may be in a label that is not asked for.
+        let mut labels = Vec::new();
+        for position in positions {
+            labels.extend(self.model.labels(&Route { start: state.clone(), moves: vec![*position], cost: 0 })?);
+        }
+        Ok(labels)
+    }
+}
+
+impl Labeller for LabelNumbers<'_> {
+    fn labels(&self, state: &[u64], positions: &[u32]) -> Found<Vec<u32>> {
+        if positions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let texts = self.texts(&PackedState(state.into()), positions);
+        let texts = texts.map_err(|problem| SearchError::InState(state.to_vec(), problem))?;
+        let mut numbers = self.numbers.borrow_mut();
+        Ok(texts.into_iter().map(|text| numbers.insert_full(text).0 as u32).collect())
+    }
+}
