@@ -7,7 +7,7 @@ use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
 use super::{CommandResult, Console};
 use crate::engine::Case;
-use crate::tools::analyze::{Census, report};
+use crate::tools::analyze::{Census, OPPONENT_HELPS, report};
 use crate::tools::render::{Journey, Look, Scene};
 
 /// Report on the whole state graph, for a puzzle's designer
@@ -49,7 +49,7 @@ fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
     });
     let bars =
         census.histogram.iter().map(|bar| json!({"from": cost(bar.from), "to": cost(bar.to), "states": bar.states}));
-    json!({
+    let mut object = json!({
         "case": scene.model.instance().case,
         "states": census.states,
         "edges": census.edges,
@@ -64,5 +64,11 @@ fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
         "must_visit": must_visit,
         "hardest": census.hardest.as_ref().map(|hardest| cost(hardest.1)),
         "histogram": Vec::from_iter(bars),
-    })
+    });
+    if let Some(cost) = census.best_play {
+        object["opponent_wins"] = json!(cost.is_none());
+        object["best_play"] = json!(cost);
+        object["assumes"] = json!(OPPONENT_HELPS);
+    }
+    object
 }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::cases::{FAILED, GAVE_UP};
 use crate::diagnostic::{Code, Problem, Result, Source, count, printable};
-use crate::tools::analyze::NO_SOLUTION;
-use crate::tools::render::{CUT_MARK, MOVES_HEADING, SOLVED};
+use crate::tools::analyze::{NO_SOLUTION, OPPONENT_WINS};
+use crate::tools::render::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED};
 
 /// What a file says of one case.
 pub(super) enum Claim {
@@ -61,7 +61,11 @@ fn is_blank(line: &(usize, &str)) -> bool {
 
 fn is_verdict(line: &str) -> bool {
     let is_solved = line.strip_prefix(SOLVED).is_some_and(|rest| rest.starts_with(" in "));
-    is_solved || line.trim_end() == NO_SOLUTION || is_unanswered(line)
+    is_solved || is_unsolved(line) || is_unanswered(line)
+}
+
+fn is_unsolved(line: &str) -> bool {
+    [NO_SOLUTION, OPPONENT_WINS].contains(&line.trim_end())
 }
 
 fn is_unanswered(line: &str) -> bool {
@@ -85,7 +89,7 @@ fn route(lines: &[(usize, &str)]) -> Claim {
 fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
     let reports = lines.chunk_by(|_, next| !is_verdict(next.1)).filter(|report| is_verdict(report[0].1));
     let claim = |report: &[(usize, &str)]| {
-        if report[0].1.trim_end() == NO_SOLUTION {
+        if is_unsolved(report[0].1) {
             return Ok(Claim::NoSolution);
         }
         if is_unanswered(report[0].1) {
@@ -98,10 +102,21 @@ fn from_report(file: &Source, lines: &[(usize, &str)]) -> Result<Vec<Claim>> {
                 Err(Problem::new(Code::Route, format!("the moves are cut to fit at {}:{line}", file.name))
                     .help("`maze solve --json` writes them all"))
             }
+            None if report[0].1.contains(BEST_PLAY) => {
+                let blanked: Vec<(usize, String)> =
+                    moves.iter().map(|(number, line)| (*number, without_side(line))).collect();
+                Ok(route(&Vec::from_iter(blanked.iter().map(|(number, line)| (*number, line.as_str())))))
+            }
             None => Ok(route(moves)),
         }
     };
     reports.map(claim).collect()
+}
+
+/// A line of moves with spaces in place of whose they are, which keeps its columns.
+fn without_side(line: &str) -> String {
+    let side = SIDES.iter().map(|side| side.trim_end()).find(|side| line.split_whitespace().next() == Some(side));
+    side.map_or(line.to_owned(), |side| line.replacen(side, &" ".repeat(side.len()), 1))
 }
 
 /// Objects of `solve --json` or `run --json`, or arrays of labels.

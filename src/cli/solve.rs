@@ -59,13 +59,21 @@ impl Solve {
             let unsolved = Unsolved::explain(case, &scene, goal);
             let shading = |cell: usize| unsolved.shade(cell);
             let svg = self.svg.as_ref().map(|_| unsolved_svg(&scene, &shading, &unsolved.focus(), &unsolved.reasons));
-            let object =
-                || json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
-            return Ok((if json { Reply::Json(object()) } else { Reply::Lines(unsolved.lines(&scene, look)) }, svg));
+            let mut object =
+                json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
+            if scene.model.has_opponent() {
+                object["opponent_wins"] = json!(unsolved.opponent_wins);
+            }
+            return Ok((if json { Reply::Json(object) } else { Reply::Lines(unsolved.lines(&scene, look)) }, svg));
         };
-        let journey = Journey::new(&scene, &route)?;
+        let journey = Journey::of_best_play(&scene, &route)?;
         let answer = if json {
-            Reply::Json(json!({"case": number, "solved": true, "cost": journey.cost, "moves": journey.labels()}))
+            let mut object = json!({"case": number, "solved": true, "cost": journey.cost, "moves": journey.labels()});
+            if let Some(opponents_moves) = &journey.opponents_moves {
+                object["opponent_wins"] = json!(false);
+                object["by_opponent"] = json!(opponents_moves);
+            }
+            Reply::Json(object)
         } else {
             let draw = if self.steps { steps } else { solution };
             Reply::Lines([draw(&scene, &journey, look), caveat(case, look)].concat())
@@ -88,11 +96,17 @@ impl Solve {
 /// Warns that the route may not be the one that the spec's own question is about.
 fn caveat(case: &Case, look: Look) -> Vec<Line> {
     let queries = case.instance.program.queries();
-    if queries.iter().all(|query| query.exactly.is_none() && query.within.is_none()) {
+    let mut notes = Vec::new();
+    if queries.iter().any(|query| query.exactly.is_some() || query.within.is_some()) {
+        notes.push("This is the cheapest route of any length. The spec's own queries bound the number of moves.");
+    }
+    if queries.iter().any(|query| query.from.is_some() || query.against.is_some()) {
+        notes.push("This route does not heed the `from:` or `against:` of the spec's own queries.");
+    }
+    if notes.is_empty() {
         return Vec::new();
     }
-    let text = "This is the cheapest route of any length. The spec's own queries bound the number of moves.";
-    let lines = wrapped(text, look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));
+    let lines = wrapped(&notes.join(" "), look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));
     [Line::default()].into_iter().chain(lines).collect()
 }
 

@@ -13,10 +13,12 @@ use crate::diagnostic::{Code, Problem, Result, Source, count, listing, read_limi
 use crate::engine::Case;
 use crate::language::check::read_file;
 use crate::limits;
-use crate::tools::analyze::{Refusal, Verified, describe_block, verify};
-use crate::tools::render::{Ink, Line, Look, Picture, Scene, move_list};
+use crate::tools::analyze::{Refusal, Verified, verify};
+use crate::tools::render::{Ink, Line, Look, Picture, Scene, move_list, sentence, wrapped};
 
 const MOVES_OFFERED: usize = 80;
+const AS_WRITTEN: &str =
+    "The opponent's moves are taken as written, so this does not show that the route wins against others.";
 
 /// Replay a route: say what it costs and whether it is optimal, or which move fails and why
 #[derive(Args)]
@@ -90,6 +92,10 @@ fn shortest(case: &Case) -> Result<Option<i64>> {
     case.settings.stats.timed("search", || case.model()?.shortest())
 }
 
+fn has_opponent(case: &Case) -> bool {
+    case.instance.program.opponent.is_some()
+}
+
 impl Judgement {
     fn new(case: &Case, claim: &Claim, file: &str) -> Result<Self> {
         goal(case)?;
@@ -114,8 +120,7 @@ impl Judgement {
                     let (line, column) = Source::new("", &labels[..*offset]).line_and_column(*offset);
                     format!(" ({file}:{}:{column})", first + line - 1)
                 });
-                let blocks =
-                    Vec::from_iter(blocks.iter().map(|blocked| describe_block(&case.instance.program, *blocked)));
+                let blocks = Vec::from_iter(blocks.iter().map(|stop| stop.describe(&case.instance.program)));
                 let cause = if blocks.is_empty() {
                     "is the label of no move there".to_owned()
                 } else {
@@ -138,7 +143,7 @@ impl Judgement {
     fn json(&self, case: &Case) -> Reply {
         let valid = self.verified.as_ref().filter(|_| self.fault.is_none());
         let refused = self.verified.as_ref().filter(|verified| verified.refusal.is_some());
-        Reply::Json(json!({
+        let mut object = json!({
             "case": case.instance.case,
             "valid": self.fault.is_none(),
             "cost": valid.map(|verified| verified.cost),
@@ -146,7 +151,16 @@ impl Judgement {
             "shortest": self.shortest,
             "failed_move": refused.map(|verified| verified.moves + 1),
             "why": self.fault,
-        }))
+        });
+        let stops = refused.iter().flat_map(|verified| &verified.refusal).flat_map(|refusal| &refusal.blocks);
+        if let Some(reason) = stops.filter_map(|stop| stop.reason.as_ref()).next() {
+            object["reason"] = json!(reason);
+        }
+        if has_opponent(case) && valid.is_some() {
+            object["opponent_wins"] = json!(self.unsettled.is_none().then_some(self.shortest.is_none()));
+            object["assumes"] = json!(AS_WRITTEN);
+        }
+        Reply::Json(object)
     }
 
     fn text(&self, case: &Case, look: Look) -> Result<Reply> {
@@ -154,6 +168,10 @@ impl Judgement {
             let verdict =
                 self.verified.as_ref().map_or("there is no solution, as the file says.".to_owned(), |verified| {
                     let optimal = match self.shortest {
+                        Some(cost) if has_opponent(case) => format!(" Best play on both sides costs {cost}."),
+                        None if has_opponent(case) && self.unsettled.is_none() => {
+                            " With best play, the opponent wins.".to_owned()
+                        }
                         Some(shortest) if shortest == verified.cost => " It is optimal.".to_owned(),
                         Some(shortest) => format!(" It is not optimal: the least cost is {shortest}."),
                         None => String::new(),
@@ -161,9 +179,13 @@ impl Judgement {
                     let letters = if verified.ignores_case { " Its labels are in another letter case." } else { "" };
                     format!("{}, at a cost of {}.{optimal}{letters}", count(verified.moves, "move"), verified.cost)
                 });
-            return Ok(Reply::Lines(vec![Line::new("Valid: ", Ink::Good).with(verdict, Ink::Plain)]));
+            let mut lines = vec![Line::new("Valid: ", Ink::Good).with(verdict, Ink::Plain)];
+            if has_opponent(case) && self.verified.is_some() {
+                lines.extend(wrapped(AS_WRITTEN, look.width));
+            }
+            return Ok(Reply::Lines(lines));
         };
-        let mut lines = vec![Line::new("Not valid: ", Ink::Bad).with(format!("{fault}."), Ink::Plain)];
+        let mut lines = vec![Line::new("Not valid: ", Ink::Bad).with(sentence(fault), Ink::Plain)];
         if let Some(verified) = &self.verified {
             let scene = Scene::new(case.model()?)?;
             lines

@@ -53,7 +53,8 @@ fn run(game: &mut Game<'_>, screen: &mut Screen, hints: &Limits, colour: bool) -
             }
             while game.position() == position {
                 if let Ok(advice) = advice.try_recv() {
-                    game.learn(advice);
+                    game.learn(advice)?;
+                    continue;
                 }
                 screen.show(|frame| view::draw(frame, game, colour))?;
                 if let Some(key) = screen.key(TICK)?

@@ -37,8 +37,8 @@ fn after_with(spec: &str, keys: &[KeyCode], hints: &Limits) -> Vec<String> {
     let mut game = Game::new(&case, 1).unwrap();
     for key in [KeyCode::Null].iter().chain(keys) {
         assert_eq!(press(&mut game, (*key).into()).unwrap(), None);
-        if game.needs_advice() {
-            game.learn(advise(game.scene.model, &game.position(), &hint_meter(hints)));
+        while game.needs_advice() {
+            game.learn(advise(game.scene.model, &game.position(), &hint_meter(hints))).unwrap();
         }
     }
     draw(&game, 80, 24)
@@ -117,4 +117,45 @@ fn a_large_board_follows_the_piece_and_no_screen_is_too_small() {
     assert_shows(&draw(&game, 120, 24), "1 move, cost 1");
     assert!((1..12).all(|size| draw(&game, size, size).len() <= size.into()));
     assert_eq!(press(&mut game, Char('n').into()).unwrap(), Some(Leave::NextCase));
+}
+
+const STICKS: &str = "var sticks: 0..9 = 6
+var theirs = false
+move take(n in 1..3) { require n <= sticks else \"too few are left\"; sticks -= n; theirs = not theirs }
+opponent theirs
+goal sticks == 0 and theirs";
+
+#[test]
+fn the_machine_takes_the_opponents_side_and_punishes_a_mistake() {
+    let screen = after(STICKS, &[Char('1')]);
+    assert_shows(&screen, "The opponent played take(1). Against best play, this cannot be won");
+    assert_shows(&screen, "sticks = 4");
+    assert_shows(&after(STICKS, &[Char('1'), Char('1')]), "played take(3). No move is left, so the opponent wins");
+    assert_eq!(after(STICKS, &[Char('1'), Char('u')]), after(STICKS, &[]));
+}
+
+#[test]
+fn following_hints_beats_the_opponent() {
+    assert_shows(&after(STICKS, &[Char('h')]), "Hint: take(2), with 3 moves to go.");
+    assert_shows(&after(STICKS, &[Char('h'), Enter, Char('h'), Enter]), "Solved in 3 moves");
+}
+
+#[test]
+fn an_opponent_may_open_guess_or_stall() {
+    let opens = STICKS.replace("theirs = false", "theirs = true");
+    assert_shows(&after(&opens, &[Char('u')]), "The opponent played take(2).");
+    assert_shows(&after(&opens, &[Char('1'), Char('r')]), "sticks = 4");
+    let cut_short = Limits { states: Some(1), ..Limits::default() };
+    assert_shows(&after_with(STICKS, &[Char('1')], &cut_short), "could not search, and guessed take(1)");
+    let stalls = "var n: 0..2 = 0\nmove win { n = 2 }\nmove flip { n = 1 - n }\nopponent true\ngoal n == 2";
+    assert_shows(&after(stalls, &[Enter]), "It can go on like this for ever");
+}
+
+#[test]
+fn a_move_that_is_stopped_shows_its_reason() {
+    assert_shows(&after(&STICKS.replace("= 6", "= 2"), &[]), "take(3): too few are left");
+    let walls = "board 2 by 2\npiece me at top_left\ngoal me == bottom_right
+        move walk(d in orthogonal) { require d != up else \"the roof is low\"; require d != left else \"x\" * (1 / 0); step(me, d) }";
+    assert_shows(&after(walls, &[Up]), "Going up is stopped: the roof is low.");
+    assert_shows(&after(walls, &[Left]), "its reason has an error");
 }

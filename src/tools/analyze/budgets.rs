@@ -2,6 +2,7 @@
 
 use crate::diagnostic::listing;
 use crate::engine::{Case, Model};
+use crate::language::check::Access;
 
 /// What is added to a budget, until something works.
 const RAISES: [i64; 8] = [1, 2, 3, 4, 16, 256, 1 << 16, 1 << 32];
@@ -21,7 +22,12 @@ type Holding = (usize, i64);
 /// Each sentence reports a search that found a route.
 pub(super) fn remedies(case: &Case, model: Model<'_>, states: u64) -> Vec<String> {
     let experiment = Experiment { case, model, most_states: (states * STATES_FACTOR).max(STATES_AT_LEAST) };
+    // What a start has of these is not what the spec declares, which is what could be raised.
+    let Access { writes: at_start, .. } = Access::of(&model.program().start);
     let holding = |budget: usize| {
+        if at_start.spent.contains(&budget) || at_start.refilled.contains(&budget) {
+            return None;
+        }
         let mut amounts = model.starts().map(|start| model.unpack(&start).budgets[budget]);
         let first = amounts.next()?;
         amounts.all(|amount| amount == first).then_some((budget, first))

@@ -32,6 +32,8 @@ pub(crate) struct Census {
     /// The state that is furthest from the goal without being dead, and how far.
     pub hardest: Option<(State, u128)>,
     pub histogram: Vec<Bar>,
+    /// If there is an opponent and a goal, what best play costs, unless the opponent wins. All else ignores the opponent.
+    pub best_play: Option<Option<i64>>,
 }
 
 /// How many states have a least cost to the goal in `from..=to`.
@@ -59,7 +61,9 @@ impl Census {
         let live = explored.nodes().rev().filter_map(|node| Some((node, solved.to_goal(node)?)));
         let hardest = live.max_by_key(|(_, cost)| *cost);
         let journey = |route: Option<Route>| route.map(|route| Journey::new(scene, &route)).transpose();
+        let is_game = model.has_opponent() && model.program().goal.is_some();
         Ok(Self {
+            best_play: is_game.then(|| model.shortest()).transpose()?,
             states: explored.nodes().len(),
             edges: explored.edge_count(),
             goal_states: explored.goals.len(),

@@ -7,15 +7,22 @@ use super::bottleneck::Bottlenecks;
 use super::census::Bar;
 use crate::diagnostic::count;
 use crate::language::eval::State;
-use crate::tools::render::{Ink, Journey, Line, Look, Picture, Scene, Trail, flow, move_list};
+use crate::tools::render::{Ink, Journey, Line, Look, Picture, Scene, Trail, flow, move_list, wrapped};
 
 const MOVES_LISTED: usize = 200;
 const CELLS_LISTED: usize = 40;
 const DIGITS_SHOWN: usize = 60;
 const BAR_WIDTH: usize = 40;
 
+pub(crate) const OPPONENT_HELPS: &str =
+    "All but the best play assumes that the opponent helps: its moves count as ours.";
+
 pub(crate) fn report(scene: &Scene<'_>, census: &Census, look: Look) -> Vec<Line> {
     let (mut lines, look) = (figures(scene, census), Look { height: look.height.min(35), ..look.indented() });
+    if census.best_play.is_some() {
+        lines.push(Line::default());
+        lines.extend(wrapped(OPPONENT_HELPS, look.width));
+    }
     let mut section = |title: String, body: Vec<Line>| {
         lines.extend([Line::default(), Line::new(title, Ink::Strong)]);
         lines.extend(body.into_iter().map(Line::indented));
@@ -67,7 +74,14 @@ fn figures(scene: &Scene<'_>, census: &Census) -> Vec<Line> {
         ("Dead states", census.dead_states.to_string()),
         ("Unused moves", unused),
     ];
-    rows.into_iter().map(|(name, value)| Line::new(name, Ink::Strong).padded(16).with(value, Ink::Plain)).collect()
+    let best_play = census.best_play.map(|cost| match cost {
+        Some(cost) => ("Best play", format!("wins, at a cost of {cost}")),
+        None => ("Best play", "the opponent wins".to_owned()),
+    });
+    rows.into_iter()
+        .chain(best_play)
+        .map(|(name, value)| Line::new(name, Ink::Strong).padded(16).with(value, Ink::Plain))
+        .collect()
 }
 
 /// The moves, and the state that they lead to.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use crate::diagnostic::Result;
 use crate::language::board::IntervalSet;
@@ -28,8 +28,8 @@ pub(super) struct Footprints<'a> {
 pub(super) struct Survey<'a> {
     pub states: u64,
     pub footprints: Vec<Footprints<'a>>,
-    /// For each move, `None` if it is ever available, and otherwise what stops it.
-    pub blocks: Vec<Option<IndexSet<Blocked>>>,
+    /// For each move, `None` if it is ever available, and otherwise what stops it, each with a state in which it does.
+    pub blocks: Vec<Option<IndexMap<Blocked, State>>>,
     /// The parts of a goal joined by `and` that hold in no state.
     pub unmet: Vec<&'a Expr>,
     /// The tiles that moves have written.
@@ -49,7 +49,7 @@ impl<'a> Survey<'a> {
                 footprints.push(Footprints { mover, stood, covered, crossed: Vec::new() });
             }
         }
-        let blocks = vec![Some(IndexSet::new()); model.program().moves.len()];
+        let blocks = vec![Some(IndexMap::new()); model.program().moves.len()];
         let unmet = Some(conjuncts(goal)).filter(|parts| parts.len() > 1).unwrap_or_default();
         let mut survey = Self { states: 0, footprints, blocks, unmet, written: IntervalSet::default() };
         let mut written = BTreeSet::new();
@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
             match attempt.outcome {
                 Err(blocked) => {
                     if let Some(all) = blocks.as_mut().filter(|all| all.len() < BLOCKS_KEPT) {
-                        all.insert(blocked);
+                        all.entry(blocked).or_insert_with(|| state.clone());
                     }
                 }
                 Ok(moved) => {

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
+use super::Stop;
 use super::labels::intended_labels;
 use crate::diagnostic::{Result, printable, shorten};
 use crate::engine::{Followed, Labels, Model, PackedState};
-use crate::language::eval::{Blocked, State};
+use crate::language::eval::{Attempt, State};
 
 /// A failure is explained from this many of the states that the route may have reached.
 const STATES_EXPLAINED: usize = 100;
@@ -29,7 +30,7 @@ pub(crate) struct Refusal {
     /// Where it is among the labels, in bytes.
     pub offset: usize,
     /// What stops the moves that have it. Empty if none has.
-    pub blocks: IndexSet<Blocked>,
+    pub blocks: Vec<Stop>,
     pub available: IndexSet<String>,
 }
 
@@ -170,6 +171,11 @@ impl RouteText<'_> {
     }
 
     fn refusal(&self, model: Model<'_>, offset: usize, candidates: &[PackedState]) -> Result<Refusal> {
+        // Where the labels that a blocked attempt stands for would end.
+        let ends = |state: &State, attempt: &Attempt<'_>| -> Vec<usize> {
+            let labels = intended_labels(model, state, attempt).into_iter();
+            labels.filter_map(|label| self.read(offset, &label)).filter(|end| *end > offset).collect()
+        };
         let mut blocked = Vec::new();
         let mut available = IndexSet::new();
         for candidate in candidates.iter().take(STATES_EXPLAINED) {
@@ -179,16 +185,20 @@ impl RouteText<'_> {
                     available.insert(attempt.label);
                 }
                 Err(block) => {
-                    let labels = intended_labels(model, &state, &attempt).into_iter();
-                    let ends = labels.filter_map(|label| self.read(offset, &label));
-                    blocked.extend(ends.filter(|end| *end > offset).map(|end| (end, block)));
+                    blocked.extend(ends(&state, &attempt).into_iter().map(|end| (end, block, candidate)));
                 }
             })?;
         }
         let end = blocked.iter().map(|found| found.0).max();
         let label = end.map_or_else(|| self.unknown_label(offset, &available), |end| &self.text[offset..end]);
-        let blocks = blocked.into_iter().filter(|found| Some(found.0) == end).map(|found| found.1).collect();
-        Ok(Refusal { label: shorten(label, 60), offset, blocks, available })
+        let mut stops = IndexMap::new();
+        for (end, block, candidate) in blocked.into_iter().filter(|found| Some(found.0) == end) {
+            stops.entry(block).or_insert_with(|| {
+                let state = model.unpack(candidate);
+                Stop::new(model, &state, block, |attempt| ends(&state, attempt).contains(&end))
+            });
+        }
+        Ok(Refusal { label: shorten(label, 60), offset, blocks: stops.into_values().collect(), available })
     }
 
     /// As much of the text as looks like one label, going by those that are `available`.

@@ -4,20 +4,24 @@ use std::collections::VecDeque;
 
 use super::budgets::remedies;
 use super::survey::{Footprints, Survey};
-use super::{describe_block, quote};
-use crate::diagnostic::{Result, count, listing};
-use crate::engine::Case;
+use super::{Stop, quote};
+use crate::diagnostic::{Result, count, listing, shorten};
+use crate::engine::{Case, Model, Prospect, Strategy};
 use crate::language::board::{Frame, IntervalSet};
 use crate::language::check::Expr;
-use crate::language::eval::Value;
+use crate::language::eval::{Blocked, State, Value};
 use crate::tools::render::{Destination, Ink, Line, Look, Picture, Scene, bulleted, flow};
 
 const REACHED: (char, Ink) = ('+', Ink::Hue(0));
 const NEAREST: (char, Ink) = ('!', Ink::Bad);
+/// Of the play by which an opponent wins.
+const MOVES_SHOWN: usize = 40;
 
 pub(crate) struct Unsolved {
     /// The most useful first.
     pub reasons: Vec<String>,
+    /// Whether there is an opponent, and a start to play it from.
+    pub opponent_wins: bool,
     /// A mover's name, and for each cell whether it can end a move there.
     region: Option<(String, Vec<bool>)>,
     /// A cell of the region that is nearest to the goal, and the cell of the goal that it is near.
@@ -27,21 +31,34 @@ pub(crate) struct Unsolved {
 impl Unsolved {
     /// Call it only once a search has found no route to `goal`.
     pub fn explain(case: &Case, scene: &Scene<'_>, goal: &Expr) -> Self {
-        let mut unsolved = Self { reasons: Vec::new(), region: None, nearest: None };
+        let opponent_wins = scene.model.has_opponent() && scene.model.starts().len() > 0;
+        let mut unsolved = Self { reasons: Vec::new(), opponent_wins, region: None, nearest: None };
         // The answer stands even if looking for its reasons runs into a limit.
         if let Err(problem) = unsolved.investigate(case, scene, goal) {
-            unsolved.reasons.push(format!(
-                "no state that can be reached meets the goal; while looking for why, {}",
-                problem.message
-            ));
+            let known = if opponent_wins {
+                "no way of playing is sure to reach the goal"
+            } else {
+                "no state that can be reached meets the goal"
+            };
+            unsolved.reasons.push(format!("{known}; while looking for why, {}", problem.message));
         }
         unsolved
     }
 
     fn investigate(&mut self, case: &Case, scene: &Scene<'_>, goal: &Expr) -> Result<()> {
+        if self.opponent_wins {
+            let strategy = scene.model.strategy(None, scene.model.meter())?;
+            if strategy.has_route() {
+                self.reasons.push(how_the_opponent_wins(scene.model, &strategy)?);
+                self.reasons.push("the goal could be reached if the opponent helped".to_owned());
+                self.reasons.extend(remedies(case, scene.model, strategy.states() as u64));
+                return Ok(());
+            }
+            self.reasons.push("the goal could not be reached even if the opponent helped".to_owned());
+        }
         let (program, survey) = (&case.instance.program, Survey::new(scene, goal)?);
         if survey.states == 0 {
-            self.reasons.push("there is no start state: an `any of` has nothing to choose from".to_owned());
+            self.reasons.push(format!("there is no start state: {}", scene.model.why_no_start()));
             return Ok(());
         }
         self.reasons.extend(remedies(case, scene.model, survey.states));
@@ -50,9 +67,12 @@ impl Unsolved {
         }
         let unmet = survey.unmet.iter().map(|part| quote(program, part.span));
         self.reasons.extend(unmet.map(|part| format!("this part of the goal is never true: {part}")));
-        for (definition, blocks) in program.moves.iter().zip(&survey.blocks) {
+        for (index, (definition, blocks)) in program.moves.iter().zip(&survey.blocks).enumerate() {
             let Some(blocks) = blocks else { continue };
-            let blocks: Vec<String> = blocks.iter().map(|blocked| describe_block(program, *blocked)).collect();
+            let describe = |(blocked, state): (&Blocked, &State)| {
+                Stop::new(scene.model, state, *blocked, |attempt| attempt.move_index == index).describe(program)
+            };
+            let blocks: Vec<String> = blocks.iter().map(describe).collect();
             let cause = if blocks.is_empty() {
                 "a parameter has no values".to_owned()
             } else {
@@ -158,7 +178,7 @@ impl Unsolved {
                 body.extend(part);
             }
         }
-        [Line::new(NO_SOLUTION, Ink::Bad), Line::default()]
+        [Line::new(if self.opponent_wins { OPPONENT_WINS } else { NO_SOLUTION }, Ink::Bad), Line::default()]
             .into_iter()
             .chain(body.into_iter().map(Line::indented))
             .collect()
@@ -166,6 +186,30 @@ impl Unsolved {
 }
 
 pub(crate) const NO_SOLUTION: &str = "No solution.";
+pub(crate) const OPPONENT_WINS: &str = "No solution: the opponent wins.";
+
+/// From the start at which we hold out longest.
+fn how_the_opponent_wins(model: Model<'_>, strategy: &Strategy) -> Result<String> {
+    let mut longest = None;
+    for start in model.starts() {
+        let Some(Prospect::Trapped(moves)) = strategy.prospect(&start) else {
+            return Ok("the opponent can keep play from the goal, and at best it goes on for ever".to_owned());
+        };
+        if longest.as_ref().is_none_or(|(most, _)| moves > *most) {
+            longest = Some((moves, start));
+        }
+    }
+    let Some((moves @ 1.., mut state)) = longest else { return Ok("no move is available at the start".to_owned()) };
+    let mut labels = Vec::new();
+    while let Some(position) = strategy.best_move(&state).filter(|_| labels.len() < MOVES_SHOWN) {
+        let successor = model.successors(&state)?.swap_remove(position);
+        labels.push(shorten(&successor.label, 60));
+        state = model.pack(&successor.state);
+    }
+    let more = if moves > labels.len() { " …" } else { "" };
+    let (moves, labels) = (count(moves, "move"), labels.join(" "));
+    Ok(format!("the opponent can force a state with no move, in {moves} of best play: {labels}{more}"))
+}
 
 /// A cell of `reached` and one of `goals` with the fewest rows and columns between them, walls or not, and how many.
 fn nearest(frame: Frame, goals: &[usize], reached: &[bool]) -> Option<([usize; 2], usize)> {

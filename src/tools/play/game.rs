@@ -1,15 +1,17 @@
 //! One sitting: the moves made so far, and what each of the player's actions does.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::adviser::Advice;
-use super::choice::Choices;
+use super::choice::{Choice, Choices, Handle};
 use crate::diagnostic::Result;
-use crate::engine::{Case, PackedState};
+use crate::engine::{Case, PackedState, Prospect, Strategy};
 use crate::language::board::Side;
 use crate::language::eval::State;
-use crate::tools::analyze::describe_block;
-use crate::tools::render::Scene;
+use crate::tools::analyze::Stop;
+use crate::tools::render::{Scene, sentence};
+
+const OVERFLOW: &str = "With that move, the total cost would overflow 64 bits.";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
@@ -52,6 +54,16 @@ pub(crate) struct Turn {
     pub label: String,
     /// Of all moves so far.
     pub cost: i64,
+    /// Who made the move.
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Author {
+    Player,
+    Opponent,
+    /// The opponent, whose search was cut short.
+    Guesser,
 }
 
 pub(crate) struct Game<'a> {
@@ -61,7 +73,12 @@ pub(crate) struct Game<'a> {
     pub start: usize,
     /// Never empty: the start comes first.
     pub turns: Vec<Turn>,
+    /// The player's: none while the opponent is to move.
     pub choices: Choices,
+    /// The opponent's moves, while it is to choose among them.
+    replies: Vec<Choice>,
+    /// Whether the opponent has come back to a position without giving the player a turn.
+    pub is_stalled: bool,
     pub solved: bool,
     /// Whose moves the arrow keys and the list stand for.
     pub piece: Option<usize>,
@@ -71,6 +88,7 @@ pub(crate) struct Game<'a> {
     /// Why the last action did nothing.
     pub complaint: Option<String>,
     outlooks: HashMap<PackedState, Outlook>,
+    strategy: Option<Box<Strategy>>,
 }
 
 impl<'a> Game<'a> {
@@ -81,12 +99,15 @@ impl<'a> Game<'a> {
             start: 0,
             turns: Vec::new(),
             choices: Choices::default(),
+            replies: Vec::new(),
+            is_stalled: false,
             solved: false,
             piece: None,
             cursor: 0,
             wants_hint: false,
             complaint: None,
             outlooks: HashMap::default(),
+            strategy: None,
         };
         game.begin(0)?;
         Ok(game)
@@ -129,35 +150,49 @@ impl<'a> Game<'a> {
     }
 
     pub fn needs_advice(&self) -> bool {
-        self.scene.model.program().goal.is_some() && !self.solved && self.outlook().is_none()
+        let is_wanted = self.scene.model.program().goal.is_some() || self.awaits_opponent();
+        is_wanted && !self.solved && !self.is_stalled && self.outlook().is_none()
     }
 
-    pub fn learn(&mut self, advice: Advice) {
-        self.outlooks.extend(advice);
+    pub fn awaits_opponent(&self) -> bool {
+        !self.replies.is_empty()
+    }
+
+    /// The turns that the opponent has made since the player last moved.
+    pub fn last_replies(&self) -> &[Turn] {
+        let made = self.turns.iter().rev().take_while(|turn| turn.author != Author::Player).count();
+        &self.turns[self.turns.len() - made..]
+    }
+
+    pub fn learn(&mut self, advice: Advice) -> Result<()> {
+        match advice {
+            Advice::Outlooks(outlooks) => self.outlooks.extend(outlooks),
+            Advice::Strategy(strategy) => self.strategy = Some(strategy),
+        }
+        self.let_opponent_move()?;
         self.point_at_hint();
+        Ok(())
     }
 
     pub fn act(&mut self, action: Action) -> Result<()> {
         self.complaint = None;
         let listed = self.listed();
         match action {
+            Action::Steer(_) | Action::Make(_) if self.awaits_opponent() => {}
             Action::Steer(side) => self.steer(side)?,
             Action::Make(position) if position < listed.len() => self.make(listed[position])?,
             Action::NextMove => self.cursor = (self.cursor + 1) % listed.len().max(1),
             Action::PreviousMove => self.cursor = self.cursor.checked_sub(1).unwrap_or(listed.len().saturating_sub(1)),
             Action::NextPiece => self.pick_piece(true),
             Action::PreviousPiece => self.pick_piece(false),
-            Action::Undo if self.turns.len() > 1 => {
-                self.turns.pop();
-                self.arrive()?;
-            }
+            Action::Undo => self.undo()?,
             Action::Restart => self.begin(self.start)?,
             Action::NextStart if self.starts() > 1 => self.begin((self.start + 1) % self.starts())?,
             Action::Hint => {
                 self.wants_hint = true;
                 self.point_at_hint();
             }
-            Action::Make(_) | Action::Undo | Action::NextStart => {}
+            Action::Make(_) | Action::NextStart => {}
         }
         Ok(())
     }
@@ -166,8 +201,17 @@ impl<'a> Game<'a> {
         let model = self.scene.model;
         let state = model.unpack(&model.start(start)?);
         self.start = start;
-        self.turns = vec![Turn { state, label: String::new(), cost: 0 }];
-        self.arrive()
+        self.turns = vec![Turn { state, label: String::new(), cost: 0, author: Author::Player }];
+        self.arrive()?;
+        self.let_opponent_move()
+    }
+
+    /// Takes back the player's last move, with the replies to it.
+    fn undo(&mut self) -> Result<()> {
+        let Some(last @ 1..) = self.turns.iter().rposition(|turn| turn.author == Author::Player) else { return Ok(()) };
+        self.turns.truncate(last);
+        self.arrive()?;
+        self.let_opponent_move()
     }
 
     fn steer(&mut self, side: Side) -> Result<()> {
@@ -178,30 +222,71 @@ impl<'a> Game<'a> {
         if let Some(choice) = listed.get(self.cursor).into_iter().chain(&listed).copied().find(goes_there) {
             return self.make(choice);
         }
-        let mut blocked = self.choices.blocked.iter();
-        let block = blocked.find(|(handle, _)| handle.direction == Some(direction) && self.is_in_hand(handle.piece));
-        let direction = side.name();
-        self.complaint = Some(match block {
-            Some((_, block)) => {
-                format!("Going {direction} is stopped by {}.", describe_block(self.scene.model.program(), *block))
-            }
+        let is_meant = |handle: Handle| handle.direction == Some(direction) && self.is_in_hand(handle.piece);
+        let (model, direction) = (self.scene.model, side.name());
+        self.complaint = Some(match self.choices.stop(model, &self.now().state, is_meant) {
+            Some(Stop { reason: Some(reason), .. }) => sentence(&format!("Going {direction} is stopped: {reason}")),
+            Some(stop) => format!("Going {direction} is stopped by {}.", stop.describe(model.program())),
             None => format!("No move goes {direction}."),
         });
         Ok(())
     }
 
     fn make(&mut self, choice: usize) -> Result<()> {
-        let was_lost = matches!(self.outlook(), Some(Outlook::Lost));
-        let Some(cost) = self.now().cost.checked_add(self.choices.available[choice].cost) else {
-            self.complaint = Some("With that move, the total cost would overflow 64 bits.".to_owned());
+        // An opponent that has to guess may let a lost game be won.
+        let stays_lost = matches!(self.outlook(), Some(Outlook::Lost)) && !self.scene.model.has_opponent();
+        let Some(turn) = self.turn_after(&self.choices.available[choice], Author::Player) else {
+            self.complaint = Some(OVERFLOW.to_owned());
             return Ok(());
         };
-        let choice = self.choices.available.swap_remove(choice);
-        self.turns.push(Turn { state: choice.state, label: choice.label, cost });
-        if was_lost {
+        self.turns.push(turn);
+        if stays_lost {
             self.outlooks.insert(self.position(), Outlook::Lost);
         }
-        self.arrive()
+        self.arrive()?;
+        self.let_opponent_move()
+    }
+
+    /// `None` if the total cost would overflow.
+    fn turn_after(&self, choice: &Choice, author: Author) -> Option<Turn> {
+        let cost = self.now().cost.checked_add(choice.cost)?;
+        Some(Turn { state: choice.state.clone(), label: choice.label.clone(), cost, author })
+    }
+
+    /// Makes the opponent's moves, as far as they are known, and notes the outlook where they end.
+    fn let_opponent_move(&mut self) -> Result<()> {
+        let model = self.scene.model;
+        let mut met: HashSet<PackedState> = self.last_replies().iter().map(|turn| model.pack(&turn.state)).collect();
+        met.insert(self.position());
+        while self.awaits_opponent() && !self.is_stalled {
+            let best = self.strategy.as_ref().and_then(|strategy| strategy.best_move(&self.position()));
+            let (reply, author) = match (best, self.outlook()) {
+                (Some(best), _) => (best, Author::Opponent),
+                (None, Some(Outlook::Unknown(_))) => (0, Author::Guesser),
+                (None, Some(Outlook::Winnable { .. } | Outlook::Lost) | None) => break,
+            };
+            let Some(turn) = self.turn_after(&self.replies[reply], author) else {
+                self.complaint = Some(OVERFLOW.to_owned());
+                break;
+            };
+            self.turns.push(turn);
+            self.arrive()?;
+            self.is_stalled = !met.insert(self.position());
+        }
+        if !self.awaits_opponent() {
+            self.consult_strategy();
+        }
+        Ok(())
+    }
+
+    fn consult_strategy(&mut self) {
+        let (Some(strategy), position) = (&self.strategy, self.position()) else { return };
+        let outlook = match (strategy.prospect(&position), strategy.best_move(&position)) {
+            (Some(Prospect::Won(moves)), Some(next)) => Outlook::Winnable { next, moves },
+            (Some(Prospect::Trapped(_) | Prospect::Endless), _) => Outlook::Lost,
+            (Some(Prospect::Won(_)), None) | (None, _) => return,
+        };
+        self.outlooks.insert(position, outlook);
     }
 
     /// Works out the position that the last turn holds.
@@ -209,15 +294,23 @@ impl<'a> Game<'a> {
         let (model, position) = (self.scene.model, self.position());
         self.solved = model.is_goal(&position)?;
         self.choices = match Choices::new(model, &self.now().state) {
+            // Against an opponent, play ends at the goal.
+            Ok(_) if self.solved && model.has_opponent() => Choices::default(),
             Ok(choices) => choices,
             // A route that has arrived does not depend on the moves that might follow it.
             Err(_) if self.solved => Choices::default(),
             Err(problem) => return Err(model.explain(&position, problem)),
         };
+        self.is_stalled = false;
+        self.wants_hint = false;
+        self.cursor = 0;
+        self.replies.clear();
+        if !self.choices.available.is_empty() && model.is_opponents_turn(&position)? {
+            self.replies = std::mem::take(&mut self.choices).available;
+            return Ok(());
+        }
         let pieces = self.pieces();
         self.piece = self.piece.filter(|piece| pieces.contains(piece)).or(pieces.first().copied());
-        self.cursor = 0;
-        self.wants_hint = false;
         Ok(())
     }
 

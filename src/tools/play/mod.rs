@@ -5,4 +5,4 @@ mod choice;
 mod game;
 
 pub(crate) use adviser::{advise, hint_meter};
-pub(crate) use game::{Action, Game, Outlook, Played};
+pub(crate) use game::{Action, Author, Game, Outlook, Played};

@@ -117,6 +117,11 @@ pub(crate) fn wrapped(text: &str, width: usize) -> Vec<Line> {
     flow(text.split(' ').map(Line::plain), " ", width)
 }
 
+/// With a full stop, unless it ends in a user's text that has its own.
+pub(crate) fn sentence(text: &str) -> String {
+    if text.ends_with(['.', '!', '?', '…']) { text.to_owned() } else { format!("{text}.") }
+}
+
 /// An item of a list. Its text is `width` wide, without the dash.
 pub(crate) fn bulleted(text: &str, width: usize) -> Vec<Line> {
     let lines = wrapped(text, width).into_iter().enumerate();

@@ -15,6 +15,8 @@ pub(crate) struct Journey {
     pub states: Vec<State>,
     pub end: State,
     pub legs: Vec<Leg>,
+    /// If this is best play against an opponent, for each move whether it is the opponent's.
+    pub opponents_moves: Option<Vec<bool>>,
     pub cost: i64,
 }
 
@@ -39,7 +41,8 @@ impl Journey {
         let position = |state: &State, token: usize| scene.position(state, token).map(|cell| cell as u32);
         let start = scene.model.unpack(&route.start);
         let mut cells: Vec<Option<u32>> = (0..scene.tokens.len()).map(|token| position(&start, token)).collect();
-        let mut journey = Self { states: vec![start.clone()], end: start, legs: Vec::new(), cost: route.cost };
+        let mut journey =
+            Self { states: vec![start.clone()], end: start, legs: Vec::new(), opponents_moves: None, cost: route.cost };
         scene.model.meter().grow(&mut journey.legs, route.moves.len())?;
         scene.model.replay(route, Detail::Trails, |step| {
             let passed = step.trail.iter().map(|(piece, cell)| (*piece as usize, Some(*cell)));
@@ -58,6 +61,12 @@ impl Journey {
             }
         })?;
         Ok(journey)
+    }
+
+    /// The same for a route that heeds the spec's opponent, if it has one.
+    pub fn of_best_play(scene: &Scene<'_>, route: &Route) -> Result<Self> {
+        let opponents_moves = scene.model.has_opponent().then(|| scene.model.opponents_moves(route)).transpose()?;
+        Ok(Self { opponents_moves, ..Self::new(scene, route)? })
     }
 
     pub fn labels(&self) -> Vec<&str> {

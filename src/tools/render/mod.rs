@@ -14,11 +14,11 @@ mod window;
 
 pub(crate) use destination::Destination;
 pub(crate) use dot::dot;
-pub(crate) use ink::{Ink, Line, Look, bulleted, flow, side_by_side, wrapped};
+pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wrapped};
 pub(crate) use journey::Journey;
 pub(crate) use picture::{Picture, Shading};
 pub(crate) use scene::{Mover, Scene};
-pub(crate) use solution::{CUT_MARK, MOVES_HEADING, SOLVED, move_list, solution, steps};
+pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, solution, steps};
 pub(crate) use svg::{solution_svg, unsolved_svg};
 pub(crate) use trail::Trail;
 

@@ -8,13 +8,16 @@ use super::{Ink, Line};
 use crate::diagnostic::{Result, shorten};
 use crate::engine::Model;
 use crate::language::board::{Board, Frame, IntervalSet, Point, Walls};
-use crate::language::check::Type;
+use crate::language::check::{Access, Type};
 use crate::language::eval::{ABSENT, State, Value};
 
 const PIECE_MARKS: [char; 6] = ['●', '■', '▲', '◆', '★', '♦'];
 const SET_MARKS: [char; 4] = ['*', '~', '°', '\''];
 /// How many cells are looked at to tell which tile is the floor.
 const FLOOR_SAMPLE: usize = 100_000;
+const READING_LENGTH: usize = 60;
+/// How many of the collections in a list are shown.
+const NESTED_SHOWN: usize = 16;
 
 pub(crate) struct Scene<'a> {
     pub model: Model<'a>,
@@ -89,6 +92,7 @@ impl<'a> Scene<'a> {
         for tile in (0..schema.pieces.len()).filter_map(drawn_with) {
             *uses.entry(tile).or_default() += 1;
         }
+        let moved = Access::of_moves(&program.moves, &program.after).writes.moved;
         let mut spare = ('A'..='Z').chain('a'..='z').filter(|letter| !board.allowed.contains(*letter as i64));
         for (index, (group, pieces)) in program.groups.iter().zip(&schema.groups).enumerate() {
             for piece in pieces.clone() {
@@ -102,7 +106,7 @@ impl<'a> Scene<'a> {
                     lettered: letter.is_some(),
                     glyph: letter.unwrap_or_else(|| PIECE_MARKS[index % PIECE_MARKS.len()].into()),
                     shape: schema.pieces[piece].shape.clone(),
-                    travels: program.effects.moved[index],
+                    travels: moved.contains(&index),
                     var: None,
                 });
             }
@@ -130,7 +134,10 @@ impl<'a> Scene<'a> {
     fn survey(&self, board: &'a Board, walls: &'a Walls, start: &State) -> Ground<'a> {
         let program = self.model.program();
         let in_goal = |tile: i64| self.destinations.iter().flat_map(|place| &place.tiles).any(|set| set.contains(tile));
-        let drawn_as_tiles = program.groups.iter().zip(&self.model.schema().groups).filter(|(group, _)| {
+        let moved_at_start = Access::of(&program.start).writes.moved;
+        let groups = program.groups.iter().zip(&self.model.schema().groups).enumerate();
+        let unmoved = groups.filter(|(index, _)| !moved_at_start.contains(index)).map(|(_, group)| group);
+        let drawn_as_tiles = unmoved.filter(|(group, _)| {
             let by_cells = group.places.ty == Type::Cell || group.places.ty.holds(&Type::Cell);
             (group.shaped || !group.single) && !by_cells && !program.effects.writes_board
         });
@@ -235,7 +242,7 @@ impl<'a> Scene<'a> {
     pub fn readings(&self, state: &State) -> Vec<String> {
         let vars = self.model.program().vars.iter().zip(&state.vars).enumerate();
         let vars = vars.filter(|(index, _)| self.cell_sets.iter().all(|set| set.0 != *index));
-        let vars = vars.map(|(_, (var, value))| format!("{} = {}", var.name.text, shorten(&value.quoted(), 60)));
+        let vars = vars.map(|(_, (var, value))| format!("{} = {}", var.name.text, reading(value)));
         self.budgets(state).into_iter().chain(vars).collect()
     }
 
@@ -261,4 +268,18 @@ impl<'a> Scene<'a> {
     pub fn set_hue(&self, set: usize) -> usize {
         self.movers.len() + set
     }
+}
+
+/// A list of collections, such as stacks, is cut one of those at a time, so that the later ones still show.
+fn reading(value: &Value) -> String {
+    let is_nested = |item: Value| matches!(item, Value::List(_) | Value::Set(_) | Value::Tuple(_));
+    if !matches!(value, Value::List(_)) || !value.items().next().is_some_and(is_nested) {
+        return shorten(&value.quoted(), READING_LENGTH);
+    }
+    let mut parts: Vec<String> =
+        value.items().take(NESTED_SHOWN).map(|item| shorten(&item.quoted(), READING_LENGTH)).collect();
+    if value.len() > NESTED_SHOWN {
+        parts.push("…".to_owned());
+    }
+    format!("[{}]", parts.join(", "))
 }

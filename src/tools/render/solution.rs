@@ -9,6 +9,9 @@ use crate::language::eval::State;
 pub(crate) const SOLVED: &str = "Solved";
 pub(crate) const MOVES_HEADING: &str = "Moves:";
 pub(crate) const CUT_MARK: &str = "… cut to fit:";
+pub(crate) const BEST_PLAY: &str = ", with best play on both sides";
+/// What stands before our moves, and before the opponent's.
+pub(crate) const SIDES: [&str; 2] = ["you       ", "opponent  "];
 /// A longer list of moves is cut down to its two ends.
 const MOVES_LISTED: usize = 1_000;
 const MOVES_AT_EACH_END: usize = 40;
@@ -36,16 +39,34 @@ pub(crate) fn steps(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Lin
 }
 
 fn report(scene: &Scene<'_>, journey: &Journey, drawing: Vec<Line>, look: Look) -> Vec<Line> {
-    let summary = format!(" in {}, at a cost of {}.", count(journey.legs.len(), "move"), journey.cost);
+    let play = if journey.opponents_moves.is_some() { BEST_PLAY } else { "" };
+    let summary = format!(" in {}, at a cost of {}{play}.", count(journey.legs.len(), "move"), journey.cost);
     let mut lines = vec![Line::new(SOLVED, Ink::Good).with(summary, Ink::Plain), Line::default()];
     lines.extend(drawing.into_iter().map(Line::indented));
     if !journey.legs.is_empty() {
         lines.extend([Line::default(), Line::new(MOVES_HEADING, Ink::Strong)]);
-        lines.extend(move_list(&journey.labels(), MOVES_LISTED, look.indented()).into_iter().map(Line::indented));
+        let moves = match journey.opponents_moves.as_ref().filter(|_| journey.legs.len() <= MOVES_LISTED) {
+            Some(opponents_moves) => turns(&journey.labels(), opponents_moves, look.indented()),
+            None => move_list(&journey.labels(), MOVES_LISTED, look.indented()),
+        };
+        lines.extend(moves.into_iter().map(Line::indented));
     }
     let budgets = scene.budgets(&journey.end);
     if !budgets.is_empty() {
         lines.extend([Line::default(), Line::new("Left: ", Ink::Strong).with(budgets.join(", "), Ink::Plain)]);
+    }
+    lines
+}
+
+/// The moves that one side makes in a row share their lines, each of which says whose they are.
+fn turns(mut labels: &[&str], opponents_moves: &[bool], look: Look) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for turn in opponents_moves.chunk_by(|a, b| a == b) {
+        let (side, (own, later)) = (SIDES[usize::from(turn[0])], labels.split_at(turn.len()));
+        for line in move_list(own, usize::MAX, Look { width: look.width.saturating_sub(side.len()), ..look }) {
+            lines.push(Line::new(side, Ink::Faint).then(line));
+        }
+        labels = later;
     }
     lines
 }
@@ -118,7 +139,10 @@ pub(super) fn caption(scene: &Scene<'_>, journey: &Journey, number: usize) -> Li
         return Line::new("start", Ink::Strong);
     };
     let cost = scene.model.program().effects.sets_cost.then(|| format!(" (cost {})", journey.cost_after(number)));
-    Line::new(format!("{number}. {}", shorten(&step.label, 60)), Ink::Strong).with(cost.unwrap_or_default(), Ink::Faint)
+    let is_opponents = journey.opponents_moves.as_ref().is_some_and(|moves| moves[number - 1]);
+    let side = if is_opponents { "opponent: " } else { "" };
+    Line::new(format!("{number}. {side}{}", shorten(&step.label, 60)), Ink::Strong)
+        .with(cost.unwrap_or_default(), Ink::Faint)
 }
 
 fn cut_note(journey: &Journey, states_shown: usize) -> Option<Line> {
