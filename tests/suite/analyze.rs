@@ -143,3 +143,12 @@ fn an_error_in_a_move_and_a_limit_are_reported() {
     assert!(ran.status == 2 && ran.stderr.contains("after 5 moves"), "{ran:?}");
     assert_eq!(folder.maze(&["analyze", "spec.maze", "--max-states", "2"]).status, 3);
 }
+
+#[test]
+fn a_report_on_a_game_says_that_it_has_the_opponent_help() {
+    let folder = Folder::with_spec(crate::solve::STICKS);
+    let text = folder.maze(&["analyze", "spec.maze", "--set", "first=4"]).answer();
+    assert!(text.contains("Least cost      3\n") && text.contains("Best play       the opponent wins\n"), "{text}");
+    assert!(text.contains("assumes that the opponent helps"), "{text}");
+    assert_eq!(folder.maze(&["analyze", "spec.maze", "--json"]).objects()[0]["best_play"], 3);
+}

@@ -189,3 +189,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_question_may_start_from_states_that_no_move_makes() {
+    let spec = Spec::from_text(
+        "input { board of \"S.#\" }
+        wall \"#\"
+        piece me at \"S\"
+        piece rock at bottom_right
+        move walk(d in orthogonal) { step(me, d) }
+        goal me == rock + left",
+    );
+    let puzzle = spec.unwrap().puzzle("S.#..", &Options::new()).unwrap();
+    assert_eq!(puzzle.shortest().unwrap(), None);
+    for _ in 0..2 {
+        assert_eq!(puzzle.ask("shortest(from: { board[(1, 3)] = \".\" })").unwrap(), Some(Value::Int(3)));
+        let pair = Value::Tuple(vec![Value::Bool(false), Value::Int(1)]);
+        assert_eq!(puzzle.ask("(reachable(), shortest(from: { rock = (1, 3) }))").unwrap(), Some(pair));
+    }
+    assert_eq!(puzzle.ask("shortest(from: { require false })").unwrap(), None);
+}
+
+#[test]
+fn routes_heed_the_opponent() {
+    let puzzle = Spec::from_text(crate::solve::STICKS).unwrap().puzzle("", &Options::new()).unwrap();
+    assert_eq!((puzzle.reachable().unwrap(), puzzle.shortest().unwrap()), (true, Some(3)));
+    let replies = puzzle.successors(&puzzle.starts().unwrap()[0]).unwrap();
+    let is_won = |(_, state): &(_, _)| puzzle.route_from(state).unwrap().is_some();
+    assert_eq!(Vec::from_iter(replies.iter().map(is_won)), [true, false, false]);
+    assert!(puzzle.is_opponents_turn(&replies[0].1).unwrap());
+}

@@ -242,3 +242,21 @@ fn names_hide_the_built_in_ones_only_from_the_spec() {
         assert!(error.ends_with(&format!("a rule cannot be registered as `{name}`")), "{error}");
     }
 }
+
+#[test]
+fn a_rule_changes_nested_lists_also_in_a_start_block_and_is_refused_a_tuple() {
+    let pour = plain(|world, tubes: Var<Vec<Vec<char>>>| {
+        let mut all = world.get(tubes)?;
+        let top = all[0].pop();
+        world.require(top.is_some())?;
+        all[1].extend(top);
+        world.set(tubes, all)
+    });
+    let spec = "var tubes: list of list 0..3 of \"ab\" = [[\"a\", \"b\", \"b\"], []]
+        start { act(tubes) }
+        move pour { act(tubes) }
+        print states(), states(from: { act(tubes) })";
+    assert_eq!(run(&pour, spec, "").unwrap(), "3 2");
+    let error = run(&plain(|_, _: Cell| Ok(())), &corridor("act((1, true))"), "").unwrap_err();
+    assert!(error.starts_with("2:5 ") && error.contains("a cell"), "{error}");
+}

@@ -197,3 +197,41 @@ fn every_help_shows_an_example() {
         assert!(Folder::new().maze(&[command, "--help"]).answer().contains(&format!("Example:\n  maze {command} ")));
     }
 }
+
+pub const STICKS: &str = "let first = 5
+var sticks: 0..9 = first
+var theirs = false
+move take(n in 1..3) { require n <= sticks; sticks -= n; theirs = not theirs }
+opponent theirs
+goal sticks == 0 and theirs";
+
+#[test]
+fn best_play_says_whose_move_each_is() {
+    let folder = Folder::with_spec(STICKS);
+    let text = folder.maze(&["solve", "spec.maze"]).answer();
+    assert!(text.starts_with("Solved in 3 moves, at a cost of 3, with best play on both sides.\n"), "{text}");
+    assert!(text.contains("2. opponent: take(1)"), "{text}");
+    assert!(text.ends_with("Moves:\n  you       take(1)\n  opponent  take(1)\n  you       take(3)\n"), "{text}");
+    let object = &folder.maze(&["solve", "spec.maze", "--json"]).objects()[0];
+    assert_eq!(object["by_opponent"], serde_json::json!([false, true, false]));
+    assert_eq!(object["opponent_wins"], false);
+}
+
+#[test]
+fn a_game_that_the_opponent_wins_says_how() {
+    let folder = Folder::with_spec(STICKS);
+    let text = folder.maze(&["solve", "spec.maze", "--set", "first=4"]).answer();
+    assert!(text.starts_with("No solution: the opponent wins.\n"), "{text}");
+    assert!(text.contains("a state with no move, in 2 moves of best play: take(1) take(3)"), "{text}");
+    assert_eq!(folder.maze(&["solve", "spec.maze", "--set", "first=4", "--json"]).objects()[0]["opponent_wins"], true);
+    let stalls = Folder::with_spec("var n: 0..1 = 0\nmove pick(k in 0..1) { n = k }\nopponent true\ngoal n == 1");
+    assert!(stalls.maze(&["solve", "spec.maze"]).answer().contains("goes on for ever"));
+}
+
+#[test]
+fn an_opponent_turns_pruning_off() {
+    let folder =
+        Folder::with_spec("budget b = 2\nvar n: 0..2 = 0\nmove m { spend(b); n += 1 }\nopponent n == 1\ngoal n == 2");
+    let ran = folder.maze(&["run", "spec.maze", "--stats"]);
+    assert!(ran.stderr.contains("b: not pruned: more of it might help the opponent"), "{ran:?}");
+}

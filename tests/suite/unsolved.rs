@@ -158,3 +158,24 @@ fn a_reason_quotes_the_whole_of_a_quantified_goal() {
     let said = Folder::with_spec(spec).maze(&["solve", "spec.maze"]).answer();
     assert!(said.contains("`all(box on \"x\" for box in boxes)` (spec.maze:6) is false in"), "{said}");
 }
+
+#[test]
+fn a_move_that_is_never_available_gives_its_authors_reason() {
+    let spec = "var n: 0..2 = 0
+move rest { require n == 0 else \"x\" * (1 / 0); n = 1 }
+move open { require n == 2 else \"the door is \" + \"locked\" }
+goal n == 2";
+    let text = Folder::with_spec(spec).maze(&["solve", "spec.maze"]).answer();
+    assert!(
+        text.contains("`open` is never available: it is stopped by a `require` (spec.maze:3): the door is locked"),
+        "{text}"
+    );
+    assert!(!text.contains("error"), "{text}");
+}
+
+#[test]
+fn a_start_block_that_drops_the_start_is_named() {
+    let folder = Folder::with_spec("var n: 0..2 = 0\nstart { require n == 1 }\ngoal n == 2");
+    let text = folder.maze(&["solve", "spec.maze"]).answer();
+    assert!(text.contains("there is no start state: a `start` block drops it"), "{text}");
+}

@@ -186,3 +186,34 @@ fn letter_case_counts_where_two_moves_differ_only_in_it() {
     assert!(fault(spec, "AAA").starts_with("move 3, `A`"));
     assert!(fault(spec, "aaa").starts_with("the route ends after 3 moves"));
 }
+
+#[test]
+fn an_opponents_moves_are_taken_as_written() {
+    let folder = Folder::with_spec(crate::solve::STICKS);
+    let check = |first: &str, route: &str| {
+        folder.maze_reading(&["verify", "spec.maze", "--set", first, "--route", "-"], route).answer()
+    };
+    for first in ["first=4", "first=5"] {
+        assert!(check(first, &folder.maze(&["solve", "spec.maze", "--set", first]).answer()).starts_with("Valid: "));
+    }
+    let text = check("first=4", "take(1) take(1) take(2)");
+    assert!(text.contains("With best play, the opponent wins.\nThe opponent's moves are taken as written"), "{text}");
+    assert!(check("first=5", "take(2) take(1) take(2)").contains("Best play on both sides costs 3."));
+}
+
+#[test]
+fn a_move_that_is_stopped_gives_its_authors_reason_as_text() {
+    let folder = Folder::with_spec(
+        "input { note: word }
+var n: 0..3 = 0
+move add(k in 1..3) { require k < 2 else note * (3 / (3 - k)); n += k }
+goal n == 3",
+    )
+    .with("in", "no\u{1b}[2J!");
+    let verify =
+        |more: &[&str]| folder.maze_reading(&[&["verify", "spec.maze", "in", "--route", "-"], more].concat(), "add(2)");
+    let ran = verify(&[]);
+    assert!(ran.status == 1 && ran.stdout.contains("is stopped by a `require` (spec.maze:3): no"), "{ran:?}");
+    assert!(!ran.stdout.contains('\u{1b}') && !ran.stdout.contains("error"), "{ran:?}");
+    assert_eq!(verify(&["--json"]).objects()[0]["reason"], "no\u{1b}[2J!".repeat(3));
+}

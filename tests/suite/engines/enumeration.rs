@@ -32,6 +32,19 @@ const CONDITIONS: [Condition; 8] = [
     ("a != 1", |state| state.budgets[0] != 1),
 ];
 
+/// A `from:` as it is written, and what it makes of a start.
+type Opening = (&'static str, fn(State) -> Option<State>);
+
+const OPENINGS: [Opening; 5] = [
+    ("", Some),
+    ("", Some),
+    ("from: { require town != 1 }", |state| (state.town != 1).then_some(state)),
+    ("from: { town = (2 - town) / 2 }", |state| Some(State { town: (2 - state.town) / 2, ..state })),
+    ("from: { spend(a, town); town = 0 }", |State { town, budgets: [a, b] }| {
+        (a >= town).then_some(State { town: 0, budgets: [a - town, b] })
+    }),
+];
+
 struct Road {
     from: i64,
     to: i64,
@@ -54,6 +67,7 @@ struct Route {
     roads: Vec<usize>,
     cost: i64,
     free_moves: usize,
+    dearest: i64,
 }
 
 impl Network {
@@ -90,8 +104,11 @@ impl Network {
         for (number, road) in self.roads.iter().enumerate() {
             write!(
                 spec,
-                "move r{number} {{ require town == {} and ({}); town = {}",
-                road.from, road.condition.0, road.to
+                "move r{number} {{ require town == {} and ({}); town = {}; label = \"{}\"",
+                road.from,
+                road.condition.0,
+                road.to,
+                self.label(number)
             )
             .unwrap();
             for (budget, change) in ["a", "b"].iter().zip(road.changes).filter(|(_, change)| *change != 0) {
@@ -103,15 +120,12 @@ impl Network {
     }
 
     /// Every route of at most `most` moves, in the order of their starts and moves.
-    fn routes(&self, most: usize) -> Vec<Route> {
-        let mut starts = self.starts.clone();
+    fn routes(&self, from: &Opening, most: usize) -> Vec<Route> {
+        let mut starts: Vec<State> =
+            self.starts.iter().filter_map(|town| from.1(State { town: *town, budgets: self.caps })).collect();
         starts.dedup();
-        let start = |town: &i64| Route {
-            states: vec![State { town: *town, budgets: self.caps }],
-            roads: Vec::new(),
-            cost: 0,
-            free_moves: 0,
-        };
+        let start =
+            |state: &State| Route { states: vec![*state], roads: Vec::new(), cost: 0, free_moves: 0, dearest: 0 };
         let (mut waiting, mut all): (Vec<Route>, Vec<Route>) = (starts.iter().rev().map(start).collect(), Vec::new());
         while let Some(route) = waiting.pop() {
             let here = route.end();
@@ -121,6 +135,7 @@ impl Network {
                     let mut longer = Route {
                         cost: route.cost + road.cost,
                         free_moves: route.free_moves + usize::from(road.cost == 0),
+                        dearest: route.dearest.max(road.cost),
                         ..route.clone()
                     };
                     longer.states.push(State { town: road.to, budgets });
@@ -131,6 +146,11 @@ impl Network {
             all.push(route);
         }
         all
+    }
+
+    /// Some networks have only a few labels, so that routes share them.
+    fn label(&self, road: usize) -> String {
+        format!("r{}", if self.roads.len().is_multiple_of(2) { road } else { road % 3 })
     }
 
     fn is_goal(&self, state: State) -> bool {
@@ -152,20 +172,32 @@ fn or_none(answer: Option<impl ToString>) -> String {
     answer.map_or("none".into(), |answer| answer.to_string())
 }
 
-/// Each query with its answer, given every route that `bound` allows.
-fn questions(network: &Network, routes: &[&Route], bound: &str) -> Vec<(String, String)> {
+/// Each query with its answer, given every route that its `from` and its `bound` allow. Either may be empty.
+fn questions(network: &Network, routes: &[&Route], from: &str, bound: &str) -> Vec<(String, String)> {
+    let is_bounded = !bound.is_empty();
+    let bound = &if is_bounded && !from.is_empty() { format!("{from}, {bound}") } else { format!("{from}{bound}") };
     let solutions = || routes.iter().filter(|route| network.is_goal(route.end()));
     let least = solutions().map(|route| route.cost).min();
     let best = || solutions().filter(|route| Some(route.cost) == least);
-    let first = best()
-        .min_by_key(|route| route.free_moves)
-        .map(|route| spaced(route.roads.iter().map(|road| format!("r{road}"))));
+    let first = best().min_by_key(|route| route.free_moves);
+    let labels = |route: &Route| Vec::from_iter(route.roads.iter().map(|road| network.label(*road)));
+    let sorted = |mut labels: Vec<String>| {
+        labels.sort();
+        labels
+    };
+    let unordered = best().map(|route| sorted(labels(route))).collect::<BTreeSet<_>>().len();
     let with = |arguments: &str| if bound.is_empty() { arguments.to_owned() } else { format!("{arguments}, {bound}") };
     let mut questions = vec![
         (format!("reachable({bound})"), least.is_some().to_string()),
         (format!("shortest({bound})"), or_none(least)),
         (format!("longest({bound})"), or_none(solutions().map(|route| route.cost).max())),
-        (format!("route({bound})"), or_none(first)),
+        (format!("route({bound})"), or_none(first.map(|route| spaced(labels(route))))),
+        (
+            format!("trace({})", with("10 * town + a")),
+            or_none(first.map(|route| spaced(route.states.iter().map(|state| 10 * state.town + state.budgets[0])))),
+        ),
+        (format!("ways({})", with("best: true, unordered: true")), unordered.to_string()),
+        (format!("ways({})", with("best: true, unordered: true, mod: 2")), (unordered % 2).to_string()),
         (format!("ways({bound})"), solutions().count().to_string()),
         (format!("ways({})", with("best: true")), best().count().to_string()),
         (format!("ways({})", with("to: true, mod: 3")), (routes.len() % 3).to_string()),
@@ -185,19 +217,24 @@ fn questions(network: &Network, routes: &[&Route], bound: &str) -> Vec<(String, 
             ),
         ),
     ];
-    if bound.is_empty() {
+    if !is_bounded {
         let mut costs = BTreeMap::new();
         for route in routes.iter() {
             let least = costs.entry(route.end().town).or_insert(route.cost);
             *least = route.cost.min(*least);
         }
         questions.extend([
-            ("values(costs(town))".into(), spaced(costs.values())),
+            (format!("values(costs({}))", with("town")), spaced(costs.values())),
+            (format!("bottleneck({bound})"), or_none(solutions().map(|route| route.dearest).min())),
+            (format!("endless({bound})"), "false".into()),
             (
-                "along(town)".into(),
+                format!("along({})", with("town")),
                 spaced(best().flat_map(|route| &route.states).map(|state| state.town).collect::<BTreeSet<_>>()),
             ),
-            ("states()".into(), routes.iter().map(|route| route.end()).collect::<BTreeSet<_>>().len().to_string()),
+            (
+                format!("states({bound})"),
+                routes.iter().map(|route| route.end()).collect::<BTreeSet<_>>().len().to_string(),
+            ),
         ]);
     }
     questions
@@ -208,13 +245,14 @@ fn every_query_agrees_with_the_list_of_routes() {
     let mut solved = 0;
     for (seed, mut random) in seeds(300) {
         let network = Network::random(&mut random, seed % 2 == 0);
-        let (routes, moves) = (network.routes(5), random.random_range(0..=5));
+        let (moves, from) = (random.random_range(0..=5), OPENINGS.choose(&mut random).unwrap());
+        let routes = network.routes(from, 5);
         let allowed =
             |test: &dyn Fn(usize) -> bool| routes.iter().filter(|route| test(route.roads.len())).collect::<Vec<_>>();
-        let mut asked = questions(&network, &allowed(&|made| made == moves), &format!("exactly: {moves}"));
-        asked.extend(questions(&network, &allowed(&|made| made <= moves), &format!("within: {moves}")));
+        let mut asked = questions(&network, &allowed(&|made| made == moves), from.0, &format!("exactly: {moves}"));
+        asked.extend(questions(&network, &allowed(&|made| made <= moves), from.0, &format!("within: {moves}")));
         if seed % 2 == 0 {
-            asked.extend(questions(&network, &allowed(&|_| true), ""));
+            asked.extend(questions(&network, &allowed(&|_| true), from.0, ""));
         }
         let text =
             asked.iter().fold(network.spec(), |text, (query, _)| text + &format!("print {query} otherwise \"none\"\n"));
@@ -226,12 +264,12 @@ fn every_query_agrees_with_the_list_of_routes() {
         }
         solved += usize::from(routes.iter().any(|route| network.is_goal(route.end())));
     }
-    assert!(solved > 100);
+    assert!(solved > 80);
 }
 
 #[test]
 fn on_networks_with_cycles_every_engine_agrees_with_the_reference() {
-    const QUERIES: [&str; 12] = [
+    const QUERIES: [&str; 19] = [
         "reachable()",
         "shortest()",
         "route()",
@@ -239,6 +277,13 @@ fn on_networks_with_cycles_every_engine_agrees_with_the_reference() {
         "ways()",
         "ways(best: true)",
         "along(town)",
+        "bottleneck()",
+        "endless()",
+        "trace(b)",
+        "ways(best: true, unordered: true)",
+        "ways(best: true, unordered: true, within: 9)",
+        "ways(best: true, unordered: true, exactly: 8)",
+        "route(from: { town = 3; refill(a) }, against: town == 1)",
         "values(costs(town))",
         "route(exactly: 23)",
         "route(within: 30)",

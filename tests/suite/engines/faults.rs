@@ -36,7 +36,11 @@ fn queries() -> Vec<String> {
     for bound in ["to: n > 3", "within: 3", "exactly: 3"] {
         queries.extend(["shortest", "route", "longest", "ways"].map(|query| format!("{query}({bound})")));
         queries.push(format!("ways(best: true, {bound})"));
+        queries.push(format!("ways(best: true, unordered: true, {bound})"));
+        queries.push(format!("trace(n, {bound})"));
     }
+    queries.extend(["bottleneck()", "endless()", "shortest(from: { n = 3 })"].map(str::to_owned));
+    queries.extend(["route(against: n % 2 == 1)", "shortest(against: 4 / n > 1, within: 2)"].map(str::to_owned));
     queries.extend(["shortest()", "route()", "ways(best: true)", "reachable(exactly: 2)"].map(str::to_owned));
     queries
 }
@@ -105,4 +109,18 @@ fn a_generous_bound_costs_nothing_for_the_best_routes_and_is_refused_for_all() {
     }
     let error = spec.puzzle("", &on(Engine::Auto)).unwrap().ask("ways(within: 4_000_000_000)").unwrap_err();
     assert!(error.to_string().contains("layer limit"));
+}
+
+#[test]
+fn only_the_labels_of_best_routes_are_worked_out_and_their_orders_are_not_listed() {
+    let spec = load(
+        "var lit: set of 1..12 = {}
+        move flip(k in 1..12) { require k not in lit; lit += k }
+        move waste { cost = 5; label = \"x\" * (1 / (len(lit) - 11)) }
+        goal len(lit) == 12",
+    );
+    for engine in ENGINES {
+        let counts = outcome(&spec, engine, "[ways(best: true), ways(best: true, unordered: true)]");
+        assert_eq!(counts.unwrap(), "Some(List([Int(479001600), Int(1)]))");
+    }
 }

@@ -3,6 +3,7 @@
 mod enumeration;
 mod faults;
 mod founding;
+mod minimax;
 mod packing;
 mod random_specs;
 mod scale;
