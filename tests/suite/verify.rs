@@ -204,7 +204,7 @@ fn an_opponents_moves_are_taken_as_written() {
 #[test]
 fn a_move_that_is_stopped_gives_its_authors_reason_as_text() {
     let folder = Folder::with_spec(
-        "input { note: word }
+        "input { note: text }
 var n: 0..3 = 0
 move add(k in 1..3) { require k < 2 else note * (3 / (3 - k)); n += k }
 goal n == 3",

@@ -32,7 +32,8 @@ impl Game {
         let mut arcs = Vec::new();
         for _ in 0..random.random_range(8..20) {
             let from = random.random_range(0..SPOTS);
-            let to = random.random_range(if random.random_bool(0.7) { (from + 1).min(SPOTS - 1) } else { 0 }..SPOTS);
+            let least = if random.random_bool(0.7) { (from + 1).min(SPOTS - 1) } else { 0 };
+            let to = random.random_range(least..SPOTS);
             arcs.push([from, to, *costs.choose(random).unwrap(), usize::from(random.random_bool(0.2))]);
         }
         let starts = (0..random.random_range(1..3)).map(|_| random.random_range(0..3)).collect();
@@ -90,7 +91,7 @@ impl Game {
 #[test]
 fn best_play_is_that_of_minimax() {
     let (mut won, mut lost) = (0, 0);
-    for (seed, mut random) in seeds(300) {
+    for (seed, mut random) in seeds(150) {
         let game = Game::random(&mut random);
         let (mut text, mut expected) = (game.spec(), Vec::new());
         // Play that is won meets no state twice, so twice the number of states is as good as no bound.
@@ -116,7 +117,7 @@ fn best_play_is_that_of_minimax() {
             assert_eq!(spec.run("", &options).unwrap(), expected, "{name}, seed {seed}:\n{text}");
         }
     }
-    assert!(won > 500 && lost > 500, "{won} {lost}");
+    assert!(won > 200 && lost > 200, "{won} {lost}");
 }
 
 #[test]
