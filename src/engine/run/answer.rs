@@ -84,7 +84,7 @@ impl Case {
             Ok(None) => Err(Fault::missing("there is no such route")),
             Err(problem) => Err(Fault::Error(problem)),
         };
-        self.answers().insert(asked, answer.clone());
+        self.answers().insert(asked, answer.clone(), &self.instance.meter);
         answer
     }
 

@@ -1,16 +1,23 @@
 //! The answers that a case remembers.
+//!
+//! A loop can ask a query in ever new ways, so only the latest of those answers are kept. But each time that a forgotten
+//! one is asked for again, there is room for that much more, while memory is plentiful.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::engine::query::{Bound, QueryArguments};
 use crate::language::check::{Access, Expr, Query, QueryKind};
 use crate::language::eval::{Outcome, Value};
+use crate::meter::Meter;
 
-/// The elements that the answers which a loop can multiply may hold in all.
-const MOST_BULK: usize = 1 << 20;
+/// The elements that the answers which a loop can multiply may hold in all, at first.
+const FIRST_ROOM: usize = 1 << 18;
+/// How many forgotten answers are recognised.
+const MOST_FORGOTTEN: usize = 1 << 20;
 /// What an entry counts for, besides its elements.
 const ENTRY_BULK: usize = 4;
 /// This many are kept however large, since one expression may look into a few of them again and again.
@@ -54,6 +61,10 @@ pub(super) struct Memo {
     /// Those that may be forgotten, oldest first, each with its bulk.
     queue: VecDeque<(Arc<Asked>, usize)>,
     bulk: usize,
+    /// Beyond `FIRST_ROOM`.
+    earned_room: usize,
+    /// The hashes of what was asked.
+    forgotten: HashSet<u64>,
 }
 
 impl Memo {
@@ -61,22 +72,28 @@ impl Memo {
         self.answers.get(asked).cloned()
     }
 
-    pub fn insert(&mut self, asked: Asked, answer: Outcome<Value>) {
+    pub fn insert(&mut self, asked: Asked, answer: Outcome<Value>, meter: &Meter) {
         let asked = Arc::new(asked);
         if asked.may_multiply() {
             let values = asked.locals.iter().chain(&answer);
-            let bulk = values.fold(ENTRY_BULK, |sum, value| sum.saturating_add(value.bulk().unwrap_or(MOST_BULK)));
-            let bulk = bulk.min(MOST_BULK);
+            let bulk = ENTRY_BULK + values.map(|value| value.bulk().unwrap_or(FIRST_ROOM)).sum::<usize>();
+            if self.forgotten.remove(&self.answers.hasher().hash_one(&asked)) && meter.has_memory_to_spare() {
+                self.earned_room += bulk;
+            }
             self.bulk += bulk;
             self.queue.push_back((asked.clone(), bulk));
         }
         self.answers.insert(asked, answer);
-        while self.bulk > MOST_BULK
+        while self.bulk > FIRST_ROOM + self.earned_room
             && self.queue.len() > ALWAYS_KEPT
             && let Some((oldest, bulk)) = self.queue.pop_front()
         {
             self.answers.remove(&oldest);
             self.bulk -= bulk;
+            if self.forgotten.len() == MOST_FORGOTTEN {
+                self.forgotten.clear();
+            }
+            self.forgotten.insert(self.answers.hasher().hash_one(&oldest));
         }
     }
 
@@ -85,5 +102,32 @@ impl Memo {
         self.answers.retain(|asked, _| asked.code.is_none());
         self.queue.retain(|(asked, _)| asked.code.is_none());
         self.bulk = self.queue.iter().map(|(_, bulk)| bulk).sum();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::meter::Limits;
+
+    #[test]
+    fn large_answers_are_forgotten_unless_they_are_asked_for_again() {
+        let meter = Meter::start(Limits { memory: Some(u64::MAX), ..Limits::default() });
+        let asked = |n| Asked { kind: QueryKind::Seen, code: Some(1), locals: vec![Value::Int(n)], arguments: None };
+        let large = Value::list(vec![Value::Int(0); FIRST_ROOM / 8]);
+        let mut memo = Memo::default();
+        let mut round = || {
+            let mut searches = 0;
+            for n in 0..50 {
+                if memo.get(&asked(n)).is_none() {
+                    memo.insert(asked(n), Ok(large.clone()), &meter);
+                    searches += 1;
+                }
+            }
+            (searches, memo.answers.len())
+        };
+        assert_eq!(round(), (50, 7));
+        round();
+        assert_eq!(round(), (0, 50));
     }
 }
