@@ -201,6 +201,11 @@ impl<'a> Scene<'a> {
         self.movers.iter().find(|mover| mover.subject == subject)
     }
 
+    /// Whether the board shows any of the state. If not, it only holds the puzzle's data.
+    pub fn is_on_board(&self) -> bool {
+        !self.tokens.is_empty() || !self.cell_sets.is_empty() || self.model.program().effects.writes_board
+    }
+
     /// Whether a drawing of the first piece's way would leave out some of what changes on the board.
     pub fn is_busy(&self) -> bool {
         let travellers: usize = self.tokens.iter().filter(|token| token.travels).map(|token| token.shape.len()).sum();

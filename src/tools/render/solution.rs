@@ -22,9 +22,10 @@ const CELLS_DRAWN: usize = 200_000;
 
 /// The cost, the route on the board, the moves, and what is left of each budget.
 pub(crate) fn solution(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
-    let drawing = match scene.ground {
-        Some(_) => overview(scene, journey, look.indented()),
-        None => table(scene, journey, STATES_LISTED),
+    let drawing = if scene.is_on_board() {
+        overview(scene, journey, look.indented())
+    } else {
+        table(scene, journey, STATES_LISTED)
     };
     report(scene, journey, drawing, look)
 }
