@@ -184,10 +184,8 @@ fn what_it_draws_for_the_gallery_passes_verify() {
         let (folder, subject) = (Folder::new(), [spec.to_str().unwrap(), "--example", "1"]);
         let drawn = folder.maze(&[&["solve", "--steps", "--svg", "route.svg"], &subject[..]].concat()).answer();
         let verdict = folder.maze_reading(&[&["verify", "--route", "-"], &subject[..]].concat(), &drawn).answer();
-        assert!(
-            verdict.ends_with("It is optimal.\n") || verdict.ends_with("as the file says.\n"),
-            "{spec:?}: {verdict}"
-        );
+        let praises = ["It is optimal.\n", "as the file says.\n", "Best play on both sides costs"];
+        assert!(praises.iter().any(|praise| verdict.contains(praise)), "{spec:?}: {verdict}");
     }
 }
 

@@ -209,11 +209,11 @@ var n: 0..3 = 0
 move add(k in 1..3) { require k < 2 else note * (3 / (3 - k)); n += k }
 goal n == 3",
     )
-    .with("in", "no\u{1b}[2J!");
+    .with("in", "no\u{1b}c!");
     let verify =
         |more: &[&str]| folder.maze_reading(&[&["verify", "spec.maze", "in", "--route", "-"], more].concat(), "add(2)");
     let ran = verify(&[]);
     assert!(ran.status == 1 && ran.stdout.contains("is stopped by a `require` (spec.maze:3): no"), "{ran:?}");
     assert!(!ran.stdout.contains('\u{1b}') && !ran.stdout.contains("error"), "{ran:?}");
-    assert_eq!(verify(&["--json"]).objects()[0]["reason"], "no\u{1b}[2J!".repeat(3));
+    assert_eq!(verify(&["--json"]).objects()[0]["reason"], "no\u{1b}c!".repeat(3));
 }

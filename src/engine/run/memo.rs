@@ -75,8 +75,7 @@ impl Memo {
     pub fn insert(&mut self, asked: Asked, answer: Outcome<Value>, meter: &Meter) {
         let asked = Arc::new(asked);
         if asked.may_multiply() {
-            let values = asked.locals.iter().chain(&answer);
-            let bulk = ENTRY_BULK + values.map(|value| value.bulk().unwrap_or(FIRST_ROOM)).sum::<usize>();
+            let bulk = ENTRY_BULK + asked.locals.iter().chain(&answer).map(bulk_of).sum::<usize>();
             if self.forgotten.remove(&self.answers.hasher().hash_one(&asked)) && meter.has_memory_to_spare() {
                 self.earned_room += bulk;
             }
@@ -105,16 +104,24 @@ impl Memo {
     }
 }
 
+/// `Value::bulk` leaves out the entries of a flat map, such as the answer of `costs`.
+fn bulk_of(value: &Value) -> usize {
+    let entries = if let Value::Map(map) = value { map.len() } else { 0 };
+    value.bulk().unwrap_or(FIRST_ROOM).max(entries)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::eval::Map;
     use crate::meter::Limits;
 
     #[test]
     fn large_answers_are_forgotten_unless_they_are_asked_for_again() {
         let meter = Meter::start(Limits { memory: Some(u64::MAX), ..Limits::default() });
         let asked = |n| Asked { kind: QueryKind::Seen, code: Some(1), locals: vec![Value::Int(n)], arguments: None };
-        let large = Value::list(vec![Value::Int(0); FIRST_ROOM / 8]);
+        let entries = (0..FIRST_ROOM as i64 / 8).map(|n| (Value::Int(n), Value::Int(n)));
+        let large = Value::Map(Map::Entries(entries.collect()).into());
         let mut memo = Memo::default();
         let mut round = || {
             let mut searches = 0;
