@@ -1,10 +1,10 @@
 //! Works out an expression in one state after another.
 
-use super::Puzzle;
+use super::{Field, GroupSlot, Puzzle, VarSlot};
 use crate::diagnostic::{Problem, Result};
 use crate::engine::graph::Target;
-use crate::language::check::Expr;
-use crate::language::eval::{Queries, Value};
+use crate::language::check::{Expr, ExprKind, Op};
+use crate::language::eval::{Domain, Queries, Value};
 
 /// An expression that reads the state, such as the goal, with the locals around it.
 #[derive(Clone, Copy)]
@@ -25,6 +25,24 @@ impl<'a> Probe<'a> {
             self.puzzle.decode_into(state, &mut evaluator.state);
             evaluator.reset_rounds();
             Ok(evaluator.value(self.expr)?)
+        }
+    }
+
+    /// If the expression is a cell whose index a state holds, where that is.
+    pub fn cell_field(&self) -> Option<Field> {
+        let layout = self.puzzle.layout()?;
+        match &self.expr.kind {
+            ExprKind::Var(var) => match (&layout.vars[*var], &layout.domains[*var]) {
+                (VarSlot::One(field), Domain::Cells(_)) => Some(*field),
+                _ => None,
+            },
+            ExprKind::Apply(Op::CellOf, piece) if let ExprKind::Pieces(group) = piece[0].kind => {
+                match layout.groups[group] {
+                    GroupSlot::Packed { bank, may_be_absent: false } => Some(bank.field(0)),
+                    _ => None,
+                }
+            }
+            _ => None,
         }
     }
 

@@ -25,7 +25,7 @@ pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::start_states;
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
-pub(crate) use statement::Blocked;
+pub(crate) use statement::{Blocked, refusal};
 
 use crate::diagnostic::{Code, Problem, Result, Span};
 pub(crate) use crate::language::check::Obstacle;

@@ -35,7 +35,8 @@ impl Evaluator<'_> {
         self.reset_rounds();
         (self.lets_are_lazy, self.explained) = (true, true);
         let Control::Blocked(blocked) = self.statement(statement)? else { return self.flush() };
-        Err(refusal(blocked.span, self.reason.take().transpose()?))
+        let reason = self.reason.take().and_then(Result::ok);
+        Err(refusal(reason, "the input fails this `require`").label(blocked.span, "this is false"))
     }
 
     /// Runs the statements of a `fn`.
@@ -290,9 +291,7 @@ impl Evaluator<'_> {
     }
 }
 
-/// The report for an input that fails the `require` at `span`.
-fn refusal(span: Span, reason: Option<String>) -> Problem {
-    let message =
-        reason.map_or("the input fails this `require`".to_owned(), |reason| format!("the input is refused: {reason}"));
-    Problem::at(Code::Refused, span, message).saying("this is false")
+/// The report for an input that fails a `require`. A reason that has no value must not hide that, so it is then `plain`.
+pub(crate) fn refusal(reason: Option<impl std::fmt::Display>, plain: &str) -> Problem {
+    Problem::new(Code::Refused, reason.map_or(plain.to_owned(), |reason| format!("the input is refused: {reason}")))
 }

@@ -9,7 +9,7 @@ use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::input_block::find_item;
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, Op, Type};
-use crate::language::eval::{Evaluator, Instance, Map, Value};
+use crate::language::eval::{Evaluator, Instance, Map, Value, refusal};
 use crate::language::syntax::ast::Name;
 use crate::platform::with_stack;
 
@@ -269,11 +269,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         }
         let mut read = condition.reads().inputs;
         read.sort_unstable();
-        // A reason that has no value must not hide the refusal.
-        let mut problem = match reason.and_then(|reason| self.value(reason).ok()) {
-            Some(reason) => Problem::new(Code::Refused, format!("the input is refused: {reason}")),
-            None => Problem::new(Code::Refused, "the input fails a `require`"),
-        };
+        let mut problem = refusal(reason.and_then(|reason| self.value(reason).ok()), "the input fails a `require`");
         for (input, place) in read.into_iter().filter_map(|input| Some((input, self.places[input]?))) {
             problem = problem.label(place, format!("`{}`", self.instance.program.inputs[input].0.text));
         }

@@ -14,7 +14,7 @@ pub(crate) enum Map {
     Entries(Vec<(Value, Value)>),
     /// A long one to which keys are added.
     Tree(BTreeMap<Value, Value>),
-    /// For each cell, its distance or `Map::UNREACHED`.
+    /// For each cell, its distance or cost, or `Map::UNREACHED`.
     Steps {
         frame: Frame,
         steps: Vec<u32>,
