@@ -81,7 +81,7 @@ fn lists_sets_and_maps_that_a_move_builds_stay_in_native_code() {
             "120",
         ),
         (
-            "var piles: list of list 0..3 of \"abc\" = [list(\"abc\"), [], []]
+            "var piles: list of list 0..3 of \"abc\" = [[], [], list(\"abc\")]
             move put(a in 0..2, b in 0..2) { require a != b and len(piles[a]) > 0; piles[b] += [piles[a][0]]; piles[a] = piles[a][1..len(piles[a]) - 1] }
             after { piles = sorted(piles) }
             print states()"
