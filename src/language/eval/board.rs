@@ -92,6 +92,11 @@ impl Instance {
         let mut rows = Rows::new(rules, self.coordinates());
         for row in computed.items() {
             self.make_room::<i64>(row.len())?;
+            if let Value::Text(_) = row
+                && let Some(joined) = (Fragment { text: &row.to_string(), ..place }).joined_characters()
+            {
+                return Err(joined.map_spans(|_| source.span));
+            }
             for tile in row.items() {
                 match tile.tile_code() {
                     Some(code) if matches!(row, Value::Text(_)) && is_selector(tile_char(code)) => {}
