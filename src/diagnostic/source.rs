@@ -87,6 +87,11 @@ impl Sources {
         if file == FileId::INPUT { self.input.as_ref() } else { self.files.get(file.0 as usize) }
     }
 
+    /// The number of the line on which `span` begins.
+    pub fn line(&self, span: Span) -> usize {
+        self.get(span.file).map_or(0, |source| source.line_and_column(span.start as usize).0)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         self.get(span.file).and_then(|source| source.text.get(span.range())).unwrap_or_default()
     }

@@ -175,7 +175,8 @@ goal n == 2";
 
 #[test]
 fn a_start_block_that_drops_the_start_is_named() {
-    let folder = Folder::with_spec("var n: 0..2 = 0\nstart { require n == 1 }\ngoal n == 2");
+    let folder = Folder::with_spec("var n: 0..2 = 0\nstart { require n == 1 else \"not \x1b{n}\" }\ngoal n == 2");
     let text = folder.maze(&["solve", "spec.maze"]).answer();
-    assert!(text.contains("there is no start state: a `start` block drops it"), "{text}");
+    assert!(text.contains("there is no start state: a `start` block drops it on line 2: not "), "{text}");
+    assert!(!text.contains('\x1b'), "{text}");
 }

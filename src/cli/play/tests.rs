@@ -157,5 +157,7 @@ fn a_move_that_is_stopped_shows_its_reason() {
     let walls = "board 2 by 2\npiece me at top_left\ngoal me == bottom_right
         move walk(d in orthogonal) { require d != up else \"the roof is low\"; require d != left else \"x\" * (1 / 0); step(me, d) }";
     assert_shows(&after(walls, &[Up]), "Going up is stopped: the roof is low.");
+    let stuck = "board 1 by 2\npiece me at top_left\nmove go(d in orthogonal) { step(me, d); require false else \"windy\" }\ngoal false";
+    assert_shows(&after(stuck, &[Right]), "Going right is stopped: windy.");
     assert_shows(&after(walls, &[Left]), "its reason has an error");
 }

@@ -8,12 +8,12 @@ use super::Case;
 use super::answer::arguments;
 use super::search::Request;
 use super::starts::Starts;
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::engine::graph::SearchError;
 use crate::engine::puzzle::{Puzzle, objection_in_condition};
 use crate::engine::query::{Answer, Path};
 use crate::language::check::{Access, Expr, Program, Query, QueryKind};
-use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State};
+use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State, first_start_dropped};
 use crate::meter::Meter;
 
 /// A case whose start states have been worked out. It takes only states that came from it.
@@ -89,14 +89,15 @@ impl<'a> Model<'a> {
     }
 
     /// For a puzzle that has no start state.
-    pub fn why_no_start(self) -> &'static str {
+    pub fn why_no_start(self) -> String {
+        let Some((span, reason)) = first_start_dropped(self.instance()) else {
+            return "an `any of` has nothing to choose from".to_owned();
+        };
         let program = self.program();
         let has_choices = program.groups.iter().any(|group| group.any_of) || program.vars.iter().any(|var| var.any_of);
-        match (has_choices, program.start.is_empty()) {
-            (_, true) => "an `any of` has nothing to choose from",
-            (false, false) => "a `start` block drops it",
-            (true, false) => "a `start` block drops every one, or an `any of` has nothing to choose from",
-        }
+        let which = if has_choices { "every one, the first" } else { "it" };
+        let reason = reason.unwrap_or_else(|| format!("`{}`", program.sources.text(span)));
+        format!("a `start` block drops {which} on line {}: {}", program.sources.line(span), shorten(&reason, 200))
     }
 
     /// Shows `visit` every attempt at a move, in order and with its label, the blocked ones too. `explain` says where an

@@ -141,7 +141,7 @@ fn describe(reason: Unpruned, program: &Program) -> String {
         Unpruned::Opponent => "more of it might help the opponent".to_owned(),
         Unpruned::NeedsEveryState => "the query needs every state".to_owned(),
         Unpruned::MoreMayBeWorse(span) => {
-            let line = program.sources.get(span.file).map_or(0, |source| source.line_and_column(span.start as usize).0);
+            let line = program.sources.line(span);
             format!("more might be worse in `{}` on line {line}", shorten(program.sources.text(span), 40))
         }
         Unpruned::ByLayers => "the bound on moves is searched by layers".to_owned(),

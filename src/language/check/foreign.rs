@@ -16,7 +16,7 @@ pub(super) fn advice(name: &str) -> Option<&'static str> {
         "length" | "size" => "did you mean `len`?",
         "count" => "count with `len(…)`, as in `len([x for x in xs if x > 0])`",
         "return" => "in the body of a `fn`, write `return VALUE`; a false `require` abandons a move",
-        "continue" => "a false `require` abandons a move, and `if` skips statements",
+        "continue" => "put the rest of the loop in an `if`",
         "pass" => "a block may be empty: `{ }`",
         "int" | "stoi" => {
             "`number(t)` gives the int that a text spells; a `var` needs a range, as in `var x: 0..9 = 0`"

@@ -23,7 +23,7 @@ pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
 pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
-pub(crate) use starts::start_states;
+pub(crate) use starts::{first_start_dropped, start_states};
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
 pub(crate) use statement::{Blocked, refusal};
 

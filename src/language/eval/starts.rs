@@ -15,16 +15,7 @@ use crate::limits;
 
 /// In order, perhaps with repeats.
 pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
-    check_independent_choices(instance)?;
-    let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
-    for item in &instance.program.state {
-        match *item {
-            StateItem::Group(group) => builder.group(group, &instance.program.groups[group])?,
-            StateItem::Budget(budget) => builder.budget(&instance.program.budgets[budget])?,
-            StateItem::Var(var) => builder.var(&instance.program.vars[var])?,
-        }
-    }
-    let StartBuilder { schema, mut states, .. } = builder;
+    let (schema, mut states) = declared_starts(instance)?;
     if !instance.program.start.is_empty() {
         let mut evaluator = Evaluator::with_schema(instance, &schema);
         for state in std::mem::take(&mut states) {
@@ -37,6 +28,29 @@ pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> 
         }
     }
     Ok((schema, states))
+}
+
+/// Where the `start` blocks drop the first start, if they do, and the reason that they give.
+pub(crate) fn first_start_dropped(instance: &Instance) -> Option<(Span, Option<String>)> {
+    let (schema, states) = declared_starts(instance).ok()?;
+    let mut evaluator = Evaluator::with_schema(instance, &schema);
+    (evaluator.state, evaluator.explained) = (states.into_iter().next()?, true);
+    let Control::Blocked(blocked) = evaluator.block(&instance.program.start).ok()? else { return None };
+    Some((blocked.span, evaluator.reason.and_then(Result::ok)))
+}
+
+/// Before any `start` block.
+fn declared_starts(instance: &Instance) -> Result<(Schema, Vec<State>)> {
+    check_independent_choices(instance)?;
+    let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
+    for item in &instance.program.state {
+        match *item {
+            StateItem::Group(group) => builder.group(group, &instance.program.groups[group])?,
+            StateItem::Budget(budget) => builder.budget(&instance.program.budgets[budget])?,
+            StateItem::Var(var) => builder.var(&instance.program.vars[var])?,
+        }
+    }
+    Ok((builder.schema, builder.states))
 }
 
 impl Evaluator<'_> {

@@ -222,7 +222,10 @@ impl<'a> Game<'a> {
         if let Some(choice) = listed.get(self.cursor).into_iter().chain(&listed).copied().find(goes_there) {
             return self.make(choice);
         }
-        let is_meant = |handle: Handle| handle.direction == Some(direction) && self.is_in_hand(handle.piece);
+        // No piece is in hand if none can move.
+        let is_meant = |handle: Handle| {
+            handle.direction == Some(direction) && (self.piece.is_none() || self.is_in_hand(handle.piece))
+        };
         let (model, direction) = (self.scene.model, side.name());
         self.complaint = Some(match self.choices.stop(model, &self.now().state, is_meant) {
             Some(Stop { reason: Some(reason), .. }) => sentence(&format!("Going {direction} is stopped: {reason}")),
