@@ -82,17 +82,19 @@ fn a_write_copies_nothing() {
         fn peek(row) = row[0]
         fn filled(n) {
             let (table, log, met, last) = ([[0] * n] * 2, [], {}, {:})
+            let word = \"\"
             for i in 0..n - 1 {
                 table[i % 2][i] = peek(table[i % 2]) + 1
                 log += [i]
                 met += -i
                 last[-i] = [i]
-                last[0] += [i]
+                last[0] = (last[0] otherwise []) + [i]
+                word += \"ab\"
             }
-            return (sum(table[0]), len(log), len(met), len(last), len(last[0]))
+            return (sum(table[0]), len(log), len(met), len(last), len(last[0]), len(word))
         }
         print filled(60_000)";
-    assert_eq!(printed(spec), ["59999 60000 60000 60000 60001"]);
+    assert_eq!(printed(spec), ["59999 60000 60000 60000 60001 120000"]);
 }
 
 #[test]

@@ -140,6 +140,11 @@ impl Lowering<'_> {
     }
 
     fn extreme(&mut self, extremum: Extremum, collection: &Symbol) -> Compiled {
+        if let Symbol::Mask(words, domain) = collection
+            && domain.len() > 0
+        {
+            return Some(self.extreme_of_mask(extremum, words, domain));
+        }
         let mut items = self.loose_items(collection)?.into_iter();
         let Some(mut best) = items.next() else { return Some(self.first_or_missing(&[])) };
         for item in items {

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::ir::Lowered;
 use super::symbol::Symbol;
 use crate::language::check::Op;
-use crate::language::eval::Value;
+use crate::language::eval::{List, Value};
 
 /// `None` if the operation has no instructions for these arguments.
 pub(super) type Compiled = Option<Lowered<Symbol>>;
@@ -24,6 +24,12 @@ impl Lowering<'_> {
         let may_fold = op.may_fold(&self.instance.program.effects);
         if may_fold && let Some(values) = constants(&arguments) {
             return self.outcome(self.evaluator.apply(op, &values));
+        }
+        // Otherwise each entry of a table would look through the whole list.
+        if let (Op::In, [_, list @ Symbol::Constant(Value::List(List::Items(_)))]) = (op, &mut arguments[..])
+            && let Some(known) = list.as_constant()
+        {
+            *list = Symbol::Constant(Value::set(known.items().collect()));
         }
         // What depends on one small choice stays one choice, and so costs a single lookup in the end.
         if may_fold

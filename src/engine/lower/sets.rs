@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Lowering;
 use super::ir::{Id, Interval, Lowered, TRUE, UnaryOp, ZERO};
+use super::lists::Extremum;
 use super::operation::Compiled;
 use super::symbol::{GuardedItem, SequenceKind, Symbol, ValueKind};
 use crate::language::eval::{Domain, Value};
@@ -101,6 +102,39 @@ impl Lowering<'_> {
         }
         let is_bag = matches!(set, Symbol::Items(SequenceKind::Bag, _));
         Some(Symbol::Items(if is_bag { SequenceKind::Bag } else { SequenceKind::Set }, items.into()))
+    }
+
+    /// Codes are in the order of their values, so this is the lowest or the highest bit.
+    pub(super) fn extreme_of_mask(&mut self, extremum: Extremum, words: &[Id], domain: &Domain) -> Lowered<Symbol> {
+        let any = self.ir.any(words.iter().copied());
+        let is_any = self.ir.unequal(any, 0);
+        self.missing_unless(is_any)?;
+        let mut offsets: Vec<usize> = (0..words.len()).collect();
+        if extremum == Extremum::Least {
+            offsets.reverse();
+        }
+        let (mut word, mut first) = (ZERO, ZERO);
+        for offset in offsets {
+            let is_empty = self.ir.equal(words[offset], 0);
+            word = self.ir.select(is_empty, word, words[offset]);
+            first = self.ir.select(is_empty, first, 64 * offset as i64);
+        }
+        let bit = match extremum {
+            Extremum::Least => self.ir.unary(UnaryOp::TrailingZeros, word),
+            Extremum::Greatest => self.highest_bit(word),
+        };
+        let code = self.ir.add(first, bit);
+        let code = self.ir.clamped(code, domain.len() as usize);
+        Ok(self.decoded(domain, code))
+    }
+
+    fn highest_bit(&mut self, mut word: Id) -> Id {
+        for shift in [1, 2, 4, 8, 16, 32] {
+            let lower = self.ir.shift_right(word, shift);
+            word = self.ir.or(word, lower);
+        }
+        let width = self.ir.unary(UnaryOp::CountOnes, word);
+        self.ir.subtract(width, 1)
     }
 
     pub(super) fn length(&mut self, collection: &Symbol) -> Option<Id> {

@@ -122,10 +122,7 @@ impl<'a> Collector<'a> {
     }
 
     fn tidy_up(&mut self) {
-        self.values.sort_unstable_by(|a, b| match (&a.0, &b.0) {
-            (Value::Cell(x), Value::Cell(y)) if x != y => x.cmp(y),
-            _ => a.cmp(b),
-        });
+        self.values.sort_unstable();
         self.values.dedup_by(|later, first| later.0 == first.0);
         self.tidy = self.values.len();
     }

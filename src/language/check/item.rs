@@ -2,7 +2,7 @@
 
 use super::inline::DefinitionBody;
 use super::load::SourceItem;
-use super::program::{Constant, Effects, Example, Move, Parameter};
+use super::program::{Effects, Example, Move, Parameter};
 use super::scope::{Entity, declared_twice, unused};
 use super::{
     Access, Checker, Context, Expr, ExprKind, Op, Query, QueryKind, Statement, StatementKind, Type, apply, cycles,
@@ -125,8 +125,8 @@ impl Checker {
             {
                 value = self.value(&replacement);
             }
-            self.program.constants.push(Constant { name: name.clone(), value });
-            self.declare(name, Entity::Constant(self.program.constants.len() - 1), true);
+            let constant = self.program.add_constant(name.clone(), value);
+            self.declare(name, Entity::Constant(constant), true);
         }
     }
 

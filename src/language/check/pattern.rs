@@ -1,7 +1,6 @@
 //! Tuples, and the patterns that take them apart.
 
 use super::expectation::{decay, mismatch};
-use super::program::Constant;
 use super::scope::Entity;
 use super::{Checker, Expr, ExprKind, Op, Site, Slot, Statement, StatementKind, Type, apply, unknown};
 use crate::diagnostic::{Code, Problem, Span, count};
@@ -123,9 +122,8 @@ impl Checker {
             Pattern::Name(name) => return vec![(name, value)],
             Pattern::Parts(_, span) => *span,
         };
-        let whole = Expr { kind: ExprKind::Constant(self.program.constants.len()), ty: value.ty.clone(), span };
-        let name = Name { text: self.program.sources.text(span).to_owned(), span };
-        self.program.constants.push(Constant { name, value });
+        let (name, ty) = (Name { text: self.program.sources.text(span).to_owned(), span }, value.ty.clone());
+        let whole = Expr { kind: ExprKind::Constant(self.program.add_constant(name, value)), ty, span };
         self.parts_of(pattern, whole)
     }
 }

@@ -96,6 +96,8 @@ impl TileRules {
 pub(crate) struct Constant {
     pub name: Name,
     pub value: Expr,
+    /// Whether it may differ from one case of an input to the next.
+    pub varies: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +170,16 @@ pub(crate) struct Example {
 }
 
 impl Program {
+    /// Gives the new constant's index. `wrap` must be known by now.
+    pub(super) fn add_constant(&mut self, name: Name, value: Expr) -> usize {
+        let reads = value.reads();
+        let reads_board = reads.board() || reads.walls || (reads.shifts_cell && self.wrap);
+        let reads_case = reads.case || !reads.inputs.is_empty() || reads_board || reads.queries;
+        let varies = reads_case || reads.constants.iter().any(|other| self.constants[*other].varies);
+        self.constants.push(Constant { name, value, varies });
+        self.constants.len() - 1
+    }
+
     /// The outermost statements of every move and of `after`.
     pub fn move_statements(&self) -> impl Iterator<Item = &Statement> {
         self.moves.iter().flat_map(Move::statements).chain(&self.after)

@@ -6,6 +6,7 @@ use super::{Evaluator, Fault, Outcome, Queries, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Coordinates, Frame, Walls};
 use crate::language::check::Program;
+use crate::language::check::program::Constant;
 use crate::language::value::check_length;
 use crate::limits;
 use crate::meter::Meter;
@@ -25,6 +26,8 @@ pub(crate) struct Instance {
     /// Budgets that start with another amount than the spec gives them, each with that amount.
     pub granted: Vec<(usize, i64)>,
     constants: Vec<OnceLock<Outcome<Value>>>,
+    /// Those that are the same in every case, for all the cases of one input. Errors are not kept here.
+    shared: Option<Arc<[OnceLock<Value>]>>,
     board: OnceLock<Board>,
     walls: OnceLock<Walls>,
 }
@@ -39,10 +42,17 @@ impl Instance {
             doubts: Vec::new(),
             granted: Vec::new(),
             constants: vec![OnceLock::new(); program.constants.len()],
+            shared: None,
             board: OnceLock::new(),
             walls: OnceLock::new(),
             program,
         }
+    }
+
+    /// Makes the instances of an input's cases, which share the constants that do not depend on the case.
+    pub fn cases(program: Arc<Program>, meter: Arc<Meter>) -> impl Fn(usize) -> Self {
+        let shared: Arc<[OnceLock<Value>]> = vec![OnceLock::new(); program.constants.len()].into();
+        move |case| Self { shared: Some(shared.clone()), ..Self::new(program.clone(), case, meter.clone()) }
     }
 
     /// The same case, if some budgets started with other amounts.
@@ -95,8 +105,15 @@ impl Instance {
         if let Some(known) = self.constants[constant].get() {
             return known.clone();
         }
-        let outcome =
-            with_stack(|| Evaluator { queries, ..Evaluator::new(self) }.value(&self.program.constants[constant].value));
+        let Constant { value, varies, .. } = &self.program.constants[constant];
+        let shared = self.shared.as_ref().filter(|_| !varies).map(|shared| &shared[constant]);
+        let outcome = match shared.and_then(OnceLock::get) {
+            Some(known) => Ok(known.clone()),
+            None => with_stack(|| Evaluator { queries, ..Evaluator::new(self) }.value(value)),
+        };
+        if let (Some(shared), Ok(value)) = (shared, &outcome) {
+            shared.get_or_init(|| value.clone());
+        }
         match outcome {
             // It may yet succeed, once the input is read or with queries at hand.
             Err(Fault::Error(problem)) if problem.code == Code::Misplaced => Err(problem.into()),

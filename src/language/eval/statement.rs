@@ -215,7 +215,7 @@ impl Evaluator<'_> {
             Place::Local(slot)
                 if let ExprKind::Apply(op @ (Op::Add | Op::Subtract), operands) = &value.kind
                     && matches!(operands[0].kind, ExprKind::Local(own) if own == *slot)
-                    && matches!(self.locals[*slot], Value::List(_) | Value::Set(_)) =>
+                    && matches!(self.locals[*slot], Value::List(_) | Value::Set(_) | Value::Text(_)) =>
             {
                 self.update_local(*slot, *op, &operands[1], value.span)?;
             }

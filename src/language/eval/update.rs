@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::operation::{checked_index, missing_key};
-use super::{Evaluator, Fault, List, Outcome, Value};
+use super::operation::{checked_index, index, missing_key};
+use super::{Evaluator, Fault, List, Outcome, Text, Value};
 use crate::diagnostic::Span;
-use crate::language::check::{Expr, Holder, Op, Slot, Update};
+use crate::language::check::{Expr, ExprKind, Holder, Op, Slot, Type, Update};
 use crate::language::value::check_length;
 
 impl Evaluator<'_> {
@@ -14,19 +14,36 @@ impl Evaluator<'_> {
         for key in &update.keys {
             keys.push(self.value(key)?);
         }
-        let value = self.value(&update.value)?;
+        let (operator, value) = self.change(update, &keys)?;
         self.count_rounds(value.bulk_below(keys.len())? as u64 / 8, span)?;
-        let written =
-            self.with_taken(update.whole, |this, whole| this.write(whole, &keys, update.operator, value, span));
+        let written = self.with_taken(update.whole, |this, whole| this.write(whole, &keys, operator, value, span));
         written.map_err(|fault| fault.or_at(update.span))?;
         if let Holder::Var(var) = update.whole {
-            let mut element = self.state.vars[var].clone();
-            for key in &keys {
-                element = super::operation::index(&element, key)?;
-            }
+            let element = self.element_of(update.whole, &keys).ok_or_else(Fault::wrong_type)?;
             self.check_domain(var, keys.len(), &element, span)?;
         }
         Ok(())
+    }
+
+    /// The operator and the value of an update. `m[k] = (m[k] otherwise []) + [x]` becomes a `+=` if `k` is there.
+    fn change(&mut self, update: &Update, keys: &[Value]) -> Outcome<(Option<Op>, Value)> {
+        let Update { whole, operator, value, .. } = update;
+        let (None, ExprKind::Apply(op @ (Op::Add | Op::Subtract), operands), false) =
+            (operator, &value.kind, value.ty == Type::Int)
+        else {
+            return Ok((*operator, self.value(value)?));
+        };
+        let (old, operand) = (self.value(&operands[0])?, self.value(&operands[1])?);
+        if self.element_of(*whole, keys).is_some_and(|element| element.is_shared_with(&old)) {
+            return Ok((Some(*op), operand));
+        }
+        let mut new = old;
+        self.apply_in_place(&mut new, *op, operand, value.span).map_err(|fault| fault.or_at(value.span))?;
+        Ok((None, new))
+    }
+
+    fn element_of(&mut self, holder: Holder, keys: &[Value]) -> Option<Value> {
+        keys.iter().try_fold(self.held_by(holder).clone(), |whole, key| index(&whole, key).ok())
     }
 
     /// `local += operand` or `local -= operand`.
@@ -123,6 +140,21 @@ impl Evaluator<'_> {
                 let items = self.items_to_change(place, span)?;
                 self.instance.meter.grow(items, operand.len())?;
                 items.extend(operand.items());
+            }
+            // A text of one character has a form of its own.
+            (Value::Text(text), Op::Add, Value::Text(more)) if text.len() > 1 => {
+                let length = text.len();
+                self.instance.check_elements(length + more.len())?;
+                self.count_rounds(more.len() as u64 / 8, span)?;
+                if !matches!(text, Text::Growing(_)) {
+                    self.count_rounds(length as u64 / 8, span)?;
+                    *text = Text::Growing(text.to_vec().into());
+                }
+                if let Text::Growing(characters) = text {
+                    let characters = self.unshared(characters, length, span)?;
+                    self.instance.meter.grow(characters, more.len())?;
+                    characters.extend_from_slice(more);
+                }
             }
             (Value::Set(set), Op::Add | Op::Subtract, _)
                 if Arc::strong_count(set) == 1 && is_small(&operand, set.len()) =>

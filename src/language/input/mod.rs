@@ -160,7 +160,7 @@ fn read_plain(
     unchecked: bool,
 ) -> Result<Vec<Instance>> {
     let Instance { program, meter, .. } = unread;
-    let instance = |case: usize| Instance::new(program.clone(), case, meter.clone());
+    let instance = Instance::cases(program.clone(), meter.clone());
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {

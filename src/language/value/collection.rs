@@ -14,6 +14,8 @@ use crate::limits;
 pub(crate) enum Text {
     One(char),
     Many(Arc<[char]>),
+    /// One that is added to in place.
+    Growing(Arc<Vec<char>>),
 }
 
 impl Deref for Text {
@@ -23,6 +25,7 @@ impl Deref for Text {
         match self {
             Self::One(only) => std::slice::from_ref(only),
             Self::Many(all) => all,
+            Self::Growing(all) => all,
         }
     }
 }
@@ -112,6 +115,16 @@ impl Value {
         Items { of: self.clone(), left: self.len(), slot: 0, last: None }
     }
 
+    /// Whether the two are one collection in memory.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(List::Items(a)), Self::List(List::Items(b))) => Arc::ptr_eq(a, b),
+            (Self::Set(a), Self::Set(b)) => Arc::ptr_eq(a, b),
+            (Self::Text(Text::Growing(a)), Self::Text(Text::Growing(b))) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     /// Whether it may hold values of any type.
     pub(super) fn is_container(&self) -> bool {
         matches!(self, Self::List(_) | Self::Set(_) | Self::Map(_) | Self::Tuple(_))
@@ -145,7 +158,7 @@ impl Value {
     /// What it adds to the bulk of a collection, if it is put in this many levels down.
     #[inline]
     pub fn bulk_below(&self, levels: usize) -> Result<usize> {
-        let is_flat = !self.is_container() && !matches!(self, Self::Text(Text::Many(_)));
+        let is_flat = !self.is_container() && !matches!(self, Self::Text(Text::Many(_) | Text::Growing(_)));
         if is_flat { Ok(1) } else { Ok(self.bulk_at(levels)?.max(1)) }
     }
 
@@ -187,7 +200,7 @@ impl Value {
         match (self, wanted) {
             (Self::Set(set), _) => set.contains(wanted),
             (Self::Map(map), _) => map.get(wanted).is_some(),
-            (Self::Text(_), Self::Text(Text::Many(_))) => false,
+            (Self::Text(_), Self::Text(Text::Many(_) | Text::Growing(_))) => false,
             _ => self.position(wanted).is_some(),
         }
     }

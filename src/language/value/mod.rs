@@ -176,7 +176,19 @@ impl Value {
 }
 
 impl Ord for Value {
+    /// Sorting and searching are mostly of these two, which are not worth a call.
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Cell(a), Self::Cell(b)) => a.cmp(b),
+            _ => self.compare(other),
+        }
+    }
+}
+
+impl Value {
+    fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
             (Self::Big(a), Self::Big(b)) => a.cmp(b),

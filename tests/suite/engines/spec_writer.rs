@@ -35,7 +35,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
     ]),
     ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
         "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)", "(max(c for c in <cells> if <bool>) otherwise me)",
-        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]", "ray(<way>)[0]", "max(ray(<way>))",
+        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]", "ray(<way>)[0]", "max(ray(<way>))", "(max(<cells>) otherwise me)",
     ]),
     ("dir", &["up", "down", "left", "right", "facing", "facing", "dir(1, 1)"], &[
         "turn(<dir>, <int>)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "(if <bool> then <dir> else <dir>)",
