@@ -45,3 +45,14 @@ fn they_reach_what_a_piece_does() {
         assert_eq!(printed, ["true true", "true true", "true"], "seed {seed}:\n{text}");
     }
 }
+
+#[test]
+fn very_many_cells_are_not_taken_for_tiles() {
+    let text = "board 30 by 30
+        var path: set of [(r, c) for r in 0..32 for c in 0..32] = {(1, 2), (1, 3)}
+        var sizes: list of 0..999 = [0, 0]
+        let all_over = [(r, c) for r in 0..32 for c in 0..32]
+        move go { board[top_left] = \".\"; sizes = [len(flood(top_left, through: path)), len(flood(top_left, through: all_over))] }
+        print seen(sizes, exactly: 1)";
+    assert_eq!(Spec::from_text(text).unwrap().run("", &Options::new().engine(Engine::Native)).unwrap(), ["3 900"]);
+}

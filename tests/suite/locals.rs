@@ -85,6 +85,7 @@ fn a_write_copies_nothing() {
             let word = \"\"
             for i in 0..n - 1 {
                 table[i % 2][i] = peek(table[i % 2]) + 1
+                table[1][0] = max(row[0] for row in table) * 0 + len((log, table)[1]) - 2
                 log += [i]
                 met += -i
                 last[-i] = [i]
@@ -101,12 +102,13 @@ fn a_write_copies_nothing() {
 fn values_and_types_that_double_meet_a_limit() {
     let tuples: String = (1..99).map(|n| format!("let t{n} = (t{0}, t{0})\n", n - 1)).collect();
     let growing = |first: &str, write: &str| {
-        format!("fn f() {{ let x = {first}; for _ in 1..999 {{ {write} }}; return len(x) }}\nprint f()")
+        format!("fn f() {{ let x = {first}; for _ in 1..999 {{ {write} }}; return x == x }}\nprint f()")
     };
     for spec in [
         format!("let t0 = true\n{tuples}print t98"),
         growing("[1]", "x += x"),
         growing("[]", "x = [x]"),
+        growing("{:}[0] otherwise {:}[1] otherwise [1]", "x = (x, x, 1)"),
         growing("{:}", "x[0] = x"),
         growing("\"ab\"", "x *= 9"),
         "print len(combinations(1..99, 50))".to_owned(),
@@ -114,4 +116,14 @@ fn values_and_types_that_double_meet_a_limit() {
         let ran = Folder::with_spec(&spec).maze(&["run", "spec.maze", "--json"]);
         assert!(ran.codes().contains(&"maze::too_large".to_owned()), "{spec}\n{}", ran.stderr);
     }
+}
+
+#[test]
+fn a_local_learns_its_type_anew_at_each_call_and_from_any_distance() {
+    let rule = "var n: 0..3 = 0\nrule r(a) { let xs = []; xs += [a]; n = len(xs) }";
+    assert_eq!(printed(&format!("{rule}\nmove p {{ r(1) }}\nmove q {{ r(\"a\") }}\nprint states()")), ["2"]);
+    let lets: String = (0..9).map(|n| format!("let x{n} = []; ")).collect();
+    let chain: String = (0..8).map(|n| format!("x{n} = x{}; ", n + 1)).collect();
+    let spec = format!("fn f() {{ {lets}for _ in 0..9 {{ {chain}x8 = [1] }}; return x0 }}\nprint f() + [\"a\"]");
+    assert_eq!(Folder::with_spec(spec).maze(&["check", "spec.maze", "--json"]).codes(), ["maze::type"]);
 }

@@ -7,7 +7,7 @@ use super::forms::Form;
 use super::ir::{Id, Interval, Lowered, ZERO};
 use super::loops::LoopBody;
 use super::stored::BankId;
-use super::symbol::{Symbol, ValueKind};
+use super::symbol::Symbol;
 use crate::language::check::{Access, Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Type};
 use crate::language::eval::Value;
 
@@ -67,11 +67,7 @@ impl Lowering<'_> {
                         grows |= may_resize(value);
                         value.ty.clone()
                     }
-                    StatementKind::Update(update)
-                        if update.whole == Holder::Local(slot) && first.kind() == ValueKind::Map =>
-                    {
-                        Type::map(update.keys[0].ty.clone(), update.value.ty.clone())
-                    }
+                    StatementKind::Update(update) if update.whole == Holder::Local(slot) => update.ty.clone(),
                     _ => return,
                 };
                 ty = ty.unify(&written).unwrap_or(written);

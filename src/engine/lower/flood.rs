@@ -53,9 +53,11 @@ impl Lowering<'_> {
 
     /// The mask of some tiles or cells, or else of the open cells, and whether all are on the board.
     fn mask_of_places(&mut self, places: Option<&Symbol>, as_drawn: bool) -> Lowered<(Vec<Id>, Id)> {
+        let holds_cells = places.map_or(Some(false), |places| self.holds_cells(places));
+        let holds_cells = self.needed(holds_cells)?;
         let cells = match places {
             Some(cell) if cell.kind() == ValueKind::Cell => Symbol::list(vec![GuardedItem::always(cell.clone())]),
-            Some(cells) if self.holds_cells(cells) => cells.clone(),
+            Some(cells) if holds_cells => cells.clone(),
             _ if places.is_none_or(|tiles| tiles.as_constant().is_some())
                 && (as_drawn || !self.instance.program.effects.writes_board) =>
             {
@@ -71,8 +73,15 @@ impl Lowering<'_> {
         self.needed(mask)
     }
 
-    fn holds_cells(&mut self, collection: &Symbol) -> bool {
-        self.loose_items(collection).is_some_and(|items| items.iter().any(|item| item.value.kind() == ValueKind::Cell))
+    /// `None` if that cannot be told.
+    fn holds_cells(&mut self, places: &Symbol) -> Option<bool> {
+        let is_cell = |item: Option<Value>| matches!(item, Some(Value::Cell(_)));
+        Some(match places {
+            Symbol::Int(_) | Symbol::Cell(_) | Symbol::Range(..) => false,
+            Symbol::Constant(_) | Symbol::Pick(_) => places.tabled_values().iter().any(|value| is_cell(value.item(0))),
+            Symbol::Mask(_, domain) => is_cell((domain.len() > 0).then(|| domain.value(0))),
+            _ => self.loose_items(places)?.iter().any(|item| item.value.kind() == ValueKind::Cell),
+        })
     }
 
     /// Those that show `tiles`, or else are open.

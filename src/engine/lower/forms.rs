@@ -188,6 +188,8 @@ impl Lowering<'_> {
                 let cell = self.cell(symbol)?;
                 Some(vec![self.index_of(cell)])
             }
+            Form::Cell if symbol.kind() == ValueKind::Direction => None,
+            Form::Direction if symbol.kind() == ValueKind::Cell => None,
             Form::Cell | Form::Direction => self.coordinates(symbol).map(|(row, col)| vec![row, col]),
             Form::Range => self.bounds(symbol).map(|(low, high)| vec![low, high]),
             Form::Options(options) => {

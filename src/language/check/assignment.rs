@@ -86,7 +86,7 @@ impl Checker {
             operator = Some(*op);
             value = operands.pop()?;
         }
-        Some(StatementKind::Update(Update { whole, keys, operator, value, span: element }.into()))
+        Some(StatementKind::Update(Update { whole, ty, keys, operator, value, span: element }.into()))
     }
 
     /// The place that `current` was read from, which is to hold a value of type `ty`.

@@ -10,8 +10,10 @@ use super::{Checker, Context, Expr, ExprKind, Site, StatementKind, Type, unknown
 use crate::diagnostic::{Code, Problem, Span};
 use crate::language::syntax::ast;
 
-/// A type that still grows after this many trials, as in `xs = [xs]`, is left open.
-const MOST_TRIALS: usize = 6;
+/// A type that is deeper than this and still not known, as with `xs = [xs]`, is left open.
+const DEEPEST_OPEN: usize = 6;
+/// A trial passes a type on by at least one local.
+const MOST_TRIALS: usize = 64;
 
 /// What is known of the locals of one body, by the place of their names.
 #[derive(Clone, Default, PartialEq)]
@@ -76,7 +78,8 @@ impl Checker {
             self.program.query_starts.truncate(query_starts);
             let types = &mut self.local_types;
             let is_stuck = types.learnt == before;
-            if !types.has_open || (is_stuck && types.guessing) {
+            let is_endless = types.learnt.values().any(|ty| ty.is_open() && ty.depth() > DEEPEST_OPEN);
+            if !types.has_open || is_endless || (is_stuck && types.guessing) {
                 break;
             }
             types.guessing |= is_stuck;

@@ -105,6 +105,8 @@ pub(crate) enum Place {
 #[derive(Clone, Debug)]
 pub(crate) struct Update {
     pub whole: Holder,
+    /// Of the whole, once it is written.
+    pub ty: Type,
     /// Outermost first. There is at least one.
     pub keys: Vec<Expr>,
     /// What joins the old element and `value`, unless that replaces it.

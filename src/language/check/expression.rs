@@ -6,6 +6,7 @@ use super::scope::Entity;
 use super::{Checker, Expr, ExprKind, Op, Site, Type, apply, unknown};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::language::syntax::ast::{self, Name};
+use crate::language::value::too_many_parts;
 use crate::limits;
 
 impl Checker {
@@ -19,8 +20,7 @@ impl Checker {
             return self.invalid(Problem::at(Code::TooLarge, span, message));
         }
         if expr.ty.size() > limits::TYPE_SIZE {
-            let message = format!("this is over the tuple size limit of {} parts", limits::TYPE_SIZE);
-            return self.invalid(Problem::at(Code::TooLarge, span, message).help("keep many values in a list"));
+            return self.invalid(too_many_parts().or_at(span));
         }
         expr
     }

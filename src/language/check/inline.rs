@@ -243,6 +243,7 @@ impl Checker {
         let locals = std::mem::take(&mut self.scopes.locals);
         let view = std::mem::replace(&mut self.scopes.view, definition.view);
         let loops = std::mem::take(&mut self.loops);
+        let local_types = std::mem::take(&mut self.local_types);
         let result = self.scoped(|checker| {
             for (name, entity) in definition.parameters.iter().zip(entities) {
                 checker.declare(name, entity, false);
@@ -252,6 +253,7 @@ impl Checker {
         self.scopes.locals = locals;
         self.scopes.view = view;
         self.loops = loops;
+        self.local_types = local_types;
         result
     }
 

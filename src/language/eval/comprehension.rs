@@ -81,14 +81,17 @@ impl Evaluator<'_> {
                 Ok(!self.condition(condition)? || self.gather(rest, element, total)?)
             }
             Some((Clause::For(slot, values), rest)) => with_stack(|| {
+                let mut finished = true;
                 for item in self.loop_items(values, matches!(total, Total::Until(_)))? {
                     self.count_rounds(1, values.span)?;
                     self.bind(*slot, item);
-                    if !self.gather(rest, element, total)? {
-                        return Ok(false);
+                    finished = self.gather(rest, element, total)?;
+                    if !finished {
+                        break;
                     }
                 }
-                Ok(true)
+                self.release(*slot);
+                Ok(finished)
             }),
         }
     }

@@ -138,7 +138,7 @@ impl Evaluator<'_> {
     pub(super) fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
         let outcome = self.apply(op, arguments);
         let rounds = match (op, arguments, &outcome) {
-            (Op::Range | Op::Index | Op::Len | Op::Part, ..) | (Op::ToList, [Value::List(_)], _) => 0,
+            (Op::Range | Op::Index | Op::Len | Op::Part | Op::Tuple, ..) | (Op::ToList, [Value::List(_)], _) => 0,
             (Op::Min | Op::Max | Op::ToSet, [Value::Set(_)], _) => 0,
             (Op::CellsShowing | Op::CellShowing, _, found) => {
                 self.instance.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::stored_len) / 8

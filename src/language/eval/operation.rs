@@ -55,7 +55,7 @@ impl Evaluator<'_> {
             Op::List => Value::list(x.to_vec()).within_limits()?,
             Op::Set => Value::set(x.to_vec()).within_limits()?,
             Op::Map => map_of_pairs(x)?,
-            Op::Tuple => Value::tuple(x).within_limits()?,
+            Op::Tuple => Value::tuple(x).within_tuple_limits()?,
             Op::Part => x[0].part(x[1].int()? as usize)?,
             Op::Slice => self.slice(&x[0], &x[1], &x[2])?,
             Op::Index => index(&x[0], &x[1])?,

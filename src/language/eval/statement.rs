@@ -187,16 +187,17 @@ impl Evaluator<'_> {
     }
 
     fn run_for(&mut self, slot: Slot, values: &Expr, body: &[Statement]) -> Outcome<Control> {
+        let mut control = Control::Next;
         for item in self.loop_items(values, true)? {
             self.count_rounds(1, values.span)?;
             self.bind(slot, item);
-            match self.block(body)? {
-                Control::Next => {}
-                Control::Break => break,
-                leaving @ (Control::Return | Control::Blocked(_)) => return Ok(leaving),
+            control = self.block(body)?;
+            if control != Control::Next {
+                break;
             }
         }
-        Ok(Control::Next)
+        self.release(slot);
+        Ok(if control == Control::Break { Control::Next } else { control })
     }
 
     fn amount(&mut self, amount: &Expr, action: &str) -> Result<i64> {

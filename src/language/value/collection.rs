@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::{Fault, Outcome, Set, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::limits;
+use crate::platform::with_stack;
 
 /// A text of one character is always `One`.
 #[derive(Clone, Debug)]
@@ -179,6 +180,22 @@ impl Value {
         Ok(self)
     }
 
+    /// The same for a new tuple. The collections in it have kept to the limits, so it need not look through them.
+    pub fn within_tuple_limits(self) -> Result<Self> {
+        fn count_parts(value: &Value, left: &mut usize) -> Option<()> {
+            let Value::Tuple(parts) = value else { return Some(()) };
+            *left = left.checked_sub(parts.len())?;
+            for part in parts.iter() {
+                with_stack(|| count_parts(part, left))?;
+            }
+            Some(())
+        }
+        match count_parts(&self, &mut { limits::TYPE_SIZE }) {
+            Some(()) => Ok(self),
+            None => Err(too_many_parts()),
+        }
+    }
+
     pub fn position(&self, wanted: &Self) -> Option<usize> {
         match (self, wanted) {
             (Self::Text(text), Self::Text(part)) if part.is_empty() || text.is_empty() => None,
@@ -222,6 +239,11 @@ fn total_bulk(items: impl Iterator<Item = impl Borrow<Value>>, depth: usize) -> 
 
 pub(crate) fn check_length(length: usize) -> Result<()> {
     if length > limits::COLLECTION { Err(too_long()) } else { Ok(()) }
+}
+
+pub(crate) fn too_many_parts() -> Problem {
+    Problem::new(Code::TooLarge, format!("this is over the tuple size limit of {} parts", limits::TYPE_SIZE))
+        .help("keep many values in a list")
 }
 
 fn too_long() -> Problem {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub(crate) use collection::{Items, List, Text, check_length, joined};
+pub(crate) use collection::{Items, List, Text, check_length, joined, too_many_parts};
 pub(crate) use fault::{Fault, Outcome};
 pub(crate) use map::Map;
 pub(crate) use set::Set;

@@ -35,7 +35,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
     ]),
     ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
         "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)", "(max(c for c in <cells> if <bool>) otherwise me)",
-        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]", "ray(<way>)[0]", "max(ray(<way>))", "(max(<cells>) otherwise me)",
+        "(cars[<cell>] otherwise me)", "(boxes[<cell>] otherwise me)", "(cell(\"z\") otherwise me)", "(list(boxes) + [me])[0]", "ray(<way>)[0]", "max(ray(<way>))", "drift(<int>)", "(max(<cells>) otherwise me)",
     ]),
     ("dir", &["up", "down", "left", "right", "facing", "facing", "dir(1, 1)"], &[
         "turn(<dir>, <int>)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "(if <bool> then <dir> else <dir>)",
@@ -122,6 +122,7 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("evens", "fn evens(xs) { let kept = []; for x in xs { if x % 2 == 0 { kept += [x] } else if <bool> { kept = reversed(kept) } }; return kept }"),
     ("orbit", "fn orbit(way) { let (c, d, met) = (me, way, {}); while open(c) and (c, d) not in met { met += (c, d); if <bool> or not open(c + d) { d = turn(d, 1) } else { c += d } }; return {c for (c, _) in met} }"),
     ("visits", "fn visits(xs) { let (m, c, n) = ({me: 0}, me, len(xs) % 5); while n > 0 { n -= 1; if inside(c + right) and <bool> { c += right }; m[c] = (m[c] otherwise n) + 1 }; return sum(values(m)) }"),
+    ("drift", "fn drift(k) { let (m, t, n) = ({0: me, 1: top_left}, [[up], [left]], k % 4); while n > 0 { n -= 1; m[n % 2] += t[<int> % 2][0]; t[n % 2][0] *= -1 }; return m[0] }"),
     ("tally", "fn tally(xs) { let m = {:}; for x in xs { m[x % 2] = (m[x % 2] otherwise 0) + 1 }; return m }"),
 ];
 
