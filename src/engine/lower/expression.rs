@@ -1,7 +1,7 @@
 //! Lowers expressions.
 
 use super::Lowering;
-use super::ir::{BlockId, Id, Lowered, ZERO};
+use super::ir::{BlockId, ENTRY, Id, Lowered, ZERO};
 use super::symbol::Symbol;
 use crate::engine::puzzle::VarSlot;
 use crate::language::check::{Expr, ExprKind, Op, Slot, Statement, Type};
@@ -30,7 +30,11 @@ impl Lowering<'_> {
                 None | Some(Symbol::Opaque) => self.ir.bail(),
                 Some(local) => Ok(local.clone()),
             },
-            ExprKind::Constant(constant) => self.outcome(self.instance.constant(*constant, None)),
+            ExprKind::Constant(constant) => {
+                // A query may take any time, so it is asked only if every state needs its answer.
+                let queries = self.queries.filter(|_| self.ir.at == ENTRY);
+                self.outcome(self.instance.constant(*constant, queries))
+            }
             ExprKind::Input(input) => self.outcome(self.instance.input(*input).map_err(Into::into)),
             ExprKind::Var(var) => self.var(*var),
             ExprKind::Budget(budget) => Ok(Symbol::Int(self.read(self.banks.budgets[*budget], ZERO))),

@@ -5,7 +5,7 @@ use super::ir::{CheckedOp, Id, Interval, Lowered, TRUE, ZERO};
 use super::operation::Compiled;
 use super::prefix::Prefix;
 use super::symbol::{GuardedItem, Pick, Symbol, ValueKind};
-use super::tabulate::MOST_ELEMENTS;
+use super::tabulate::{Flattened, MOST_ELEMENTS, MOST_ENTRIES};
 use crate::language::check::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,12 +86,29 @@ impl Lowering<'_> {
                 let position = self.position_in(key, length);
                 Some(position.map(|position| Symbol::Pick(Pick::among(position, known.items()))))
             }
+            Symbol::Pick(lists) if collection.kind() == ValueKind::List && self.is_too_large_a_table(lists, key) => {
+                let Flattened { table, low, high } = self.flattened(lists)?;
+                let last = self.ir.subtract(high, low);
+                let length = self.ir.add(last, 1);
+                Some(self.position_in(key, length).map(|position| {
+                    let index = self.ir.add(low, position);
+                    Symbol::Pick(Pick { index: self.ir.clamped(index, table.options.len().max(1)), ..table })
+                }))
+            }
             Symbol::Items(..) | Symbol::Range(..) => {
                 let items = self.items(collection)?;
                 Some(self.checked_item_at(&items, key))
             }
             _ => None,
         }
+    }
+
+    /// Whether one entry for each list and each position would be too many.
+    fn is_too_large_a_table(&mut self, lists: &Pick, position: &Symbol) -> bool {
+        let positions = self.scalar(position).map(|position| self.ir.range(position));
+        positions.is_some_and(|all| {
+            all.high.abs_diff(all.low).saturating_mul(lists.options.len() as u64) >= MOST_ENTRIES as u64 / 2
+        })
     }
 
     fn checked_item_at(&mut self, items: &[GuardedItem], position: &Symbol) -> Lowered<Symbol> {

@@ -1,16 +1,14 @@
 //! Loops: unrolled when they are short, and otherwise compiled as loops.
 
-use std::collections::BTreeMap;
-
 use super::Lowering;
 use super::ir::{Id, Interval, Lowered, TRUE, UnaryOp, ZERO};
 use super::items::MOST_ITEMS;
 use super::stored::StoredBank;
 use super::symbol::{Pick, Symbol};
-use super::tabulate::MOST_ELEMENTS;
+use super::tabulate::Flattened;
 use crate::engine::puzzle::{Bank, Field};
 use crate::language::check::Statement;
-use crate::language::eval::{Domain, Value};
+use crate::language::eval::Domain;
 
 /// What a loop must know of its body.
 #[derive(Clone, Copy)]
@@ -104,25 +102,9 @@ impl<'a> Lowering<'a> {
         Ok(self.ir.not(is_decided))
     }
 
-    /// The items of all the collections that `values` may be stand in one table.
     fn loop_over_table(&mut self, values: &Symbol, body: LoopBody<'_>, round: RoundFn<'_, 'a>) -> Lowered<()> {
-        let pick = self.enumerated(values);
-        let pick = self.needed(pick)?;
-        let mut items = Vec::new();
-        let mut starts: BTreeMap<&Value, usize> = BTreeMap::new();
-        for option in pick.values() {
-            if items.len() + option.len() > MOST_ELEMENTS {
-                return self.ir.bail();
-            }
-            if !starts.contains_key(option) {
-                starts.insert(option, items.len());
-                items.extend(option.items());
-            }
-        }
-        let low = self.lookup(&pick, |option| Some(starts[option] as i64));
-        let high = self.lookup(&pick, |option| Some((starts[option] + option.len()) as i64 - 1));
-        let (low, high) = self.needed(low.zip(high))?;
-        let table = Pick::among(ZERO, items);
+        let flattened = self.enumerated(values).and_then(|pick| self.flattened(&pick));
+        let Flattened { table, low, high } = self.needed(flattened)?;
         self.loop_over_range(low, high, body, &mut |this, position| {
             let index = this.need_scalar(&position)?;
             round(this, Symbol::Pick(Pick { index, ..table.clone() }))

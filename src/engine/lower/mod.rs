@@ -44,7 +44,7 @@ use foldhash::HashMap;
 
 use crate::engine::puzzle::{Layout, Probe, Puzzle};
 use crate::language::board::Frame;
-use crate::language::eval::{Domain, Evaluator, Instance};
+use crate::language::eval::{Domain, Evaluator, Instance, Queries};
 use crate::platform::with_stack;
 use ir::{BlockId, Id, IrBuilder, Scheduled};
 use shapes::ShapeMasks;
@@ -66,6 +66,7 @@ pub(crate) fn lower_moves(puzzle: &Puzzle, layout: &Layout, worth: usize) -> Opt
 /// Code that says whether a state meets a condition. `None` if it has more than `worth` nodes.
 pub(crate) fn lower_condition(probe: Probe<'_>, layout: &Layout, worth: usize) -> Option<Scheduled> {
     let mut lowering = Lowering::new(probe.puzzle, layout, worth);
+    lowering.queries = probe.queries;
     lowering.env.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
     if let Ok(is_met) = lowering.scalar_value(probe.expr) {
         lowering.ir.finish(is_met);
@@ -89,6 +90,8 @@ struct Lowering<'a> {
     layout: &'a Layout,
     instance: &'a Instance,
     evaluator: Evaluator<'a>,
+    /// For the constants that a condition reads.
+    queries: Option<&'a dyn Queries>,
     /// If there is no board, one that no code looks at.
     frame: Frame,
     ir: IrBuilder<'a>,
@@ -119,6 +122,7 @@ impl<'a> Lowering<'a> {
             layout,
             instance,
             evaluator: Evaluator::new(instance),
+            queries: None,
             frame: instance.board().map_or(Frame { wrap: false, ..instance.frame(1, 1) }, |board| board.frame),
             ir: IrBuilder::new(instance),
             most_nodes: worth.min(MOST_NODES),

@@ -1,5 +1,7 @@
 //! Turns an operation on values with few possibilities into a table, which the reference evaluator fills.
 
+use std::collections::BTreeMap;
+
 use super::Lowering;
 use super::ir::{FALSE, Id, Interval, Lowered, ZERO};
 use super::operation::Compiled;
@@ -8,7 +10,7 @@ use crate::language::board::Point;
 use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 
 /// The most combinations of values that are tabled.
-const MOST_ENTRIES: usize = 1 << 18;
+pub(super) const MOST_ENTRIES: usize = 1 << 18;
 /// The most elements that the results in one table may have together.
 pub(super) const MOST_ELEMENTS: usize = 1 << 22;
 
@@ -30,7 +32,31 @@ struct Tabulation<T> {
     entries: Vec<Option<T>>,
 }
 
+/// The items of all the collections that a symbol may be, in one table. Its own are those from `low` to `high`.
+pub(super) struct Flattened {
+    pub table: Pick,
+    pub low: Id,
+    pub high: Id,
+}
+
 impl Lowering<'_> {
+    pub(super) fn flattened(&mut self, collections: &Pick) -> Option<Flattened> {
+        let mut items = Vec::new();
+        let mut starts: BTreeMap<&Value, usize> = BTreeMap::new();
+        for option in collections.values() {
+            if items.len() + option.len() > MOST_ELEMENTS {
+                return None;
+            }
+            if !starts.contains_key(option) {
+                starts.insert(option, items.len());
+                items.extend(option.items());
+            }
+        }
+        let low = self.lookup(collections, |option| Some(starts[option] as i64))?;
+        let high = self.lookup(collections, |option| Some((starts[option] + option.len()) as i64 - 1))?;
+        Some(Flattened { table: Pick::among(ZERO, items), low, high })
+    }
+
     /// Every value that the symbol may have, if those are few.
     pub(super) fn enumerated(&mut self, symbol: &Symbol) -> Option<Pick> {
         match symbol {

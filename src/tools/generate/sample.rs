@@ -53,6 +53,7 @@ fn read_back(generator: &Generator<'_>, input: &str, cases: &[AnsweredCase]) -> 
     let unreadable = |why: &str| {
         let span = outline.block.span.part(0, "input".len());
         Problem::at(Code::Refused, span, format!("what is written for this block {why}"))
+            .help("plain text may not show where an item ends: give each `repeat` a count, or try `--format json`")
     };
     let instances = match read_cases(outline.program, input, &generator.meter, outline.unchecked) {
         Ok(instances) => instances,

@@ -113,3 +113,17 @@ fn lists_sets_and_maps_that_a_move_builds_stay_in_native_code() {
         assert!(ran.stderr.contains("callbacks  0\n"), "{spec}\n{}", ran.stderr);
     }
 }
+
+#[test]
+fn long_tables_and_the_answers_of_other_queries_stay_in_native_code() {
+    let spec = "let tables = [[(i + k) % 7 for i in 0..199_999 - k] for k in 0..1]
+        var at: 0..199_999 = 199_980
+        var sum_so_far: 0..200 = 0
+        move go { require at < 199_998; at += 1; sum_so_far += tables[at % 2][at] }
+        let also = states() - 1
+        let most = max(seen(sum_so_far))
+        print most == sum((i + i % 2) % 7 for i in 199_981..199_998), shortest(to: at == 199_980 + also)";
+    let ran = Folder::with_spec(spec).maze(&["run", "spec.maze", "--stats", "--engine", "native"]);
+    assert_eq!(ran.stdout, "true 18\n", "{}", ran.stderr);
+    assert!(ran.stderr.contains("callbacks  0\n"), "{}", ran.stderr);
+}

@@ -19,7 +19,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "sum(<ints>)", "(max(<ints>) otherwise 0)", "(index(<ints>, <int>) otherwise -1)", "code(<tile>)", "sum(c.row for c in <cells>)",
         "(min(c.col * i for c in <cells> for i in <ints> if <bool>) otherwise 9)", "len([i for i in <ints> if i > <int>])", "width(<piece>)", "height(<piece>)",
         "(<ints> + [1])[0]", "(<int> * 3_000_000_007 % 1_000_003)", "[[1, 2], [3, 5]][<int> % 2][<int> % 2]", "len(\"{<int>}\")", "len(join(<ints>))", "number(join(reversed(\"{abs(<int>) * 7}\")))",
-        "(<pair>)[0]", "(<cell> + up)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "visits(<ints>)", "sum(k for (k, _) in [<pair>, <pair>])",
+        "(<pair>)[0]", "(<cell> + up)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "[[1, 2, 4], [3], [0, 5]][<int> % 3][(<int> * 70_001) % 70_001]", "visits(<ints>)", "sum(k for (k, _) in [<pair>, <pair>])",
         "(sparse[<int> * 100_003] otherwise 5)", "(paired[(<int> * 1_000_003, <tile>)] otherwise 2)", "(counted(<int>) otherwise 0)", "(distances(me, through: <cells>, by: <steps>)[<cell>] otherwise 7)",
         "len(split(\"a.b\", <tile>))", "len(permutations(1..<int> % 3))", "len(combinations(1..4, <int> % 3))", "ints(\"x{<int> % 3}\")[0]", "len(replace(\"abba\", <tile>, \"\"))",
     ]),

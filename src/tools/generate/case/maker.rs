@@ -189,6 +189,7 @@ impl<'a> CaseMaker<'a> {
             Some(span) if problem.code == Code::Refused => {
                 Problem::at(Code::NoInput, span, format!("no input was found: {}", problem.message))
                     .saying(format!("it failed {share}"))
+                    .maybe_help(problem.help.clone())
             }
             _ if problem.code == Code::StateLimit => {
                 let problem = problem.clone().adding(&format!(", {share} at generating an input"));
