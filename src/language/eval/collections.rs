@@ -1,7 +1,5 @@
 //! The operations that build lists and maps from others.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::operation::checked_index;
@@ -45,12 +43,13 @@ impl Evaluator<'_> {
 
     pub(super) fn groups(&self, pairs: &Value) -> Outcome<Value> {
         self.instance.make_room::<[Value; 4]>(pairs.len())?;
-        let mut lists: BTreeMap<Value, Vec<Value>> = BTreeMap::new();
-        for pair in pairs.items() {
-            let (key, value) = pair.pair()?;
-            lists.entry(key).or_default().push(value);
-        }
-        Ok(Value::Map(Map::Entries(lists.into_iter().map(|(key, list)| (key, Value::list(list))).collect()).into()))
+        let mut pairs = pairs.items().map(|pair| pair.pair()).collect::<Outcome<Vec<(Value, Value)>>>()?;
+        // It is stable, so the second parts keep their order.
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        let entry = |same: &[(Value, Value)]| {
+            (same[0].0.clone(), Value::list(same.iter().map(|(_, value)| value.clone()).collect()))
+        };
+        Ok(Value::Map(Map::Entries(pairs.chunk_by(|a, b| a.0 == b.0).map(entry).collect()).into()))
     }
 
     pub(super) fn permutations(&self, collection: &Value) -> Outcome<Value> {
