@@ -167,7 +167,12 @@ impl<'a> Layered<'a> {
         }
     }
 
-    fn count_unordered_by<T>(&self, guide: &Countdown<'_, T>, least: u128, labeller: &dyn Labeller) -> Found<u64> {
+    fn count_unordered_by(
+        &self,
+        guide: &impl Guide<Node = (u32, u64)>,
+        least: u128,
+        labeller: &dyn Labeller,
+    ) -> Found<u64> {
         let to_go = |node: (u32, u64)| guide.rank_to_go(node).map(Rank::cost);
         let junction = |node @ (state, left): (u32, u64)| {
             // By now the routes are going round a cycle, and may do so up to the bound.
@@ -204,14 +209,16 @@ impl<'a> Layered<'a> {
         &self,
         measure: &M,
         rank: fn(&M::Of, u64) -> Rank,
-    ) -> Found<Countdown<'_, M::Of>> {
+    ) -> Found<impl Guide<Node = (u32, u64)>> {
         let mut stepper = Stepper::new(&self.graph, measure, 0, self.meter);
         let mut layers = IndexSet::default();
         let mut layer = stepper.layer_of(self.ends.iter().copied());
         loop {
             let (position, is_new) = layers.insert_full(layer);
             if !is_new || position as u64 == self.moves {
-                return Ok(Countdown { graph: &self.graph, moves: self.moves, layers, repeats_from: position, rank });
+                let cycle = RepeatingLayers { layers, repeats_from: position };
+                let rank_to_go = move |node, left| cycle.get(node, left).map(|measured| rank(measured, left));
+                return Ok(Countdown { graph: &self.graph, moves: self.moves, rank_to_go });
             }
             layer = stepper.backward(&layers[position])?;
             if !self.exact {
@@ -225,22 +232,18 @@ impl<'a> Layered<'a> {
 }
 
 /// The moves of a node with some moves left. With none left, they lead nowhere.
-pub(super) fn counting_down(graph: &StateGraph, (node, left): (u32, u64)) -> Moves<(u32, u64)> {
+fn counting_down(graph: &StateGraph, (node, left): (u32, u64)) -> Moves<(u32, u64)> {
     graph.moves(node).map(|(target, cost)| (left.checked_sub(1).map(|left| (target, left)), cost)).collect()
 }
 
 /// A guide whose nodes are a state and the moves left.
-struct Countdown<'a, T> {
-    graph: &'a StateGraph,
-    moves: u64,
-    /// The distinct ones, from no moves left.
-    layers: IndexSet<Layer<T>, foldhash::fast::FixedState>,
-    /// The layer that comes again after the last.
-    repeats_from: usize,
-    rank: fn(&T, u64) -> Rank,
+pub(super) struct Countdown<'a, F> {
+    pub graph: &'a StateGraph,
+    pub moves: u64,
+    pub rank_to_go: F,
 }
 
-impl<T> Guide for Countdown<'_, T> {
+impl<F: Fn(u32, u64) -> Option<Rank>> Guide for Countdown<'_, F> {
     type Node = (u32, u64);
 
     fn starts(&self) -> impl Iterator<Item = Option<Self::Node>> {
@@ -252,12 +255,26 @@ impl<T> Guide for Countdown<'_, T> {
     }
 
     fn rank_to_go(&self, (node, left): Self::Node) -> Option<Rank> {
+        (self.rank_to_go)(node, left)
+    }
+}
+
+/// A layer for every number of moves left.
+struct RepeatingLayers<T> {
+    /// The distinct ones, from no moves left.
+    layers: IndexSet<Layer<T>, foldhash::fast::FixedState>,
+    /// The layer that comes again after the last.
+    repeats_from: usize,
+}
+
+impl<T> RepeatingLayers<T> {
+    fn get(&self, node: u32, left: u64) -> Option<&T> {
         let period = (self.layers.len() - self.repeats_from) as u64;
         let layer = match left.checked_sub(self.repeats_from as u64) {
             Some(beyond) => &self.layers[self.repeats_from + (beyond % period) as usize],
             None => &self.layers[left as usize],
         };
         let position = layer.binary_search_by_key(&node, |(node, _)| *node).ok()?;
-        Some((self.rank)(&layer[position].1, left))
+        Some(&layer[position].1)
     }
 }

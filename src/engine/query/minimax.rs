@@ -1,10 +1,10 @@
 //! Best play against an opponent: the graph of the states that play can reach, and what is read from their worths.
 
-use super::first_route::{Guide, Moves, first_route};
-use super::layered::counting_down;
+use super::first_route::{Guide, first_route};
+use super::layered::Countdown;
 use super::plan::Verdict;
 use super::rank::{Rank, total_cost};
-use super::retrograde::{Arena, Timetable};
+use super::retrograde::Arena;
 use super::toposort::membership;
 use super::{Answer, Bound, RanksToGo, Resources, Scope};
 use crate::diagnostic::Result;
@@ -19,7 +19,8 @@ pub(super) fn answer(verdict: Verdict, scope: Scope<'_>, resources: Resources<'_
         }
         Bound::Within(moves) => {
             let table = game.arena().worths_within(moves, resources.meter)?;
-            announce(verdict, &mut Timed { graph: &game.graph, table, moves })
+            let rank_to_go = |node, left| table.worth(node, left);
+            announce(verdict, &mut Countdown { graph: &game.graph, moves, rank_to_go })
         }
         Bound::Exactly(_) => unreachable!("the checker refuses `exactly:` against an opponent"),
     }
@@ -104,29 +105,6 @@ impl Space for UntilTarget<'_> {
         }
         self.space.expand(&states[done * words..tested * words], batch)?;
         outcome
-    }
-}
-
-/// A guide whose nodes are a state and the moves left.
-struct Timed<'a> {
-    graph: &'a StateGraph,
-    table: Timetable,
-    moves: u64,
-}
-
-impl Guide for Timed<'_> {
-    type Node = (u32, u64);
-
-    fn starts(&self) -> impl Iterator<Item = Option<Self::Node>> {
-        (0..self.graph.starts as u32).map(|start| Some((start, self.moves)))
-    }
-
-    fn moves(&mut self, node: Self::Node) -> Found<Moves<Self::Node>> {
-        Ok(counting_down(self.graph, node))
-    }
-
-    fn rank_to_go(&self, (node, left): Self::Node) -> Option<Rank> {
-        self.table.worth(node, left)
     }
 }
 

@@ -4,6 +4,7 @@ use super::builtins::{Builtin, Gives};
 use super::expectation::{is_tiles, mismatch, not_tiles};
 use super::{Checker, Expr, ExprKind, Op, Program, Type, apply, unknown};
 use crate::diagnostic::{Code, FileId, Problem, Span, closest};
+use crate::language::board::{Point, Side};
 use crate::language::syntax::ast::{self, CallArgument};
 
 impl Checker {
@@ -86,8 +87,8 @@ fn sorted_arguments<'a>(name: &str, arguments: &'a [CallArgument], span: Span) -
 
 fn orthogonal(span: Span) -> Expr {
     let int = |int: i64| Expr { kind: ExprKind::Int(int), ty: Type::Int, span };
-    let direction = |(row, col)| apply(Op::Direction, vec![int(row), int(col)], Type::Direction, span);
-    apply(Op::List, [(1, 0), (0, -1), (0, 1), (-1, 0)].map(direction).into(), Type::Direction.list(), span)
+    let direction = |Point { row, col }| apply(Op::Direction, vec![int(row), int(col)], Type::Direction, span);
+    apply(Op::List, Side::ALL.map(Side::offset).map(direction).into(), Type::Direction.list(), span)
 }
 
 /// A warning for each `distances` in a move or the goal that may be meant to see what has been written.
