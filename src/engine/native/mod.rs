@@ -2,12 +2,15 @@
 #![allow(unsafe_code)]
 
 mod cache;
+mod code;
 mod function;
+mod loops;
 mod translate;
 
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
+pub(crate) use loops::LoopCompiler;
 
 use crate::diagnostic::Result;
 use crate::engine::graph::Batch;

@@ -29,7 +29,8 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(super) fn new(instance: Instance, input: Arc<Input>, settings: Settings, workload: Arc<Workload>) -> Self {
+    pub(super) fn new(mut instance: Instance, input: Arc<Input>, settings: Settings, workload: Arc<Workload>) -> Self {
+        instance.accelerator = workload.loops.accelerator(&instance.program, &settings);
         Self {
             instance: instance.into(),
             settings,

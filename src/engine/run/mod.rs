@@ -8,6 +8,7 @@ mod explore;
 mod follow;
 mod kernel;
 mod labeller;
+mod loops;
 mod memo;
 mod model;
 mod opponent;

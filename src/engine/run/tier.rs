@@ -27,6 +27,7 @@ const SAMPLE: u64 = 500;
 pub(super) struct Workload {
     cases: AtomicU64,
     states: AtomicU64,
+    pub loops: super::loops::SharedLoops,
 }
 
 impl Workload {

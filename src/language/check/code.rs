@@ -116,6 +116,17 @@ pub(crate) struct Update {
     pub span: Span,
 }
 
+impl Update {
+    /// What is worked out after the keys. For `m[k] = a + b` on collections, that is `a` and `b`, since `a` may be
+    /// the element itself, as in `(m[k] otherwise []) + [x]`.
+    pub fn operands(&self) -> &[Expr] {
+        match (&self.operator, &self.value.kind) {
+            (None, ExprKind::Apply(Op::Add | Op::Subtract, operands)) if self.value.ty != Type::Int => operands,
+            _ => std::slice::from_ref(&self.value),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holder {
     Local(Slot),
@@ -175,6 +186,12 @@ impl Expr {
                 }
             }
         }
+    }
+
+    /// If this adds to a local, takes from it or slices it, the operation and its other operands.
+    pub fn as_change_to(&self, slot: Slot) -> Option<(Op, &[Self])> {
+        let ExprKind::Apply(op @ (Op::Add | Op::Subtract | Op::Slice), operands) = &self.kind else { return None };
+        matches!(operands[0].kind, ExprKind::Local(own) if own == slot).then(|| (*op, &operands[1..]))
     }
 
     /// Visits this expression and everything inside it.

@@ -4,6 +4,7 @@ use super::{Evaluator, Fault, Outcome, Set, Value};
 use crate::diagnostic::{Code, Problem};
 use crate::language::board::Point;
 use crate::language::check::Op;
+use crate::language::value::Row;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arithmetic {
@@ -103,7 +104,7 @@ impl Evaluator<'_> {
             }
             (Value::List(_), Value::List(_)) => {
                 self.instance.make_room::<Value>(left.len().saturating_add(right.len()))?;
-                Value::list(left.items().chain(right.items()).collect()).within_limits()?
+                Value::from(Row::from_iter(left.items().chain(right.items()))).within_limits()?
             }
             (Value::Big(_), _) | (_, Value::Big(_)) => return Err(Fault::overflow()),
             _ => return Err(Fault::wrong_type()),

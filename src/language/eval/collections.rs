@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::operation::checked_index;
 use super::{Evaluator, Fault, List, Map, Outcome, Value};
+use crate::language::value::Row;
 
 impl Evaluator<'_> {
     /// `whole[first..last]`.
@@ -12,13 +13,13 @@ impl Evaluator<'_> {
         if let Value::Map(_) = whole {
             return super::operation::index(whole, &Value::List(List::Range(low, high)));
         }
-        let part = if low > high { 0..0 } else { checked_index(whole, first)?..checked_index(whole, last)? + 1 };
+        let part = sliced_part(whole, first, last)?;
         if !matches!(whole, Value::List(List::Range(..))) {
             self.instance.make_room::<Value>(part.len())?;
         }
         Ok(match whole {
             Value::Text(text) => Value::Text(text[part].iter().copied().collect()),
-            Value::List(List::Items(items)) => Value::list(items[part].to_vec()),
+            Value::List(List::Items(items)) => items.slice(part).into(),
             Value::List(List::Range(..)) if part.is_empty() => Value::list(Vec::new()),
             Value::List(List::Range(start, _)) => Value::List(List::Range(start + low, start + high)),
             _ => return Err(Fault::wrong_type()),
@@ -34,11 +35,8 @@ impl Evaluator<'_> {
             return Ok(Value::Text(text.repeat(times).into_iter().collect()));
         }
         self.instance.make_room::<Value>(length)?;
-        let mut items = Vec::with_capacity(length);
-        for _ in 0..times {
-            items.extend(sequence.items());
-        }
-        Ok(Value::list(items).within_limits()?)
+        let once: Row = if times == 0 { Row::default() } else { sequence.items().collect() };
+        Ok(Value::from(once.repeated(times)).within_limits()?)
     }
 
     pub(super) fn groups(&self, pairs: &Value) -> Outcome<Value> {
@@ -75,6 +73,11 @@ impl Evaluator<'_> {
         let elements = count.unwrap_or(usize::MAX).saturating_mul(length.max(1));
         Ok(self.instance.make_room::<[Value; 2]>(elements)?)
     }
+}
+
+/// The positions that `whole[first..last]` takes.
+pub(super) fn sliced_part(whole: &Value, first: &Value, last: &Value) -> Outcome<std::ops::Range<usize>> {
+    Ok(if first.int()? > last.int()? { 0..0 } else { checked_index(whole, first)?..checked_index(whole, last)? + 1 })
 }
 
 pub(super) fn map_of_pairs(pairs: &[Value]) -> Outcome<Value> {

@@ -1,7 +1,8 @@
 //! Evaluates expressions.
 
 use super::arithmetic::on_ints;
-use super::operation::index;
+use super::comprehension::Total;
+use super::operation::{index, membership_rounds};
 use super::{Evaluator, Fault, Outcome, Set, Text, Value};
 use crate::diagnostic::{Code, Problem, Span};
 use crate::language::check::{Expr, ExprKind, Op, Query, Slot, Type};
@@ -37,7 +38,7 @@ impl Evaluator<'_> {
             ExprKind::Otherwise(first, second) => self.nested(expr, |this| this.otherwise(first, second)),
             ExprKind::Let(bindings, body) => self.nested(expr, |this| this.call(bindings, body)),
             ExprKind::Gather(gathering, clauses, element) => {
-                self.nested(expr, |this| this.comprehension(*gathering, clauses, element))
+                self.nested(expr, |this| this.comprehension(Total::of(*gathering), clauses, element))
             }
             ExprKind::Body(statements) => self.nested(expr, |this| this.run_fn(statements)),
             ExprKind::Query(query) => self.nested(expr, |this| this.ask(query, expr.span)),
@@ -64,7 +65,7 @@ impl Evaluator<'_> {
 
     /// The value of a name, if it can be looked at where it is.
     #[inline]
-    fn at_hand(&self, expr: &Expr) -> Option<&Value> {
+    pub fn at_hand(&self, expr: &Expr) -> Option<&Value> {
         match expr.kind {
             ExprKind::Local(slot) => Some(&self.locals[slot]).filter(|local| !matches!(local, Value::Failed(_))),
             ExprKind::Var(var) => Some(&self.state.vars[var]),
@@ -76,7 +77,9 @@ impl Evaluator<'_> {
 
     fn operation(&mut self, op: Op, operands: &[Expr], span: Span) -> Outcome<Value> {
         match operands {
-            [list] if let Some(folded) = self.folded(op, list) => folded,
+            [list] if let Some((total, clauses, element)) = Total::folding(op, list) => {
+                self.comprehension(total, clauses, element)
+            }
             [whole, key] if op == Op::Index && self.at_hand(whole).is_some() => {
                 let key = self.value(key)?;
                 index(self.at_hand(whole).ok_or_else(Fault::wrong_type)?, &key)
@@ -135,7 +138,7 @@ impl Evaluator<'_> {
 
     /// Building a collection is a loop too, and so is looking through one or through the board.
     #[inline]
-    pub(super) fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
+    pub fn apply_counted(&mut self, op: Op, arguments: &[Value], span: Span) -> Outcome<Value> {
         let outcome = self.apply(op, arguments);
         let rounds = match (op, arguments, &outcome) {
             (Op::Range | Op::Index | Op::Len | Op::Part | Op::Tuple, ..) | (Op::ToList, [Value::List(_)], _) => 0,
@@ -147,7 +150,8 @@ impl Evaluator<'_> {
                 let once = self.instance.board()?.frame.cells() / 64 + found.as_ref().map_or(0, Value::len) / 8;
                 once.saturating_mul(steps.len().div_ceil(4))
             }
-            (Op::In | Op::Position, [_, Value::Set(_)], _) => 0,
+            (Op::In, [item, collection], _) => membership_rounds(item, collection),
+            (Op::Position, [_, Value::Set(_)], _) => 0,
             (Op::Position, [Value::Set(set), _], _) if matches!(**set, Set::Sorted(_)) => 0,
             (Op::Min | Op::Max, ..) => arguments[0].bulk()? / 64,
             (_, _, Ok(built @ (Value::List(_) | Value::Set(_) | Value::Text(_)))) => built.bulk()? / 8,

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Evaluator, Fault, Outcome, Queries, Value};
+use super::{Accelerator, Evaluator, Fault, Outcome, Queries, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Coordinates, Frame, Walls};
 use crate::language::check::Program;
@@ -25,6 +25,7 @@ pub(crate) struct Instance {
     pub doubts: Vec<Problem>,
     /// Budgets that start with another amount than the spec gives them, each with that amount.
     pub granted: Vec<(usize, i64)>,
+    pub accelerator: Option<Arc<dyn Accelerator>>,
     constants: Vec<OnceLock<Outcome<Value>>>,
     /// Those that are the same in every case, for all the cases of one input. Errors are not kept here.
     shared: Option<Arc<[OnceLock<Value>]>>,
@@ -41,6 +42,7 @@ impl Instance {
             inputs: vec![None; program.inputs.len()],
             doubts: Vec::new(),
             granted: Vec::new(),
+            accelerator: None,
             constants: vec![OnceLock::new(); program.constants.len()],
             shared: None,
             board: OnceLock::new(),
@@ -97,8 +99,11 @@ impl Instance {
 
     /// Its value, if that has been worked out.
     #[inline]
-    pub(super) fn known_constant(&self, constant: usize) -> Option<&Value> {
-        self.constants[constant].get()?.as_ref().ok()
+    pub fn known_constant(&self, constant: usize) -> Option<&Value> {
+        match self.constants[constant].get() {
+            Some(outcome) => outcome.as_ref().ok(),
+            None => self.shared.as_ref()?[constant].get(),
+        }
     }
 
     pub fn constant(&self, constant: usize, queries: Option<&dyn Queries>) -> Outcome<Value> {
@@ -124,6 +129,16 @@ impl Instance {
     #[inline]
     pub fn board(&self) -> Result<&Board> {
         get_or_build(&self.board, || self.build_board())
+    }
+
+    /// The board, if that has been worked out.
+    pub fn known_board(&self) -> Option<&Board> {
+        self.board.get()
+    }
+
+    #[cfg(feature = "native")]
+    pub fn known_walls(&self) -> Option<&Walls> {
+        self.walls.get()
     }
 
     #[inline]

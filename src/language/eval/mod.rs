@@ -7,6 +7,7 @@ mod comprehension;
 mod expression;
 mod host;
 mod instance;
+mod loops;
 mod moves;
 mod operation;
 mod pieces;
@@ -19,19 +20,33 @@ mod statement;
 mod texts;
 mod update;
 
+#[cfg(feature = "native")]
+pub(crate) use comprehension::Total;
 pub(crate) use instance::Instance;
+pub(crate) use loops::Accelerator;
+#[cfg(feature = "native")]
+pub(crate) use loops::Progress;
 pub(crate) use moves::Attempt;
+#[cfg(feature = "native")]
+pub(crate) use operation::{index, membership_rounds};
 pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
 pub(crate) use starts::{first_start_dropped, start_states};
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
+#[cfg(feature = "native")]
+pub(crate) use statement::Control;
 pub(crate) use statement::{Blocked, refusal};
+#[cfg(feature = "native")]
+pub(crate) use update::Operands;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
 pub(crate) use crate::language::check::Obstacle;
 use crate::language::check::Query;
 pub(crate) use crate::language::value::{Fault, List, Map, Outcome, Set, Text, Value};
 use crate::limits;
+
+/// The limits are looked at whenever the count of loop rounds reaches a multiple of this.
+pub(crate) const ROUNDS_PER_CHECK: u64 = 1 << 14;
 
 /// How the evaluator reaches the searches.
 pub(crate) trait Queries: Sync {
@@ -71,7 +86,8 @@ pub(crate) struct Evaluator<'a> {
     /// Where the cost was last set.
     cost_span: Option<Span>,
     label: Option<Outcome<Value>>,
-    rounds: u64,
+    /// Of loops, since the count was last started.
+    pub rounds: u64,
     /// Of the expression being worked out.
     depth: u32,
 }
@@ -132,11 +148,11 @@ impl<'a> Evaluator<'a> {
     pub fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {
         let before = self.rounds;
         self.rounds = before.saturating_add(rounds);
-        if before >> 14 == self.rounds >> 14 { Ok(()) } else { self.check_rounds(span) }
+        if before / ROUNDS_PER_CHECK == self.rounds / ROUNDS_PER_CHECK { Ok(()) } else { self.check_rounds(span) }
     }
 
     #[cold]
-    fn check_rounds(&self, span: Span) -> Result<()> {
+    pub fn check_rounds(&self, span: Span) -> Result<()> {
         if self.rounds > self.instance.most_rounds {
             return Err(too_many_rounds(span));
         }

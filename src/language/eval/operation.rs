@@ -6,7 +6,7 @@ use super::{Evaluator, Fault, List, Outcome, Text, Value};
 use crate::diagnostic::{Code, Problem, Result, count};
 use crate::language::board::{CellSet, Point, Side};
 use crate::language::check::Op;
-use crate::language::value::{check_length, joined};
+use crate::language::value::{Row, check_length, joined};
 
 impl Evaluator<'_> {
     /// `x` holds as many operands as the checker lets `op` have. The faults have no place yet.
@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             Op::Substitute => self.substituted(&x[0], &x[1], &x[2])?,
 
             Op::Range => Value::List(List::Range(x[0].int()?, x[1].int()?)),
-            Op::List => Value::list(x.to_vec()).within_limits()?,
+            Op::List => Value::from(Row::from_iter(x.iter().cloned())).within_limits()?,
             Op::Set => Value::set(x.to_vec()).within_limits()?,
             Op::Map => map_of_pairs(x)?,
             Op::Tuple => Value::tuple(x).within_tuple_limits()?,
@@ -68,9 +68,9 @@ impl Evaluator<'_> {
             Op::Any => Value::Bool(x[0].contains(&Value::Bool(true))),
             Op::ToList => self.listed(&x[0])?,
             Op::ToSet if matches!(x[0], Value::Set(_)) => x[0].clone(),
-            Op::ToSet => Value::set(self.elements(&x[0])?),
-            Op::Sorted => self.reordered(&x[0], <[Value]>::sort)?,
-            Op::Reversed => self.reordered(&x[0], <[Value]>::reverse)?,
+            Op::ToSet => self.elements(&x[0])?.into_set(),
+            Op::Sorted => self.reordered(&x[0], Row::sort)?,
+            Op::Reversed => self.reordered(&x[0], Row::reverse)?,
             Op::Position => int(position_of(&x[0], &x[1])?)?,
             Op::Values => self.map_values(&x[0])?,
             Op::Groups => self.groups(&x[0])?,
@@ -123,7 +123,7 @@ impl Evaluator<'_> {
         self.text(&joined(items.items(), &separator.map_or(String::new(), Value::to_string))?)
     }
 
-    pub(super) fn elements(&self, collection: &Value) -> Result<Vec<Value>> {
+    pub(super) fn elements(&self, collection: &Value) -> Result<Row> {
         self.instance.make_room::<Value>(collection.len())?;
         Ok(collection.items().collect())
     }
@@ -131,22 +131,20 @@ impl Evaluator<'_> {
     fn listed(&self, collection: &Value) -> Result<Value> {
         Ok(match collection {
             Value::List(_) => collection.clone(),
-            _ => Value::list(self.elements(collection)?),
+            _ => self.elements(collection)?.into(),
         })
     }
 
-    fn reordered(&self, collection: &Value, reorder: fn(&mut [Value])) -> Result<Value> {
+    fn reordered(&self, collection: &Value, reorder: fn(&mut Row)) -> Result<Value> {
         let mut items = self.elements(collection)?;
         reorder(&mut items);
-        Ok(Value::list(items))
+        Ok(items.into())
     }
 
     fn map_values(&self, whole: &Value) -> Outcome<Value> {
         let Value::Map(map) = whole else { return Err(Fault::wrong_type()) };
         self.instance.make_room::<Value>(whole.len())?;
-        let mut values = Vec::with_capacity(whole.len());
-        values.extend(map.entries().map(|entry| entry.1));
-        Ok(Value::list(values))
+        Ok(map.entries().map(|entry| entry.1).collect::<Row>().into())
     }
 }
 
@@ -192,7 +190,13 @@ fn number(text: &Value) -> Outcome<i64> {
     text.to_string().parse().map_err(|_| Fault::missing_for("{} spells no int", text.clone()))
 }
 
-pub(super) fn index(collection: &Value, key: &Value) -> Outcome<Value> {
+/// The loop rounds that `item in collection` counts for.
+#[inline]
+pub(crate) fn membership_rounds(item: &Value, collection: &Value) -> usize {
+    if let Value::Set(_) = collection { 0 } else { (item.stored_len() + collection.stored_len()) / 64 }
+}
+
+pub(crate) fn index(collection: &Value, key: &Value) -> Outcome<Value> {
     match collection {
         Value::Map(map) => map.get(key).ok_or_else(|| missing_key(key)),
         // Its type was not known when it was checked.

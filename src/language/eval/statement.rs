@@ -4,9 +4,8 @@ use super::spatial::off_board;
 use super::{ABSENT, Evaluator, Fault, Obstacle, Outcome, Value};
 use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::board::Point;
-use crate::language::check::{Expr, ExprKind, Op, Place, Slot, Statement, StatementKind};
+use crate::language::check::{Expr, Place, Slot, Statement, StatementKind};
 use crate::language::value::joined;
-use crate::limits;
 use crate::platform::with_stack;
 
 /// A loop's lines are written this many at a time.
@@ -21,12 +20,19 @@ pub(crate) struct Blocked {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Control {
+pub(crate) enum Control {
     Next,
     Break,
     /// The value is in `Evaluator::returned`.
     Return,
     Blocked(Blocked),
+}
+
+impl Control {
+    /// How the code around a loop goes on, if its last round ended so.
+    pub fn after_loop(self) -> Self {
+        if self == Self::Break { Self::Next } else { self }
+    }
 }
 
 impl Evaluator<'_> {
@@ -49,7 +55,7 @@ impl Evaluator<'_> {
     }
 
     /// Drops the locals from `first` on, so that what they shared can be changed without a copy.
-    pub(super) fn release(&mut self, first: Slot) {
+    pub fn release(&mut self, first: Slot) {
         self.locals.truncate(first);
     }
 
@@ -60,8 +66,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn print(&mut self, values: &[Expr], span: Span) -> Result<()> {
-        let values = values.iter().map(|value| self.value(value)).collect::<Result<Vec<Value>, Fault>>()?;
+    pub fn print(&mut self, values: Vec<Value>, span: Span) -> Result<()> {
         let line = joined(values, " ").map_err(|fault| fault.or_at(span))?;
         let is_long = line.len() > LINES_HELD;
         self.count_rounds(line.len() as u64 / 8, span)?;
@@ -82,7 +87,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Outcome<Control> {
+    pub fn block(&mut self, statements: &[Statement]) -> Outcome<Control> {
         let mut first_local = None;
         let mut control = Control::Next;
         for statement in statements {
@@ -146,13 +151,19 @@ impl Evaluator<'_> {
                 let piece = self.value(piece)?.piece()?;
                 self.state.pieces[piece] = ABSENT;
             }
-            StatementKind::Print(values) => self.print(values, span)?,
+            StatementKind::Print(values) => {
+                let values = values.iter().map(|value| self.value(value)).collect::<Result<Vec<Value>, Fault>>()?;
+                self.print(values, span)?;
+            }
             StatementKind::Break => return Ok(Control::Break),
             StatementKind::Host(call) => return Ok(with_stack(|| self.call_host(call, span))?),
             StatementKind::Block(body) => return with_stack(|| self.block(body)),
             StatementKind::If(branches, otherwise) => return with_stack(|| self.run_if(branches, otherwise)),
-            StatementKind::While(condition, body) => return with_stack(|| self.run_while(condition, body)),
-            StatementKind::For(slot, values, body) => return with_stack(|| self.run_for(*slot, values, body)),
+            StatementKind::While(condition, body) => return with_stack(|| self.run_while(condition, body, 0)),
+            StatementKind::For(slot, values, body) => {
+                let items = self.loop_items(values, true)?;
+                return with_stack(|| self.run_for(*slot, values, items, body));
+            }
         }
         Ok(Control::Next)
     }
@@ -164,40 +175,6 @@ impl Evaluator<'_> {
             }
         }
         self.block(otherwise)
-    }
-
-    fn run_while(&mut self, condition: &Expr, body: &[Statement]) -> Outcome<Control> {
-        let mut rounds = 0;
-        while self.condition(condition)? {
-            rounds += 1;
-            if rounds >= limits::WHILE_ROUNDS {
-                let message = format!("this loop reached the `while` limit of {} rounds", limits::WHILE_ROUNDS);
-                return Err(Problem::at(Code::EndlessLoop, condition.span, message)
-                    .saying("this is still true")
-                    .into());
-            }
-            self.count_rounds(1, condition.span)?;
-            match self.block(body)? {
-                Control::Next => {}
-                Control::Break => break,
-                leaving @ (Control::Return | Control::Blocked(_)) => return Ok(leaving),
-            }
-        }
-        Ok(Control::Next)
-    }
-
-    fn run_for(&mut self, slot: Slot, values: &Expr, body: &[Statement]) -> Outcome<Control> {
-        let mut control = Control::Next;
-        for item in self.loop_items(values, true)? {
-            self.count_rounds(1, values.span)?;
-            self.bind(slot, item);
-            control = self.block(body)?;
-            if control != Control::Next {
-                break;
-            }
-        }
-        self.release(slot);
-        Ok(if control == Control::Break { Control::Next } else { control })
     }
 
     fn amount(&mut self, amount: &Expr, action: &str) -> Result<i64> {
@@ -214,11 +191,11 @@ impl Evaluator<'_> {
     fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> Outcome<bool> {
         match place {
             Place::Local(slot)
-                if let ExprKind::Apply(op @ (Op::Add | Op::Subtract), operands) = &value.kind
-                    && matches!(operands[0].kind, ExprKind::Local(own) if own == *slot)
+                if let Some((op, operands)) = value.as_change_to(*slot)
                     && matches!(self.locals[*slot], Value::List(_) | Value::Set(_) | Value::Text(_)) =>
             {
-                self.update_local(*slot, *op, &operands[1], value.span)?;
+                let operands = operands.iter().map(|operand| self.value(operand)).collect::<Outcome<_>>()?;
+                self.change_local(*slot, op, operands, value.span)?;
             }
             Place::Local(slot) => self.locals[*slot] = self.value(value)?,
             Place::Cost => {

@@ -2,55 +2,83 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::collections::sliced_part;
 use super::operation::{checked_index, index, missing_key};
-use super::{Evaluator, Fault, List, Outcome, Text, Value};
+use super::{Evaluator, Fault, List, Outcome, Set, Text, Value};
 use crate::diagnostic::Span;
-use crate::language::check::{Expr, ExprKind, Holder, Op, Slot, Type, Update};
-use crate::language::value::check_length;
+use crate::language::board::CellSet;
+use crate::language::check::{ExprKind, Holder, Op, Slot, Update};
+use crate::language::value::{Row, check_length};
+
+/// The values of a few expressions.
+pub(crate) type Operands = SmallVec<[Value; 3]>;
 
 impl Evaluator<'_> {
     pub(super) fn update(&mut self, update: &Update, span: Span) -> Outcome<()> {
-        let mut keys: smallvec::SmallVec<[Value; 3]> = smallvec::SmallVec::new();
+        let (mut keys, mut operands) = (Operands::new(), Operands::new());
         for key in &update.keys {
             keys.push(self.value(key)?);
         }
-        let (operator, value) = self.change(update, &keys)?;
+        for operand in update.operands() {
+            operands.push(self.value(operand)?);
+        }
+        self.write_element(update, &keys, operands, span)
+    }
+
+    /// Carries out an update, given the values of its keys and operands. If it fails, a local keeps its value.
+    pub fn write_element(&mut self, update: &Update, keys: &[Value], operands: Operands, span: Span) -> Outcome<()> {
+        let (operator, value) = self.change(update, keys, operands)?;
         self.count_rounds(value.bulk_below(keys.len())? as u64 / 8, span)?;
-        let written = self.with_taken(update.whole, |this, whole| this.write(whole, &keys, operator, value, span));
+        let written = self.with_taken(update.whole, |this, whole| this.write(whole, keys, operator, value, span));
         written.map_err(|fault| fault.or_at(update.span))?;
         if let Holder::Var(var) = update.whole {
-            let element = self.element_of(update.whole, &keys).ok_or_else(Fault::wrong_type)?;
+            let element = self.element_of(update.whole, keys).ok_or_else(Fault::wrong_type)?;
             self.check_domain(var, keys.len(), &element, span)?;
         }
         Ok(())
     }
 
     /// The operator and the value of an update. `m[k] = (m[k] otherwise []) + [x]` becomes a `+=` if `k` is there.
-    fn change(&mut self, update: &Update, keys: &[Value]) -> Outcome<(Option<Op>, Value)> {
+    fn change(&mut self, update: &Update, keys: &[Value], mut operands: Operands) -> Outcome<(Option<Op>, Value)> {
         let Update { whole, operator, value, .. } = update;
-        let (None, ExprKind::Apply(op @ (Op::Add | Op::Subtract), operands), false) =
-            (operator, &value.kind, value.ty == Type::Int)
-        else {
-            return Ok((*operator, self.value(value)?));
+        let operand = operands.pop().ok_or_else(Fault::wrong_type)?;
+        let (Some(mut old), ExprKind::Apply(op, _)) = (operands.pop(), &value.kind) else {
+            return Ok((*operator, operand));
         };
-        let (old, operand) = (self.value(&operands[0])?, self.value(&operands[1])?);
         if self.element_of(*whole, keys).is_some_and(|element| element.is_shared_with(&old)) {
             return Ok((Some(*op), operand));
         }
-        let mut new = old;
-        self.apply_in_place(&mut new, *op, operand, value.span).map_err(|fault| fault.or_at(value.span))?;
-        Ok((None, new))
+        self.apply_in_place(&mut old, *op, operand, value.span).map_err(|fault| fault.or_at(value.span))?;
+        Ok((None, old))
     }
 
     fn element_of(&mut self, holder: Holder, keys: &[Value]) -> Option<Value> {
         keys.iter().try_fold(self.held_by(holder).clone(), |whole, key| index(&whole, key).ok())
     }
 
-    /// `local += operand` or `local -= operand`.
-    pub(super) fn update_local(&mut self, slot: Slot, op: Op, operand: &Expr, span: Span) -> Outcome<()> {
-        let operand = self.value(operand)?;
-        let changed = self.with_taken(Holder::Local(slot), |this, local| this.apply_in_place(local, op, operand, span));
+    /// Assigns a local what `Expr::as_change_to` found, given the values of the other operands.
+    pub fn change_local(&mut self, slot: Slot, op: Op, mut operands: Operands, span: Span) -> Outcome<()> {
+        let last = operands.pop().ok_or_else(Fault::wrong_type)?;
+        let changed = self.with_taken(Holder::Local(slot), |this, local| match operands.pop() {
+            Some(first) => this.slice_in_place(local, first, last, span),
+            None => this.apply_in_place(local, op, last, span),
+        });
         changed.map_err(|fault| fault.or_at(span))
+    }
+
+    /// Taking the top off a stack must not copy the rest.
+    fn slice_in_place(&mut self, whole: &mut Value, first: Value, last: Value, span: Span) -> Outcome<()> {
+        let part = sliced_part(whole, &first, &last);
+        match (&mut *whole, part) {
+            (Value::List(List::Items(row)), Ok(part)) if Arc::strong_count(row) == 1 => {
+                self.count_rounds(if part.start == 0 { 0 } else { part.len() as u64 / 64 }, span)?;
+                Arc::make_mut(row).keep(part);
+            }
+            _ => *whole = self.apply_counted(Op::Slice, &[whole.clone(), first, last], span)?,
+        }
+        Ok(())
     }
 
     /// `whole` with one element replaced.
@@ -87,7 +115,11 @@ impl Evaluator<'_> {
         span: Span,
     ) -> Outcome<()> {
         for (level, key) in keys.iter().enumerate() {
-            if let (Value::Map(map), None, true) = (&mut *place, operator, level + 1 == keys.len()) {
+            let is_last = level + 1 == keys.len();
+            if is_last && matches!(place, Value::List(_)) {
+                return self.write_item(place, key, operator, value, span);
+            }
+            if let (Value::Map(map), None, true) = (&mut *place, operator, is_last) {
                 check_length(map.len() + key.bulk_below(keys.len())?)?;
                 let length = map.len();
                 return self.unshared(map, 2 * length, span)?.insert(key.clone(), value);
@@ -101,22 +133,37 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    fn write_item(&mut self, list: &mut Value, key: &Value, op: Option<Op>, value: Value, span: Span) -> Outcome<()> {
+        let position = checked_index(list, key)?;
+        let row = self.items_to_change(list, span)?;
+        match (op, &mut *row) {
+            (None, _) => row.set(position, value),
+            (Some(op), Row::Values(items)) => self.apply_in_place(&mut items[position], op, value, span)?,
+            (Some(op), Row::Words(kind, words)) => {
+                let mut item = kind.value(words[position]);
+                self.apply_in_place(&mut item, op, value, span)?;
+                row.set(position, item);
+            }
+        }
+        Ok(())
+    }
+
     fn element<'v>(&mut self, whole: &'v mut Value, key: &Value, span: Span) -> Outcome<&'v mut Value> {
         let length = whole.len();
         match whole {
             Value::Map(map) => self.unshared(map, 2 * length, span)?.get_mut(key).ok_or_else(|| missing_key(key)),
             _ => {
                 let position = checked_index(whole, key)?;
-                Ok(&mut self.items_to_change(whole, span)?[position])
+                Ok(&mut self.items_to_change(whole, span)?.values_mut()[position])
             }
         }
     }
 
-    fn items_to_change<'v>(&mut self, list: &'v mut Value, span: Span) -> Outcome<&'v mut Vec<Value>> {
+    fn items_to_change<'v>(&mut self, list: &'v mut Value, span: Span) -> Outcome<&'v mut Row> {
         let length = list.len();
         if let Value::List(List::Range(..)) = list {
             self.count_rounds(length as u64 / 8, span)?;
-            *list = Value::list(self.elements(list)?);
+            *list = self.elements(list)?.into();
         }
         let Value::List(List::Items(items)) = list else { return Err(Fault::wrong_type()) };
         self.unshared(items, length, span)
@@ -138,8 +185,8 @@ impl Evaluator<'_> {
                 self.instance.check_elements(place.len().saturating_add(operand.len()))?;
                 self.count_rounds(operand.bulk()?.max(operand.len()) as u64 / 8, span)?;
                 let items = self.items_to_change(place, span)?;
-                self.instance.meter.grow(items, operand.len())?;
-                items.extend(operand.items());
+                self.instance.meter.reserve(items.growth(operand.len()))?;
+                items.extend(operand.into_items());
             }
             // A text of one character has a form of its own.
             (Value::Text(text), Op::Add, Value::Text(more)) if text.len() > 1 => {
@@ -162,6 +209,7 @@ impl Evaluator<'_> {
                 self.instance.check_elements(set.len() + 1)?;
                 self.count_rounds(operand.bulk_inside()? as u64 / 8, span)?;
                 let set = Arc::make_mut(set);
+                let length = set.len();
                 match operand {
                     Value::Set(others) => {
                         for item in others.iter() {
@@ -170,10 +218,25 @@ impl Evaluator<'_> {
                     }
                     item => set.put(item, op == Op::Add),
                 }
+                if set.len().leading_zeros() < length.leading_zeros() {
+                    self.keep_as_bits_if_dense(set);
+                }
             }
             _ => *place = self.apply_counted(op, &[place.clone(), operand], span)?,
         }
         Ok(())
+    }
+
+    /// For a set that has grown to hold a fair share of the board's cells.
+    fn keep_as_bits_if_dense(&self, set: &mut Set) {
+        if let Set::Tree(items) = set
+            && let Some(Value::Cell(_)) = items.first()
+            && let Some(frame) = self.instance.known_board().map(|board| board.frame)
+            && frame.cells() <= 128 * items.len()
+            && let Some(indices) = items.iter().map(|cell| frame.index(cell.point().ok()?)).collect::<Option<Vec<_>>>()
+        {
+            *set = CellSet::of(frame, indices).into();
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Fault, Outcome, Set, Value};
+use super::{Fault, Outcome, Row, Set, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::limits;
 use crate::platform::with_stack;
@@ -47,16 +47,53 @@ impl FromIterator<char> for Text {
 pub(crate) enum List {
     /// Both ends included. Its length fits in an int.
     Range(i64, i64),
-    Items(Arc<Vec<Value>>),
+    Items(Arc<Row>),
 }
 
 /// The elements of a collection, or the keys of a map.
 pub(crate) struct Items {
     of: Value,
+    pub at: Bookmark,
+}
+
+/// How far some `Items` have got.
+#[derive(Clone, Default)]
+pub(crate) struct Bookmark {
     left: usize,
     slot: usize,
     /// Where to go on in a tree.
     last: Option<Value>,
+}
+
+impl Default for Items {
+    fn default() -> Self {
+        Value::Bool(false).into_items()
+    }
+}
+
+#[cfg_attr(not(feature = "native"), expect(dead_code))]
+impl Items {
+    /// The first and last of what is left of a range.
+    pub fn range(&self) -> Option<(i64, i64)> {
+        let Value::List(List::Range(low, high)) = self.of else { return None };
+        (self.at.left > 0).then(|| (low.wrapping_add(self.at.slot as i64), high))
+    }
+
+    /// What is left of a list of words.
+    pub fn words(&self) -> Option<(super::WordKind, &[i64])> {
+        let Value::List(List::Items(row)) = &self.of else { return None };
+        let Row::Words(kind, words) = &**row else { return None };
+        Some((*kind, &words[self.at.slot..]))
+    }
+
+    pub fn pass(&mut self, count: usize) {
+        if let Value::List(_) | Value::Text(_) = self.of {
+            self.at.left -= count;
+            self.at.slot += count;
+        } else if count > 0 {
+            self.nth(count - 1);
+        }
+    }
 }
 
 impl Iterator for Items {
@@ -64,22 +101,25 @@ impl Iterator for Items {
 
     #[inline]
     fn next(&mut self) -> Option<Value> {
-        self.left = self.left.checked_sub(1)?;
+        let Bookmark { left, slot, last } = &mut self.at;
+        *left = left.checked_sub(1)?;
         match &self.of {
-            Value::Set(set) => set.next(&mut self.slot, &mut self.last),
-            Value::Map(map) => Some(map.next(&mut self.slot, &mut self.last)?.0),
+            Value::Set(set) => set.next(slot, last),
+            Value::Map(map) => Some(map.next(slot, last)?.0),
             sequence => {
-                self.slot += 1;
-                sequence.item(self.slot - 1)
+                *slot += 1;
+                sequence.item(*slot - 1)
             }
         }
     }
 
     /// Lets a list be allocated once, at the size that was checked against the memory limit.
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
+        (self.at.left, Some(self.at.left))
     }
 }
+
+impl ExactSizeIterator for Items {}
 
 impl Value {
     /// 0 for what is not a collection.
@@ -103,7 +143,7 @@ impl Value {
             Self::List(List::Range(low, _)) => {
                 (position < self.len()).then(|| Self::Int(low.wrapping_add(position as i64)))
             }
-            Self::List(List::Items(items)) => items.get(position).cloned(),
+            Self::List(List::Items(items)) => items.get(position),
             Self::Set(set) if let Set::Sorted(items) = &**set => items.get(position).cloned(),
             Self::Set(set) => set.iter().nth(position),
             Self::Map(map) => map.entries().nth(position).map(|entry| entry.0),
@@ -113,7 +153,12 @@ impl Value {
 
     #[inline]
     pub fn items(&self) -> Items {
-        Items { of: self.clone(), left: self.len(), slot: 0, last: None }
+        self.clone().into_items()
+    }
+
+    #[inline]
+    pub fn into_items(self) -> Items {
+        Items { at: Bookmark { left: self.len(), slot: 0, last: None }, of: self }
     }
 
     /// Whether the two are one collection in memory.
@@ -165,7 +210,14 @@ impl Value {
 
     fn bulk_at(&self, depth: usize) -> Result<usize> {
         match self {
-            Self::List(List::Items(items)) => total_bulk(items.iter(), depth),
+            Self::List(List::Items(row)) => match &**row {
+                Row::Values(items) => total_bulk(items.iter(), depth),
+                Row::Words(_, words) => {
+                    check_depth(depth)?;
+                    check_length(words.len())?;
+                    Ok(words.len())
+                }
+            },
             Self::Tuple(parts) => total_bulk(parts.iter(), depth),
             Self::Set(set) if let Set::Sorted(items) = &**set => total_bulk(items.iter(), depth),
             Self::Set(set) if let Set::Tree(items) = &**set => total_bulk(items.iter(), depth),
@@ -204,7 +256,7 @@ impl Value {
                 (low..=high).contains(&value).then(|| value.abs_diff(*low) as usize)
             }
             (Self::List(List::Range(..)), _) => None,
-            (Self::List(List::Items(items)), _) => items.iter().position(|item| item == wanted),
+            (Self::List(List::Items(items)), _) => items.position(wanted),
             (Self::Set(set), _) if let Set::Sorted(items) = &**set => items.binary_search(wanted).ok(),
             (Self::Set(set), Self::Cell(cell)) if let Set::Cells(cells, _) = &**set => {
                 cells.position(cells.frame.index(*cell)?)
@@ -225,16 +277,21 @@ impl Value {
 
 /// That of a collection of `items`, which stands `depth` levels down.
 fn total_bulk(items: impl Iterator<Item = impl Borrow<Value>>, depth: usize) -> Result<usize> {
-    if depth >= limits::NESTING {
-        let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
-        return Err(Problem::new(Code::TooLarge, message));
-    }
+    check_depth(depth)?;
     let mut sum = 0;
     for item in items {
         sum += item.borrow().bulk_below(depth + 1)?;
         check_length(sum)?;
     }
     Ok(sum)
+}
+
+fn check_depth(depth: usize) -> Result<()> {
+    if depth >= limits::NESTING {
+        let message = format!("this list is over the nesting limit of {} levels", limits::NESTING);
+        return Err(Problem::new(Code::TooLarge, message));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_length(length: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Maps. How one is kept changes only what is quick.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 
@@ -52,14 +53,19 @@ impl Map {
 
     #[inline]
     pub fn get(&self, key: &Value) -> Option<Value> {
+        self.look_up(key).map(Cow::into_owned)
+    }
+
+    #[inline]
+    pub fn look_up(&self, key: &Value) -> Option<Cow<'_, Value>> {
         match (self, key) {
-            (Self::Entries(entries), _) => position(entries, key).ok().map(|at| entries[at].1.clone()),
-            (Self::Tree(entries), _) => entries.get(key).cloned(),
+            (Self::Entries(entries), _) => position(entries, key).ok().map(|at| Cow::Borrowed(&entries[at].1)),
+            (Self::Tree(entries), _) => entries.get(key).map(Cow::Borrowed),
             (Self::Steps { frame, steps, .. }, Value::Cell(cell)) => Some(steps[frame.index(*cell)?])
                 .filter(|steps| *steps != Self::UNREACHED)
-                .map(|steps| Value::Int(steps.into())),
+                .map(|steps| Cow::Owned(Value::Int(steps.into()))),
             (Self::Grid { frame, tiles, numbers }, Value::Cell(cell)) => {
-                Some(Value::tile(tiles.get(frame.index(*cell)?), *numbers))
+                Some(Cow::Owned(Value::tile(tiles.get(frame.index(*cell)?), *numbers)))
             }
             (Self::Steps { .. } | Self::Grid { .. }, _) => None,
         }

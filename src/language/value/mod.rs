@@ -3,6 +3,7 @@
 mod collection;
 mod fault;
 mod map;
+mod row;
 mod set;
 mod tiles;
 
@@ -13,9 +14,10 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub(crate) use collection::{Items, List, Text, check_length, joined, too_many_parts};
+pub(crate) use collection::{Bookmark, Items, List, Text, check_length, joined, too_many_parts};
 pub(crate) use fault::{Fault, Outcome};
 pub(crate) use map::Map;
+pub(crate) use row::{Row, WordKind};
 pub(crate) use set::Set;
 
 use crate::diagnostic::{is_selector, quoted_elements, quoted_text};
@@ -44,7 +46,7 @@ pub(crate) enum Value {
 
 impl Value {
     pub fn list(items: Vec<Self>) -> Self {
-        Self::List(List::Items(items.into()))
+        Row::from(items).into()
     }
 
     pub fn set(mut items: Vec<Self>) -> Self {
@@ -188,14 +190,14 @@ impl Ord for Value {
 }
 
 impl Value {
+    /// Of any two but ints and cells.
     fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Int(a), Self::Int(b)) => a.cmp(b),
             (Self::Big(a), Self::Big(b)) => a.cmp(b),
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Text(a), Self::Text(b)) => a[..].cmp(b),
-            (Self::Cell(a), Self::Cell(b)) | (Self::Direction(a), Self::Direction(b)) => a.cmp(b),
-            (Self::List(List::Items(a)), Self::List(List::Items(b))) => a.cmp(b),
+            (Self::Direction(a), Self::Direction(b)) => a.cmp(b),
+            (Self::List(List::Items(a)), Self::List(List::Items(b))) => a.compare(b),
             (Self::Tuple(a), Self::Tuple(b)) => a.cmp(b),
             (Self::Set(a), Self::Set(b)) => match (&**a, &**b) {
                 (Set::Sorted(a), Set::Sorted(b)) => a.cmp(b),

@@ -7,7 +7,7 @@ use super::{BinaryOp, CheckedOp, UnaryOp};
 
 /// The ints from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine::lower) struct Interval {
+pub(in crate::engine) struct Interval {
     pub low: i64,
     pub high: i64,
 }
@@ -102,7 +102,7 @@ pub(super) fn binary(op: BinaryOp, x: Interval, y: Interval) -> Interval {
 }
 
 /// The interval of the result, if that cannot overflow.
-pub(super) fn exact(op: CheckedOp, x: Interval, y: Interval) -> Option<Interval> {
+pub(in crate::engine) fn exact(op: CheckedOp, x: Interval, y: Interval) -> Option<Interval> {
     let apply = match op {
         CheckedOp::Add => i64::checked_add,
         CheckedOp::Subtract => i64::checked_sub,

@@ -32,7 +32,7 @@ pub(crate) enum BinaryOp {
 
 /// The arithmetic for which overflow is an error in the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine::lower) enum CheckedOp {
+pub(in crate::engine) enum CheckedOp {
     Add,
     Subtract,
     Multiply,

@@ -138,7 +138,7 @@ impl<'a> Fitter<'a> {
         drop(evaluator);
         for (list, (_, outer)) in read.lists.iter_mut().zip(read.collected) {
             if let Some(Value::List(List::Items(items))) = self.fitted.instance.inputs[*outer].take() {
-                *list = Arc::unwrap_or_clone(items);
+                *list = Arc::unwrap_or_clone(items).into_values();
             }
         }
         value

@@ -1,0 +1,237 @@
+//! Does what compiled code calls back for. The evaluator gives each operation its meaning.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use smallvec::smallvec;
+
+use super::held::{Form, locate_items};
+use super::machine::{Machine, writer};
+use super::unit::{Call, Live, Path, Sink, Source, Status, View};
+use crate::diagnostic::{Problem, Span};
+use crate::language::check::{Op, Slot, Update};
+use crate::language::eval::{Fault, List, Total, Value, index, membership_rounds};
+use crate::language::value::{Row, WordKind};
+use crate::limits;
+
+type Called<T> = Result<T, Status>;
+
+impl From<Fault> for Status {
+    fn from(fault: Fault) -> Self {
+        if let Fault::Missing(_) = fault { Self::Missing } else { Self::Failed }
+    }
+}
+
+impl From<Problem> for Status {
+    fn from(_: Problem) -> Self {
+        Self::Failed
+    }
+}
+
+impl Machine<'_, '_> {
+    #[inline]
+    pub fn perform(&mut self, call: &Call<'_>) -> Called<()> {
+        match call {
+            Call::Move(from, to) => {
+                let value = self.take(from);
+                self.put(value, to)?;
+            }
+            Call::Evaluate { expr, locals, to } => {
+                self.bind_all(locals);
+                let value = self.evaluator.value(expr)?;
+                self.put(value, to)?;
+            }
+            Call::Apply { op, operands, span, to } => {
+                let operands = self.take_all(operands);
+                let value = self.evaluator.apply_counted(*op, &operands, *span)?;
+                self.put(value, to)?;
+            }
+            Call::Element { path, view, to } => self.element(path, *view, to)?,
+            Call::Length { path, to } => {
+                let length = self.look_at(path, Value::len)?;
+                self.write(*to, i64::try_from(length).map_err(|_| Status::Failed)?);
+            }
+            Call::Contains { item, path, span, to } => {
+                let item = self.take(item);
+                let (is_in, rounds) = self.look_at(path, |all| (all.contains(&item), membership_rounds(&item, all)))?;
+                self.evaluator.count_rounds(rounds as u64, *span)?;
+                self.write(*to, is_in.into());
+            }
+            Call::Write { slot, update, keys, operands, view, live } => {
+                self.drop_dead(*live);
+                self.write_element(*slot, update, keys, operands, *view)?;
+            }
+            Call::Change { slot, op, operands, span, live } => {
+                let operands = self.take_all(operands);
+                self.drop_dead(*live);
+                self.note_changed(*slot);
+                self.evaluator.change_local(*slot, *op, operands, *span)?;
+            }
+            Call::Push { slot, item, span, live } => {
+                self.drop_dead(*live);
+                self.push(*slot, item, *span)?;
+            }
+            Call::Print(values, span) => self.print(values, *span)?,
+            Call::CheckLimits(span) => self.evaluator.check_rounds(*span)?,
+            Call::Begin { walk, path, may_stop_early } => {
+                self.note_shared(&path.root);
+                let collection = self.look_at(path, Value::clone)?;
+                if !may_stop_early && collection.len() as u64 > limits::LOOP_ROUNDS {
+                    return Err(Status::Failed);
+                }
+                self.begin(walk, self.evaluator.items_of(collection));
+            }
+            Call::Refill(walk) => self.refill(walk)?,
+            Call::OpenTotal(total, empty) => self.totals[*total] = empty.clone(),
+            Call::AddToTotal(total, item, span) => {
+                let item = self.take(item);
+                self.evaluator.add_to_total(&mut self.totals[*total], item, *span)?;
+            }
+            Call::CloseTotal(total, to) => {
+                let value = std::mem::replace(&mut self.totals[*total], Total::Count(0)).into_value(true)?;
+                self.put(value, to)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn reach(&self, root: &Source, keys: &[Source]) -> Called<Cow<'_, Value>> {
+        let mut reached = self.peek(root);
+        for key in keys {
+            reached = match reached {
+                Cow::Borrowed(whole) => element_of(whole, &self.peek(key))?,
+                Cow::Owned(whole) => Cow::Owned(index(&whole, &self.peek(key))?),
+            };
+        }
+        Ok(reached)
+    }
+
+    #[inline]
+    fn look_at<T>(&mut self, path: &Path, look: impl FnOnce(&Value) -> T) -> Called<T> {
+        let seen = self.reach(&path.root, &path.keys).map(|value| look(&value));
+        self.drop_temporary(&path.root);
+        seen
+    }
+
+    #[inline]
+    fn drop_temporary(&mut self, source: &Source) {
+        if let Source::Temporary(_) = source {
+            self.take(source);
+        }
+    }
+
+    fn element(&mut self, path: &Path, view: Option<usize>, to: &Sink) -> Called<()> {
+        let (last, keys) = path.keys.split_last().ok_or(Status::Failed)?;
+        let whole = self.reach(&path.root, keys)?;
+        if let (Some(view), Cow::Borrowed(whole)) = (view.map(|view| &self.unit.parts.views[view]), &whole)
+            && let Some((form, extent)) = locate_items(whole)
+            && form == view.words.map_or(Form::Characters, Form::Words)
+        {
+            self.aim(view, extent.first, extent.rows, keys);
+        }
+        let element = element_of(&whole, &self.peek(last))?;
+        if let Sink::Scalar(kind, address) = to {
+            let is_of_kind = kind.unbox(&element, &mut writer(self.memory, *address));
+            self.drop_temporary(&path.root);
+            return if is_of_kind { Ok(()) } else { Err(Status::Failed) };
+        }
+        let element = element.into_owned();
+        self.note_shared(&path.root);
+        self.drop_temporary(&path.root);
+        self.put(element, to)
+    }
+
+    /// Points a view at the array to which `keys` lead.
+    fn aim(&self, view: &View, first: usize, length: usize, keys: &[Source]) {
+        self.write_all(view.address, [first, length]);
+        let mut put = writer(self.memory, view.address + 2);
+        for key in keys {
+            if let Source::Scalar(kind, address) = key {
+                for word in &self.memory[*address..][..kind.width()] {
+                    put(word.get());
+                }
+            }
+        }
+    }
+
+    fn write_element(
+        &mut self,
+        slot: Slot,
+        update: &Update,
+        keys: &[Source],
+        operands: &[Source],
+        view: Option<usize>,
+    ) -> Called<()> {
+        let (values, operands) = (self.take_all(keys), self.take_all(operands));
+        let outer = keys.len() - 1;
+        let view = view.map(|view| &self.unit.parts.views[view]);
+        let array = |this: &mut Self| own_words(&mut this.evaluator.locals[slot], &values[..outer], view?.words?);
+        let before = array(self);
+        let outcome = self.evaluator.write_element(update, &values, operands, update.span);
+        let after = array(self);
+        if before.is_none() || before != after {
+            self.note_changed(slot);
+        }
+        if let Some((view, (first, length))) = view.zip(after) {
+            self.aim(view, first, length, &keys[..outer]);
+        }
+        Ok(outcome?)
+    }
+
+    fn push(&mut self, slot: Slot, item: &Source, span: Span) -> Called<()> {
+        let item = self.take(item);
+        if let Value::List(List::Items(row)) = &mut self.evaluator.locals[slot]
+            && let Some(row) = Arc::get_mut(row)
+            && row.len() < limits::COLLECTION
+            && row.takes_in_place(&item)
+        {
+            row.push(item);
+            return Ok(());
+        }
+        self.note_changed(slot);
+        Ok(self.evaluator.change_local(slot, Op::Add, smallvec![Value::list(vec![item])], span)?)
+    }
+
+    fn print(&mut self, values: &[Source], span: Span) -> Called<()> {
+        let values = self.take_all(values).into_vec();
+        self.error = self.evaluator.print(values, span).err().map(|problem| problem.or_at(span));
+        if self.error.is_some() { Err(Status::Failed) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn drop_dead(&mut self, live: Live) {
+        self.evaluator.release(live.locals.max(self.outer_locals));
+        for cursor in &mut self.cursors[live.cursors..] {
+            cursor.close();
+        }
+    }
+}
+
+/// `whole[key]`, with no copy and no message.
+#[inline]
+fn element_of<'v>(whole: &'v Value, key: &Value) -> Called<Cow<'v, Value>> {
+    match (whole, key) {
+        (Value::Map(map), _) => map.look_up(key).ok_or(Status::Missing),
+        (Value::List(List::Items(row)), Value::Int(position)) if let Row::Values(items) = &**row => {
+            items.get(*position as usize).map(Cow::Borrowed).ok_or(Status::Failed)
+        }
+        _ => Ok(Cow::Owned(index(whole, key)?)),
+    }
+}
+
+/// The address and length of the words to which `keys` lead, if they are of `kind` and no list on the way is shared.
+fn own_words(mut value: &mut Value, mut keys: &[Value], kind: WordKind) -> Option<(usize, usize)> {
+    loop {
+        let Value::List(List::Items(row)) = value else { return None };
+        match (Arc::get_mut(row)?, keys) {
+            (Row::Words(own, words), []) if *own == kind => {
+                return Some((words.as_mut_ptr().expose_provenance(), words.len()));
+            }
+            (Row::Values(items), [Value::Int(position), rest @ ..]) => {
+                (value, keys) = (items.get_mut(*position as usize)?, rest);
+            }
+            _ => return None,
+        }
+    }
+}

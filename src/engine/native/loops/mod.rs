@@ -1,0 +1,126 @@
+//! Compiles the loops in which the evaluator spends long: those of constants, `print`s and the bodies of `fn`s.
+//!
+//! Ints, bools, characters, cells and tuples of those live in registers. Any other value stays with the evaluator, and
+//! the code calls back to work on it. The code knows no errors: at anything unusual it *exits*, and the evaluator goes on
+//! from the start of that statement. Expressions change nothing, so that is always right.
+
+mod calls;
+mod catalog;
+mod cursor;
+mod emit;
+mod held;
+mod kind;
+mod machine;
+mod resume;
+mod unit;
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use crate::language::check::{Expr, Program};
+use crate::language::eval::{Accelerator, Control, Evaluator, Outcome, Progress, Value};
+use catalog::Loop;
+use unit::Unit;
+
+/// This many rounds in the evaluator take about as long as compiling their loop.
+const HOT_ROUNDS: u64 = 4_000;
+/// Fewer rounds than this would not repay the way into compiled code and back.
+const WARM_UP: u64 = 24;
+/// A loop is compiled for each way in which its values are kept, up to this many times.
+const MOST_VERSIONS: usize = 12;
+/// Code that exits by surprise more often than this is compiled again, with no guesses.
+const MOST_SURPRISES: u64 = 16;
+
+/// The compiled loops of one spec, which its cases share.
+pub(crate) struct LoopCompiler {
+    /// By the address of each loop's head. It borrows from `program`, which is dropped after it.
+    loops: OnceLock<HashMap<usize, HotLoop>>,
+    program: Arc<Program>,
+    is_eager: bool,
+}
+
+struct HotLoop {
+    code: Loop<'static>,
+    /// In the evaluator, over all cases.
+    rounds: AtomicU64,
+    versions: [OnceLock<Option<Unit<'static>>>; MOST_VERSIONS],
+}
+
+impl LoopCompiler {
+    /// If it `is_eager`, a loop is compiled after its first round.
+    pub fn new(program: Arc<Program>, is_eager: bool) -> Self {
+        Self { loops: OnceLock::new(), program, is_eager }
+    }
+
+    fn find(&self, head: &Expr) -> Option<&HotLoop> {
+        let all = self.loops.get_or_init(|| {
+            // SAFETY: the program never moves or changes, and outlives `loops`, from which no reference escapes.
+            let program: &'static Program = unsafe { &*Arc::as_ptr(&self.program) };
+            let hot = |code: Loop<'static>| (std::ptr::from_ref(code.head()).addr(), HotLoop::new(code));
+            catalog::loops_of(program).into_iter().map(hot).collect()
+        });
+        all.get(&std::ptr::from_ref(head).addr())
+    }
+}
+
+impl Accelerator for LoopCompiler {
+    fn warm_up(&self) -> u64 {
+        if self.is_eager { 1 } else { WARM_UP }
+    }
+
+    fn run(
+        &self,
+        evaluator: &mut Evaluator<'_>,
+        head: &Expr,
+        mut progress: Progress<'_>,
+        rounds: u64,
+    ) -> Outcome<Control> {
+        let Some(hot) = self.find(head) else { return Ok(Control::Next) };
+        let is_hot = self.is_eager || hot.rounds.load(Relaxed) >= HOT_ROUNDS;
+        if !is_hot && hot.rounds.fetch_add(rounds, Relaxed) + rounds < HOT_ROUNDS {
+            return Ok(Control::Next);
+        }
+        if evaluator.locals.iter().any(|local| matches!(local, Value::Failed(_))) {
+            return Ok(Control::Next);
+        }
+        let mut is_cautious = false;
+        for version in &hot.versions {
+            let Some(unit) = hot.compiled(version, evaluator, &progress, is_cautious) else { break };
+            if !unit.is_cautious && unit.surprises.load(Relaxed) > MOST_SURPRISES {
+                is_cautious = true;
+            } else if let Some(outcome) = machine::run(unit, evaluator, &mut progress) {
+                return outcome;
+            }
+        }
+        Ok(Control::Next)
+    }
+}
+
+impl HotLoop {
+    fn new(code: Loop<'static>) -> Self {
+        Self { code, rounds: 0.into(), versions: Default::default() }
+    }
+
+    /// An empty `version` is filled with code for the values at hand. `None` if the loop cannot be compiled.
+    fn compiled<'v>(
+        &self,
+        version: &'v OnceLock<Option<Unit<'static>>>,
+        evaluator: &mut Evaluator<'_>,
+        progress: &Progress<'_>,
+        is_cautious: bool,
+    ) -> Option<&'v Unit<'static>> {
+        let compile = || {
+            let compiled = emit::compile(self.code, evaluator, progress, is_cautious);
+            debug_assert!(
+                compiled.as_ref().err().is_none_or(|error| !error.contains("Verifier")),
+                "{:?}",
+                compiled.err()
+            );
+            compiled.ok()
+        };
+        version.get_or_init(|| self.code.is_compilable().then(compile)?).as_ref()
+    }
+}
