@@ -51,7 +51,7 @@ impl Lowering<'_> {
     pub(super) fn look_up(&mut self, map: &Symbol, key: &Symbol) -> Compiled {
         let entry = match map {
             Symbol::Constant(Value::Map(known)) => match &**known {
-                Map::Entries(_) | Map::Tree(_) => self.look_in_known(known, key)?,
+                Map::Entries(_) | Map::Hashed(_) => self.look_in_known(known, key)?,
                 Map::Steps { .. } | Map::Grid { .. } => self.look_in_map(known, key)?,
             },
             _ => {

@@ -10,7 +10,7 @@ use super::{Evaluator, Fault, List, Outcome, Set, Text, Value};
 use crate::diagnostic::Span;
 use crate::language::board::CellSet;
 use crate::language::check::{ExprKind, Holder, Op, Slot, Update};
-use crate::language::value::{Row, check_length};
+use crate::language::value::{Row, WordKind, check_length};
 
 /// The values of a few expressions.
 pub(crate) type Operands = SmallVec<[Value; 3]>;
@@ -229,11 +229,10 @@ impl Evaluator<'_> {
 
     /// For a set that has grown to hold a fair share of the board's cells.
     fn keep_as_bits_if_dense(&self, set: &mut Set) {
-        if let Set::Tree(items) = set
-            && let Some(Value::Cell(_)) = items.first()
+        if let Set::Words(WordKind::Cell, _) = set
             && let Some(frame) = self.instance.known_board().map(|board| board.frame)
-            && frame.cells() <= 128 * items.len()
-            && let Some(indices) = items.iter().map(|cell| frame.index(cell.point().ok()?)).collect::<Option<Vec<_>>>()
+            && frame.cells() <= 128 * set.len()
+            && let Some(indices) = set.iter().map(|cell| frame.index(cell.point().ok()?)).collect::<Option<Vec<_>>>()
         {
             *set = CellSet::of(frame, indices).into();
         }

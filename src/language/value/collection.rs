@@ -105,7 +105,7 @@ impl Iterator for Items {
         *left = left.checked_sub(1)?;
         match &self.of {
             Value::Set(set) => set.next(slot, last),
-            Value::Map(map) => Some(map.next(slot, last)?.0),
+            Value::Map(map) => Some(map.next(slot)?.0),
             sequence => {
                 *slot += 1;
                 sequence.item(*slot - 1)
@@ -265,6 +265,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn contains(&self, wanted: &Self) -> bool {
         match (self, wanted) {
             (Self::Set(set), _) => set.contains(wanted),

@@ -1,9 +1,10 @@
 //! Maps. How one is kept changes only what is quick.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::ops::Bound::{Excluded, Unbounded};
 
+use itertools::Itertools;
+
+use super::dictionary::Dictionary;
 use super::set::SHORT;
 use super::{Fault, Outcome, Value};
 use crate::language::board::{Distances, Frame, Tiles};
@@ -13,8 +14,7 @@ use crate::language::board::{Distances, Frame, Tiles};
 pub(crate) enum Map {
     /// In ascending order of key.
     Entries(Vec<(Value, Value)>),
-    /// A long one to which keys are added.
-    Tree(BTreeMap<Value, Value>),
+    Hashed(Box<Dictionary>),
     /// For each cell, its distance or cost, or `Map::UNREACHED`.
     Steps {
         frame: Frame,
@@ -36,7 +36,7 @@ impl Map {
         entries.reverse();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|later, first| later.0 == first.0);
-        if entries.windows(2).any(|pair| is_flat(&pair[0]) != is_flat(&pair[1])) {
+        if !entries.iter().map(|(key, value)| is_flat(key, value)).all_equal() {
             return Err(Fault::wrong_type());
         }
         Ok(Self::Entries(entries))
@@ -45,7 +45,7 @@ impl Map {
     pub fn len(&self) -> usize {
         match self {
             Self::Entries(entries) => entries.len(),
-            Self::Tree(entries) => entries.len(),
+            Self::Hashed(entries) => entries.len(),
             Self::Steps { len, .. } => *len,
             Self::Grid { frame, .. } => frame.cells(),
         }
@@ -60,7 +60,7 @@ impl Map {
     pub fn look_up(&self, key: &Value) -> Option<Cow<'_, Value>> {
         match (self, key) {
             (Self::Entries(entries), _) => position(entries, key).ok().map(|at| Cow::Borrowed(&entries[at].1)),
-            (Self::Tree(entries), _) => entries.get(key).map(Cow::Borrowed),
+            (Self::Hashed(entries), _) => entries.get(key).map(Cow::Borrowed),
             (Self::Steps { frame, steps, .. }, Value::Cell(cell)) => Some(steps[frame.index(*cell)?])
                 .filter(|steps| *steps != Self::UNREACHED)
                 .map(|steps| Cow::Owned(Value::Int(steps.into()))),
@@ -77,43 +77,37 @@ impl Map {
         }
         match self {
             Self::Entries(entries) => position(entries, key).ok().map(|at| &mut entries[at].1),
-            Self::Tree(entries) => entries.get_mut(key),
+            Self::Hashed(entries) => entries.get_mut(key),
             Self::Steps { .. } | Self::Grid { .. } => None,
         }
     }
 
-    /// Adds or replaces, in logarithmic time on average.
+    /// Adds or replaces, in constant time on average.
     pub fn insert(&mut self, key: Value, value: Value) -> Outcome<()> {
-        let entry = (key, value);
-        if self.entries().next().is_some_and(|first| is_flat(&first) != is_flat(&entry)) {
+        if self.len() > 0 && self.is_nested() == is_flat(&key, &value) {
             return Err(Fault::wrong_type());
         }
-        let (key, value) = entry;
         match self {
             Self::Entries(entries) if let Ok(at) = position(entries, &key) => entries[at].1 = value,
             Self::Entries(entries) if entries.len() <= SHORT => {
                 entries.insert(entries.partition_point(|entry| entry.0 < key), (key, value));
             }
-            Self::Tree(entries) => drop(entries.insert(key, value)),
-            _ => *self = Self::Tree(self.entries().chain([(key, value)]).collect()),
+            Self::Hashed(entries) => entries.insert(key, value),
+            _ => *self = Self::Hashed(Box::new(self.entries().chain([(key, value)]).collect())),
         }
         Ok(())
     }
 
-    /// The entry after the key `last`, or the first. `slot` starts at 0, and remembers where to go on.
+    /// The next entry in order of key. `slot` starts at 0, and remembers where to go on.
     #[inline]
-    pub(super) fn next(&self, slot: &mut usize, last: &mut Option<Value>) -> Option<(Value, Value)> {
+    pub(super) fn next(&self, slot: &mut usize) -> Option<(Value, Value)> {
         if let Self::Steps { steps, .. } = self {
             *slot += steps.get(*slot..)?.iter().position(|steps| *steps != Self::UNREACHED)?;
         }
         let at = std::mem::replace(slot, *slot + 1);
         match self {
             Self::Entries(entries) => entries.get(at).cloned(),
-            Self::Tree(entries) => {
-                let (key, value) = entries.range((last.as_ref().map_or(Unbounded, Excluded), Unbounded)).next()?;
-                *last = Some(key.clone());
-                Some((key.clone(), value.clone()))
-            }
+            Self::Hashed(entries) => entries.entry(at).map(|(key, value)| (key.clone(), value.clone())),
             Self::Steps { frame, steps, .. } => Some((Value::Cell(frame.point(at)), Value::Int(steps[at].into()))),
             Self::Grid { frame, tiles, numbers } => {
                 Some((Value::Cell(frame.point(at)), Value::tile(tiles.get(at), *numbers)))
@@ -122,13 +116,17 @@ impl Map {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
-        let (mut slot, mut last) = (0, None);
-        (0..self.len()).map_while(move |_| self.next(&mut slot, &mut last))
+        let mut slot = 0;
+        (0..self.len()).map_while(move |_| self.next(&mut slot))
     }
 
     /// Whether its keys or values hold further values.
     pub(super) fn is_nested(&self) -> bool {
-        matches!(self, Self::Entries(_) | Self::Tree(_)) && self.entries().next().is_some_and(|first| !is_flat(&first))
+        match self {
+            Self::Entries(entries) => entries.first().is_some_and(|(key, value)| !is_flat(key, value)),
+            Self::Hashed(entries) => entries.any_entry().is_some_and(|(key, value)| !is_flat(key, value)),
+            Self::Steps { .. } | Self::Grid { .. } => false,
+        }
     }
 }
 
@@ -136,6 +134,6 @@ fn position(entries: &[(Value, Value)], key: &Value) -> Result<usize, usize> {
     entries.binary_search_by(|entry| entry.0.cmp(key))
 }
 
-fn is_flat((key, value): &(Value, Value)) -> bool {
+fn is_flat(key: &Value, value: &Value) -> bool {
     !key.is_container() && !value.is_container()
 }

@@ -1,6 +1,7 @@
 //! What an expression evaluates to, and why it may not.
 
 mod collection;
+mod dictionary;
 mod fault;
 mod map;
 mod row;

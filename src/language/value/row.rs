@@ -32,7 +32,7 @@ impl WordKind {
 
 impl Value {
     #[inline]
-    fn word(&self) -> Option<(WordKind, i64)> {
+    pub(super) fn word(&self) -> Option<(WordKind, i64)> {
         let packed = |point: &Point| {
             let (row, col) = (i32::try_from(point.row).ok()?, i32::try_from(point.col).ok()?);
             Some(i64::from(row) << 32 | i64::from(col.abs_diff(i32::MIN)))
@@ -48,7 +48,7 @@ impl Value {
     }
 
     #[inline]
-    fn word_of(&self, kind: WordKind) -> Option<i64> {
+    pub(super) fn word_of(&self, kind: WordKind) -> Option<i64> {
         self.word().filter(|(own, _)| *own == kind).map(|(_, word)| word)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use super::Value;
+use super::{Value, WordKind};
 use crate::language::board::CellSet;
 
 /// Up to this length, moving the elements of a vector aside is quicker than a tree.
@@ -15,6 +15,8 @@ pub(crate) enum Set {
     Sorted(Vec<Value>),
     /// A long one that is changed in place.
     Tree(BTreeSet<Value>),
+    /// The same, if each element is a word.
+    Words(WordKind, BTreeSet<i64>),
     /// With their count, which is not much less than that of the words.
     Cells(CellSet, usize),
 }
@@ -33,6 +35,7 @@ impl Set {
         match self {
             Self::Sorted(items) => items.len(),
             Self::Tree(items) => items.len(),
+            Self::Words(_, words) => words.len(),
             Self::Cells(_, count) => *count,
         }
     }
@@ -42,6 +45,7 @@ impl Set {
         match self {
             Self::Sorted(items) => items.binary_search(wanted).is_ok(),
             Self::Tree(items) => items.contains(wanted),
+            Self::Words(kind, words) => wanted.word_of(*kind).is_some_and(|word| words.contains(&word)),
             Self::Cells(cells, _) => index_in(cells, wanted).is_some_and(|index| cells.contains(index)),
         }
     }
@@ -56,6 +60,12 @@ impl Set {
             }
             Self::Tree(items) => {
                 *last = items.range((last.as_ref().map_or(Unbounded, Excluded), Unbounded)).next().cloned();
+                last.clone()
+            }
+            Self::Words(kind, words) => {
+                let after = last.as_ref().and_then(|last| last.word_of(*kind));
+                *last =
+                    words.range((after.map_or(Unbounded, Excluded), Unbounded)).next().map(|word| kind.value(*word));
                 last.clone()
             }
             Self::Cells(cells, _) => {
@@ -75,6 +85,7 @@ impl Set {
         match self {
             Self::Sorted(items) => items.last().cloned(),
             Self::Tree(items) => items.last().cloned(),
+            Self::Words(kind, words) => Some(kind.value(*words.last()?)),
             Self::Cells(cells, _) => Some(Value::Cell(cells.frame.point(cells.last()?))),
         }
     }
@@ -100,11 +111,22 @@ impl Set {
             },
             Self::Tree(items) if is_in => drop(items.insert(item)),
             Self::Tree(items) => drop(items.remove(&item)),
-            Self::Sorted(_) | Self::Cells(..) => {
-                *self = Self::Tree(self.iter().collect());
+            Self::Words(kind, words) if let Some(word) = item.word_of(*kind) => {
+                let _ = if is_in { words.insert(word) } else { words.remove(&word) };
+            }
+            Self::Sorted(_) | Self::Words(..) | Self::Cells(..) => {
+                *self = self.tree_for(&item);
                 self.put(item, is_in);
             }
         }
+    }
+
+    /// The same elements, in a tree that could take `item` too.
+    fn tree_for(&self, item: &Value) -> Self {
+        let of_words = item.word().and_then(|(kind, _)| {
+            Some(Self::Words(kind, self.iter().map(|own| own.word_of(kind)).collect::<Option<_>>()?))
+        });
+        of_words.unwrap_or_else(|| Self::Tree(self.iter().collect()))
     }
 
     pub fn union(&self, other: &Self) -> Self {

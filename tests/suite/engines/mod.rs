@@ -7,7 +7,9 @@ mod minimax;
 mod packing;
 mod random_specs;
 mod scale;
+mod scripts;
 mod spec_writer;
+mod templates;
 
 use mazelang::{Engine, Options, Spec};
 use rand::SeedableRng;

@@ -93,7 +93,7 @@ impl Table {
             Self::Map(map) => match &**map {
                 Map::Steps { steps, .. } => Elements::U32(steps),
                 Map::Grid { tiles, .. } => Elements::of_tiles(tiles),
-                Map::Entries(_) | Map::Tree(_) => return None,
+                Map::Entries(_) | Map::Hashed(_) => return None,
             },
         })
     }

@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::held::{Form, locate_items};
 use super::machine::{Machine, writer};
-use super::unit::{Call, Live, Path, Sink, Source, Status, View};
+use super::unit::{Address, Call, Live, Path, Sink, Source, Status, View};
 use crate::diagnostic::{Problem, Span};
 use crate::language::check::{Op, Slot, Update};
 use crate::language::eval::{Fault, List, Total, Value, index, membership_rounds};
@@ -29,9 +29,24 @@ impl From<Problem> for Status {
 }
 
 impl Machine<'_, '_> {
-    #[inline]
+    /// Each of the commonest calls has a function of its own, which keeps its frame small.
+    #[inline(always)]
     pub fn perform(&mut self, call: &Call<'_>) -> Called<()> {
         match call {
+            Call::Element { path, view, to } => self.element(path, *view, to),
+            Call::Length { path, to } => self.length(path, *to),
+            Call::Contains { item, path, span, to } => self.contains(item, path, *span, *to),
+            Call::Push { slot, item, span, live } => self.push(*slot, item, *span, *live),
+            _ => self.perform_other(call),
+        }
+    }
+
+    #[inline(never)]
+    fn perform_other(&mut self, call: &Call<'_>) -> Called<()> {
+        match call {
+            Call::Element { .. } | Call::Length { .. } | Call::Contains { .. } | Call::Push { .. } => {
+                unreachable!("these have functions of their own")
+            }
             Call::Move(from, to) => {
                 let value = self.take(from);
                 self.put(value, to)?;
@@ -46,17 +61,6 @@ impl Machine<'_, '_> {
                 let value = self.evaluator.apply_counted(*op, &operands, *span)?;
                 self.put(value, to)?;
             }
-            Call::Element { path, view, to } => self.element(path, *view, to)?,
-            Call::Length { path, to } => {
-                let length = self.look_at(path, Value::len)?;
-                self.write(*to, i64::try_from(length).map_err(|_| Status::Failed)?);
-            }
-            Call::Contains { item, path, span, to } => {
-                let item = self.take(item);
-                let (is_in, rounds) = self.look_at(path, |all| (all.contains(&item), membership_rounds(&item, all)))?;
-                self.evaluator.count_rounds(rounds as u64, *span)?;
-                self.write(*to, is_in.into());
-            }
             Call::Write { slot, update, keys, operands, view, live } => {
                 self.drop_dead(*live);
                 self.write_element(*slot, update, keys, operands, *view)?;
@@ -66,10 +70,6 @@ impl Machine<'_, '_> {
                 self.drop_dead(*live);
                 self.note_changed(*slot);
                 self.evaluator.change_local(*slot, *op, operands, *span)?;
-            }
-            Call::Push { slot, item, span, live } => {
-                self.drop_dead(*live);
-                self.push(*slot, item, *span)?;
             }
             Call::Print(values, span) => self.print(values, *span)?,
             Call::CheckLimits(span) => self.evaluator.check_rounds(*span)?,
@@ -95,7 +95,22 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
+    fn length(&mut self, path: &Path, to: Address) -> Called<()> {
+        let length = self.look_at(path, Value::len)?;
+        self.write(to, i64::try_from(length).map_err(|_| Status::Failed)?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn contains(&mut self, item: &Source, path: &Path, span: Span, to: Address) -> Called<()> {
+        let item = self.take(item);
+        let (is_in, rounds) = self.look_at(path, |all| (all.contains(&item), membership_rounds(&item, all)))?;
+        self.write(to, is_in.into());
+        Ok(self.evaluator.count_rounds(rounds as u64, span)?)
+    }
+
+    #[inline(always)]
     fn reach(&self, root: &Source, keys: &[Source]) -> Called<Cow<'_, Value>> {
         let mut reached = self.peek(root);
         for key in keys {
@@ -107,11 +122,11 @@ impl Machine<'_, '_> {
         Ok(reached)
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_at<T>(&mut self, path: &Path, look: impl FnOnce(&Value) -> T) -> Called<T> {
-        let seen = self.reach(&path.root, &path.keys).map(|value| look(&value));
+        let seen = look(&*self.reach(&path.root, &path.keys)?);
         self.drop_temporary(&path.root);
-        seen
+        Ok(seen)
     }
 
     #[inline]
@@ -121,6 +136,7 @@ impl Machine<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn element(&mut self, path: &Path, view: Option<usize>, to: &Sink) -> Called<()> {
         let (last, keys) = path.keys.split_last().ok_or(Status::Failed)?;
         let whole = self.reach(&path.root, keys)?;
@@ -179,7 +195,9 @@ impl Machine<'_, '_> {
         Ok(outcome?)
     }
 
-    fn push(&mut self, slot: Slot, item: &Source, span: Span) -> Called<()> {
+    #[inline(never)]
+    fn push(&mut self, slot: Slot, item: &Source, span: Span, live: Live) -> Called<()> {
+        self.drop_dead(live);
         let item = self.take(item);
         if let Value::List(List::Items(row)) = &mut self.evaluator.locals[slot]
             && let Some(row) = Arc::get_mut(row)
@@ -209,12 +227,15 @@ impl Machine<'_, '_> {
 }
 
 /// `whole[key]`, with no copy and no message.
-#[inline]
+#[inline(always)]
 fn element_of<'v>(whole: &'v Value, key: &Value) -> Called<Cow<'v, Value>> {
     match (whole, key) {
         (Value::Map(map), _) => map.look_up(key).ok_or(Status::Missing),
         (Value::List(List::Items(row)), Value::Int(position)) if let Row::Values(items) = &**row => {
             items.get(*position as usize).map(Cow::Borrowed).ok_or(Status::Failed)
+        }
+        (Value::List(List::Items(row)), Value::Int(position)) => {
+            row.get(*position as usize).map(Cow::Owned).ok_or(Status::Failed)
         }
         _ => Ok(Cow::Owned(index(whole, key)?)),
     }

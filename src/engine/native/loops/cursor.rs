@@ -18,6 +18,18 @@ pub(super) struct Cursor {
     words: Vec<i64>,
 }
 
+/// The most items that are kept unboxed for a loop that runs again.
+const MOST_KEPT: usize = 1 << 20;
+
+/// What is known of a loop that takes the same items each time.
+#[derive(Clone, Default)]
+pub(super) struct Repeat {
+    /// How many items it has unboxed, in all its runs.
+    unboxed: usize,
+    /// All of them, once that has cost as much.
+    words: Option<Vec<i64>>,
+}
+
 impl Cursor {
     /// The items from this position of the latest batch on.
     pub fn take_rest(&mut self, position: usize) -> Items {
@@ -63,8 +75,23 @@ impl Cursor {
 
 impl Machine<'_, '_> {
     pub fn begin(&mut self, walk: &Walk, items: Items) {
-        self.cursors[walk.cursor].items = items;
-        self.fill(walk, FIRST_BATCH);
+        let (cursor, count) = (&mut self.cursors[walk.cursor], items.len());
+        cursor.items = items;
+        let Some(repeat) = walk.repeat.filter(|_| walk.kind.is_some()) else {
+            self.fill(walk, FIRST_BATCH);
+            return;
+        };
+        if let Some(words) = &self.repeats[repeat].words {
+            let first = address_of(words);
+            cursor.batch_start = std::mem::take(&mut cursor.items.at);
+            return self.write_all(walk.address, [first, count, 0]);
+        }
+        let is_worth_keeping = count <= MOST_KEPT.min(self.repeats[repeat].unboxed);
+        let filled = self.fill(walk, if is_worth_keeping { count } else { FIRST_BATCH });
+        let words = &mut self.cursors[walk.cursor].words;
+        if is_worth_keeping && filled == count && self.memory[walk.address].get() as usize == address_of(words) {
+            self.repeats[repeat].words = Some(std::mem::take(words));
+        }
     }
 
     /// Fails if the next item is not of the walk's kind.
@@ -84,6 +111,9 @@ impl Machine<'_, '_> {
             }
             None => (0, 0),
         };
+        if let Some(repeat) = walk.repeat {
+            self.repeats[repeat].unboxed += count;
+        }
         self.write_all(walk.address, [first, count, self.cursors[walk.cursor].items.len()]);
         count
     }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use crate::engine::lower::ir::Interval;
 use crate::language::board::Point;
 use crate::language::check::Type;
@@ -94,7 +92,7 @@ impl Kind {
     }
 
     /// Shows `put` the words of `value`. False if that is of another kind.
-    #[inline]
+    #[inline(always)]
     pub fn unbox(&self, value: &Value, put: &mut impl FnMut(i64)) -> bool {
         match (self, value) {
             (Self::Int, Value::Int(int)) => put(*int),
@@ -104,16 +102,14 @@ impl Kind {
                 put(point.row);
                 put(point.col);
             }
-            (Self::Tuple(kinds), Value::Tuple(parts)) if kinds.len() == parts.len() => {
-                return kinds.iter().zip(parts.iter()).all(|(kind, part)| kind.unbox(part, put));
-            }
+            (Self::Tuple(kinds), Value::Tuple(parts)) => return unbox_parts(kinds, parts, put),
             _ => return false,
         }
         true
     }
 
     /// The value whose words `next` gives.
-    #[inline]
+    #[inline(always)]
     pub fn boxed(&self, next: &mut impl FnMut() -> i64) -> Value {
         match self {
             Self::Int => Value::Int(next()),
@@ -121,11 +117,18 @@ impl Kind {
             Self::Character => WordKind::Character.value(next()),
             Self::Cell => Value::Cell(Point::new(next(), next())),
             Self::Direction => Value::Direction(Point::new(next(), next())),
-            Self::Tuple(kinds) => {
-                Value::tuple(&kinds.iter().map(|kind| kind.boxed(next)).collect::<SmallVec<[Value; 4]>>())
-            }
+            Self::Tuple(kinds) => boxed_parts(kinds, next),
         }
     }
+}
+
+fn unbox_parts(kinds: &[Kind], parts: &[Value], put: &mut impl FnMut(i64)) -> bool {
+    kinds.len() == parts.len() && kinds.iter().zip(parts).all(|(kind, part)| kind.unbox(part, put))
+}
+
+/// They are not two ints, as `Kind::tuple` sees to.
+fn boxed_parts(kinds: &[Kind], next: &mut impl FnMut() -> i64) -> Value {
+    Value::Tuple(kinds.iter().map(|kind| kind.boxed(next)).collect())
 }
 
 pub(super) fn is_small(word: i64) -> bool {

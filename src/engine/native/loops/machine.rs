@@ -7,7 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Repeat};
+use super::kind::Kind;
 use super::unit::{Address, Entry, ROUNDS, START, Sink, Source, Status, TOTAL, Tally, Unit};
 use crate::diagnostic::Problem;
 use crate::language::check::Slot;
@@ -27,6 +28,8 @@ pub(super) struct Machine<'m, 'e> {
     pub temporaries: SmallVec<[Value; 8]>,
     /// One for each loop over a collection, outermost first.
     pub cursors: Vec<Cursor>,
+    /// One for each loop over a collection that is held.
+    pub repeats: Vec<Repeat>,
     pub totals: Vec<Total>,
     /// How many locals the evaluator had on entry.
     pub outer_locals: usize,
@@ -55,6 +58,7 @@ pub(super) fn run(
         held: Vec::with_capacity(parts.held.len()),
         temporaries: smallvec![Value::Bool(false); parts.temporaries],
         cursors: std::iter::repeat_with(Cursor::default).take(parts.cursors).collect(),
+        repeats: vec![Repeat::default(); parts.repeats],
         totals: vec![Total::Count(0); parts.totals],
         error: None,
         panic: None,
@@ -179,28 +183,36 @@ impl Machine<'_, '_> {
     }
 
     /// Looks at a value, which stays where it is.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, source: &Source) -> Cow<'_, Value> {
         match source {
-            Source::Scalar(kind, address) => {
-                let mut words = self.memory[*address..].iter();
-                Cow::Owned(kind.boxed(&mut || words.next().map_or(0, Cell::get)))
-            }
+            Source::Scalar(kind, address) => Cow::Owned(self.scalar(kind, *address)),
             Source::Held(held) => Cow::Borrowed(&self.held[*held]),
             Source::Local(slot) => Cow::Borrowed(&self.evaluator.locals[*slot]),
             Source::Temporary(number) => Cow::Borrowed(&self.temporaries[*number]),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, source: &Source) -> Value {
-        if let Source::Temporary(number) = source {
-            return std::mem::replace(&mut self.temporaries[*number], Value::Bool(false));
+        match source {
+            Source::Scalar(kind, address) => self.scalar(kind, *address),
+            Source::Held(held) => self.held[*held].clone(),
+            Source::Local(slot) => {
+                self.note_shared(source);
+                self.evaluator.locals[*slot].clone()
+            }
+            Source::Temporary(number) => std::mem::replace(&mut self.temporaries[*number], Value::Bool(false)),
         }
-        self.note_shared(source);
-        self.peek(source).into_owned()
     }
 
+    #[inline(always)]
+    fn scalar(&self, kind: &Kind, address: Address) -> Value {
+        let mut words = self.memory[address..].iter();
+        kind.boxed(&mut || words.next().map_or(0, Cell::get))
+    }
+
+    #[inline(always)]
     pub fn take_all(&mut self, sources: &[Source]) -> Operands {
         let mut values = Operands::new();
         for source in sources {

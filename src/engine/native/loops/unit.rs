@@ -43,6 +43,7 @@ pub(super) struct Parts<'p> {
     pub walk: Option<Walk>,
     pub temporaries: usize,
     pub cursors: usize,
+    pub repeats: usize,
     pub totals: usize,
 }
 
@@ -137,6 +138,8 @@ pub(super) struct Walk {
     pub kind: Option<Kind>,
     pub are_small: bool,
     pub slot: Slot,
+    /// If it takes the same items each time, its number among such loops.
+    pub repeat: Option<usize>,
 }
 
 /// How many are in use. The rest are dropped before a write, since what they share would be copied.

@@ -53,7 +53,11 @@ impl<'p> Emitter<'_, '_, 'p> {
         {
             return Sequence::Table(held, table);
         }
-        let (path, walk) = (self.path(values), self.new_walk(slot, values, None));
+        let (path, mut walk) = (self.path(values), self.new_walk(slot, values, None));
+        if self.invariant(values).is_some() {
+            walk.repeat = Some(self.parts.repeats);
+            self.parts.repeats += 1;
+        }
         self.call(Call::Begin { walk: walk.clone(), path, may_stop_early });
         Sequence::Walk(walk)
     }
@@ -79,7 +83,7 @@ impl<'p> Emitter<'_, '_, 'p> {
         };
         let are_small = !self.is_cautious && matches!(kind, Some(Kind::Cell | Kind::Direction));
         self.parts.cursors = self.parts.cursors.max(self.open_cursors + 1);
-        Walk { cursor: self.open_cursors, address: self.allocate(3), kind, are_small, slot }
+        Walk { cursor: self.open_cursors, address: self.allocate(3), kind, are_small, slot, repeat: None }
     }
 
     fn fail_if_too_long(&mut self, first: Word, last: Word) {
