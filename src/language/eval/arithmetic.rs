@@ -19,38 +19,41 @@ pub(super) fn checked<T>(result: Option<T>) -> Outcome<T> {
     result.ok_or_else(Fault::overflow)
 }
 
-/// The commonest operations, without the way round through `Evaluator::apply`.
-#[inline]
-pub(super) fn on_ints(op: Op, a: i64, b: i64) -> Option<Outcome<Value>> {
-    let arithmetic = match op {
-        Op::Add => Arithmetic::Add,
-        Op::Subtract => Arithmetic::Subtract,
-        Op::Multiply => Arithmetic::Multiply,
-        Op::Divide => Arithmetic::Divide,
-        Op::Remainder => Arithmetic::Remainder,
-        Op::Equal => return Some(Ok(Value::Bool(a == b))),
-        Op::Less => return Some(Ok(Value::Bool(a < b))),
-        Op::LessEqual => return Some(Ok(Value::Bool(a <= b))),
-        Op::Greater => return Some(Ok(Value::Bool(a > b))),
-        Op::GreaterEqual => return Some(Ok(Value::Bool(a >= b))),
-        _ => return None,
-    };
-    Some(ints(arithmetic, a, b).map(Value::Int))
+/// The commonest operations, with a bool as 0 or 1. `None` for any other, and for an error.
+#[inline(always)]
+pub(super) fn on_ints(op: Op, a: i64, b: i64) -> Option<i64> {
+    match op {
+        Op::Add => exactly(Arithmetic::Add, a, b),
+        Op::Subtract => exactly(Arithmetic::Subtract, a, b),
+        Op::Multiply => exactly(Arithmetic::Multiply, a, b),
+        Op::Divide => exactly(Arithmetic::Divide, a, b),
+        Op::Remainder => exactly(Arithmetic::Remainder, a, b),
+        Op::Equal => Some((a == b).into()),
+        Op::Less => Some((a < b).into()),
+        Op::LessEqual => Some((a <= b).into()),
+        Op::Greater => Some((a > b).into()),
+        Op::GreaterEqual => Some((a >= b).into()),
+        _ => None,
+    }
 }
 
-#[inline]
-fn ints(op: Arithmetic, a: i64, b: i64) -> Outcome<i64> {
-    if b == 0 && matches!(op, Arithmetic::Divide | Arithmetic::Remainder) {
-        return Err(Problem::new(Code::Arithmetic, "this divides by zero").help("test the divisor first").into());
-    }
-    let inexact_and_negative = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
-    checked(match op {
+#[inline(always)]
+fn exactly(op: Arithmetic, a: i64, b: i64) -> Option<i64> {
+    let inexact_and_negative = || (a < 0) != (b < 0) && a.wrapping_rem(b) != 0;
+    match op {
         Arithmetic::Add => a.checked_add(b),
         Arithmetic::Subtract => a.checked_sub(b),
         Arithmetic::Multiply => a.checked_mul(b),
         Arithmetic::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(inexact_and_negative())),
-        Arithmetic::Remainder => Some(a.wrapping_rem(b) + if inexact_and_negative() { b } else { 0 }),
-    })
+        Arithmetic::Remainder => (b != 0).then(|| a.wrapping_rem(b) + if inexact_and_negative() { b } else { 0 }),
+    }
+}
+
+fn ints(op: Arithmetic, a: i64, b: i64) -> Outcome<i64> {
+    if b == 0 && matches!(op, Arithmetic::Divide | Arithmetic::Remainder) {
+        return Err(Problem::new(Code::Arithmetic, "this divides by zero").help("test the divisor first").into());
+    }
+    checked(exactly(op, a, b))
 }
 
 pub(super) fn gcd(a: i64, b: i64) -> u64 {

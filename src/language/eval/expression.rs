@@ -1,6 +1,5 @@
 //! Evaluates expressions.
 
-use super::arithmetic::on_ints;
 use super::comprehension::Total;
 use super::operation::{index, membership_rounds};
 use super::{Evaluator, Fault, Outcome, Set, Text, Value};
@@ -12,7 +11,22 @@ use crate::platform::with_stack;
 const LEVELS_PER_CHECK: u32 = 8;
 
 impl Evaluator<'_> {
+    #[inline]
     pub fn value(&mut self, expr: &Expr) -> Outcome<Value> {
+        match (&expr.kind, &expr.ty) {
+            (ExprKind::Local(slot), _) if !matches!(self.locals[*slot], Value::Failed(_)) => {
+                Ok(self.locals[*slot].clone())
+            }
+            (_, Type::Int | Type::Bool) => {
+                let word = self.word(expr);
+                self.boxed(expr, word)
+            }
+            _ => self.nested(|this| this.any_value(expr)).map_err(|fault| fault.or_at(expr.span)),
+        }
+    }
+
+    /// `value` with no short cuts for this expression itself. A fault may have no place yet.
+    pub(super) fn any_value(&mut self, expr: &Expr) -> Outcome<Value> {
         match &expr.kind {
             ExprKind::Int(value) => Ok(Value::Int(*value)),
             ExprKind::Bool(value) => Ok(Value::Bool(*value)),
@@ -29,42 +43,38 @@ impl Evaluator<'_> {
             ExprKind::Pieces(group) if expr.ty == Type::Group(*group) => Ok(Value::Group(*group)),
             ExprKind::Pieces(group) => Ok(Value::Piece(self.schema.groups[*group].start)),
             ExprKind::Cost => Ok(Value::Int(self.cost)),
-            ExprKind::Apply(op, operands) => self.nested(expr, |this| this.operation(*op, operands, expr.span)),
-            ExprKind::Constant(constant) => self.nested(expr, |this| this.instance.constant(*constant, this.queries)),
-            ExprKind::Input(input) => self.nested(expr, |this| Ok(this.instance.input(*input)?)),
-            ExprKind::And(a, b) => self.nested(expr, |this| Ok(Value::Bool(this.condition(a)? && this.condition(b)?))),
-            ExprKind::Or(a, b) => self.nested(expr, |this| Ok(Value::Bool(this.condition(a)? || this.condition(b)?))),
-            ExprKind::If(condition, yes, no) => self.nested(expr, |this| this.conditional(condition, yes, no)),
-            ExprKind::Otherwise(first, second) => self.nested(expr, |this| this.otherwise(first, second)),
-            ExprKind::Let(bindings, body) => self.nested(expr, |this| this.call(bindings, body)),
+            ExprKind::Apply(op, operands) => self.operation(*op, operands, expr.span),
+            ExprKind::Constant(constant) => self.instance.constant(*constant, self.queries),
+            ExprKind::Input(input) => Ok(self.instance.input(*input)?),
+            ExprKind::And(..) | ExprKind::Or(..) => self.condition(expr).map(Value::Bool),
+            ExprKind::If(condition, yes, no) => self.conditional(condition, yes, no),
+            ExprKind::Otherwise(first, second) => self.otherwise(first, second),
+            ExprKind::Let(bindings, body) => self.call(bindings, body),
             ExprKind::Gather(gathering, clauses, element) => {
-                self.nested(expr, |this| this.comprehension(Total::of(*gathering), clauses, element))
+                self.comprehension(Total::of(*gathering), clauses, element)
             }
-            ExprKind::Body(statements) => self.nested(expr, |this| this.run_fn(statements)),
-            ExprKind::Query(query) => self.nested(expr, |this| this.ask(query, expr.span)),
-            ExprKind::Invalid => Err(Fault::wrong_type().or_at(expr.span)),
+            ExprKind::Body(statements) => self.run_fn(statements),
+            ExprKind::Query(query) => self.ask(query, expr.span),
+            ExprKind::Invalid => Err(Fault::wrong_type()),
         }
     }
 
-    pub fn condition(&mut self, expr: &Expr) -> Outcome<bool> {
-        self.value(expr)?.bool().map_err(|fault| fault.or_at(expr.span))
-    }
-
-    pub fn int(&mut self, expr: &Expr) -> Outcome<i64> {
-        self.value(expr)?.int().map_err(|fault| fault.or_at(expr.span))
-    }
-
-    /// Runs the part of `value` that may recurse. It is a call of its own, so that leaves stay cheap.
-    #[inline(never)]
-    fn nested(&mut self, expr: &Expr, evaluate: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
+    /// Runs what may recurse.
+    #[inline(always)]
+    pub(super) fn nested<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        #[inline(never)]
+        fn with_room<T>(evaluate: impl FnOnce() -> T) -> T {
+            with_stack(evaluate)
+        }
         self.depth += 1;
-        let outcome = if self.depth % LEVELS_PER_CHECK == 1 { with_stack(|| evaluate(self)) } else { evaluate(self) };
+        let outcome =
+            if self.depth.is_multiple_of(LEVELS_PER_CHECK) { with_room(|| evaluate(self)) } else { evaluate(self) };
         self.depth -= 1;
-        outcome.map_err(|fault| fault.or_at(expr.span))
+        outcome
     }
 
     /// The value of a name, if it can be looked at where it is.
-    #[inline]
+    #[inline(always)]
     pub fn at_hand(&self, expr: &Expr) -> Option<&Value> {
         match expr.kind {
             ExprKind::Local(slot) => Some(&self.locals[slot]).filter(|local| !matches!(local, Value::Failed(_))),
@@ -82,7 +92,7 @@ impl Evaluator<'_> {
             }
             [whole, key] if op == Op::Index && self.at_hand(whole).is_some() => {
                 let key = self.value(key)?;
-                index(self.at_hand(whole).ok_or_else(Fault::wrong_type)?, &key)
+                self.element_at_hand(whole, &key)
             }
             [a] => {
                 let values = [self.value(a)?];
@@ -90,11 +100,6 @@ impl Evaluator<'_> {
             }
             [a, b] => {
                 let values = [self.value(a)?, self.value(b)?];
-                if let [Value::Int(a), Value::Int(b)] = values
-                    && let Some(result) = on_ints(op, a, b)
-                {
-                    return result;
-                }
                 self.apply_counted(op, &values, span)
             }
             _ => {
@@ -102,6 +107,10 @@ impl Evaluator<'_> {
                 self.apply_counted(op, &values, span)
             }
         }
+    }
+
+    pub(super) fn element_at_hand(&self, whole: &Expr, key: &Value) -> Outcome<Value> {
+        index(self.at_hand(whole).ok_or_else(Fault::wrong_type)?, key)
     }
 
     fn conditional(&mut self, condition: &Expr, yes: &Expr, no: &Expr) -> Outcome<Value> {
@@ -117,15 +126,26 @@ impl Evaluator<'_> {
     }
 
     fn call(&mut self, bindings: &[(Slot, Expr)], body: &Expr) -> Outcome<Value> {
+        self.bind_arguments(bindings)?;
+        let result = self.value(body);
+        self.release_arguments(bindings);
+        result
+    }
+
+    #[inline]
+    pub(super) fn bind_arguments(&mut self, bindings: &[(Slot, Expr)]) -> Outcome<()> {
         for (slot, argument) in bindings {
             let value = self.value(argument)?;
             self.bind(*slot, value);
         }
-        let result = self.value(body);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn release_arguments(&mut self, bindings: &[(Slot, Expr)]) {
         if let Some((first, _)) = bindings.first() {
             self.release(*first);
         }
-        result
     }
 
     fn ask(&mut self, query: &Query, span: Span) -> Outcome<Value> {

@@ -19,6 +19,7 @@ mod state;
 mod statement;
 mod texts;
 mod update;
+mod words;
 
 #[cfg(feature = "native")]
 pub(crate) use comprehension::Total;
@@ -81,6 +82,8 @@ pub(crate) struct Evaluator<'a> {
     lets_are_lazy: bool,
     /// What a `return` is handing to its call.
     returned: Option<Value>,
+    /// What `word` found in place of a word.
+    unusual: Option<Outcome<Value>>,
     trail: Vec<(u32, u32)>,
     cost: i64,
     /// Where the cost was last set.
@@ -114,6 +117,7 @@ impl<'a> Evaluator<'a> {
             reason: None,
             lets_are_lazy: false,
             returned: None,
+            unusual: None,
             trail: Vec::new(),
             cost: 1,
             cost_span: None,
@@ -127,10 +131,12 @@ impl<'a> Evaluator<'a> {
     pub fn bind(&mut self, slot: usize, value: Value) {
         if slot < self.locals.len() {
             self.locals[slot] = value;
-        } else {
-            self.locals.resize(slot, Value::Bool(false));
-            self.locals.push(value);
+            return;
         }
+        if slot > self.locals.len() {
+            self.locals.resize(slot, Value::Bool(false));
+        }
+        self.locals.push(value);
     }
 
     /// The loop rounds since the count was last started.

@@ -157,8 +157,8 @@ impl Evaluator<'_> {
             }
             StatementKind::Break => return Ok(Control::Break),
             StatementKind::Host(call) => return Ok(with_stack(|| self.call_host(call, span))?),
-            StatementKind::Block(body) => return with_stack(|| self.block(body)),
-            StatementKind::If(branches, otherwise) => return with_stack(|| self.run_if(branches, otherwise)),
+            StatementKind::Block(body) => return self.nested(|this| this.block(body)),
+            StatementKind::If(branches, otherwise) => return self.nested(|this| this.run_if(branches, otherwise)),
             StatementKind::While(condition, body) => return with_stack(|| self.run_while(condition, body, 0)),
             StatementKind::For(slot, values, body) => {
                 let items = self.loop_items(values, true)?;
@@ -191,8 +191,8 @@ impl Evaluator<'_> {
     fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> Outcome<bool> {
         match place {
             Place::Local(slot)
-                if let Some((op, operands)) = value.as_change_to(*slot)
-                    && matches!(self.locals[*slot], Value::List(_) | Value::Set(_) | Value::Text(_)) =>
+                if matches!(self.locals[*slot], Value::List(_) | Value::Set(_) | Value::Text(_))
+                    && let Some((op, operands)) = value.as_change_to(*slot) =>
             {
                 let operands = operands.iter().map(|operand| self.value(operand)).collect::<Outcome<_>>()?;
                 self.change_local(*slot, op, operands, value.span)?;

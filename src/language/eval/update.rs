@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::collections::sliced_part;
 use super::operation::{checked_index, index, missing_key};
@@ -17,6 +17,20 @@ pub(crate) type Operands = SmallVec<[Value; 3]>;
 
 impl Evaluator<'_> {
     pub(super) fn update(&mut self, update: &Update, span: Span) -> Outcome<()> {
+        if let (Holder::Local(slot), [key], [value], None) =
+            (update.whole, &update.keys[..], update.operands(), update.operator)
+        {
+            let (key, value) = (self.value(key)?, self.value(value)?);
+            if let (Value::List(List::Items(row)), Value::Int(position), Value::Int(int)) =
+                (&mut self.locals[slot], &key, &value)
+                && let Some(Row::Words(WordKind::Int, ints)) = Arc::get_mut(row)
+                && let Some(element) = ints.get_mut(*position as usize)
+            {
+                *element = *int;
+                return Ok(());
+            }
+            return self.write_element(update, &[key], smallvec![value], span);
+        }
         let (mut keys, mut operands) = (Operands::new(), Operands::new());
         for key in &update.keys {
             keys.push(self.value(key)?);

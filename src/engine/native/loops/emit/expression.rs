@@ -169,11 +169,12 @@ impl<'p> Emitter<'_, '_, 'p> {
     fn otherwise(&mut self, expr: &'p Expr, first: &'p Expr, fallback: &'p Expr) -> Operand {
         let chosen = self.speculate(|this| {
             let (found, doubts) = this.side(|this| this.value(first));
-            this.raise(Doubts { missing: None, ..doubts }, None);
-            let Some(is_missing) = doubts.missing else { return Some(found) };
+            this.raise(Doubts { is_there: None, ..doubts }, None);
+            let Some(is_there) = doubts.is_there else { return Some(found) };
             let (fallback, doubts) = this.side(|this| this.value(fallback));
+            let is_missing = this.not(is_there);
             this.raise(doubts, Some(is_missing));
-            this.select(is_missing, &fallback, &found)
+            this.select(is_there, &found, &fallback)
         });
         if let Some(chosen) = chosen {
             return chosen;

@@ -1,11 +1,12 @@
 //! Comprehensions. One that is summed, counted or searched keeps its total in registers.
 
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Node};
 use cranelift_frontend::Variable;
 
 use super::Emitter;
-use super::iteration::{ForLoop, Sequence};
+use super::iteration::{Counting, ForLoop, Sequence};
 use super::operand::{Operand, Word};
 use crate::engine::lower::ir::{CheckedOp, Interval};
 use crate::engine::native::loops::kind::{Kind, SMALL};
@@ -79,8 +80,8 @@ impl<'p> Emitter<'_, '_, 'p> {
             Tally::Count => Operand::int(Word { node: so_far, range: Interval::new(0, SMALL.high) }),
             Tally::Sum => Operand::int(Word::any(so_far)),
             Tally::Extreme { .. } => {
-                let is_missing = self.compare_with(IntCC::Equal, is_met, 0);
-                self.missing_if(is_missing);
+                let is_there = self.compare_with(IntCC::NotEqual, is_met, 0);
+                self.missing_unless(is_there);
                 Operand::int(Word::any(so_far))
             }
             Tally::Boxed => self.result_of_call(self.kind_of(expr), |to| Call::CloseTotal(accumulator.boxed, to)),
@@ -120,7 +121,10 @@ impl<'p> Emitter<'_, '_, 'p> {
     ) {
         let end = self.builder.create_block();
         let round = |this: &mut Self| this.in_expression(|this| this.clauses(rest, accumulator));
-        self.each(ForLoop { slot, values, body: &[] }, sequence, end, round);
+        // An exit forgets the rounds of an expression, so only a loop that may end early must count them one by one.
+        let runs_through = self.missing.is_none() && !matches!(accumulator.tally, Tally::Until(_));
+        let counting = if self.is_in_expression && runs_through { Counting::ByBatch } else { Counting::ByRound };
+        self.each(ForLoop { slot, values, body: &[], counting }, sequence, end, round);
         self.builder.switch_to_block(end);
     }
 
@@ -191,7 +195,10 @@ impl<'p> Emitter<'_, '_, 'p> {
 
     fn added(&mut self, sum: Word, term: Word, condition: Option<Node>) -> Node {
         let zero = self.int(0);
-        let node = self.if_it_holds(condition, term.node, zero);
+        let node = match condition {
+            Some(condition) if term.range.single() == Some(1) => self.builder.ins().uextend(I64, condition),
+            _ => self.if_it_holds(condition, term.node, zero),
+        };
         if term.range.magnitude() <= SAFE_TERM {
             return self.builder.ins().iadd(sum.node, node);
         }

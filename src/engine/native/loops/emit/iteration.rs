@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Node};
+use cranelift_frontend::Variable;
 
 use super::operand::{Binding, Scalar, Word};
 use super::tables::FixedTable;
@@ -24,12 +25,21 @@ pub(super) enum Sequence {
     Walk(Walk),
 }
 
-/// What an exit must know of a `for`.
+/// A `for`, as a statement or in a comprehension.
 #[derive(Clone, Copy)]
 pub(super) struct ForLoop<'p> {
     pub slot: Slot,
     pub values: &'p Expr,
     pub body: &'p [Statement],
+    pub counting: Counting,
+}
+
+/// When a loop counts its rounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Counting {
+    ByRound,
+    /// A call in a loop, even one that is seldom made, keeps its values out of registers.
+    ByBatch,
 }
 
 impl<'p> ForLoop<'p> {
@@ -71,7 +81,7 @@ impl<'p> Emitter<'_, '_, 'p> {
             return Sequence::Walk(walk);
         }
         let (at, last) = (self.load(START), self.load(START + 1));
-        let whole = ForLoop { slot, values, body: &[] };
+        let whole = ForLoop { slot, values, body: &[], counting: Counting::ByRound };
         self.within(whole.rest(Position::Range { at, last }, false), Self::mark_exit);
         self.range(Word::any(at), Word::any(last))
     }
@@ -109,7 +119,8 @@ impl<'p> Emitter<'_, '_, 'p> {
     }
 
     pub(super) fn for_loop(&mut self, slot: Slot, values: &'p Expr, sequence: Sequence, body: &'p [Statement]) {
-        self.breakable(|this, end| this.each(ForLoop { slot, values, body }, sequence, end, |this| this.block(body)));
+        let code = ForLoop { slot, values, body, counting: Counting::ByRound };
+        self.breakable(|this, end| this.each(code, sequence, end, |this| this.block(body)));
     }
 
     /// `emit` must end by jumping to the block that it is given.
@@ -123,25 +134,54 @@ impl<'p> Emitter<'_, '_, 'p> {
 
     /// Runs `round` on each item, and jumps to `end`.
     pub(super) fn each(&mut self, code: ForLoop<'p>, sequence: Sequence, end: Block, round: impl FnOnce(&mut Self)) {
-        let outer = (self.locals.len(), self.open_cursors);
-        let (batch, after_batch) = (self.builder.create_block(), self.builder.create_block());
-        self.go_on_in(batch);
-        let (first, last) = self.ends_of_batch(&sequence);
+        let (start, done) = (self.builder.create_block(), self.builder.create_block());
+        self.go_on_in(start);
+        let (first, last) = self.ends_at_hand(&sequence);
         let is_empty = self.builder.ins().icmp(IntCC::SignedGreaterThan, first, last);
         let counter = self.variable(first);
-        self.jump_if(is_empty, after_batch);
+        self.jump_if(is_empty, done);
+        if code.counting == Counting::ByBatch {
+            let batch = self.builder.create_block();
+            self.go_on_in(batch);
+            let last_of_batch = self.count_batch(counter, last, code.values.span);
+            self.rounds_up_to(code, &sequence, counter, last_of_batch, round);
+            let is_last = self.builder.ins().icmp(IntCC::Equal, last_of_batch, last);
+            self.builder.ins().brif(is_last, done, [], batch, []);
+        } else {
+            self.rounds_up_to(code, &sequence, counter, last, round);
+            self.jump(done);
+        }
+        self.builder.switch_to_block(done);
+        let Sequence::Walk(walk) = sequence else { return self.jump(end) };
+        let (more, at) = (self.load(walk.address + 2), self.int(0));
+        self.jump_unless(more, end);
+        self.within(code.rest(Position::Cursor { cursor: walk.cursor, at }, false), Self::mark_exit);
+        self.call(Call::Refill(walk));
+        self.jump(start);
+    }
 
-        let head = self.builder.create_block();
+    /// There is at least one.
+    fn rounds_up_to(
+        &mut self,
+        code: ForLoop<'p>,
+        sequence: &Sequence,
+        counter: Variable,
+        last: Node,
+        round: impl FnOnce(&mut Self),
+    ) {
+        let (outer, head) = ((self.locals.len(), self.open_cursors), self.builder.create_block());
         self.go_on_in(head);
         let at = self.builder.use_var(counter);
-        let position = match &sequence {
+        let position = match sequence {
             Sequence::Range(..) => Position::Range { at, last },
             Sequence::Table(held, _) => Position::Held { held: *held, at },
             Sequence::Walk(walk) => Position::Cursor { cursor: walk.cursor, at },
         };
         self.within(code.rest(position, false), Self::mark_exit);
-        self.count_round(code.values.span);
-        let item = self.item(&sequence, at);
+        if code.counting == Counting::ByRound {
+            self.count_round(code.values.span);
+        }
+        let item = self.item(sequence, at);
         self.bind(code.slot, item);
         self.open_cursors += usize::from(matches!(sequence, Sequence::Walk(_)));
         self.within(code.rest(position, true), round);
@@ -149,19 +189,25 @@ impl<'p> Emitter<'_, '_, 'p> {
         self.open_cursors = outer.1;
         let next = self.builder.ins().iadd_imm_s(at, 1);
         self.builder.def_var(counter, next);
-        let is_last = self.builder.ins().icmp(IntCC::Equal, at, last);
-        self.builder.ins().brif(is_last, after_batch, [], head, []);
-
-        self.builder.switch_to_block(after_batch);
-        let Sequence::Walk(walk) = sequence else { return self.jump(end) };
-        let (more, at) = (self.load(walk.address + 2), self.int(0));
-        self.jump_unless(more, end);
-        self.within(code.rest(Position::Cursor { cursor: walk.cursor, at }, false), Self::mark_exit);
-        self.call(Call::Refill(walk));
-        self.jump(batch);
+        let goes_on = self.builder.ins().icmp(IntCC::NotEqual, at, last);
+        self.jump_if(goes_on, head);
     }
 
-    fn ends_of_batch(&mut self, sequence: &Sequence) -> (Node, Node) {
+    /// Counts the next rounds in advance, and gives the counter's value in the last of them.
+    fn count_batch(&mut self, counter: Variable, last: Node, span: Span) -> Node {
+        let (at, before) = (self.builder.use_var(counter), self.builder.use_var(self.rounds));
+        let (gap, most) = (self.builder.ins().isub(last, at), self.int(ROUNDS_PER_CHECK as i64 - 1));
+        let others = self.builder.ins().umin(gap, most);
+        let count = self.builder.ins().iadd_imm_s(others, 1);
+        let rounds = self.builder.ins().iadd(before, count);
+        let changed = self.builder.ins().bxor(before, rounds);
+        let is_early = self.compare_with(IntCC::UnsignedLessThan, changed, ROUNDS_PER_CHECK as i64);
+        self.set_rounds(rounds, is_early, span);
+        self.builder.ins().iadd(at, others)
+    }
+
+    /// The first and last values of the counter. A walk may have more items after those.
+    fn ends_at_hand(&mut self, sequence: &Sequence) -> (Node, Node) {
         let count = match sequence {
             Sequence::Range(first, last) => return (first.node, last.node),
             Sequence::Table(_, table) => self.table_length(*table),
@@ -214,10 +260,15 @@ impl<'p> Emitter<'_, '_, 'p> {
     fn count_round(&mut self, span: Span) {
         let before = self.builder.use_var(self.rounds);
         let rounds = self.builder.ins().iadd_imm_s(before, 1);
-        self.builder.def_var(self.rounds, rounds);
         let since_check = self.builder.ins().band_imm_u(rounds, ROUNDS_PER_CHECK as i64 - 1);
+        self.set_rounds(rounds, since_check, span);
+    }
+
+    /// Looks at the limits, unless it `is_early` for that.
+    fn set_rounds(&mut self, rounds: Node, is_early: Node, span: Span) {
+        self.builder.def_var(self.rounds, rounds);
         let (check, next) = (self.cold_block(), self.builder.create_block());
-        self.builder.ins().brif(since_check, next, [], check, []);
+        self.builder.ins().brif(is_early, next, [], check, []);
         self.builder.switch_to_block(check);
         self.call(Call::CheckLimits(span));
         self.go_on_in(next);

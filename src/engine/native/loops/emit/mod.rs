@@ -240,8 +240,8 @@ impl<'a, 'e, 'p> Emitter<'a, 'e, 'p> {
         let rounds = self.load(ROUNDS);
         self.builder.def_var(self.rounds, rounds);
         if self.missing.is_some() {
-            let is_missing = self.compare_with(IntCC::Equal, status, Status::Missing as i64);
-            self.missing_if(is_missing);
+            let is_there = self.compare_with(IntCC::NotEqual, status, Status::Missing as i64);
+            self.missing_unless(is_there);
         }
         self.fail_if(status);
     }

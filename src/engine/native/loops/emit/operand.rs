@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Value as Node};
+use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, Opcode, Value as Node};
 use cranelift_frontend::Variable;
 use smallvec::{SmallVec, smallvec};
 
@@ -102,7 +102,12 @@ impl<'p> Emitter<'_, '_, 'p> {
 
     pub(super) fn truth(&mut self, operand: Operand) -> Node {
         let word = self.unboxed(operand, &Kind::Bool).words[0];
-        self.compare_with(IntCC::NotEqual, word.node, 0)
+        // The optimiser does not always see through `bool`.
+        let graph = &self.builder.func.dfg;
+        match graph.value_def(word.node).inst().map(|instruction| graph.insts[instruction]) {
+            Some(InstructionData::Unary { opcode: Opcode::Uextend, arg }) => arg,
+            _ => self.compare_with(IntCC::NotEqual, word.node, 0),
+        }
     }
 
     /// Fails if it is of another kind.
@@ -210,6 +215,12 @@ impl<'p> Emitter<'_, '_, 'p> {
 
     /// `None` unless both are scalars of one kind.
     pub(super) fn select(&mut self, condition: Node, yes: &Operand, no: &Operand) -> Option<Operand> {
+        if no.words(&Kind::Bool).is_some_and(|no| no[0].range == Interval::point(0)) && yes.words(&Kind::Bool).is_some()
+        {
+            let holds = self.truth(yes.clone());
+            let both = self.builder.ins().band(condition, holds);
+            return Some(self.bool(both));
+        }
         let yes = yes.as_scalar()?;
         let pairs = yes.words.iter().zip(no.words(&yes.kind)?);
         let chosen = |(a, b): (&Word, &Word)| Word {

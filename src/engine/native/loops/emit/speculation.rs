@@ -17,11 +17,11 @@ pub(super) struct Speculation {
     is_spoiled: bool,
 }
 
-/// Conditions. `None` is never.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Doubts {
-    pub missing: Option<Node>,
-    /// Before anything was missing.
+    /// Whether nothing was missing, unless that is sure.
+    pub is_there: Option<Node>,
+    /// Whether something failed before that, unless nothing can.
     pub failed: Option<Node>,
 }
 
@@ -70,9 +70,10 @@ impl Emitter<'_, '_, '_> {
             let failed = self.and_maybe(failed, condition);
             self.fail_if(failed);
         }
-        if let Some(missing) = doubts.missing {
-            let missing = self.and_maybe(missing, condition);
-            self.missing_if(missing);
+        if let Some(is_there) = doubts.is_there {
+            let is_not_taken = condition.map(|condition| self.not(condition));
+            let is_fine = self.or_maybe(is_there, is_not_taken);
+            self.missing_unless(is_fine);
         }
     }
 
@@ -90,18 +91,17 @@ impl Emitter<'_, '_, '_> {
             let exit = self.exit_block(Reason::Surprise);
             return self.jump_if(condition, exit);
         };
-        let counts = doubts.missing.map(|missing| self.not(missing));
-        let fails = self.and_maybe(condition, counts);
+        let fails = self.and_maybe(condition, doubts.is_there);
         let failed = Some(self.or_maybe(fails, doubts.failed));
         self.swap_doubts(Doubts { failed, ..doubts });
     }
 
-    pub(super) fn missing_if(&mut self, condition: Node) {
+    pub(super) fn missing_unless(&mut self, condition: Node) {
         let Some(Speculation { doubts, .. }) = self.speculation else {
             let target = self.missing.unwrap_or_else(|| self.exit_block(Reason::Planned));
-            return self.jump_if(condition, target);
+            return self.jump_unless(condition, target);
         };
-        let missing = Some(self.or_maybe(condition, doubts.missing));
-        self.swap_doubts(Doubts { missing, ..doubts });
+        let is_there = Some(self.and_maybe(condition, doubts.is_there));
+        self.swap_doubts(Doubts { is_there, ..doubts });
     }
 }

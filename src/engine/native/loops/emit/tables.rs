@@ -2,7 +2,7 @@
 //! safe wherever it is moved.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Node};
 use smallvec::smallvec;
 
@@ -68,8 +68,7 @@ impl<'p> Emitter<'_, '_, 'p> {
             return Some(self.load_item(table.form, first, index, FIXED).into());
         }
         let CellEntry { is_there, value } = self.cell_entry(table, key).filter(|_| table.form != Form::Bits)?;
-        let is_missing = self.not(is_there);
-        self.missing_if(is_missing);
+        self.missing_unless(is_there);
         Some(value)
     }
 
@@ -124,8 +123,12 @@ impl<'p> Emitter<'_, '_, 'p> {
         let (has_value, kind, word) = match table.form {
             Form::Steps => {
                 let address = self.element_address(first, index, 2);
-                let node = self.builder.ins().uload32(FIXED, address, 0);
-                let is_reached = self.compare_with(IntCC::NotEqual, node, Map::UNREACHED.into());
+                let (steps, unreached) = (
+                    self.builder.ins().load(I32, FIXED, address, 0),
+                    self.builder.ins().iconst(I32, i64::from(Map::UNREACHED)),
+                );
+                let is_reached = self.builder.ins().icmp(IntCC::NotEqual, steps, unreached);
+                let node = self.builder.ins().uextend(I64, steps);
                 (Some(is_reached), Kind::Int, Word { node, range: Interval::new(0, u32::MAX.into()) })
             }
             Form::Bits => {
