@@ -3,7 +3,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Node};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value as Node};
 use smallvec::smallvec;
 
 use super::operand::{Operand, Scalar, Word};
@@ -87,7 +87,7 @@ impl<'p> Emitter<'_, '_, 'p> {
     pub(super) fn load_item(&mut self, form: Form, first: Node, index: Node, flags: MemFlagsData) -> Scalar {
         let Form::Words(kind) = form else {
             let address = self.element_address(first, index, 2);
-            return Scalar::one(Kind::Character, Word::any(self.builder.ins().uload32(flags, address, 0)));
+            return Scalar::one(Kind::Character, Word::any(self.load_narrow(I32, flags, address)));
         };
         let address = self.element_address(first, index, 3);
         let word = self.builder.ins().load(I64, flags, address, 0);
@@ -147,12 +147,18 @@ impl<'p> Emitter<'_, '_, 'p> {
         Some(CellEntry { is_there: self.and_maybe(is_inside, has_value), value: Scalar::one(kind, word).into() })
     }
 
+    /// Cranelift moves only plain loads out of loops, and not those that extend.
+    fn load_narrow(&mut self, ty: Type, flags: MemFlagsData, address: Node) -> Node {
+        let narrow = self.builder.ins().load(ty, flags, address, 0);
+        self.builder.ins().uextend(I64, narrow)
+    }
+
     fn load_tile(&mut self, first: Node, index: Node, is_wide: bool) -> Word {
         let address = self.element_address(first, index, if is_wide { 3 } else { 0 });
         if is_wide {
             return Word::any(self.builder.ins().load(I64, FIXED, address, 0));
         }
-        Word { node: self.builder.ins().uload8(I64, FIXED, address, 0), range: Interval::new(0, 255) }
+        Word { node: self.load_narrow(I8, FIXED, address), range: Interval::new(0, 255) }
     }
 
     /// One of the board's own, unless a move may have written to the board.
