@@ -137,6 +137,7 @@ impl Meter {
         Problem::new(code, message)
     }
 
+    #[inline]
     pub fn check_states(&self, stored: u64) -> Result<()> {
         match self.limits.states {
             Some(most) if stored > most => {
@@ -144,6 +145,11 @@ impl Meter {
             }
             _ => Ok(()),
         }
+    }
+
+    /// How many more states a search may store.
+    pub fn states_left(&self, stored: u64) -> u64 {
+        self.limits.states.unwrap_or(u64::MAX).saturating_sub(stored)
     }
 
     /// Checks the time and the memory. A search gives the number of states that it has stored.
@@ -184,14 +190,21 @@ impl Meter {
     }
 
     /// Makes room for `more` elements, within the memory limit.
+    #[inline]
     pub fn grow<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
-        if vector.capacity() - vector.len() < more {
-            self.reserve(vector.len().max(more).saturating_mul(size_of::<T>()))?;
-            vector
-                .try_reserve(more)
-                .map_err(|_| self.interrupt(Code::MemoryLimit, "the system refused more memory"))?;
-        }
-        Ok(())
+        if vector.capacity() - vector.len() < more { self.reallocate(vector, more) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn reallocate<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
+        self.reserve(vector.len().max(more).saturating_mul(size_of::<T>()))?;
+        vector.try_reserve(more).map_err(|_| self.interrupt(Code::MemoryLimit, "the system refused more memory"))
+    }
+
+    /// Whether a table that only saves time would leave half of each memory limit free.
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        let fits = |(used, most): (u64, u64)| used.saturating_add(bytes as u64) <= most / 2;
+        bytes < LARGE_ALLOCATION || self.memory_limits().into_iter().all(fits)
     }
 
     /// Whether most of the memory limit is still free.
@@ -203,14 +216,18 @@ impl Meter {
         self.limits.memory.unwrap_or(memory_allowance().resident / 4 * 3)
     }
 
-    fn check_memory(&self, more: u64) -> Result<()> {
+    /// Each with how much of it is used.
+    fn memory_limits(&self) -> [(u64, u64); 3] {
         let (allowance, usage) = (memory_allowance(), memory_usage());
-        let limits = [
+        [
             (usage.resident, self.most_resident()),
             (usage.data, allowance.data / 8 * 7),
             (usage.mapped, allowance.mapped / 8 * 7),
-        ];
-        for (used, most) in limits {
+        ]
+    }
+
+    fn check_memory(&self, more: u64) -> Result<()> {
+        for (used, most) in self.memory_limits() {
             if used.saturating_add(more) > most {
                 let message = format!("the memory limit of {} MB was reached", most >> 20);
                 return Err(self.interrupt(Code::MemoryLimit, message));

@@ -1,27 +1,42 @@
-//! Visited sets that keep, for each rest-of-state, only the budgets that no other state dominates.
-
-use smallvec::SmallVec;
+//! The visited set that keeps, for each rest-of-state, only the greatest amount of one budget.
 
 use super::table::CACHED_BYTES;
-use super::visited::{BLOCK, StateSet};
-use super::{Numbering, Shape};
-use crate::diagnostic::Result;
-use crate::meter::Meter;
+use super::visited::StateSet;
+use super::{Shape, Sieve};
 use crate::platform::{prefetch, zeroed};
 
 pub(super) trait Amount: Copy + Ord + Default + Send + Sync + Into<u64> + 'static {
     fn narrowed(amount: u64) -> Self;
+    fn sieve(most: &mut [Self], budget_bits: u32) -> Option<Sieve<'_>>;
 }
 
 impl Amount for u8 {
     fn narrowed(amount: u64) -> Self {
         amount as Self
     }
+
+    fn sieve(most: &mut [Self], budget_bits: u32) -> Option<Sieve<'_>> {
+        Some(Sieve::SmallAmounts { most, budget_bits })
+    }
 }
 
 impl Amount for u32 {
     fn narrowed(amount: u64) -> Self {
         amount as Self
+    }
+
+    fn sieve(most: &mut [Self], budget_bits: u32) -> Option<Sieve<'_>> {
+        Some(Sieve::LargeAmounts { most, budget_bits })
+    }
+}
+
+impl Amount for u64 {
+    fn narrowed(amount: u64) -> Self {
+        amount
+    }
+
+    fn sieve(_: &mut [Self], _: u32) -> Option<Sieve<'_>> {
+        None
     }
 }
 
@@ -86,6 +101,12 @@ impl<A: Amount> StateSet for GreatestAmounts<A> {
         prefetch(&self.most[self.split(state).0]);
     }
 
+    fn table(&mut self) -> Option<Sieve<'_>> {
+        // Compiled code does not say whether it evicts.
+        self.evicted = true;
+        A::sieve(&mut self.most, self.budget_bits)
+    }
+
     fn take_evictions(&mut self) -> bool {
         std::mem::take(&mut self.evicted)
     }
@@ -94,109 +115,5 @@ impl<A: Amount> StateSet for GreatestAmounts<A> {
     fn is_evicted(&self, state: &[u64]) -> bool {
         let (rest, amount) = self.split(state);
         self.most[rest] > amount
-    }
-}
-
-/// A Pareto front for each rest-of-state.
-pub(super) struct ParetoFronts {
-    words: usize,
-    budgets: Vec<u64>,
-    /// All of `budgets`.
-    mask: u64,
-    /// The budgets below every other field, which a rest-of-state leaves out so that it can index a small table.
-    low_bits: u32,
-    rests: Numbering,
-    /// For each of `rests`, the budget bits of its states, ascending.
-    fronts: Vec<SmallVec<[u64; 2]>>,
-    evicted: bool,
-}
-
-impl ParetoFronts {
-    pub fn new(shape: Shape, budgets: &[u64]) -> Self {
-        let mask = budgets.iter().fold(0, |all, budget| all | budget);
-        let low_bits = if shape.words == 1 { mask.trailing_ones().min(63) } else { 0 };
-        let rests = Numbering::new(Shape { bits: shape.bits - low_bits, ..shape });
-        Self {
-            words: shape.words,
-            budgets: budgets.to_vec(),
-            mask,
-            low_bits,
-            rests,
-            fronts: Vec::new(),
-            evicted: false,
-        }
-    }
-
-    #[inline]
-    fn front(&self, state: &[u64]) -> &[u64] {
-        with_rest(state, self.mask, self.low_bits, |rest| self.rests.find(rest))
-            .map_or(&[], |number| &self.fronts[number as usize])
-    }
-}
-
-/// `work` on a state without the budgets of `mask`.
-#[inline]
-fn with_rest<T>(state: &[u64], mask: u64, low_bits: u32, work: impl FnOnce(&[u64]) -> T) -> T {
-    let first = (state[0] & !mask) >> low_bits;
-    if state.len() == 1 {
-        work(&[first])
-    } else {
-        work(&[first].iter().chain(&state[1..]).copied().collect::<SmallVec<[u64; 8]>>())
-    }
-}
-
-#[inline]
-fn dominates(budgets: &[u64], richer: u64, poorer: u64) -> bool {
-    budgets.iter().fold(true, |all, budget| all & (richer & budget >= poorer & budget))
-}
-
-/// Where `amounts` belongs in `front`, unless it is dominated.
-#[inline]
-fn place(budgets: &[u64], front: &[u64], amounts: u64) -> Option<usize> {
-    let place = front.partition_point(|other| *other < amounts);
-    // With two budgets, more of one means less of the other along a front, so only the next can dominate.
-    let rivals = if budgets.len() <= 2 { 1 } else { front.len() };
-    (!front[place..].iter().take(rivals).any(|other| dominates(budgets, *other, amounts))).then_some(place)
-}
-
-impl StateSet for ParetoFronts {
-    fn words(&self) -> usize {
-        self.words
-    }
-
-    #[inline]
-    fn covers(&self, state: &[u64]) -> bool {
-        place(&self.budgets, self.front(state), state[0] & self.mask).is_none()
-    }
-
-    fn insert(&mut self, state: &[u64]) -> bool {
-        let (number, is_new) = with_rest(state, self.mask, self.low_bits, |rest| self.rests.insert(rest));
-        if is_new {
-            self.fronts.push(SmallVec::new());
-        }
-        let front = &mut self.fronts[number as usize];
-        let amounts = state[0] & self.mask;
-        let Some(place) = place(&self.budgets, front, amounts) else { return false };
-        let is_beaten = |other: &u64| *other < amounts && dominates(&self.budgets, amounts, *other);
-        let rivals = if self.budgets.len() <= 2 { place.saturating_sub(1) } else { 0 };
-        front.insert(place, amounts);
-        if front[rivals..place].iter().any(is_beaten) {
-            front.retain(|other| !is_beaten(other));
-            self.evicted = true;
-        }
-        true
-    }
-
-    fn make_room(&mut self, meter: &Meter) -> Result<()> {
-        self.rests.reserve(BLOCK, meter)?;
-        meter.grow(&mut self.fronts, BLOCK)
-    }
-
-    fn take_evictions(&mut self) -> bool {
-        std::mem::take(&mut self.evicted)
-    }
-
-    fn is_evicted(&self, state: &[u64]) -> bool {
-        self.front(state).binary_search(&(state[0] & self.mask)).is_err()
     }
 }

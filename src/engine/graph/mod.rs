@@ -5,7 +5,9 @@
 mod dominance;
 mod expansion;
 mod numbering;
+mod pareto;
 mod selection;
+mod sieve;
 mod space;
 mod stored;
 mod table;
@@ -14,6 +16,7 @@ mod visited;
 pub(crate) use expansion::{BATCH_STATES, Expansion, OnError};
 pub(crate) use numbering::Numbering;
 pub(crate) use selection::Selection;
+pub(crate) use sieve::{NARROW_LEVEL, Sieve, SieveKind, Sifted, Sifter};
 pub(crate) use space::{Batch, Found, SearchError, Shape, Space, Target};
 pub(crate) use stored::{Edges, StateGraph};
 pub(crate) use visited::{VisitedSet, new_visited_set};

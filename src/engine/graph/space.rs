@@ -1,5 +1,6 @@
 //! The seam between puzzles and searches.
 
+use super::{SieveKind, Sifter};
 use crate::diagnostic::{Problem, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +20,8 @@ impl Shape {
 
     #[inline]
     pub fn count(self, states: &[u64]) -> usize {
-        states.len() / self.words
+        // A division takes as long as expanding a state.
+        if self.words == 1 { states.len() } else { states.len() / self.words }
     }
 }
 
@@ -31,6 +33,11 @@ pub(crate) trait Space: Sync {
 
     /// Adds the moves of each of `states` to `batch`, in order. An error ends the batch before the state that has it.
     fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<()>;
+
+    /// The same moves compiled for one kind of sieve, once that pays. The caller is about to expand `states` states.
+    fn sifter(&self, _kind: SieveKind, _states: usize) -> Option<&dyn Sifter> {
+        None
+    }
 }
 
 /// A condition on states.

@@ -1,7 +1,7 @@
 //! Exact sets of states: a bit for every possible state, or an open-addressing table.
 
-use super::VisitedSet;
 use super::visited::{BLOCK, StateSet};
+use super::{Sieve, VisitedSet};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 use crate::platform::{filled, prefetch, zeroed};
@@ -45,6 +45,10 @@ impl StateSet for BitSet {
     #[inline]
     fn prefetch(&self, state: &[u64]) {
         prefetch(&self.0[(state[0] / 64) as usize]);
+    }
+
+    fn table(&mut self) -> Option<Sieve<'_>> {
+        Some(Sieve::Bits(&mut self.0))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The states that a search has seen, in whichever set suits the state space.
 
-use super::dominance::{GreatestAmounts, ParetoFronts};
+use super::dominance::GreatestAmounts;
+use super::pareto::pareto_fronts;
 use super::table::{BitSet, HashTable};
-use super::{Batch, Numbering, Shape};
+use super::{Batch, Numbering, Shape, Sieve};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 
@@ -20,6 +21,9 @@ pub(crate) trait VisitedSet: Send + Sync {
     /// Whether it is large, and keeps states that have the same high bits near one another.
     fn rewards_order(&self) -> bool;
 
+    /// Its table, if it has one that compiled code can use as `admit` would.
+    fn sieve(&mut self) -> Option<Sieve<'_>>;
+
     /// Another set of the same states, if one has become the better choice.
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn VisitedSet>>;
 }
@@ -29,7 +33,7 @@ pub(crate) fn new_visited_set(shape: Shape, budgets: &[u64]) -> Box<dyn VisitedS
     match (budgets, shape.words) {
         ([budget], 1) if let Some(best) = GreatestAmounts::<u8>::new(shape, *budget) => Box::new(best),
         ([budget], 1) if let Some(best) = GreatestAmounts::<u32>::new(shape, *budget) => Box::new(best),
-        ([_, ..], _) => Box::new(ParetoFronts::new(shape, budgets)),
+        ([_, ..], _) => pareto_fronts(shape, budgets),
         (_, 1) if shape.bits <= BitSet::FROM_THE_START => Box::new(BitSet::new(shape.bits)),
         (_, 1) if shape.bits <= 32 => Box::new(HashTable::<u32>::new(shape.bits)),
         (_, 1) => Box::new(HashTable::<u64>::new(shape.bits)),
@@ -81,6 +85,10 @@ pub(super) trait StateSet: Send + Sync {
 
     fn is_evicted(&self, _state: &[u64]) -> bool {
         false
+    }
+
+    fn table(&mut self) -> Option<Sieve<'_>> {
+        None
     }
 
     fn replacement(&self, _meter: &Meter) -> Option<Box<dyn VisitedSet>> {
@@ -143,6 +151,10 @@ impl<S: StateSet> VisitedSet for S {
 
     fn rewards_order(&self) -> bool {
         S::IS_DIRECT && self.is_large()
+    }
+
+    fn sieve(&mut self) -> Option<Sieve<'_>> {
+        self.table()
     }
 
     fn outgrown(&self, meter: &Meter) -> Option<Box<dyn VisitedSet>> {

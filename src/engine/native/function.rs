@@ -1,5 +1,7 @@
 //! One compiled function, and the memory that holds it.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use cranelift_codegen::ir::{AbiParam, types};
@@ -10,16 +12,38 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::translate::translate;
 use super::{Invocation, Purpose, Status};
+use crate::engine::graph::SieveKind;
 use crate::engine::lower::ir::{Routine, Terminator};
 
 type EntryPoint = unsafe extern "C" fn(*mut Invocation) -> Status;
 
+/// Sifting this many states saves about the time that it takes to compile one instruction.
+const STATES_AN_INSTRUCTION: u64 = 400;
+
+/// A routine with its code, and with the versions of that which searches have needed for their sieves.
 pub(super) struct Function {
-    entry: EntryPoint,
+    pub plain: Code,
     pub purpose: Purpose,
     /// How many edges it may add after it last tested the limit.
     pub slack: usize,
     pub has_costs: bool,
+    routine: Routine,
+    /// The value of each constant that is built in.
+    fixed: Vec<Option<i64>>,
+    instructions: u64,
+    /// For each `SieveKind`.
+    sifting: [LazyCode; 4],
+}
+
+#[derive(Default)]
+struct LazyCode {
+    /// The states that it could have been used for.
+    missed: AtomicU64,
+    code: OnceLock<Option<Code>>,
+}
+
+pub(super) struct Code {
+    entry: EntryPoint,
     /// Touched only to be freed.
     module: Mutex<Option<JITModule>>,
 }
@@ -42,18 +66,56 @@ fn host() -> Result<OwnedTargetIsa, String> {
 impl Function {
     /// `fixed` has the value of each constant that is built in.
     pub fn compile(routine: &Routine, purpose: Purpose, fixed: &[Option<i64>]) -> Result<Self, String> {
+        let edges = routine.blocks.iter().filter(|block| matches!(block.end, Terminator::Emit { .. })).count();
+        Ok(Self {
+            plain: Code::compile(routine, purpose, None, fixed)?,
+            purpose,
+            slack: edges + 1,
+            has_costs: routine.has_costs,
+            routine: routine.clone(),
+            fixed: fixed.to_vec(),
+            instructions: routine.blocks.iter().map(|block| block.body.len() as u64 + 1).sum(),
+            sifting: Default::default(),
+        })
+    }
+
+    /// The code for a sieve, if it has been compiled.
+    #[inline]
+    pub fn sifting(&self, kind: SieveKind) -> Option<&Code> {
+        self.sifting[kind as usize].code.get()?.as_ref()
+    }
+
+    /// Notes that there was a use for the code for a sieve, and says whether all such uses would have paid for it.
+    pub fn repays_sifting(&self, kind: SieveKind, states: u64) -> bool {
+        self.sifting[kind as usize].missed.fetch_add(states, Relaxed) >= STATES_AN_INSTRUCTION * self.instructions
+    }
+
+    pub fn compile_sifting(&self, kind: SieveKind) {
+        let is_suited =
+            self.purpose == Purpose::Moves && self.routine.words == 1 && (self.has_costs || kind != SieveKind::Costs);
+        let compile = || Code::compile(&self.routine, self.purpose, Some(kind), &self.fixed).ok();
+        self.sifting[kind as usize].code.get_or_init(|| if is_suited { compile() } else { None });
+    }
+}
+
+impl Code {
+    fn compile(
+        routine: &Routine,
+        purpose: Purpose,
+        sieve: Option<SieveKind>,
+        fixed: &[Option<i64>],
+    ) -> Result<Self, String> {
         let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
         let mut context = module.make_context();
         context.func.signature.params.push(AbiParam::new(types::I64));
         context.func.signature.returns.push(AbiParam::new(types::I64));
-        translate(routine, purpose, fixed, &mut context.func, module.target_config());
+        translate(routine, purpose, sieve, fixed, &mut context.func, module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
         module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
         module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
         // SAFETY: the function was declared with this signature and the host's calling convention, and returns a `Status`.
         let entry = unsafe { std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id)) };
-        let edges = routine.blocks.iter().filter(|block| matches!(block.end, Terminator::Emit { .. })).count();
-        Ok(Self { entry, purpose, slack: edges + 1, has_costs: routine.has_costs, module: Mutex::new(Some(module)) })
+        Ok(Self { entry, module: Mutex::new(Some(module)) })
     }
 
     /// # Safety
@@ -66,7 +128,7 @@ impl Function {
     }
 }
 
-impl Drop for Function {
+impl Drop for Code {
     fn drop(&mut self) {
         if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
             // SAFETY: the code is reached only through `self`.

@@ -3,6 +3,7 @@
 
 mod cache;
 mod function;
+mod sift;
 mod translate;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use crate::engine::graph::Batch;
 use crate::engine::lower::ir::{Elements, Scheduled, Table};
 use crate::language::eval::Instance;
 use function::Function;
+use sift::SieveFields;
 
 /// What compiled code is given, and where it says how far it got.
 #[repr(C)]
@@ -22,7 +24,8 @@ struct Invocation {
     /// The position of the next state, and the number of states.
     position: u64,
     count: u64,
-    /// For moves, where each state's edges end. For a condition, the positions of the states that meet it.
+    /// For moves, where each state's edges end. For a condition, the positions of the states that meet it. With a sieve, the
+    /// sizes of the levels that are completed.
     marks: *mut u32,
     targets: *mut u64,
     costs: *mut i64,
@@ -32,6 +35,7 @@ struct Invocation {
     limit: u64,
     tables: *const usize,
     constants: *const i64,
+    sieve: SieveFields,
 }
 
 /// Why compiled code returned.
@@ -75,20 +79,28 @@ impl Kernel {
         Ok(Self { function, words, constants, addresses, _tables: tables, instance })
     }
 
-    fn invocation(&self, states: &[u64], marks: &mut Vec<u32>) -> Invocation {
-        let count = states.len() / self.words;
-        marks.reserve(count + 1);
+    /// With room in `marks` for one a state.
+    fn marking(&self, states: &[u64], marks: &mut Vec<u32>) -> Invocation {
+        let invocation = self.invocation(states);
+        marks.reserve(invocation.count as usize + 1);
+        Invocation { marks: marks.spare_capacity_mut().as_mut_ptr().cast(), ..invocation }
+    }
+
+    #[inline]
+    fn invocation(&self, states: &[u64]) -> Invocation {
+        let count = if self.words == 1 { states.len() } else { states.len() / self.words };
         Invocation {
             states: states.as_ptr(),
             position: 0,
             count: count as u64,
-            marks: marks.spare_capacity_mut().as_mut_ptr().cast(),
+            marks: std::ptr::null_mut(),
             targets: std::ptr::null_mut(),
             costs: std::ptr::null_mut(),
             found: 0,
             limit: 0,
             tables: self.addresses.as_ptr(),
             constants: self.constants.as_ptr(),
+            sieve: SieveFields::UNUSED,
         }
     }
 
@@ -97,19 +109,19 @@ impl Kernel {
     pub fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<usize> {
         assert!(self.function.purpose == Purpose::Moves);
         let Function { slack, has_costs, .. } = *self.function;
-        let mut invocation = self.invocation(states, &mut batch.ends);
+        let mut invocation = self.marking(states, &mut batch.ends);
         invocation.found = (batch.targets.len() / self.words) as u64;
         assert!(!has_costs || batch.costs.len() as u64 == invocation.found);
         let mut room = slack + 64;
         loop {
-            let capacity = self.reserve_edges(batch, room)?;
+            let capacity = self.reserve_edges(batch, room, has_costs)?;
             invocation.targets = batch.targets.as_mut_ptr();
             invocation.costs = batch.costs.as_mut_ptr();
             invocation.limit = (capacity - slack) as u64;
             // SAFETY: there is a mark for each state, and room for `slack` edges past the limit, which the code tests at
             // each state and at each edge in a loop. It has written the first `found` edges.
             let status = unsafe {
-                let status = self.function.call(&mut invocation);
+                let status = self.function.plain.call(&mut invocation);
                 batch.targets.set_len(invocation.found as usize * self.words);
                 batch.costs.set_len(if has_costs { invocation.found as usize } else { 0 });
                 status
@@ -124,10 +136,10 @@ impl Kernel {
     }
 
     /// Makes room for `more` edges, and says how many the batch can now hold.
-    fn reserve_edges(&self, batch: &mut Batch, more: usize) -> Result<usize> {
+    fn reserve_edges(&self, batch: &mut Batch, more: usize, has_costs: bool) -> Result<usize> {
         self.instance.meter.grow(&mut batch.targets, more * self.words)?;
         let capacity = batch.targets.capacity() / self.words;
-        if !self.function.has_costs {
+        if !has_costs {
             return Ok(capacity);
         }
         self.instance.meter.grow(&mut batch.costs, more)?;
@@ -138,11 +150,11 @@ impl Kernel {
     /// many it did. The states must be this case's own.
     pub fn select(&self, states: &[u64], first: usize, hits: &mut Vec<u32>) -> usize {
         assert!(self.function.purpose == Purpose::Condition);
-        let mut invocation = self.invocation(states, hits);
+        let mut invocation = self.marking(states, hits);
         invocation.position = first as u64;
         // SAFETY: there is room for a mark for each state, and the code has written the first `found` of them.
         unsafe {
-            self.function.call(&mut invocation);
+            self.function.plain.call(&mut invocation);
             hits.set_len(hits.len() + invocation.found as usize);
         }
         invocation.position as usize

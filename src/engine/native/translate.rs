@@ -1,5 +1,7 @@
 //! Writes the IR as Cranelift's, inside a loop over the states of an `Invocation`.
 
+mod sieve;
+
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
@@ -9,6 +11,7 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::{Invocation, Purpose, Status};
+use crate::engine::graph::SieveKind;
 use crate::engine::lower::ir::{BinaryOp, Instruction, Operand, Routine, Terminator, UnaryOp, Width};
 
 /// A state that goes round its loops more often is left to the evaluator, which knows the language's limits.
@@ -19,6 +22,8 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     routine: &'a Routine,
     purpose: Purpose,
+    /// What moves are tested against as they are made, if anything.
+    sieve: Option<SieveKind>,
     fixed: &'a [Option<i64>],
     invocation: Value,
     /// The address of the state being worked on.
@@ -26,6 +31,8 @@ struct Translator<'a> {
     position: Variable,
     found: Variable,
     fuel: Variable,
+    /// With a sieve, the moves so far, whether or not they passed.
+    edges: Variable,
     /// The invocation's fields that do not change, and the address of each table.
     targets: Value,
     constants: Value,
@@ -42,12 +49,13 @@ struct Translator<'a> {
 pub(super) fn translate(
     routine: &Routine,
     purpose: Purpose,
+    sieve: Option<SieveKind>,
     fixed: &[Option<i64>],
     function: &mut ir::Function,
     config: TargetFrontendConfig,
 ) {
     let mut context = FunctionBuilderContext::new();
-    let mut translator = Translator::new(FunctionBuilder::new(function, &mut context), routine, purpose, fixed);
+    let mut translator = Translator::new(FunctionBuilder::new(function, &mut context), routine, purpose, sieve, fixed);
     translator.loop_over_states();
     for index in 0..routine.blocks.len() {
         translator.block(index);
@@ -58,12 +66,18 @@ pub(super) fn translate(
 
 impl<'a> Translator<'a> {
     /// Starts the entry block, and loads what does not change.
-    fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine, purpose: Purpose, fixed: &'a [Option<i64>]) -> Self {
+    fn new(
+        mut builder: FunctionBuilder<'a>,
+        routine: &'a Routine,
+        purpose: Purpose,
+        sieve: Option<SieveKind>,
+        fixed: &'a [Option<i64>],
+    ) -> Self {
         let [entry, next_state, bailed, full] = std::array::from_fn(|_| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let invocation = builder.block_params(entry)[0];
-        let [state, position, found, fuel] = std::array::from_fn(|_| builder.declare_var(I64));
+        let [state, position, found, fuel, edges] = std::array::from_fn(|_| builder.declare_var(I64));
         let mut load = |base: Value, offset: usize| builder.ins().load(I64, TRUSTED, base, offset as i32);
         let targets = load(invocation, offset_of!(Invocation, targets));
         let constants = load(invocation, offset_of!(Invocation, constants));
@@ -78,12 +92,14 @@ impl<'a> Translator<'a> {
             builder,
             routine,
             purpose,
+            sieve,
             fixed,
             invocation,
             state,
             position,
             found,
             fuel,
+            edges,
             targets,
             constants,
             tables,
@@ -99,6 +115,10 @@ impl<'a> Translator<'a> {
     /// A field of the invocation.
     fn field(&mut self, offset: usize) -> Value {
         self.builder.ins().load(I64, TRUSTED, self.invocation, offset as i32)
+    }
+
+    fn set_field(&mut self, offset: usize, value: Value) {
+        self.builder.ins().store(TRUSTED, value, self.invocation, offset as i32);
     }
 
     fn int(&mut self, value: i64) -> Value {
@@ -118,17 +138,32 @@ impl<'a> Translator<'a> {
     fn loop_over_states(&mut self) {
         let position = self.field(offset_of!(Invocation, position));
         let found = self.field(offset_of!(Invocation, found));
+        if self.sieve.is_some() {
+            let edges = self.field(offset_of!(Invocation, sieve.edges));
+            self.builder.def_var(self.edges, edges);
+        }
         self.go_to_state(position, found);
 
         self.builder.switch_to_block(self.next_state);
         let position = self.builder.use_var(self.position);
         let found = self.builder.use_var(self.found);
-        self.builder.ins().store(TRUSTED, position, self.invocation, offset_of!(Invocation, position) as i32);
-        self.builder.ins().store(TRUSTED, found, self.invocation, offset_of!(Invocation, found) as i32);
+        self.set_field(offset_of!(Invocation, position), position);
+        self.set_field(offset_of!(Invocation, found), found);
+        if self.sieve.is_some() {
+            let edges = self.builder.use_var(self.edges);
+            self.set_field(offset_of!(Invocation, sieve.edges), edges);
+        }
         let count = self.field(offset_of!(Invocation, count));
         let [begin, done] = std::array::from_fn(|_| self.builder.create_block());
         let is_left = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, count);
-        self.builder.ins().brif(is_left, begin, [], done, []);
+        if self.sieve.is_some_and(|kind| kind != SieveKind::Costs) {
+            let level_ended = self.builder.create_block();
+            self.builder.ins().brif(is_left, begin, [], level_ended, []);
+            self.builder.switch_to_block(level_ended);
+            self.end_level(begin, done);
+        } else {
+            self.builder.ins().brif(is_left, begin, [], done, []);
+        }
 
         self.builder.switch_to_block(begin);
         self.begin_state(position);
@@ -136,6 +171,10 @@ impl<'a> Translator<'a> {
         for (block, status) in [(done, Status::Done), (self.bailed, Status::Bailed), (self.full, Status::Full)] {
             self.builder.switch_to_block(block);
             self.builder.set_cold_block(block);
+            if self.sieve.is_some() {
+                let written = self.builder.use_var(self.found);
+                self.set_field(offset_of!(Invocation, sieve.written), written);
+            }
             let status = self.int(status as i64);
             self.builder.ins().return_(&[status]);
         }
@@ -228,7 +267,10 @@ impl<'a> Translator<'a> {
                 self.builder.ins().brif(condition, self.blocks[*yes], [], self.blocks[*no], []);
             }
             Terminator::Emit { words, cost, counts, in_loop, then } => {
-                self.emit(words, *cost, *counts);
+                match self.sieve {
+                    Some(kind) => self.emit_if_passes(kind, words[0], *cost, *counts),
+                    None => self.emit(words, *cost, *counts),
+                }
                 if *in_loop {
                     self.jump_if_room(self.blocks[*then]);
                 } else {
@@ -264,6 +306,10 @@ impl<'a> Translator<'a> {
     fn finish(&mut self, is_hit: Operand) {
         let position = self.field(offset_of!(Invocation, position));
         let found = self.builder.use_var(self.found);
+        if self.sieve.is_some() {
+            let position = self.builder.ins().iadd_imm_s(position, 1);
+            return self.go_to_state(position, found);
+        }
         let marks = self.field(offset_of!(Invocation, marks));
         let (index, mark) = match self.purpose {
             Purpose::Moves => (position, found),

@@ -1,102 +1,165 @@
-//! Finds the best routes among the states that a best-first search met, by expanding them again from the last rank to
+//! Finds the first route among the states that a best-first search met, by expanding them again from the last rank to
 //! the first. That takes at most as long as the search, and needs no parents.
 
-use super::first_route::{Guide, Moves};
+use std::ops::Range;
+
+use super::Path;
+use super::first_route::{Guide, Moves, first_route};
+use super::history::History;
 use super::rank::Rank;
 use crate::diagnostic::Result;
 use crate::engine::graph::{BATCH_STATES, Expansion, Found, Numbering, OnError, Space};
 use crate::meter::Meter;
 
-/// The states that a search met, in order.
-#[derive(Default)]
-pub(super) struct History {
-    states: Vec<u64>,
-    /// Each rank, and where its words start.
-    ranks: Vec<(Rank, usize)>,
+/// Expands the states of a history, some at a time.
+struct Window<'a> {
+    space: &'a dyn Space,
+    history: &'a History,
+    meter: &'a Meter,
+    /// Of the states that are expanded.
+    positions: Range<usize>,
+    expansion: Expansion,
+    buffer: Vec<u64>,
+    unpolled: usize,
 }
 
-/// Some states on best routes, among them all those of the first.
-pub(super) struct Marked<'a> {
+impl<'a> Window<'a> {
+    fn new(space: &'a dyn Space, history: &'a History, meter: &'a Meter) -> Self {
+        Self {
+            space,
+            history,
+            meter,
+            positions: 0..0,
+            expansion: Expansion::default(),
+            buffer: Vec::new(),
+            unpolled: 0,
+        }
+    }
+
+    fn move_to(&mut self, positions: Range<usize>) -> Found<()> {
+        self.unpolled += positions.len();
+        if self.unpolled >= BATCH_STATES {
+            self.unpolled = 0;
+            self.meter.poll(None)?;
+        }
+        let states = self.history.states(positions.clone(), &mut self.buffer);
+        self.positions = positions;
+        // A state with an error is on no best route, or the error would have stood.
+        self.expansion.fill(self.space, states, OnError::GoOn);
+        self.expansion.stopping_error(states, self.space.shape().words).map_or(Ok(()), Err)
+    }
+
+    fn states(&self) -> &[u64] {
+        self.history.held_states(self.positions.clone(), &self.buffer)
+    }
+
+    /// Among the states at `positions`, which are in the window, the first that has a move to `child`, and that move.
+    #[inline]
+    fn first_move_to(&self, positions: Range<usize>, child: &[u64]) -> Option<(usize, u32)> {
+        let (ends, targets) = (&self.expansion.batch.ends, &self.expansion.batch.targets);
+        let (first, end) = (positions.start - self.positions.start, positions.end - self.positions.start);
+        let edges_before = |state: usize| state.checked_sub(1).map_or(0, |previous| ends[previous]);
+        let targets = &targets[edges_before(first) as usize * child.len()..edges_before(end) as usize * child.len()];
+        let edge = edges_before(first) + position_of(child, targets)? as u32;
+        let parent = first + ends[first..end].iter().filter(|end| **end <= edge).count();
+        Some((parent, edge - edges_before(parent)))
+    }
+
+    /// The same among the states of a level. Narrow levels are expanded together with those before them.
+    #[inline]
+    fn first_parent(&mut self, level: Range<usize>, child: &[u64]) -> Found<(usize, u32)> {
+        if level.len() <= BATCH_STATES / 4 {
+            if level.start < self.positions.start || level.end > self.positions.end {
+                self.move_to(level.end.saturating_sub(BATCH_STATES)..level.end)?;
+            }
+            return Ok(self.first_move_to(level, child).expect("a state was met through one of the level before"));
+        }
+        for first in level.clone().step_by(BATCH_STATES / 2) {
+            self.move_to(first..level.end.min(first + BATCH_STATES / 2))?;
+            if let Some(found) = self.first_move_to(self.positions.clone(), child) {
+                return Ok(found);
+            }
+        }
+        unreachable!("a state was met through one of the level before")
+    }
+}
+
+#[inline]
+fn position_of(state: &[u64], states: &[u64]) -> Option<usize> {
+    match state {
+        // Of these, only `contains` compares several at a time.
+        [word] if states.len() > 64 && !states.contains(word) => None,
+        [word] => states.iter().position(|other| other == word),
+        _ => states.chunks_exact(state.len()).position(|other| other.iter().eq(state)),
+    }
+}
+
+/// After a breadth-first search, a state's parent on its first route is the first state that has a move to it. `end` is
+/// `moves` moves from a start.
+pub(super) fn route_by_parents(
+    space: &dyn Space,
+    history: &History,
+    end: &[u64],
+    moves: usize,
+    meter: &Meter,
+) -> Found<Path> {
+    let shape = space.shape();
+    let mut window = Window::new(space, history, meter);
+    let mut path = Path { start: 0, moves: Vec::new(), cost: moves as i64 };
+    meter.grow(&mut path.moves, moves)?;
+    let mut child = end.to_vec();
+    let mut level_end = history.start_of(moves);
+    for size in history.sizes()[..moves].iter().rev() {
+        let level = level_end - *size as usize..level_end;
+        level_end = level.start;
+        let (parent, position) = window.first_parent(level, &child)?;
+        path.moves.push(position);
+        match (&mut child[..], shape.state(window.states(), parent)) {
+            ([word], [parent]) => *word = *parent,
+            (child, parent) => child.copy_from_slice(parent),
+        }
+    }
+    path.moves.reverse();
+    path.start = position_of(&child, space.starts()).expect("the first level is the starts");
+    Ok(path)
+}
+
+/// For any order: marks every state that lies on a route to one of `ends`, which have the least rank, and follows those.
+pub(super) fn route_by_marks(
+    space: &dyn Space,
+    history: &History,
+    ends: &[u64],
+    rank: Rank,
+    meter: &Meter,
+) -> Found<Option<Path>> {
+    let shape = space.shape();
+    let mut window = Window::new(space, history, meter);
+    let mut marked = Marked::new(space, ends, meter)?;
+    let levels = history.levels_up_to(rank) - 1;
+    let mut position = history.start_of(levels);
+    for level in (0..levels).rev() {
+        let to_go = rank - history.rank(level);
+        for _ in 0..history.sizes()[level] {
+            position -= 1;
+            if !window.positions.contains(&position) {
+                window.move_to((position + 1).saturating_sub(BATCH_STATES)..position + 1)?;
+            }
+            let own = position - window.positions.start;
+            let mut moves = window.expansion.batch.moves(own, shape.words);
+            if moves.any(|(target, cost)| marked.rank_through(target, cost) == Some(to_go)) {
+                marked.add(shape.state(window.states(), own), to_go, meter)?;
+            }
+        }
+    }
+    first_route(&mut marked)
+}
+
+/// The states on best routes.
+struct Marked<'a> {
     space: &'a dyn Space,
     states: Numbering,
     to_go: Vec<Rank>,
     expansion: Expansion,
-}
-
-impl History {
-    pub fn add(&mut self, rank: Rank, states: &[u64], meter: &Meter) -> Result<()> {
-        if self.ranks.last().is_none_or(|last| last.0 != rank) {
-            meter.grow(&mut self.ranks, 1)?;
-            self.ranks.push((rank, self.states.len()));
-        }
-        meter.grow(&mut self.states, states.len())?;
-        self.states.extend_from_slice(states);
-        Ok(())
-    }
-
-    /// All but the last level, backwards, each with how far its rank is below the last.
-    fn earlier_levels(&self) -> impl Iterator<Item = (Rank, &[u64])> {
-        let last = self.ranks.last().map_or(Rank::ZERO, |last| last.0);
-        self.ranks.windows(2).rev().map(move |pair| (last - pair[0].0, &self.states[pair[0].1..pair[1].1]))
-    }
-
-    /// After a breadth-first search, a state's parent on its first route is the first state that has a move to it. So
-    /// this marks one state of each level.
-    pub fn mark_parents<'a>(&self, space: &'a dyn Space, end: &[u64], meter: &Meter) -> Found<Marked<'a>> {
-        let mut marked = Marked::new(space, end, meter)?;
-        let mut child = end;
-        for (to_go, level) in self.earlier_levels() {
-            child = first_parent(space, level, child, &mut marked.expansion)?;
-            marked.add(child, to_go, meter)?;
-        }
-        Ok(marked)
-    }
-
-    /// Marks every state that lies on a route of the least rank to one of `ends`.
-    pub fn mark_best_routes<'a>(&self, space: &'a dyn Space, ends: &[u64], meter: &Meter) -> Found<Marked<'a>> {
-        let shape = space.shape();
-        let mut marked = Marked::new(space, ends, meter)?;
-        let mut expansion = Expansion::default();
-        for (to_go, level) in self.earlier_levels() {
-            for states in level.chunks(BATCH_STATES * shape.words) {
-                // The search met these errors too, and the route excused them.
-                expansion.fill(space, states, OnError::GoOn);
-                if let Some(error) = expansion.stopping_error(states, shape.words) {
-                    return Err(error);
-                }
-                for (position, state) in states.chunks(shape.words).enumerate() {
-                    let mut moves = expansion.batch.moves(position, shape.words);
-                    if moves.any(|(target, cost)| marked.rank_through(target, cost) == Some(to_go)) {
-                        marked.add(state, to_go, meter)?;
-                    }
-                }
-                if shape.count(states) == BATCH_STATES {
-                    meter.poll(None)?;
-                }
-            }
-        }
-        Ok(marked)
-    }
-}
-
-fn first_parent<'a>(space: &dyn Space, level: &'a [u64], child: &[u64], expansion: &mut Expansion) -> Found<&'a [u64]> {
-    let shape = space.shape();
-    // The longest routes are corridors, where there is no choice.
-    if shape.count(level) == 1 {
-        return Ok(level);
-    }
-    for states in level.chunks(BATCH_STATES * shape.words) {
-        expansion.fill(space, states, OnError::Stop);
-        let leads_to_child =
-            |position: &usize| expansion.batch.moves(*position, shape.words).any(|(target, _)| target == child);
-        if let Some(position) = (0..expansion.len()).find(leads_to_child) {
-            return Ok(shape.state(states, position));
-        }
-        if let Some(error) = expansion.stopping_error(states, shape.words) {
-            return Err(error);
-        }
-    }
-    unreachable!("a state was met through one of the level before")
 }
 
 impl<'a> Marked<'a> {

@@ -1,10 +1,14 @@
 //! The states that a best-first search is expanding, and those that it has seen.
 
+use std::ops::Range;
+
 use super::Resources;
+use super::history::Run;
 use super::rank::Rank;
 use crate::diagnostic::Result;
 use crate::engine::graph::{
-    BATCH_STATES, Batch, Expansion, Found, OnError, SearchError, Space, VisitedSet, new_visited_set,
+    BATCH_STATES, Batch, Expansion, Found, NARROW_LEVEL, OnError, SearchError, Shape, Sifted, Space, VisitedSet,
+    new_visited_set,
 };
 
 /// About how many edges are followed before the caller sees their targets. It does not depend on the threads, so nor
@@ -14,6 +18,7 @@ const ROUND_EDGES: u64 = 1 << 18;
 const PARALLEL_STATES: usize = 16 * BATCH_STATES;
 
 pub(super) struct Frontier {
+    pub shape: Shape,
     pub visited: Box<dyn VisitedSet>,
     /// The states of one rank.
     pub level: Vec<u64>,
@@ -27,16 +32,26 @@ pub(super) struct Frontier {
 pub(super) struct Counts {
     pub stored: u64,
     pub expanded: u64,
-    edges: u64,
+    pub edges: u64,
     next_poll: u64,
 }
 
-/// When the moves to visited states are dropped.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sift {
-    Always,
-    /// For a search that looks each target up at once anyway, unless other threads can do that for it.
-    WhenShared,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub stored: u64,
+    pub expanded: u64,
+}
+
+/// Where the moves of a round go.
+pub(super) trait Sink {
+    /// Whether it looks each target up at once anyway, so that dropping visited ones first pays only on other threads.
+    const LOOKS_UP: bool;
+
+    /// Takes the moves of as many of `states` as compiled code can sift for it, which may be none.
+    fn sift(&mut self, visited: &mut dyn VisitedSet, states: &[u64]) -> Result<Sifted>;
+
+    /// Takes a batch of moves, and the gravest error in making them.
+    fn absorb(&mut self, visited: &mut dyn VisitedSet, batch: &Batch, error: Option<SearchError>) -> Found<()>;
 }
 
 /// What one thread makes of up to `BATCH_STATES` states.
@@ -51,8 +66,9 @@ struct Part {
 impl Frontier {
     /// `budgets` are the masks of those to prune.
     pub fn new(space: &dyn Space, budgets: &[u64]) -> Self {
-        let visited = new_visited_set(space.shape(), budgets);
-        Self { visited, level: Vec::new(), done: 0, parts: vec![Part::default()], counts: Counts::default() }
+        let shape = space.shape();
+        let visited = new_visited_set(shape, budgets);
+        Self { shape, visited, level: Vec::new(), done: 0, parts: vec![Part::default()], counts: Counts::default() }
     }
 
     pub fn is_expanded(&self) -> bool {
@@ -65,46 +81,65 @@ impl Frontier {
         self.done = 0;
     }
 
+    #[inline]
     pub fn check_limits(&mut self, resources: Resources<'_>) -> Result<()> {
         resources.meter.check_states(self.counts.stored)?;
         if self.counts.expanded >= self.counts.next_poll {
-            self.counts.next_poll = self.counts.expanded + BATCH_STATES as u64;
-            resources.meter.poll(Some(self.counts.stored))?;
-            if let Some(better) = self.visited.outgrown(resources.meter) {
-                self.visited = better;
-            }
+            self.poll(resources)?;
         }
         Ok(())
     }
 
-    /// Expands the next states of the level, and hands `absorb` their moves and their gravest error, batch by batch.
-    /// Threads only read the visited set, and this one then adds to it in order.
-    pub fn expand_round(
-        &mut self,
-        space: &dyn Space,
-        resources: Resources<'_>,
-        sift: Sift,
-        mut absorb: impl FnMut(&mut dyn VisitedSet, &Batch, Option<SearchError>) -> Found<()>,
-    ) -> Found<()> {
-        let Self { visited, level, done, parts, counts } = self;
-        let words = space.shape().words;
-        let round = &level[*done..level.len().min(*done + counts.round_states() * words)];
-        *done += round.len();
-        counts.expanded += (round.len() / words) as u64;
+    fn poll(&mut self, resources: Resources<'_>) -> Result<()> {
+        self.counts.next_poll = self.counts.expanded + BATCH_STATES as u64;
+        resources.meter.poll(Some(self.counts.stored))?;
+        if let Some(better) = self.visited.outgrown(resources.meter) {
+            self.visited = better;
+        }
+        Ok(())
+    }
 
-        let batches = round.chunks(BATCH_STATES * words);
-        let is_shared = round.len() >= PARALLEL_STATES * words && {
-            parts.resize_with(parts.len().max(batches.len()), Part::default);
-            let jobs = parts.iter_mut().zip(batches.clone());
-            resources.workers.try_share(jobs, |(part, states)| part.fill(space, states, Some(&**visited)))
-        };
-        for (position, states) in batches.enumerate() {
-            let part = &mut parts[if is_shared { position } else { 0 }];
-            if !is_shared {
-                part.fill(space, states, (sift == Sift::Always).then_some(&**visited));
+    /// Expands the next states of the level into `sink`, in order.
+    #[inline]
+    pub fn expand_round(&mut self, space: &dyn Space, resources: Resources<'_>, sink: &mut impl Sink) -> Found<()> {
+        let (first, left) = (self.done, self.shape.count(&self.level[self.done..]));
+        let count = if left <= NARROW_LEVEL { left } else { left.min(self.counts.round_states()) };
+        self.done += count * self.shape.words;
+        self.counts.expanded += count as u64;
+        if count >= PARALLEL_STATES && self.try_sharing(space, resources, first..self.done) {
+            for part in &mut self.parts[..count.div_ceil(BATCH_STATES)] {
+                part.drain_into(sink, &mut *self.visited, &mut self.counts)?;
             }
-            counts.edges += part.edges as u64;
-            absorb(&mut **visited, &part.expansion.batch, part.error.take())?;
+            return Ok(());
+        }
+        self.expand_alone(space, first..self.done, sink)
+    }
+
+    /// Fills a part for each batch of some words of the level. Threads only read the visited set.
+    fn try_sharing(&mut self, space: &dyn Space, resources: Resources<'_>, round: Range<usize>) -> bool {
+        let Self { visited, level, parts, shape, .. } = self;
+        let batches = level[round].chunks(BATCH_STATES * shape.words);
+        parts.resize_with(parts.len().max(batches.len()), Part::default);
+        let jobs = parts.iter_mut().zip(batches);
+        resources.workers.try_share(jobs, |(part, states)| part.fill(space, states, Some(&**visited)))
+    }
+
+    #[inline]
+    fn expand_alone<S: Sink>(&mut self, space: &dyn Space, round: Range<usize>, sink: &mut S) -> Found<()> {
+        let Self { visited, level, parts, counts, shape, .. } = self;
+        let (round, batch_words) = (&level[round], BATCH_STATES * shape.words);
+        let mut done = 0;
+        while done < round.len() {
+            let sifted = sink.sift(&mut **visited, &round[done..])?;
+            counts.edges += sifted.edges;
+            done += sifted.states * shape.words;
+            if done < round.len() {
+                // Batches end where they do on other threads, so that the same error is the gravest.
+                let end = if done < batch_words { batch_words } else { (done + 1).next_multiple_of(batch_words) };
+                parts[0].fill(space, &round[done..round.len().min(end)], (!S::LOOKS_UP).then_some(&**visited));
+                parts[0].drain_into(sink, &mut **visited, counts)?;
+                done = end;
+            }
         }
         Ok(())
     }
@@ -114,11 +149,17 @@ impl Counts {
     /// Rounds start small, and grow to about `ROUND_EDGES`.
     fn round_states(&self) -> usize {
         let states = ROUND_EDGES * (self.expanded + 1) / (self.edges + 1);
-        states.min(self.expanded + BATCH_STATES as u64).clamp(16, ROUND_EDGES) as usize
+        states.min(self.expanded + BATCH_STATES as u64).clamp(NARROW_LEVEL as u64, ROUND_EDGES) as usize
     }
 }
 
 impl Part {
+    #[inline]
+    fn drain_into(&mut self, sink: &mut impl Sink, visited: &mut dyn VisitedSet, counts: &mut Counts) -> Found<()> {
+        counts.edges += self.edges as u64;
+        sink.absorb(visited, &self.expansion.batch, self.error.take())
+    }
+
     fn fill(&mut self, space: &dyn Space, states: &[u64], visited: Option<&dyn VisitedSet>) {
         let shape = space.shape();
         // Without free moves, no route can turn up that excuses an error.
@@ -134,19 +175,24 @@ impl Part {
 /// How far a search goes on.
 pub(super) struct Horizon {
     /// No state of a greater cost is met.
-    pub most_cost: Option<u128>,
+    pub most_cost: u128,
     /// An error at the current cost. It stands unless the caller is satisfied before the cost rises.
     pub deferred: Option<SearchError>,
 }
 
 impl Horizon {
-    pub fn defer(&mut self, error: SearchError) {
-        self.deferred.get_or_insert(error);
+    pub fn new(most_cost: Option<u64>) -> Self {
+        Self { most_cost: most_cost.map_or(u128::MAX, u128::from), deferred: None }
     }
 
-    pub fn allows(&self, now: Rank, next: Rank) -> bool {
-        let most = if self.deferred.is_some() { Some(now.cost()) } else { self.most_cost };
-        most.is_none_or(|most| next.cost() <= most)
+    pub fn defer(&mut self, error: SearchError, now: Rank) {
+        self.deferred.get_or_insert(error);
+        self.most_cost = self.most_cost.min(now.cost());
+    }
+
+    #[inline]
+    pub fn allows(&self, rank: Rank) -> bool {
+        rank.cost() <= self.most_cost
     }
 }
 
@@ -160,12 +206,17 @@ pub(super) enum Ties {
 
 /// An order in which to fill a frontier.
 pub(super) trait Algorithm: Send {
-    /// Some new states, and their rank, which never falls. `None` at the horizon, or when there are no more.
+    /// Some new states, whose ranks never fall. `None` at the horizon, or when there are no more.
     fn advance<'a>(
         &'a mut self,
         space: &dyn Space,
         resources: Resources<'_>,
         frontier: &'a mut Frontier,
         horizon: &mut Horizon,
-    ) -> Found<Option<(Rank, &'a [u64])>>;
+    ) -> Found<Option<Run<'a>>>;
+
+    /// If it has run ahead of the states of this cost, what it would have done by stopping there.
+    fn tally_before_running_ahead(&self, _cost: u128) -> Option<Tally> {
+        None
+    }
 }

@@ -12,18 +12,22 @@ mod bucket_queue;
 mod dijkstra;
 mod first_route;
 mod frontier;
+mod history;
 mod layered;
 mod layers;
 mod levels;
 mod measure;
 mod minimax;
 mod multisets;
+mod offers;
 mod plan;
 mod priced;
 mod question;
+mod radix_heap;
 mod rank;
 pub(super) mod reference;
 mod retrograde;
+mod shelf;
 mod toposort;
 pub(super) mod tuned;
 
@@ -34,3 +38,4 @@ pub(crate) use question::{
     Answer, Bound, Everything, Labeller, Nothing, OneState, Path, Resources, Scope, Visit, Work,
 };
 pub(crate) use rank::total_cost;
+pub(crate) use shelf::{Forecast, Reuse, Shelf};

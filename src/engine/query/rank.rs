@@ -29,6 +29,17 @@ impl Rank {
         Self(Self::of_cost(cost as u64).0 | u128::from(cost == 0))
     }
 
+    /// In the same order as ranks.
+    #[inline]
+    pub fn to_bits(self) -> u128 {
+        self.0
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u128) -> Self {
+        Self(bits)
+    }
+
     #[inline]
     pub fn cost(self) -> u128 {
         self.0 >> FREE_MOVE_BITS

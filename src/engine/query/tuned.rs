@@ -1,14 +1,11 @@
 //! The engine that carries out a plan with the search that it names.
 
-use std::sync::{Mutex, PoisonError};
-
 use num_bigint::BigUint;
 use petgraph::algo::Cycle;
 use petgraph::graph::NodeIndex;
 
-use super::backtrack::History;
-use super::best_first::{BestFirst, Demand, Met};
-use super::first_route::first_route;
+use super::backtrack::{route_by_marks, route_by_parents};
+use super::best_first::{Demand, Hits, Need, Observe, Recipe};
 use super::frontier::Ties;
 use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
@@ -17,21 +14,20 @@ use super::multisets::{Junction, count_multisets};
 use super::plan::{AllRoutes, Excuse, Method, Order, Priority, Stored, Task};
 use super::priced::Priced;
 use super::rank::{Rank, total_cost};
+use super::shelf::Loan;
 use super::toposort::{infinitely_many_routes, leading_to, measure_acyclic, no_longest_route};
-use super::{Answer, Bound, Path, Plan, Resources, Scope, Visit, minimax};
+use super::{Answer, Nothing, Path, Plan, Resources, Reuse, Scope, Visit, minimax};
+use crate::diagnostic::Code;
 use crate::engine::graph::{Expansion, Found, Numbering, OnError, SearchError, Selection, StateGraph};
-
-/// Where a search that stopped at its goal waits, so that `states()` can go on with it.
-pub(crate) type Suspended = Mutex<Option<BestFirst>>;
 
 pub(crate) fn answer(
     plan: &Plan,
     scope: Scope<'_>,
     resources: Resources<'_>,
-    suspended: Option<&Suspended>,
+    reuse: Reuse<'_>,
     visit: Visit<'_>,
 ) -> Found<Answer> {
-    let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, suspended };
+    let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, reuse };
     Ok(match plan.task {
         Task::Reachable { method, by_cost } => Answer::Bool(tuned.reachable(method, by_cost)?),
         Task::Shortest(method) => Answer::Cost(tuned.shortest(method)?.map(total_cost).transpose()?),
@@ -69,48 +65,71 @@ struct Tuned<'a> {
     /// The masks of those that are pruned.
     budgets: Vec<u64>,
     excuse: Excuse,
-    suspended: Option<&'a Suspended>,
+    reuse: Reuse<'a>,
 }
 
 impl Tuned<'_> {
     fn reachable(&self, method: Method, by_cost: Option<Method>) -> Found<bool> {
-        let outcome = match method {
-            Method::BestFirst(order) => self.first_hit(order).map(|hit| hit.is_some()),
-            Method::Layers => return self.layered(OnError::GoOn)?.reachable(self.excuse),
-        };
-        match (outcome, by_cost) {
-            (Err(SearchError::InState(..)), Some(by_cost)) => Ok(self.shortest(by_cost)?.is_some()),
-            (outcome, _) => outcome,
+        let Method::BestFirst(order) = method else { return self.layered(OnError::GoOn)?.reachable(self.excuse) };
+        let Some(by_cost) = by_cost else { return Ok(self.shortest(method)?.is_some()) };
+        if let Some(cost) = self.reuse.goal_cost(self.scope.bound) {
+            return Ok(cost.is_some());
+        }
+        // With budgets, a search by cost may be far larger, and the spec may ask for a cost only if there is a route.
+        let shares = self.reuse.forecast.cost && self.reuse.seeks_goal && self.budgets.is_empty();
+        if shares
+            && matches!(by_cost, Method::BestFirst(_))
+            && let Some(cost) = tentative(self.shortest(by_cost))?
+        {
+            return Ok(cost.is_some());
+        }
+        match self.first_hit(&self.recipe(order), Need::None) {
+            Err(SearchError::InState(..)) => Ok(self.shortest(by_cost)?.is_some()),
+            outcome => Ok(outcome?.is_some()),
         }
     }
 
     fn shortest(&self, method: Method) -> Found<Option<u128>> {
-        match method {
-            Method::BestFirst(order) => Ok(self.first_hit(order)?.map(Rank::cost)),
-            Method::Layers => self.layered(OnError::GoOn)?.least_cost(self.excuse),
+        let Method::BestFirst(order) = method else { return self.layered(OnError::GoOn)?.least_cost(self.excuse) };
+        if let Some(cost) = self.reuse.goal_cost(self.scope.bound) {
+            return Ok(cost);
         }
+        let recipe = self.recipe(order);
+        let cost = if self.reuse.forecast.route
+            && let Some(cost) = tentative(self.first_hit(&recipe.for_routes(), Need::Likely))?
+        {
+            cost
+        } else {
+            self.first_hit(&recipe, Need::None)?
+        };
+        self.reuse.note_goal_cost(self.scope.bound, cost);
+        Ok(cost)
     }
 
     fn route(&self, method: Method) -> Found<Option<Path>> {
-        let order = match method {
-            Method::BestFirst(order) => order,
-            Method::Layers => return self.layered(OnError::GoOn)?.route(self.excuse),
-        };
-        let (shape, meter) = (self.scope.shape(), self.resources.meter);
-        let mut history = History::default();
-        let mut ends = Vec::new();
-        self.search(order, Ties::Keep, |Met { rank, states, hits }| {
-            history.add(rank, states, meter)?;
-            ends.extend(hits.iter().flat_map(|hit| shape.state(states, *hit as usize)));
-            Ok(if ends.is_empty() { Demand::Everything } else { Demand::Nothing })
-        })?;
-        if ends.is_empty() {
+        let Method::BestFirst(order) = method else { return self.layered(OnError::GoOn)?.route(self.excuse) };
+        let Scope { space, bound, .. } = self.scope;
+        if self.reuse.goal_cost(bound) == Some(None) {
             return Ok(None);
         }
-        first_route(&mut match order {
-            Order::BreadthFirst => history.mark_parents(self.scope.space, shape.state(&ends, 0), meter)?,
-            Order::Dijkstra(_) => history.mark_best_routes(self.scope.space, &ends, meter)?,
-        })
+        let (shape, meter) = (space.shape(), self.resources.meter);
+        let mut found = None;
+        let loan = self.search(&self.recipe(order).for_routes(), Need::Certain, &mut |hits| {
+            let ends = hits.positions.iter().flat_map(|hit| shape.state(hits.states, *hit as usize));
+            found = Some((hits.rank, Vec::from_iter(ends.copied())));
+            Ok(Demand::Nothing)
+        })?;
+        let history = loan.search.history().expect("it was needed");
+        let path = match (&found, order) {
+            (None, _) => None,
+            (Some((rank, ends)), Order::BreadthFirst) => {
+                Some(route_by_parents(space, history, shape.state(ends, 0), rank.cost() as usize, meter)?)
+            }
+            (Some((rank, ends)), Order::Dijkstra(_)) => route_by_marks(space, history, ends, *rank, meter)?,
+        };
+        self.reuse.note_goal_cost(bound, found.map(|(rank, _)| rank.cost()));
+        self.reuse.give_back(space, loan, Need::None);
+        Ok(path)
     }
 
     fn longest(&self, routes: AllRoutes) -> Found<Option<u128>> {
@@ -124,8 +143,9 @@ impl Tuned<'_> {
 
     fn bottleneck(&self) -> Found<Option<u128>> {
         let scope = Scope { space: &Priced(self.scope.space), ..self.scope };
-        let priced = Tuned { scope, budgets: self.budgets.clone(), suspended: None, ..*self };
-        Ok(priced.first_hit(Order::Dijkstra(Priority::DearestMove))?.map(Rank::cost))
+        let priced = Tuned { scope, budgets: self.budgets.clone(), reuse: Reuse::default(), ..*self };
+        self.reuse.make_room(self.resources.meter);
+        priced.first_hit(&self.recipe(Order::Dijkstra(Priority::DearestMove)), Need::None)
     }
 
     fn unordered(&self, method: Method) -> Found<u64> {
@@ -182,48 +202,55 @@ impl Tuned<'_> {
     }
 
     fn states(&self) -> Found<u64> {
-        let resumed = self.suspended.and_then(|slot| slot.lock().unwrap_or_else(PoisonError::into_inner).take());
-        let mut search = resumed.unwrap_or_else(|| BestFirst::new(self.scope, Order::BreadthFirst, Ties::Prune, &[]));
-        search.run(self.scope.space, None, self.resources, &mut |_| Ok(Demand::Everything))?;
-        Ok(search.stored())
+        if let Some(count) = self.reuse.state_count() {
+            return Ok(count);
+        }
+        let (space, meter) = (self.scope.space, self.resources.meter);
+        let anew = || self.reuse.borrow(space, &self.recipe(Order::BreadthFirst), Need::None, meter);
+        let mut loan = self.reuse.borrow_unpruned(space).unwrap_or_else(anew);
+        loan.search.run(Scope { target: &Nothing, ..self.scope }, self.resources, &mut |_| Ok(Demand::Everything))?;
+        let count = loan.search.stored();
+        self.reuse.note_state_count(count);
+        self.reuse.give_back(space, loan, Need::None);
+        Ok(count)
     }
 
-    fn search(&self, order: Order, ties: Ties, mut observe: impl FnMut(Met<'_>) -> Found<Demand>) -> Found<BestFirst> {
-        let mut search = BestFirst::new(self.scope, order, ties, &self.budgets);
-        search.run(self.scope.space, Some(self.scope.target), self.resources, &mut observe)?;
-        Ok(search)
+    fn recipe(&self, order: Order) -> Recipe {
+        Recipe { order, ties: Ties::Prune, budgets: self.budgets.clone() }
     }
 
-    /// The rank of the first state that meets the target.
-    fn first_hit(&self, order: Order) -> Found<Option<Rank>> {
+    /// `need` is for its history.
+    fn search(&self, recipe: &Recipe, need: Need, observe: Observe<'_>) -> Found<Loan> {
+        let mut loan = self.reuse.borrow(self.scope.space, recipe, need, self.resources.meter);
+        loan.search.run(self.scope, self.resources, observe)?;
+        Ok(loan)
+    }
+
+    /// The cost of the first state that meets the target. `need` is that of later queries for the history.
+    fn first_hit(&self, recipe: &Recipe, need: Need) -> Found<Option<u128>> {
         let mut found = None;
-        let search = self.search(order, Ties::Prune, |met| {
-            if met.hits.is_empty() {
-                return Ok(Demand::Everything);
-            }
-            found = Some(met.rank);
+        let loan = self.search(recipe, need, &mut |hits| {
+            found = Some(hits.rank.cost());
             Ok(Demand::Nothing)
         })?;
-        let would_count_every_state =
-            self.budgets.is_empty() && self.scope.bound == Bound::None && search.is_faultless();
-        if let Some(slot) = self.suspended.filter(|_| would_count_every_state) {
-            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(search);
-        }
+        self.reuse.give_back(self.scope.space, loan, if found.is_some() { need } else { Need::None });
         Ok(found)
     }
 
     fn visit_hits(&self, order: Order, mut visit: impl FnMut(&[u64], Rank) -> Found<()>) -> Found<()> {
         let shape = self.scope.shape();
-        self.search(order, Ties::Prune, |met| {
-            for hit in met.hits {
-                visit(shape.state(met.states, *hit as usize), met.rank)?;
+        let loan = self.search(&self.recipe(order), Need::None, &mut |Hits { rank, states, positions }| {
+            for hit in positions {
+                visit(shape.state(states, *hit as usize), rank)?;
             }
             Ok(Demand::Everything)
         })?;
+        self.reuse.give_back(self.scope.space, loan, Need::None);
         Ok(())
     }
 
     fn layered(&self, on_error: OnError) -> Found<Layered<'_>> {
+        self.reuse.make_room(self.resources.meter);
         Layered::new(self.scope, self.resources, on_error)
     }
 
@@ -234,6 +261,7 @@ impl Tuned<'_> {
         measure: &M,
         by_layers: impl FnOnce() -> Found<Option<M::Of>>,
     ) -> Found<Result<Option<M::Of>, Cycle<NodeIndex>>> {
+        self.reuse.make_room(self.resources.meter);
         if let Some(levels) = routes.levels
             && let Leveled::Measured(total) = measure_levels(self.scope, self.resources, levels, measure)?
         {
@@ -262,15 +290,15 @@ impl Tuned<'_> {
     /// `note` is told the source of each of those, and its position among the moves there.
     fn tight_graph(&self, order: Order, mut note: impl FnMut(u32, u32)) -> Found<(StateGraph, Vec<u32>)> {
         let (shape, meter) = (self.scope.shape(), self.resources.meter);
-        let mut states = Numbering::new(shape);
-        let mut costs = Vec::new();
-        let mut ends = Vec::new();
-        self.search(order, Ties::Prune, |met| {
-            ends.extend(met.hits.iter().map(|hit| states.len() as u32 + hit));
-            states.insert_all(met.states, meter)?;
-            costs.resize(states.len(), met.rank.cost());
-            Ok(if ends.is_empty() { Demand::Everything } else { Demand::RestOfThisCost })
+        let (mut best, mut ends) = (Rank::ZERO, Vec::new());
+        let loan = self.search(&self.recipe(order), Need::Certain, &mut |hits| {
+            best = hits.rank;
+            ends.extend(hits.positions.iter().flat_map(|hit| shape.state(hits.states, *hit as usize)));
+            Ok(Demand::RestOfThisCost)
         })?;
+        let (states, costs) = loan.search.history().expect("it was needed").numbered_up_to(best, meter)?;
+        self.reuse.give_back(self.scope.space, loan, Need::None);
+        let ends: Vec<u32> = ends.chunks(shape.words).filter_map(|end| states.find(end)).collect();
         let mut graph = StateGraph::new(states, shape.count(self.scope.space.starts()));
         if let Some(best) = ends.first().map(|end| costs[*end as usize]) {
             let sources = if shape.uniform { costs.partition_point(|cost| *cost < best) } else { costs.len() };
@@ -287,5 +315,14 @@ impl Tuned<'_> {
         }
         graph.add_nodes();
         Ok((graph, ends))
+    }
+}
+
+/// The outcome of a search that was chosen to suit later queries. `None` if it failed where this query's own might not.
+fn tentative<T>(outcome: Found<T>) -> Found<Option<T>> {
+    match outcome {
+        Ok(found) => Ok(Some(found)),
+        Err(error) if error.problem().code == Code::TimeLimit => Err(error),
+        Err(_) => Ok(None),
     }
 }

@@ -1,15 +1,16 @@
 //! One case of an input, and what can be asked of it.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::forecast::Outlook;
 use super::memo::Memo;
 use super::tier::{Tier, Workload};
 use super::{EngineChoice, Input, Model, Settings};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Sources, Span};
 use crate::engine::puzzle::Puzzle;
-use crate::engine::query::tuned::Suspended;
+use crate::engine::query::Shelf;
 use crate::language::check::program::{Board, BoardSource};
-use crate::language::check::{Access, Expr, Program, Query, QueryKind, Statement};
+use crate::language::check::{Access, Expr, Program, Statement};
 use crate::language::eval::{Evaluator, Instance, Outcome, Sink, Value};
 use crate::meter::Meter;
 
@@ -20,12 +21,11 @@ pub(crate) struct Case {
     pub instance: Arc<Instance>,
     pub settings: Settings,
     input: Arc<Input>,
-    /// Boxed, like `suspended`, since an input may have a million cases waiting.
+    /// Boxed, like `sharing`, since an input may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<Memo>,
-    /// `None` if the spec never asks for `states()`.
-    suspended: OnceLock<Option<Box<Suspended>>>,
+    sharing: OnceLock<Box<(Shelf, Outlook)>>,
 }
 
 impl Case {
@@ -37,7 +37,7 @@ impl Case {
             puzzle: OnceLock::new(),
             tier: Tier::new(workload),
             answers: Mutex::default(),
-            suspended: OnceLock::new(),
+            sharing: OnceLock::new(),
         }
     }
 
@@ -108,16 +108,15 @@ impl Case {
         }
     }
 
-    pub(super) fn suspended(&self) -> Option<&Suspended> {
-        let would_resume = |query: &&Query| query.kind == QueryKind::States && query.from.is_none();
-        let counts_states = || self.instance.program.queries().iter().any(would_resume);
-        self.suspended.get_or_init(|| counts_states().then(Box::default)).as_deref()
+    /// The searches that its queries share, and what tells which are worth keeping.
+    pub(super) fn sharing(&self) -> &(Shelf, Outlook) {
+        self.sharing.get_or_init(|| Box::new((Shelf::default(), Outlook::new(&self.instance.program))))
     }
 
     /// Frees what searches have left behind. If they left many states, that takes another case, which gets the answers.
     pub fn tidy(&self) -> Option<Self> {
-        if let Some(Some(search)) = self.suspended.get() {
-            search.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(sharing) = self.sharing.get() {
+            sharing.0.clear();
         }
         let puzzle = self.puzzle.get()?.as_ref().ok()?;
         if puzzle.interned() <= MOST_INTERNED_KEPT + puzzle.shape().count(puzzle.starts()) {

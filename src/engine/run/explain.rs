@@ -6,7 +6,9 @@ use super::tier::TieredSpace;
 use super::{Model, PackedState};
 use crate::diagnostic::{Problem, Result, count};
 use crate::engine::graph::{Batch, SearchError, Shape, Space};
-use crate::engine::query::{Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Scope, Work, tuned};
+use crate::engine::query::{
+    Answer, Bound, Facts, OneState, Plan, QueryArguments, Resources, Reuse, Scope, Work, tuned,
+};
 use crate::language::check::QueryKind;
 use crate::language::eval::with_state;
 
@@ -72,7 +74,7 @@ impl Model<'_> {
         let labeller = &LabelNumbers::new(self);
         let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None, opponent: None, labeller };
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
-        let search = |plan: &Plan| match tuned::answer(plan, scope, resources, None, &mut |_, _| Ok(())) {
+        let search = |plan: &Plan| match tuned::answer(plan, scope, resources, Reuse::default(), &mut |_, _| Ok(())) {
             Ok(Answer::Route(path)) => path,
             _ => None,
         };

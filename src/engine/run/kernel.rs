@@ -36,13 +36,17 @@ mod available {
 #[cfg(not(feature = "native"))]
 mod available {
     use crate::diagnostic::Result;
-    use crate::engine::graph::Batch;
+    use crate::engine::graph::{Batch, SieveKind, Sifter};
     use crate::engine::puzzle::{Probe, Puzzle};
 
     pub(in crate::engine::run) enum Kernel {}
 
     impl Kernel {
         pub fn expand(&self, _: &[u64], _: &mut Batch) -> Result<usize> {
+            match *self {}
+        }
+
+        pub fn sifter(&self, _: SieveKind, _: usize, _: bool) -> Option<&dyn Sifter> {
             match *self {}
         }
 

@@ -6,6 +6,7 @@ mod collect;
 mod explain;
 mod explore;
 mod follow;
+mod forecast;
 mod kernel;
 mod labeller;
 mod memo;

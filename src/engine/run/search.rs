@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::engine::graph::Target;
 use crate::engine::puzzle::{Probe, objection_in_condition};
 use crate::engine::query::{
-    Answer, Everything, Facts, Plan, QueryArguments, Resources, Scope, Unpruned, Visit, reference, tuned,
+    Answer, Everything, Facts, Plan, QueryArguments, Resources, Reuse, Scope, Unpruned, Visit, reference, tuned,
 };
 use crate::language::check::{Expr, Program, Query, QueryKind};
 use crate::language::eval::Value;
@@ -94,12 +94,22 @@ impl<'a> Model<'a> {
         let found = match settings.engine {
             EngineChoice::Reference => reference::answer(&plan, scope, resources, visit),
             EngineChoice::Auto | EngineChoice::Native => {
-                let suspended = self.case.suspended().filter(|_| matches!(request.starts, Starts::Own));
-                tuned::answer(&plan, scope, resources, suspended, visit)
+                tuned::answer(&plan, scope, resources, self.reuse(request), visit)
             }
         };
         meter.end_search();
         found.map_err(|error| self.explain_search(error, &request.starts))
+    }
+
+    fn reuse(self, request: &Request<'_>) -> Reuse<'a> {
+        let has_own_starts = match request.starts {
+            Starts::Own => true,
+            Starts::Made(_) => false,
+            Starts::Position(_) => return Reuse::default(),
+        };
+        let (shelf, outlook) = self.case.sharing();
+        let seeks_goal = request.to.is_none() && Query::plain(request.kind).uses_goal();
+        Reuse { shelf: Some(shelf), forecast: outlook.forecast(request), has_own_starts, seeks_goal }
     }
 
     pub(super) fn target<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Result<TieredTarget<'b>>

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::kernel::{self, Kernel};
 use super::{Case, EngineChoice, Model, Settings};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::graph::{Batch, Shape, Space, Target};
+use crate::engine::graph::{Batch, Shape, SieveKind, Sifter, Space, Target};
 use crate::engine::puzzle::Probe;
 
 /// This many moves or loop rounds in the evaluator take about as long as compiling a small spec.
@@ -154,6 +154,15 @@ impl Space for TieredSpace<'_> {
             states = later;
         }
         Ok(())
+    }
+
+    fn sifter(&self, kind: SieveKind, states: usize) -> Option<&dyn Sifter> {
+        let Case { tier, settings, .. } = self.model.case;
+        let sifter = self.kernel().ok()??.sifter(kind, states, settings.engine == EngineChoice::Native)?;
+        if tier.states.load(Relaxed) < SAMPLE {
+            tier.states.fetch_add(states as u64, Relaxed);
+        }
+        Some(sifter)
     }
 }
 

@@ -1,0 +1,77 @@
+//! Moves that are tested against a dense table as they are made, which saves writing them down and reading them again.
+
+use super::Batch;
+use crate::diagnostic::Result;
+
+/// A level of up to this many states is so quick to expand that a call for each would be most of the time.
+pub(crate) const NARROW_LEVEL: usize = 16;
+
+/// A table with an entry for every state of one word. It lets through the moves that improve on their target's entry,
+/// and is updated by them. Its length is a power of two.
+#[cfg_attr(not(feature = "native"), allow(dead_code))]
+pub(crate) enum Sieve<'a> {
+    /// Whether a state has been seen.
+    Bits(&'a mut [u64]),
+    /// For each rest-of-state, one more than the greatest amount seen of the budget in the lowest bits, or 0.
+    SmallAmounts {
+        most: &'a mut [u8],
+        budget_bits: u32,
+    },
+    LargeAmounts {
+        most: &'a mut [u32],
+        budget_bits: u32,
+    },
+    /// For each state, how far below `u32::MAX` the least cost offered for it is, or 0. The states being expanded are
+    /// `headroom` below. This is the only sieve whose moves come with their costs.
+    Costs {
+        most: &'a mut [u32],
+        headroom: u32,
+        passes_ties: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SieveKind {
+    Bits,
+    SmallAmounts,
+    LargeAmounts,
+    Costs,
+}
+
+impl Sieve<'_> {
+    pub fn kind(&self) -> SieveKind {
+        match self {
+            Self::Bits(_) => SieveKind::Bits,
+            Self::SmallAmounts { .. } => SieveKind::SmallAmounts,
+            Self::LargeAmounts { .. } => SieveKind::LargeAmounts,
+            Self::Costs { .. } => SieveKind::Costs,
+        }
+    }
+}
+
+/// How far a `Sifter` got.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sifted {
+    pub states: usize,
+    /// All the moves of those states, whether or not they passed.
+    pub edges: u64,
+    pub has_bailed: bool,
+    /// How many of the last moves that passed belong to the state at which it stopped.
+    pub unfinished: usize,
+}
+
+/// Compiled moves. They stop at the first state that only `Space::expand` can take.
+pub(crate) trait Sifter {
+    /// Adds to `passed` the moves of `states` that pass, but no `ends`.
+    fn sift(&self, states: &[u64], sieve: Sieve<'_>, passed: &mut Batch) -> Result<Sifted>;
+
+    /// A breadth-first search from the level in `queue`, which adds up to `most_levels` more to it, and goes on only from
+    /// narrow ones. `sizes` becomes those of the levels that it completed.
+    fn sift_levels(
+        &self,
+        queue: &mut Batch,
+        sieve: Sieve<'_>,
+        most_levels: usize,
+        sizes: &mut Vec<u32>,
+    ) -> Result<Sifted>;
+}

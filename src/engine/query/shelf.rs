@@ -1,0 +1,180 @@
+//! What a case keeps of its searches, so that later queries need not repeat them. No answer depends on it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Bound;
+use super::best_first::{BestFirst, Need, Recipe};
+use crate::engine::graph::Space;
+use crate::meter::Meter;
+
+/// Enough for a loop that asks about a few starts by turns.
+const MOST_SEARCHES: usize = 4;
+/// A search of up to this many states is kept whatever else is searched.
+const SMALL_SEARCH: u64 = 1 << 16;
+
+/// What else a spec asks, as far as its text tells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Forecast {
+    /// Whether it has other queries.
+    pub others: bool,
+    /// Whether this query may be in a loop that changes its target or its bound.
+    pub repeats: bool,
+    /// Whether it asks for the cost of a route like those of this query.
+    pub cost: bool,
+    /// Whether it asks for such a route.
+    pub route: bool,
+    /// Whether it asks for the number of states.
+    pub states: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Shelf(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    /// The latest is last.
+    searches: Vec<Shelved>,
+    /// From the puzzle's own starts, within a bound, the least cost of the goal.
+    goal_cost: Option<(Bound, Option<u128>)>,
+    /// From those starts.
+    state_count: Option<u64>,
+}
+
+pub(super) struct Shelved {
+    starts: Vec<u64>,
+    recipe: Recipe,
+    /// Whether more than one query has had a use for it.
+    is_in_demand: bool,
+    /// `None` while it is in use, or if it was not worth its memory.
+    search: Option<BestFirst>,
+}
+
+/// One query's access to a shelf.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reuse<'a> {
+    /// `None` to share nothing.
+    pub shelf: Option<&'a Shelf>,
+    pub forecast: Forecast,
+    pub has_own_starts: bool,
+    /// Whether the target is the goal.
+    pub seeks_goal: bool,
+}
+
+/// A search that a query has the use of.
+pub(super) struct Loan {
+    pub search: BestFirst,
+    recipe: Recipe,
+    is_in_demand: bool,
+}
+
+impl Shelf {
+    pub fn clear(&self) {
+        *self.contents() = Contents::default();
+    }
+
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Shelved {
+    fn could_count_states(&self) -> bool {
+        self.search.is_some() && self.recipe.budgets.is_empty()
+    }
+}
+
+impl Reuse<'_> {
+    /// A search that shows all its states from the first: one that was kept, or else a new one.
+    pub(super) fn borrow(self, space: &dyn Space, recipe: &Recipe, need: Need, meter: &Meter) -> Loan {
+        let earlier = self.take(space, |shelved| shelved.recipe.serves(recipe));
+        let is_in_demand = earlier.is_some();
+        let need = need.max(self.later_need(is_in_demand));
+        if let Some(Shelved { search: Some(mut search), recipe, .. }) = earlier
+            && search.history().is_some()
+        {
+            search.set_need(need);
+            return Loan { search, recipe, is_in_demand };
+        }
+        self.make_room(meter);
+        Loan { search: BestFirst::new(space, recipe, need), recipe: recipe.clone(), is_in_demand }
+    }
+
+    /// A search that has skipped no state, whether or not it can show those that it has met.
+    pub(super) fn borrow_unpruned(self, space: &dyn Space) -> Option<Loan> {
+        let Shelved { search, recipe, is_in_demand, .. } = self.take(space, Shelved::could_count_states)?;
+        let mut search = search?;
+        search.set_need(self.later_need(is_in_demand));
+        Some(Loan { search, recipe, is_in_demand })
+    }
+
+    fn take(self, space: &dyn Space, suits: impl Fn(&Shelved) -> bool) -> Option<Shelved> {
+        let searches = &mut self.shelf?.contents().searches;
+        let position = searches.iter().rposition(|shelved| suits(shelved) && shelved.starts == space.starts())?;
+        Some(searches.remove(position))
+    }
+
+    fn later_need(self, is_in_demand: bool) -> Need {
+        match self.forecast {
+            Forecast { repeats: true, .. } if is_in_demand => Need::Likely,
+            Forecast { repeats: true, .. } | Forecast { others: true, .. } => Need::Possible,
+            Forecast { .. } => Need::None,
+        }
+    }
+
+    /// `need` is what the caller knows of the use that later queries have for its history.
+    pub(super) fn give_back(self, space: &dyn Space, Loan { mut search, recipe, is_in_demand }: Loan, need: Need) {
+        let need = need.max(self.later_need(is_in_demand));
+        let Some(shelf) = self.shelf.filter(|_| need > Need::None && search.is_faultless()) else { return };
+        search.set_need(need);
+        let has_use = search.history().is_some() || self.awaits_count(&recipe);
+        let searches = &mut shelf.contents().searches;
+        if searches.len() == MOST_SEARCHES {
+            searches.remove(0);
+        }
+        searches.push(Shelved {
+            starts: space.starts().to_vec(),
+            recipe,
+            is_in_demand,
+            search: has_use.then_some(search),
+        });
+    }
+
+    fn awaits_count(self, recipe: &Recipe) -> bool {
+        self.forecast.states && self.has_own_starts && recipe.budgets.is_empty() && self.state_count().is_none()
+    }
+
+    /// Before another search, drops the large ones that may never be used again, or for which memory is short.
+    pub(super) fn make_room(self, meter: &Meter) {
+        let Some(shelf) = self.shelf else { return };
+        let mut contents = shelf.contents();
+        let mut awaits_count = self.forecast.states && contents.state_count.is_none();
+        for shelved in contents.searches.iter_mut().rev() {
+            let will_count = shelved.could_count_states() && std::mem::take(&mut awaits_count);
+            let is_large = shelved.search.as_ref().is_some_and(|search| search.stored() > SMALL_SEARCH);
+            if is_large && !((shelved.is_in_demand || will_count) && meter.has_memory_to_spare()) {
+                shelved.search = None;
+            }
+        }
+    }
+
+    pub(super) fn goal_cost(self, bound: Bound) -> Option<Option<u128>> {
+        let (known_bound, cost) = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal)?.contents().goal_cost?;
+        (known_bound == bound).then_some(cost)
+    }
+
+    pub(super) fn note_goal_cost(self, bound: Bound, cost: Option<u128>) {
+        if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal) {
+            shelf.contents().goal_cost = Some((bound, cost));
+        }
+    }
+
+    pub(super) fn state_count(self) -> Option<u64> {
+        self.shelf.filter(|_| self.has_own_starts)?.contents().state_count
+    }
+
+    pub(super) fn note_state_count(self, count: u64) {
+        if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts) {
+            shelf.contents().state_count = Some(count);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Tells from a spec's text which searches its queries could share.
+
+use super::search::Request;
+use super::starts::Starts;
+use crate::engine::query::{Bound, Forecast};
+use crate::language::check::{Program, Query, QueryKind};
+
+/// The queries of a spec, without their code.
+pub(super) struct Outlook(Vec<(QueryKind, Form)>);
+
+/// Which options a query has. Queries of one form are often about the same routes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Form {
+    has_from: bool,
+    has_to: bool,
+    has_bound: bool,
+}
+
+impl Outlook {
+    pub fn new(program: &Program) -> Self {
+        let outline = |query: &Query| {
+            let has_bound = query.within.is_some() || query.exactly.is_some();
+            (query.kind, Form { has_from: query.from.is_some(), has_to: query.to.is_some(), has_bound })
+        };
+        Self(program.queries().into_iter().map(outline).collect())
+    }
+
+    pub fn forecast(&self, request: &Request<'_>) -> Forecast {
+        let form = Form {
+            has_from: !matches!(request.starts, Starts::Own),
+            has_to: request.to.is_some(),
+            has_bound: request.arguments.bound != Bound::None,
+        };
+        let asks = |kind: QueryKind| self.0.contains(&(kind, form));
+        let route = asks(QueryKind::Route) || asks(QueryKind::Trace);
+        let has_code = request.to.is_some() || request.subject.is_some();
+        Forecast {
+            others: self.0.len() > 1,
+            repeats: form.has_bound || (has_code && !request.locals.is_empty()),
+            cost: route || asks(QueryKind::Shortest),
+            route,
+            states: self.0.iter().any(|(kind, form)| *kind == QueryKind::States && !form.has_from),
+        }
+    }
+}
