@@ -51,6 +51,16 @@ pub(super) struct GreatestAmounts<A> {
 /// Only the pages that are touched are real.
 const MOST_BYTES: usize = 1 << 28;
 
+impl GreatestAmounts<u8> {
+    /// States of up to this many bits take little room even with a byte each, which is quicker to set than a bit.
+    pub const MOST_EXACT_BITS: u32 = 16;
+
+    /// With no budget.
+    pub fn exact(shape: Shape) -> Self {
+        Self { most: vec![0; 1 << shape.bits], budget_bits: 0, evicted: false }
+    }
+}
+
 impl<A: Amount> GreatestAmounts<A> {
     pub fn new(shape: Shape, budget: u64) -> Option<Self> {
         let budget_bits = budget.trailing_ones();

@@ -4,6 +4,7 @@
 
 mod dominance;
 mod expansion;
+mod level_index;
 mod numbering;
 mod pareto;
 mod selection;
@@ -14,9 +15,10 @@ mod table;
 mod visited;
 
 pub(crate) use expansion::{BATCH_STATES, Expansion, OnError};
+pub(crate) use level_index::LevelIndex;
 pub(crate) use numbering::Numbering;
 pub(crate) use selection::Selection;
-pub(crate) use sieve::{NARROW_LEVEL, Sieve, SieveKind, Sifted, Sifter};
+pub(crate) use sieve::{NARROW_LEVEL, Sieve, SieveForm, SieveKind, Sifted, Sifter, UNSIFTED_COST};
 pub(crate) use space::{Batch, Found, SearchError, Shape, Space, Target};
 pub(crate) use stored::{Edges, StateGraph};
 pub(crate) use visited::{VisitedSet, new_visited_set};

@@ -22,7 +22,7 @@ enum Index {
 }
 
 /// Up to here a direct index takes at most 16 MB, of which only the pages touched are real.
-const DIRECT_BITS: u32 = 22;
+pub(super) const DIRECT_BITS: u32 = 22;
 /// A direct index is taken once it has at most this many entries for each slot of the table that it replaces. Clearing
 /// it at once would be most of the time of a small search.
 const DIRECT_ENTRIES_A_SLOT: usize = 256;

@@ -17,10 +17,10 @@ const SLOTS_A_REST: usize = 256;
 
 pub(super) fn pareto_fronts(shape: Shape, budgets: &[u64]) -> Box<dyn VisitedSet> {
     let budgets = Budgets::new(shape, budgets);
-    if budgets.mask < ParetoFronts::<u32>::LONG - 1 {
-        Box::new(ParetoFronts::<u32>::new(shape, budgets))
-    } else {
-        Box::new(ParetoFronts::<u64>::new(shape, budgets))
+    match (shape.words, budgets.mask < ParetoFronts::<u32, true>::LONG - 1) {
+        (1, true) => Box::new(ParetoFronts::<u32, true>::new(shape, budgets)),
+        (1, false) => Box::new(ParetoFronts::<u64, true>::new(shape, budgets)),
+        _ => Box::new(ParetoFronts::<u64, false>::new(shape, budgets)),
     }
 }
 
@@ -71,7 +71,7 @@ impl Budgets {
 }
 
 /// A front of one state, as most are, lies in its slot.
-struct ParetoFronts<S> {
+struct ParetoFronts<S, const ONE_WORD: bool> {
     words: usize,
     budgets: Budgets,
     /// The slots of the rests that are small numbers, and then of those in `numbered`. One holds 0 for an empty front, one
@@ -87,7 +87,7 @@ struct ParetoFronts<S> {
     evicted: bool,
 }
 
-impl<S: Amount> ParetoFronts<S> {
+impl<S: Amount, const ONE_WORD: bool> ParetoFronts<S, ONE_WORD> {
     const LONG: u64 = 1 << (8 * size_of::<S>() - 1);
 
     fn new(shape: Shape, budgets: Budgets) -> Self {
@@ -116,7 +116,7 @@ impl<S: Amount> ParetoFronts<S> {
         (index < self.direct as u64).then_some(index as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, state: &[u64]) -> u64 {
         match self.direct_index(state) {
             Some(index) => self.slots[index].into(),
@@ -124,11 +124,13 @@ impl<S: Amount> ParetoFronts<S> {
         }
     }
 
+    #[inline(never)]
     fn numbered_slot(&self, state: &[u64]) -> u64 {
         let number = self.budgets.with_rest(state, |rest| self.numbered.find(rest));
         number.map_or(0, |number| self.slots[self.direct + number as usize].into())
     }
 
+    #[inline(never)]
     fn numbered_index(&mut self, state: &[u64]) -> usize {
         let (number, is_new) = self.budgets.with_rest(state, |rest| self.numbered.insert(rest));
         if is_new {
@@ -180,9 +182,9 @@ fn hashed_numbering(words: usize) -> Numbering {
     Numbering::new(Shape { words, bits: 64 * words as u32, uniform: true })
 }
 
-impl<S: Amount> StateSet for ParetoFronts<S> {
+impl<S: Amount, const ONE_WORD: bool> StateSet for ParetoFronts<S, ONE_WORD> {
     fn words(&self) -> usize {
-        self.words
+        if ONE_WORD { 1 } else { self.words }
     }
 
     #[inline(always)]
@@ -238,6 +240,7 @@ impl<S: Amount> StateSet for ParetoFronts<S> {
         std::mem::take(&mut self.evicted)
     }
 
+    #[inline]
     fn is_evicted(&self, state: &[u64]) -> bool {
         let (slot, amounts) = (self.slot(state), state[0] & self.budgets.mask);
         if slot >= Self::LONG {

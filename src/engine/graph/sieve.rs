@@ -6,8 +6,11 @@ use crate::diagnostic::Result;
 /// A level of up to this many states is so quick to expand that a call for each would be most of the time.
 pub(crate) const NARROW_LEVEL: usize = 16;
 
+/// Costs from here up are not sifted, so that a sum of two fits an entry.
+pub(crate) const UNSIFTED_COST: u32 = 1 << 30;
+
 /// A table with an entry for every state of one word. It lets through the moves that improve on their target's entry,
-/// and is updated by them. Its length is a power of two.
+/// and is updated by them.
 #[cfg_attr(not(feature = "native"), allow(dead_code))]
 pub(crate) enum Sieve<'a> {
     /// Whether a state has been seen.
@@ -21,31 +24,48 @@ pub(crate) enum Sieve<'a> {
         most: &'a mut [u32],
         budget_bits: u32,
     },
-    /// For each state, how far below `u32::MAX` the least cost offered for it is, or 0. The states being expanded are
-    /// `headroom` below. This is the only sieve whose moves come with their costs.
+    /// For each state, how far below `u32::MAX` the least cost is that no longer passes, or 0. `now` is the cost of the states being
+    /// expanded. This is the only sieve whose moves come with their costs.
     Costs {
-        most: &'a mut [u32],
-        headroom: u32,
+        bars: &'a mut [u32],
+        now: u32,
         passes_ties: bool,
     },
+}
+
+/// What compiled code builds in of a sieve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SieveForm {
+    pub kind: SieveKind,
+    /// Of the table: a power of two.
+    pub entries: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SieveKind {
     Bits,
-    SmallAmounts,
-    LargeAmounts,
-    Costs,
+    SmallAmounts { budget_bits: u32 },
+    LargeAmounts { budget_bits: u32 },
+    Costs { passes_ties: bool },
 }
 
 impl Sieve<'_> {
-    pub fn kind(&self) -> SieveKind {
-        match self {
-            Self::Bits(_) => SieveKind::Bits,
-            Self::SmallAmounts { .. } => SieveKind::SmallAmounts,
-            Self::LargeAmounts { .. } => SieveKind::LargeAmounts,
-            Self::Costs { .. } => SieveKind::Costs,
-        }
+    #[inline]
+    pub fn form(&self) -> SieveForm {
+        let (kind, entries) = match *self {
+            Self::Bits(ref bits) => (SieveKind::Bits, bits.len()),
+            Self::SmallAmounts { ref most, budget_bits } => (SieveKind::SmallAmounts { budget_bits }, most.len()),
+            Self::LargeAmounts { ref most, budget_bits } => (SieveKind::LargeAmounts { budget_bits }, most.len()),
+            Self::Costs { ref bars, passes_ties, .. } => (SieveKind::Costs { passes_ties }, bars.len()),
+        };
+        SieveForm { kind, entries }
+    }
+}
+
+#[cfg_attr(not(feature = "native"), allow(dead_code))]
+impl SieveForm {
+    pub fn has_costs(self) -> bool {
+        matches!(self.kind, SieveKind::Costs { .. })
     }
 }
 

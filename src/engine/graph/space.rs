@@ -1,6 +1,6 @@
 //! The seam between puzzles and searches.
 
-use super::{SieveKind, Sifter};
+use super::{SieveForm, Sifter};
 use crate::diagnostic::{Problem, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +34,8 @@ pub(crate) trait Space: Sync {
     /// Adds the moves of each of `states` to `batch`, in order. An error ends the batch before the state that has it.
     fn expand(&self, states: &[u64], batch: &mut Batch) -> Result<()>;
 
-    /// The same moves compiled for one kind of sieve, once that pays. The caller is about to expand `states` states.
-    fn sifter(&self, _kind: SieveKind, _states: usize) -> Option<&dyn Sifter> {
+    /// The same moves compiled for one form of sieve, once that pays. The caller is about to expand `states` states.
+    fn sifter(&self, _form: SieveForm, _states: usize) -> Option<&dyn Sifter> {
         None
     }
 }

@@ -63,6 +63,12 @@ pub(super) trait Key: Copy + Eq + Send + Sync + 'static {
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// A hash whose top bits are the good ones.
+#[inline]
+pub(super) fn spread(word: u64) -> u64 {
+    (word ^ word >> 31).wrapping_mul(GOLDEN)
+}
+
 impl Key for u32 {
     const WORDS: usize = 1;
     const EMPTY: Self = 0;
@@ -125,8 +131,7 @@ impl<K: Key> HashTable<K> {
 
     #[inline]
     fn home(&self, key: K) -> usize {
-        let folded = key.folded();
-        ((folded ^ folded >> 31).wrapping_mul(GOLDEN) >> self.shift) as usize
+        (spread(key.folded()) >> self.shift) as usize
     }
 
     /// The slot that holds `key`, or else the empty one where it belongs.

@@ -34,6 +34,7 @@ pub(crate) fn new_visited_set(shape: Shape, budgets: &[u64]) -> Box<dyn VisitedS
         ([budget], 1) if let Some(best) = GreatestAmounts::<u8>::new(shape, *budget) => Box::new(best),
         ([budget], 1) if let Some(best) = GreatestAmounts::<u32>::new(shape, *budget) => Box::new(best),
         ([_, ..], _) => pareto_fronts(shape, budgets),
+        (_, 1) if shape.bits <= GreatestAmounts::MOST_EXACT_BITS => Box::new(GreatestAmounts::exact(shape)),
         (_, 1) if shape.bits <= BitSet::FROM_THE_START => Box::new(BitSet::new(shape.bits)),
         (_, 1) if shape.bits <= 32 => Box::new(HashTable::<u32>::new(shape.bits)),
         (_, 1) => Box::new(HashTable::<u64>::new(shape.bits)),

@@ -12,13 +12,15 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::translate::translate;
 use super::{Invocation, Purpose, Status};
-use crate::engine::graph::SieveKind;
+use crate::engine::graph::SieveForm;
 use crate::engine::lower::ir::{Routine, Terminator};
 
 type EntryPoint = unsafe extern "C" fn(*mut Invocation) -> Status;
 
 /// Sifting this many states saves about the time that it takes to compile one instruction.
-const STATES_AN_INSTRUCTION: u64 = 400;
+const STATES_AN_INSTRUCTION: u64 = 500;
+/// Cases of different sizes share a routine, but not the form of their sieves.
+const MOST_SIEVES: usize = 16;
 
 /// A routine with its code, and with the versions of that which searches have needed for their sieves.
 pub(super) struct Function {
@@ -31,12 +33,12 @@ pub(super) struct Function {
     /// The value of each constant that is built in.
     fixed: Vec<Option<i64>>,
     instructions: u64,
-    /// For each `SieveKind`.
-    sifting: [LazyCode; 4],
+    /// In the order in which they were first wanted.
+    sifting: [OnceLock<LazyCode>; MOST_SIEVES],
 }
 
-#[derive(Default)]
 struct LazyCode {
+    form: SieveForm,
     /// The states that it could have been used for.
     missed: AtomicU64,
     code: OnceLock<Option<Code>>,
@@ -81,20 +83,27 @@ impl Function {
 
     /// The code for a sieve, if it has been compiled.
     #[inline]
-    pub fn sifting(&self, kind: SieveKind) -> Option<&Code> {
-        self.sifting[kind as usize].code.get()?.as_ref()
+    pub fn sifting(&self, form: SieveForm) -> Option<&Code> {
+        self.lazy_code(form)?.code.get()?.as_ref()
     }
 
     /// Notes that there was a use for the code for a sieve, and says whether all such uses would have paid for it.
-    pub fn repays_sifting(&self, kind: SieveKind, states: u64) -> bool {
-        self.sifting[kind as usize].missed.fetch_add(states, Relaxed) >= STATES_AN_INSTRUCTION * self.instructions
+    pub fn repays_sifting(&self, form: SieveForm, states: u64) -> bool {
+        let price = STATES_AN_INSTRUCTION * self.instructions;
+        self.lazy_code(form).is_some_and(|lazy| lazy.missed.fetch_add(states, Relaxed) >= price)
     }
 
-    pub fn compile_sifting(&self, kind: SieveKind) {
-        let is_suited =
-            self.purpose == Purpose::Moves && self.routine.words == 1 && (self.has_costs || kind != SieveKind::Costs);
-        let compile = || Code::compile(&self.routine, self.purpose, Some(kind), &self.fixed).ok();
-        self.sifting[kind as usize].code.get_or_init(|| if is_suited { compile() } else { None });
+    pub fn compile_sifting(&self, form: SieveForm) -> Option<&Code> {
+        assert!(self.purpose == Purpose::Moves && form.entries.is_power_of_two());
+        let is_suited = self.routine.words == 1 && (self.has_costs || !form.has_costs());
+        let compile = || Code::compile(&self.routine, self.purpose, Some(form), &self.fixed).ok();
+        self.lazy_code(form).filter(|_| is_suited)?.code.get_or_init(compile).as_ref()
+    }
+
+    #[inline]
+    fn lazy_code(&self, form: SieveForm) -> Option<&LazyCode> {
+        let new = || LazyCode { form, missed: 0.into(), code: OnceLock::new() };
+        self.sifting.iter().map(|slot| slot.get_or_init(new)).find(|lazy| lazy.form == form)
     }
 }
 
@@ -102,7 +111,7 @@ impl Code {
     fn compile(
         routine: &Routine,
         purpose: Purpose,
-        sieve: Option<SieveKind>,
+        sieve: Option<SieveForm>,
         fixed: &[Option<i64>],
     ) -> Result<Self, String> {
         let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));

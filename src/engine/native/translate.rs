@@ -11,7 +11,7 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::{Invocation, Purpose, Status};
-use crate::engine::graph::SieveKind;
+use crate::engine::graph::SieveForm;
 use crate::engine::lower::ir::{BinaryOp, Instruction, Operand, Routine, Terminator, UnaryOp, Width};
 
 /// A state that goes round its loops more often is left to the evaluator, which knows the language's limits.
@@ -23,7 +23,7 @@ struct Translator<'a> {
     routine: &'a Routine,
     purpose: Purpose,
     /// What moves are tested against as they are made, if anything.
-    sieve: Option<SieveKind>,
+    sieve: Option<SieveForm>,
     fixed: &'a [Option<i64>],
     invocation: Value,
     /// The address of the state being worked on.
@@ -35,6 +35,7 @@ struct Translator<'a> {
     edges: Variable,
     /// The invocation's fields that do not change, and the address of each table.
     targets: Value,
+    sieve_table: Value,
     constants: Value,
     tables: Vec<Value>,
     blocks: Vec<Block>,
@@ -44,12 +45,14 @@ struct Translator<'a> {
     values: Vec<Value>,
     /// For each value that is made of comparisons, the same as a byte, which a branch can use directly.
     tests: Vec<Option<Value>>,
+    /// For each value, whether it is sure to be 0 or 1.
+    is_bit: Vec<bool>,
 }
 
 pub(super) fn translate(
     routine: &Routine,
     purpose: Purpose,
-    sieve: Option<SieveKind>,
+    sieve: Option<SieveForm>,
     fixed: &[Option<i64>],
     function: &mut ir::Function,
     config: TargetFrontendConfig,
@@ -70,7 +73,7 @@ impl<'a> Translator<'a> {
         mut builder: FunctionBuilder<'a>,
         routine: &'a Routine,
         purpose: Purpose,
-        sieve: Option<SieveKind>,
+        sieve: Option<SieveForm>,
         fixed: &'a [Option<i64>],
     ) -> Self {
         let [entry, next_state, bailed, full] = std::array::from_fn(|_| builder.create_block());
@@ -80,6 +83,7 @@ impl<'a> Translator<'a> {
         let [state, position, found, fuel, edges] = std::array::from_fn(|_| builder.declare_var(I64));
         let mut load = |base: Value, offset: usize| builder.ins().load(I64, TRUSTED, base, offset as i32);
         let targets = load(invocation, offset_of!(Invocation, targets));
+        let sieve_table = if sieve.is_some() { load(invocation, offset_of!(Invocation, sieve.table)) } else { targets };
         let constants = load(invocation, offset_of!(Invocation, constants));
         let addresses = load(invocation, offset_of!(Invocation, tables));
         let tables = (0..routine.tables.len()).map(|table| load(addresses, 8 * table)).collect();
@@ -101,6 +105,7 @@ impl<'a> Translator<'a> {
             fuel,
             edges,
             targets,
+            sieve_table,
             constants,
             tables,
             blocks,
@@ -109,6 +114,7 @@ impl<'a> Translator<'a> {
             full,
             values: Vec::new(),
             tests: Vec::new(),
+            is_bit: Vec::new(),
         }
     }
 
@@ -146,9 +152,11 @@ impl<'a> Translator<'a> {
 
         self.builder.switch_to_block(self.next_state);
         let position = self.builder.use_var(self.position);
-        let found = self.builder.use_var(self.found);
-        self.set_field(offset_of!(Invocation, position), position);
-        self.set_field(offset_of!(Invocation, found), found);
+        // A condition has registers to spare, and finds nothing until it has finished with a state.
+        let notes_each_state = self.purpose != Purpose::Condition;
+        if notes_each_state {
+            self.note_progress();
+        }
         if self.sieve.is_some() {
             let edges = self.builder.use_var(self.edges);
             self.set_field(offset_of!(Invocation, sieve.edges), edges);
@@ -156,7 +164,7 @@ impl<'a> Translator<'a> {
         let count = self.field(offset_of!(Invocation, count));
         let [begin, done] = std::array::from_fn(|_| self.builder.create_block());
         let is_left = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, count);
-        if self.sieve.is_some_and(|kind| kind != SieveKind::Costs) {
+        if self.sieve.is_some_and(|form| !form.has_costs()) {
             let level_ended = self.builder.create_block();
             self.builder.ins().brif(is_left, begin, [], level_ended, []);
             self.builder.switch_to_block(level_ended);
@@ -171,6 +179,9 @@ impl<'a> Translator<'a> {
         for (block, status) in [(done, Status::Done), (self.bailed, Status::Bailed), (self.full, Status::Full)] {
             self.builder.switch_to_block(block);
             self.builder.set_cold_block(block);
+            if !notes_each_state {
+                self.note_progress();
+            }
             if self.sieve.is_some() {
                 let written = self.builder.use_var(self.found);
                 self.set_field(offset_of!(Invocation, sieve.written), written);
@@ -178,6 +189,13 @@ impl<'a> Translator<'a> {
             let status = self.int(status as i64);
             self.builder.ins().return_(&[status]);
         }
+    }
+
+    fn note_progress(&mut self) {
+        let position = self.builder.use_var(self.position);
+        let found = self.builder.use_var(self.found);
+        self.set_field(offset_of!(Invocation, position), position);
+        self.set_field(offset_of!(Invocation, found), found);
     }
 
     fn go_to_state(&mut self, position: Value, found: Value) {
@@ -225,6 +243,22 @@ impl<'a> Translator<'a> {
         if let Operand::Value(number) = operand { self.tests[number as usize] } else { None }
     }
 
+    fn is_bit(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Value(number) => self.is_bit[number as usize],
+            Operand::Constant(_) => matches!(self.known(operand), Some(0 | 1)),
+        }
+    }
+
+    fn gives_bit(&self, instruction: Instruction) -> bool {
+        match instruction {
+            Instruction::Binary(BinaryOp::And, a, b) => self.is_bit(a) || self.is_bit(b),
+            Instruction::Binary(BinaryOp::Or | BinaryOp::Xor, a, b) => self.is_bit(a) && self.is_bit(b),
+            Instruction::Binary(op, ..) => op.is_comparison(),
+            Instruction::Word(_) | Instruction::Load { .. } | Instruction::Unary(..) | Instruction::Select(..) => false,
+        }
+    }
+
     /// Something that is not 0 exactly when the operand is not.
     fn test(&mut self, operand: Operand) -> Value {
         self.byte(operand).unwrap_or_else(|| self.operand(operand))
@@ -240,11 +274,13 @@ impl<'a> Translator<'a> {
         for _ in 0..source.phis {
             self.values.push(self.builder.append_block_param(block, I64));
             self.tests.push(None);
+            self.is_bit.push(false);
         }
         for instruction in &source.body {
             let (value, test) = self.instruction(*instruction);
             self.values.push(value);
             self.tests.push(test);
+            self.is_bit.push(self.gives_bit(*instruction));
         }
         self.terminator(index, &source.end);
     }
@@ -268,7 +304,7 @@ impl<'a> Translator<'a> {
             }
             Terminator::Emit { words, cost, counts, in_loop, then } => {
                 match self.sieve {
-                    Some(kind) => self.emit_if_passes(kind, words[0], *cost, *counts),
+                    Some(form) => self.emit_if_passes(form, words[0], *cost, *counts),
                     None => self.emit(words, *cost, *counts),
                 }
                 if *in_loop {
@@ -304,7 +340,11 @@ impl<'a> Translator<'a> {
     }
 
     fn finish(&mut self, is_hit: Operand) {
-        let position = self.field(offset_of!(Invocation, position));
+        let position = if self.purpose == Purpose::Condition {
+            self.builder.use_var(self.position)
+        } else {
+            self.field(offset_of!(Invocation, position))
+        };
         let found = self.builder.use_var(self.found);
         if self.sieve.is_some() {
             let position = self.builder.ins().iadd_imm_s(position, 1);
@@ -339,6 +379,11 @@ impl<'a> Translator<'a> {
                     UnaryOp::CountOnes => self.builder.ins().popcnt(a),
                     UnaryOp::TrailingZeros => self.builder.ins().ctz(a),
                 }
+            }
+            // One instruction, where a choice takes three.
+            Instruction::Select(condition, yes, no) if self.known(no) == Some(0) && self.is_bit(condition) => {
+                let (condition, yes) = (self.operand(condition), self.operand(yes));
+                self.builder.ins().imul(condition, yes)
             }
             Instruction::Select(condition, yes, no) => {
                 let condition = self.test(condition);

@@ -54,7 +54,7 @@ impl Sink for Admission<'_> {
     #[inline]
     fn sift(&mut self, visited: &mut dyn VisitedSet, states: &[u64]) -> Result<Sifted> {
         if let Some(sieve) = visited.sieve()
-            && let Some(sifter) = self.space.sifter(sieve.kind(), states.len().min(BATCH_STATES))
+            && let Some(sifter) = self.space.sifter(sieve.form(), states.len().min(BATCH_STATES))
         {
             return sifter.sift(states, sieve, self.next_level);
         }
@@ -102,7 +102,7 @@ impl Bfs {
     ) -> Result<bool> {
         let Frontier { visited, level, counts, .. } = frontier;
         let Some(sieve) = visited.sieve() else { return Ok(false) };
-        let Some(sifter) = space.sifter(sieve.kind(), level.len()) else { return Ok(false) };
+        let Some(sifter) = space.sifter(sieve.form(), level.len()) else { return Ok(false) };
         let within_limit = meter.states_left(counts.stored) / NARROW_LEVEL as u64;
         let further = (counts.expanded / 64).clamp(FEWEST_LEVELS_AHEAD, MOST_LEVELS_AHEAD).min(within_limit);
         let levels = 1 + (horizon.most_cost - rank.cost()).min(further.into()) as usize;

@@ -9,7 +9,7 @@ use super::offers::Offers;
 use super::plan::Priority;
 use super::rank::Rank;
 use crate::diagnostic::Result;
-use crate::engine::graph::{BATCH_STATES, Batch, Found, SearchError, Shape, SieveKind, Sifted, Space, VisitedSet};
+use crate::engine::graph::{BATCH_STATES, Batch, Found, SearchError, Shape, Sifted, Space, VisitedSet};
 use crate::meter::Meter;
 
 pub(super) struct Dijkstra {
@@ -40,10 +40,10 @@ impl Sink for Queueing<'_> {
 
     #[inline]
     fn sift(&mut self, _: &mut dyn VisitedSet, states: &[u64]) -> Result<Sifted> {
-        let Dijkstra { shape, priority, budgets, queue, offers, passed, .. } = &mut *self.search;
-        if offers.is_due(self.stored, queue.now())
-            && let Some(sifter) = self.space.sifter(SieveKind::Costs, states.len().min(BATCH_STATES))
-            && let Some(sieve) = offers.sieve(*shape, queue.now(), *priority == Priority::CostThenFreeMoves, self.meter)
+        let Dijkstra { priority, budgets, queue, offers, passed, .. } = &mut *self.search;
+        if let Some(form) = offers.form(self.stored, queue.now())
+            && let Some(sifter) = self.space.sifter(form, states.len().min(BATCH_STATES))
+            && let Some(sieve) = offers.sieve(queue.now(), self.meter)
         {
             passed.clear();
             let sifted = sifter.sift(states, sieve, passed)?;
@@ -63,7 +63,7 @@ impl Sink for Queueing<'_> {
             }
             self.horizon.defer(error, queue.now());
             // It may hold moves of the state with the error, which were never queued.
-            *offers = Offers::Unused;
+            *offers = Offers::default();
         }
         enqueue(queue, batch, *priority, budgets, shape.words);
         Ok(())
@@ -82,8 +82,10 @@ impl Dijkstra {
             queue.push(rank, start);
         }
         let offers = match priority {
-            Priority::Cost | Priority::CostThenFreeMoves if budgets.is_empty() => Offers::new(shape),
-            Priority::Cost | Priority::CostThenFreeMoves | Priority::Spent | Priority::DearestMove => Offers::Unused,
+            Priority::Cost | Priority::CostThenFreeMoves if budgets.is_empty() => {
+                Offers::new(shape, priority == Priority::CostThenFreeMoves)
+            }
+            Priority::Cost | Priority::CostThenFreeMoves | Priority::Spent | Priority::DearestMove => Offers::default(),
         };
         let (budgets, passed) = (budgets.to_vec(), Batch::default());
         Self { shape, priority, ties, budgets, queue, offers, passed, taken: Vec::new() }

@@ -13,9 +13,11 @@ use crate::engine::graph::{
 
 /// About how many edges are followed before the caller sees their targets. It does not depend on the threads, so nor
 /// does any answer.
-const ROUND_EDGES: u64 = 1 << 18;
+pub(super) const ROUND_EDGES: u64 = 1 << 18;
 /// Fewer states than this are expanded before a thread could wake.
-const PARALLEL_STATES: usize = 16 * BATCH_STATES;
+pub(super) const PARALLEL_STATES: usize = 16 * BATCH_STATES;
+/// The same for edges, where one thread would sift them.
+const PARALLEL_SIFTED_EDGES: u64 = 1 << 16;
 
 pub(super) struct Frontier {
     pub shape: Shape,
@@ -106,13 +108,21 @@ impl Frontier {
         let count = if left <= NARROW_LEVEL { left } else { left.min(self.counts.round_states()) };
         self.done += count * self.shape.words;
         self.counts.expanded += count as u64;
-        if count >= PARALLEL_STATES && self.try_sharing(space, resources, first..self.done) {
+        if count >= PARALLEL_STATES
+            && self.repays_sharing(count)
+            && self.try_sharing(space, resources, first..self.done)
+        {
             for part in &mut self.parts[..count.div_ceil(BATCH_STATES)] {
                 part.drain_into(sink, &mut *self.visited, &mut self.counts)?;
             }
             return Ok(());
         }
         self.expand_alone(space, first..self.done, sink)
+    }
+
+    fn repays_sharing(&mut self, states: usize) -> bool {
+        self.visited.sieve().is_none()
+            || states as u64 * self.counts.edges / self.counts.expanded >= PARALLEL_SIFTED_EDGES
     }
 
     /// Fills a part for each batch of some words of the level. Threads only read the visited set.

@@ -2,7 +2,7 @@
 //! only queue a state again at no better cost. It changes nothing about what leaves the queue first.
 
 use super::rank::Rank;
-use crate::engine::graph::{Shape, Sieve};
+use crate::engine::graph::{Shape, Sieve, SieveForm, SieveKind, UNSIFTED_COST};
 use crate::meter::Meter;
 use crate::platform::zeroed;
 
@@ -10,37 +10,42 @@ const MOST_BITS: u32 = 25;
 /// The table is made once the search has stored one in this many of the possible states.
 const ENTRIES_A_STATE: u64 = 128;
 
-pub(super) enum Offers {
-    /// Until the search has stored this many states.
-    Awaited(u64),
-    Kept(Vec<u32>),
-    Unused,
+/// The default has no sieve.
+#[derive(Default)]
+pub(super) struct Offers {
+    form: Option<SieveForm>,
+    least_stored: u64,
+    bars: Vec<u32>,
 }
 
 impl Offers {
-    pub fn new(shape: Shape) -> Self {
-        if shape.bits <= MOST_BITS { Self::Awaited((1 << shape.bits) / ENTRIES_A_STATE) } else { Self::Unused }
-    }
-
-    /// Whether there could be a sieve for the moves of states of this rank.
-    #[inline]
-    pub fn is_due(&self, stored: u64, now: Rank) -> bool {
-        let has_table = match self {
-            Self::Awaited(least) => stored >= *least,
-            Self::Kept(_) => true,
-            Self::Unused => false,
-        };
-        has_table && now.cost() < u32::MAX.into()
-    }
-
-    /// It must be due. If ranks count free moves, a move of the same cost as an earlier one may be better.
-    #[inline]
-    pub fn sieve(&mut self, shape: Shape, now: Rank, passes_ties: bool, meter: &Meter) -> Option<Sieve<'_>> {
-        if let Self::Awaited(_) = self {
-            let has_room = meter.has_room_for(size_of::<u32>() << shape.bits);
-            *self = if has_room { Self::Kept(zeroed(1 << shape.bits)) } else { Self::Unused };
+    /// If ranks count free moves, a move of the same cost as an earlier one may be better, so ties must pass.
+    pub fn new(shape: Shape, passes_ties: bool) -> Self {
+        if shape.bits > MOST_BITS {
+            return Self::default();
         }
-        let Self::Kept(most) = self else { return None };
-        Some(Sieve::Costs { most, headroom: u32::MAX - now.cost() as u32, passes_ties })
+        let form = SieveForm { kind: SieveKind::Costs { passes_ties }, entries: 1 << shape.bits };
+        Self { form: Some(form), least_stored: form.entries as u64 / ENTRIES_A_STATE, bars: Vec::new() }
+    }
+
+    /// Of the sieve for the moves of states of this rank, if there could be one.
+    #[inline]
+    pub fn form(&self, stored: u64, now: Rank) -> Option<SieveForm> {
+        self.form.filter(|_| stored >= self.least_stored && now.cost() < UNSIFTED_COST.into())
+    }
+
+    /// It must have a form for that rank.
+    #[inline]
+    pub fn sieve(&mut self, now: Rank, meter: &Meter) -> Option<Sieve<'_>> {
+        let SieveForm { kind, entries } = self.form?;
+        if self.bars.is_empty() {
+            if !meter.has_room_for(entries * size_of::<u32>()) {
+                self.form = None;
+                return None;
+            }
+            self.bars = zeroed(entries);
+        }
+        let passes_ties = kind == SieveKind::Costs { passes_ties: true };
+        Some(Sieve::Costs { bars: &mut self.bars, now: now.cost() as u32, passes_ties })
     }
 }

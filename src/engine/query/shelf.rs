@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Bound;
 use super::best_first::{BestFirst, Need, Recipe};
-use crate::engine::graph::Space;
+use super::measure::Count;
+use crate::engine::graph::{Space, Target};
 use crate::meter::Meter;
 
 /// Enough for a loop that asks about a few starts by turns.
@@ -36,6 +37,8 @@ struct Contents {
     searches: Vec<Shelved>,
     /// From the puzzle's own starts, within a bound, the least cost of the goal.
     goal_cost: Option<(Bound, Option<u128>)>,
+    /// From those starts, the number of routes to it, if that was worked out before it was asked for.
+    goal_ways: Option<Option<Count>>,
     /// From those starts.
     state_count: Option<u64>,
 }
@@ -58,6 +61,8 @@ pub(crate) struct Reuse<'a> {
     pub has_own_starts: bool,
     /// Whether the target is the goal.
     pub seeks_goal: bool,
+    /// For `states()`, the goal, if the spec also asks for `ways()`.
+    pub counted_goal: Option<&'a dyn Target>,
 }
 
 /// A search that a query has the use of.
@@ -165,6 +170,16 @@ impl Reuse<'_> {
     pub(super) fn note_goal_cost(self, bound: Bound, cost: Option<u128>) {
         if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal) {
             shelf.contents().goal_cost = Some((bound, cost));
+        }
+    }
+
+    pub(super) fn goal_ways(self) -> Option<Option<Count>> {
+        self.shelf.filter(|_| self.has_own_starts && self.seeks_goal)?.contents().goal_ways.take()
+    }
+
+    pub(super) fn note_goal_ways(self, count: Option<Count>) {
+        if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts) {
+            shelf.contents().goal_ways = Some(count);
         }
     }
 

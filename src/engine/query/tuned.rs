@@ -11,12 +11,12 @@ use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
 use super::measure::{Any, Count, Counting, Greatest, Measure};
 use super::multisets::{Junction, count_multisets};
-use super::plan::{AllRoutes, Excuse, Method, Order, Priority, Stored, Task};
+use super::plan::{AllRoutes, Excuse, Levels, Method, Order, Priority, Stored, Task};
 use super::priced::Priced;
 use super::rank::{Rank, total_cost};
 use super::shelf::Loan;
 use super::toposort::{infinitely_many_routes, leading_to, measure_acyclic, no_longest_route};
-use super::{Answer, Nothing, Path, Plan, Resources, Reuse, Scope, Visit, minimax};
+use super::{Answer, Bound, Nothing, Path, Plan, Resources, Reuse, Scope, Visit, minimax};
 use crate::diagnostic::Code;
 use crate::engine::graph::{Expansion, Found, Numbering, OnError, SearchError, Selection, StateGraph};
 
@@ -168,6 +168,13 @@ impl Tuned<'_> {
     }
 
     fn ways(&self, routes: AllRoutes, best: bool, modulus: Option<u64>) -> Found<Option<Count>> {
+        if !best
+            && modulus.is_none()
+            && self.scope.bound == Bound::None
+            && let Some(count) = self.reuse.goal_ways()
+        {
+            return Ok(count);
+        }
         let count = self.measure(routes, &Counting(modulus), || {
             if best {
                 self.layered(OnError::GoOn)?.count_cheapest(Counting(modulus), self.excuse)
@@ -205,6 +212,9 @@ impl Tuned<'_> {
         if let Some(count) = self.reuse.state_count() {
             return Ok(count);
         }
+        if let Some(count) = self.states_by_counting_ways()? {
+            return Ok(count);
+        }
         let (space, meter) = (self.scope.space, self.resources.meter);
         let anew = || self.reuse.borrow(space, &self.recipe(Order::BreadthFirst), Need::None, meter);
         let mut loan = self.reuse.borrow_unpruned(space).unwrap_or_else(anew);
@@ -213,6 +223,17 @@ impl Tuned<'_> {
         self.reuse.note_state_count(count);
         self.reuse.give_back(space, loan, Need::None);
         Ok(count)
+    }
+
+    /// If the spec asks for `ways()` too, one search by levels may give both.
+    fn states_by_counting_ways(&self) -> Found<Option<u64>> {
+        let Some(goal) = self.reuse.counted_goal else { return Ok(None) };
+        let scope = Scope { target: goal, ..self.scope };
+        let measured = tentative(measure_levels(scope, self.resources, Levels::All, &Counting(None)))?;
+        let Some(Leveled::Measured { total, states: Some(count) }) = measured else { return Ok(None) };
+        self.reuse.note_goal_ways(total);
+        self.reuse.note_state_count(count);
+        Ok(Some(count))
     }
 
     fn recipe(&self, order: Order) -> Recipe {
@@ -263,8 +284,11 @@ impl Tuned<'_> {
     ) -> Found<Result<Option<M::Of>, Cycle<NodeIndex>>> {
         self.reuse.make_room(self.resources.meter);
         if let Some(levels) = routes.levels
-            && let Leveled::Measured(total) = measure_levels(self.scope, self.resources, levels, measure)?
+            && let Leveled::Measured { total, states } = measure_levels(self.scope, self.resources, levels, measure)?
         {
+            if let Some(count) = states {
+                self.reuse.note_state_count(count);
+            }
             return Ok(Ok(total));
         }
         let (graph, ends) = match routes.otherwise {
@@ -278,6 +302,7 @@ impl Tuned<'_> {
     /// Every state and edge, and the nodes that meet the target.
     fn whole_graph(&self) -> Found<(StateGraph, Vec<u32>)> {
         let graph = self.resources.explore(self.scope.space, None, OnError::Stop)?;
+        self.reuse.note_state_count(graph.states.len() as u64);
         let (states, words) = (graph.states.states(), self.scope.shape().words);
         let selection = Selection::of(self.scope.target, states, words);
         match selection.first_error(states, words) {

@@ -6,7 +6,11 @@ use crate::engine::query::{Bound, Forecast};
 use crate::language::check::{Program, Query, QueryKind};
 
 /// The queries of a spec, without their code.
-pub(super) struct Outlook(Vec<(QueryKind, Form)>);
+pub(super) struct Outlook {
+    queries: Vec<(QueryKind, Form)>,
+    /// Whether one is `ways()` with no options.
+    pub counts_ways: bool,
+}
 
 /// Which options a query has. Queries of one form are often about the same routes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +26,11 @@ impl Outlook {
             let has_bound = query.within.is_some() || query.exactly.is_some();
             (query.kind, Form { has_from: query.from.is_some(), has_to: query.to.is_some(), has_bound })
         };
-        Self(program.queries().into_iter().map(outline).collect())
+        let counts_ways = |query: &&Query| {
+            query.kind == QueryKind::Ways && query.from.is_none() && query.arguments().next().is_none()
+        };
+        let queries = program.queries();
+        Self { counts_ways: queries.iter().any(counts_ways), queries: queries.into_iter().map(outline).collect() }
     }
 
     pub fn forecast(&self, request: &Request<'_>) -> Forecast {
@@ -31,15 +39,15 @@ impl Outlook {
             has_to: request.to.is_some(),
             has_bound: request.arguments.bound != Bound::None,
         };
-        let asks = |kind: QueryKind| self.0.contains(&(kind, form));
+        let asks = |kind: QueryKind| self.queries.contains(&(kind, form));
         let route = asks(QueryKind::Route) || asks(QueryKind::Trace);
         let has_code = request.to.is_some() || request.subject.is_some();
         Forecast {
-            others: self.0.len() > 1,
+            others: self.queries.len() > 1,
             repeats: form.has_bound || (has_code && !request.locals.is_empty()),
             cost: route || asks(QueryKind::Shortest),
             route,
-            states: self.0.iter().any(|(kind, form)| *kind == QueryKind::States && !form.has_from),
+            states: self.queries.iter().any(|(kind, form)| *kind == QueryKind::States && !form.has_from),
         }
     }
 }

@@ -36,7 +36,7 @@ mod available {
 #[cfg(not(feature = "native"))]
 mod available {
     use crate::diagnostic::Result;
-    use crate::engine::graph::{Batch, SieveKind, Sifter};
+    use crate::engine::graph::{Batch, SieveForm, Sifter};
     use crate::engine::puzzle::{Probe, Puzzle};
 
     pub(in crate::engine::run) enum Kernel {}
@@ -46,7 +46,7 @@ mod available {
             match *self {}
         }
 
-        pub fn sifter(&self, _: SieveKind, _: usize, _: bool) -> Option<&dyn Sifter> {
+        pub fn sifter(&self, _: SieveForm, _: usize, _: bool) -> Option<&dyn Sifter> {
             match *self {}
         }
 

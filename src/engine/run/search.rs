@@ -94,7 +94,10 @@ impl<'a> Model<'a> {
         let found = match settings.engine {
             EngineChoice::Reference => reference::answer(&plan, scope, resources, visit),
             EngineChoice::Auto | EngineChoice::Native => {
-                tuned::answer(&plan, scope, resources, self.reuse(request), visit)
+                let goal = self.counted_goal(request)?;
+                let reuse =
+                    Reuse { counted_goal: goal.as_ref().map(|goal| goal as &dyn Target), ..self.reuse(request) };
+                tuned::answer(&plan, scope, resources, reuse, visit)
             }
         };
         meter.end_search();
@@ -109,7 +112,19 @@ impl<'a> Model<'a> {
         };
         let (shelf, outlook) = self.case.sharing();
         let seeks_goal = request.to.is_none() && Query::plain(request.kind).uses_goal();
-        Reuse { shelf: Some(shelf), forecast: outlook.forecast(request), has_own_starts, seeks_goal }
+        Reuse {
+            shelf: Some(shelf),
+            forecast: outlook.forecast(request),
+            has_own_starts,
+            seeks_goal,
+            counted_goal: None,
+        }
+    }
+
+    fn counted_goal(self, request: &Request<'_>) -> Result<Option<TieredTarget<'a>>> {
+        let counts_own_states = request.kind == QueryKind::States && matches!(request.starts, Starts::Own);
+        let goal = self.program().goal.as_ref().filter(|_| counts_own_states && self.case.sharing().1.counts_ways);
+        goal.map(|goal| self.target(goal, &[])).transpose()
     }
 
     pub(super) fn target<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Result<TieredTarget<'b>>

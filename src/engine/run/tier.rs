@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::kernel::{self, Kernel};
 use super::{Case, EngineChoice, Model, Settings};
 use crate::diagnostic::{Code, Problem, Result};
-use crate::engine::graph::{Batch, Shape, SieveKind, Sifter, Space, Target};
+use crate::engine::graph::{Batch, Shape, SieveForm, Sifter, Space, Target};
 use crate::engine::puzzle::Probe;
 
 /// This many moves or loop rounds in the evaluator take about as long as compiling a small spec.
@@ -156,9 +156,9 @@ impl Space for TieredSpace<'_> {
         Ok(())
     }
 
-    fn sifter(&self, kind: SieveKind, states: usize) -> Option<&dyn Sifter> {
+    fn sifter(&self, form: SieveForm, states: usize) -> Option<&dyn Sifter> {
         let Case { tier, settings, .. } = self.model.case;
-        let sifter = self.kernel().ok()??.sifter(kind, states, settings.engine == EngineChoice::Native)?;
+        let sifter = self.kernel().ok()??.sifter(form, states, settings.engine == EngineChoice::Native)?;
         if tier.states.load(Relaxed) < SAMPLE {
             tier.states.fetch_add(states as u64, Relaxed);
         }

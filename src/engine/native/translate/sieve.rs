@@ -4,12 +4,22 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
 
 use super::{Invocation, TRUSTED, Translator};
-use crate::engine::graph::{NARROW_LEVEL, SieveKind};
+use crate::engine::graph::{NARROW_LEVEL, SieveForm, SieveKind, UNSIFTED_COST};
 use crate::engine::lower::ir::Operand;
+
+#[derive(Clone, Copy)]
+struct Target {
+    /// It may be anything if the move is not available.
+    state: Value,
+    /// 0 or 1.
+    is_available: Value,
+    /// Of the sieve.
+    entries: usize,
+}
 
 impl Translator<'_> {
     /// If levels are wanted, notes the size of the one just made, and goes on to it if it is narrow.
@@ -42,24 +52,26 @@ impl Translator<'_> {
     /// The move is available only if `counts`, where that is given.
     pub(super) fn emit_if_passes(
         &mut self,
-        kind: SieveKind,
+        SieveForm { kind, entries }: SieveForm,
         target: Operand,
         cost: Option<Operand>,
         counts: Option<Operand>,
     ) {
-        let target = self.operand(target);
+        let state = self.operand(target);
         let found = self.builder.use_var(self.found);
         let place = self.element(self.targets, found, 8);
-        self.builder.ins().store(TRUSTED, target, place, 0);
+        self.builder.ins().store(TRUSTED, state, place, 0);
         let is_available = match counts {
             Some(counts) => self.operand(counts),
             None => self.int(1),
         };
+        let target = Target { state, is_available, entries };
         let passes = match kind {
-            SieveKind::Bits => self.set_bit(target, is_available),
-            SieveKind::SmallAmounts => self.raise_amount(target, counts, 1),
-            SieveKind::LargeAmounts => self.raise_amount(target, counts, 4),
-            SieveKind::Costs => self.lower_cost(target, cost.expect("the moves have costs"), counts),
+            SieveKind::Bits => self.set_bit(target),
+            SieveKind::SmallAmounts { budget_bits: 0 } => self.set_byte(target),
+            SieveKind::SmallAmounts { budget_bits } => self.raise_amount(target, budget_bits, I8),
+            SieveKind::LargeAmounts { budget_bits } => self.raise_amount(target, budget_bits, I32),
+            SieveKind::Costs { passes_ties } => self.lower_cost(target, cost.expect("it has costs"), passes_ties),
         };
         let found = self.builder.ins().iadd(found, passes);
         self.builder.def_var(self.found, found);
@@ -68,81 +80,76 @@ impl Translator<'_> {
         self.builder.def_var(self.edges, edges);
     }
 
-    /// The address of an entry of `size` bytes. The target of a move that is not available may be anything.
-    fn entry(&mut self, index: Value, size: usize) -> Value {
-        let last = self.field(offset_of!(Invocation, sieve.last));
-        let index = self.builder.ins().band(index, last);
-        let table = self.field(offset_of!(Invocation, sieve.table));
-        self.element(table, index, size)
+    /// The address and the value of the target's entry, whose index leaves out its lowest `shift` bits.
+    fn entry(&mut self, target: Target, shift: u32, width: Type) -> (Value, Value) {
+        let index =
+            if shift == 0 { target.state } else { self.builder.ins().ushr_imm_u(target.state, i64::from(shift)) };
+        let index = self.builder.ins().band_imm_u(index, target.entries as i64 - 1);
+        let address = self.element(self.sieve_table, index, width.bytes() as usize);
+        let value = match width {
+            I8 => self.builder.ins().uload8(I64, TRUSTED, address, 0),
+            I32 => self.builder.ins().uload32(TRUSTED, address, 0),
+            _ => self.builder.ins().load(I64, TRUSTED, address, 0),
+        };
+        (address, value)
     }
 
-    fn zero_unless(&mut self, counts: Option<Operand>, value: Value) -> Value {
-        let Some(counts) = counts else { return value };
-        let counts = self.operand(counts);
-        self.builder.ins().imul(value, counts)
+    fn set_entry(&mut self, address: Value, value: Value, width: Type) {
+        let value = if width == I64 { value } else { self.builder.ins().ireduce(width, value) };
+        self.builder.ins().store(TRUSTED, value, address, 0);
     }
 
-    fn is_less(&mut self, a: Value, b: Value) -> Value {
-        let is_less = self.builder.ins().icmp(IntCC::SignedLessThan, a, b);
-        self.builder.ins().uextend(I64, is_less)
+    /// As 0 or 1.
+    fn compare(&mut self, condition: IntCC, a: Value, b: Value) -> Value {
+        let holds = self.builder.ins().icmp(condition, a, b);
+        self.builder.ins().uextend(I64, holds)
     }
 
-    fn set_bit(&mut self, target: Value, is_available: Value) -> Value {
-        let index = self.builder.ins().ushr_imm_u(target, 6);
-        let entry = self.entry(index, 8);
-        let old = self.builder.ins().load(I64, TRUSTED, entry, 0);
-        let bit = self.builder.ins().ishl(is_available, target);
+    fn set_bit(&mut self, target: Target) -> Value {
+        let (address, old) = self.entry(target, 6, I64);
+        let bit = self.builder.ins().ishl(target.is_available, target.state);
         let new = self.builder.ins().bor(old, bit);
-        self.builder.ins().store(TRUSTED, new, entry, 0);
-        let is_new = self.builder.ins().icmp(IntCC::NotEqual, old, new);
-        self.builder.ins().uextend(I64, is_new)
+        self.set_entry(address, new, I64);
+        self.compare(IntCC::NotEqual, old, new)
     }
 
-    fn raise_amount(&mut self, target: Value, counts: Option<Operand>, size: usize) -> Value {
-        let budget_bits = self.field(offset_of!(Invocation, sieve.budget_bits));
-        let budget = self.field(offset_of!(Invocation, sieve.budget));
-        let rest = self.builder.ins().ushr(target, budget_bits);
-        let amount = self.builder.ins().band(target, budget);
+    /// With no budget, an entry is 0 or 1.
+    fn set_byte(&mut self, target: Target) -> Value {
+        let (address, old) = self.entry(target, 0, I8);
+        let new = self.builder.ins().bor(old, target.is_available);
+        self.set_entry(address, new, I8);
+        self.builder.ins().isub(new, old)
+    }
+
+    fn raise_amount(&mut self, target: Target, budget_bits: u32, width: Type) -> Value {
+        let amount = self.builder.ins().band_imm_u(target.state, (1 << budget_bits) - 1);
         let amount = self.builder.ins().iadd_imm_s(amount, 1);
-        let amount = self.zero_unless(counts, amount);
-        let old = self.raise_entry(rest, amount, size);
-        self.is_less(old, amount)
+        let amount = self.builder.ins().imul(amount, target.is_available);
+        let (address, old) = self.entry(target, budget_bits, width);
+        let new = self.builder.ins().smax(old, amount);
+        self.set_entry(address, new, width);
+        self.compare(IntCC::SignedLessThan, old, amount)
     }
 
     /// Also writes down the cost.
-    fn lower_cost(&mut self, target: Value, cost: Operand, counts: Option<Operand>) -> Value {
+    fn lower_cost(&mut self, target: Target, cost: Operand, passes_ties: bool) -> Value {
         let cost = self.operand(cost);
+        let (unsifted, go_on) = (self.int(UNSIFTED_COST.into()), self.builder.create_block());
+        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThan, cost, unsifted);
+        self.builder.ins().brif(fits, go_on, [], self.bailed, []);
+
+        self.builder.switch_to_block(go_on);
         let found = self.builder.use_var(self.found);
         let costs = self.field(offset_of!(Invocation, costs));
         let place = self.element(costs, found, 8);
         self.builder.ins().store(TRUSTED, cost, place, 0);
         let headroom = self.field(offset_of!(Invocation, sieve.headroom));
         let left = self.builder.ins().isub(headroom, cost);
-        let recorded = self.zero_unless(counts, left);
-        let old = self.raise_entry(target, recorded, 4);
-        // A cost too great for the table passes if there is no entry.
-        let one = self.int(1);
-        let left = self.builder.ins().smax(left, one);
-        let tie = self.field(offset_of!(Invocation, sieve.tie));
-        let offered = self.builder.ins().iadd(left, tie);
-        let passes = self.is_less(old, offered);
-        let Some(counts) = counts else { return passes };
-        let counts = self.operand(counts);
-        self.builder.ins().band(passes, counts)
-    }
-
-    /// Makes an entry at least `value`, and gives what it was.
-    fn raise_entry(&mut self, index: Value, value: Value, size: usize) -> Value {
-        let entry = self.entry(index, size);
-        let old = match size {
-            1 => self.builder.ins().uload8(I64, TRUSTED, entry, 0),
-            _ => self.builder.ins().uload32(TRUSTED, entry, 0),
-        };
-        let new = self.builder.ins().smax(old, value);
-        match size {
-            1 => self.builder.ins().istore8(TRUSTED, new, entry, 0),
-            _ => self.builder.ins().istore32(TRUSTED, new, entry, 0),
-        };
-        old
+        let left = self.builder.ins().imul(left, target.is_available);
+        let (address, old) = self.entry(target, 0, I32);
+        let bar = if passes_ties { self.builder.ins().iadd_imm_s(left, -1) } else { left };
+        let new = self.builder.ins().smax(old, bar);
+        self.set_entry(address, new, I32);
+        self.compare(IntCC::SignedLessThan, old, left)
     }
 }
