@@ -1,7 +1,7 @@
 //! Exact sets of states: a bit for every possible state, or an open-addressing table.
 
-use super::VisitedSet;
 use super::visited::{BLOCK, StateSet};
+use super::{Sieve, VisitedSet};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 use crate::platform::{filled, prefetch, zeroed};
@@ -46,6 +46,10 @@ impl StateSet for BitSet {
     fn prefetch(&self, state: &[u64]) {
         prefetch(&self.0[(state[0] / 64) as usize]);
     }
+
+    fn table(&mut self) -> Option<Sieve<'_>> {
+        Some(Sieve::Bits(&mut self.0))
+    }
 }
 
 /// A whole state. The default one marks an empty slot.
@@ -58,6 +62,12 @@ pub(super) trait Key: Copy + Eq + Send + Sync + 'static {
 }
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// A hash whose top bits are the good ones.
+#[inline]
+pub(super) fn spread(word: u64) -> u64 {
+    (word ^ word >> 31).wrapping_mul(GOLDEN)
+}
 
 impl Key for u32 {
     const WORDS: usize = 1;
@@ -121,8 +131,7 @@ impl<K: Key> HashTable<K> {
 
     #[inline]
     fn home(&self, key: K) -> usize {
-        let folded = key.folded();
-        ((folded ^ folded >> 31).wrapping_mul(GOLDEN) >> self.shift) as usize
+        (spread(key.folded()) >> self.shift) as usize
     }
 
     /// The slot that holds `key`, or else the empty one where it belongs.

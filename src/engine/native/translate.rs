@@ -1,5 +1,7 @@
 //! Writes the IR as Cranelift's, inside a loop over the states of an `Invocation`.
 
+mod sieve;
+
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
@@ -9,6 +11,7 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::{Invocation, Purpose, Status};
+use crate::engine::graph::SieveForm;
 use crate::engine::lower::ir::{BinaryOp, Instruction, Operand, Routine, Terminator, UnaryOp, Width};
 
 /// A state that goes round its loops more often is left to the evaluator, which knows the language's limits.
@@ -19,6 +22,8 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     routine: &'a Routine,
     purpose: Purpose,
+    /// What moves are tested against as they are made, if anything.
+    sieve: Option<SieveForm>,
     fixed: &'a [Option<i64>],
     invocation: Value,
     /// The address of the state being worked on.
@@ -26,8 +31,11 @@ struct Translator<'a> {
     position: Variable,
     found: Variable,
     fuel: Variable,
+    /// With a sieve, the moves so far, whether or not they passed.
+    edges: Variable,
     /// The invocation's fields that do not change, and the address of each table.
     targets: Value,
+    sieve_table: Value,
     constants: Value,
     tables: Vec<Value>,
     blocks: Vec<Block>,
@@ -37,17 +45,20 @@ struct Translator<'a> {
     values: Vec<Value>,
     /// For each value that is made of comparisons, the same as a byte, which a branch can use directly.
     tests: Vec<Option<Value>>,
+    /// For each value, whether it is sure to be 0 or 1.
+    is_bit: Vec<bool>,
 }
 
 pub(super) fn translate(
     routine: &Routine,
     purpose: Purpose,
+    sieve: Option<SieveForm>,
     fixed: &[Option<i64>],
     function: &mut ir::Function,
     config: TargetFrontendConfig,
 ) {
     let mut context = FunctionBuilderContext::new();
-    let mut translator = Translator::new(FunctionBuilder::new(function, &mut context), routine, purpose, fixed);
+    let mut translator = Translator::new(FunctionBuilder::new(function, &mut context), routine, purpose, sieve, fixed);
     translator.loop_over_states();
     for index in 0..routine.blocks.len() {
         translator.block(index);
@@ -58,14 +69,21 @@ pub(super) fn translate(
 
 impl<'a> Translator<'a> {
     /// Starts the entry block, and loads what does not change.
-    fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine, purpose: Purpose, fixed: &'a [Option<i64>]) -> Self {
+    fn new(
+        mut builder: FunctionBuilder<'a>,
+        routine: &'a Routine,
+        purpose: Purpose,
+        sieve: Option<SieveForm>,
+        fixed: &'a [Option<i64>],
+    ) -> Self {
         let [entry, next_state, bailed, full] = std::array::from_fn(|_| builder.create_block());
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let invocation = builder.block_params(entry)[0];
-        let [state, position, found, fuel] = std::array::from_fn(|_| builder.declare_var(I64));
+        let [state, position, found, fuel, edges] = std::array::from_fn(|_| builder.declare_var(I64));
         let mut load = |base: Value, offset: usize| builder.ins().load(I64, TRUSTED, base, offset as i32);
         let targets = load(invocation, offset_of!(Invocation, targets));
+        let sieve_table = if sieve.is_some() { load(invocation, offset_of!(Invocation, sieve.table)) } else { targets };
         let constants = load(invocation, offset_of!(Invocation, constants));
         let addresses = load(invocation, offset_of!(Invocation, tables));
         let tables = (0..routine.tables.len()).map(|table| load(addresses, 8 * table)).collect();
@@ -78,13 +96,16 @@ impl<'a> Translator<'a> {
             builder,
             routine,
             purpose,
+            sieve,
             fixed,
             invocation,
             state,
             position,
             found,
             fuel,
+            edges,
             targets,
+            sieve_table,
             constants,
             tables,
             blocks,
@@ -93,12 +114,17 @@ impl<'a> Translator<'a> {
             full,
             values: Vec::new(),
             tests: Vec::new(),
+            is_bit: Vec::new(),
         }
     }
 
     /// A field of the invocation.
     fn field(&mut self, offset: usize) -> Value {
         self.builder.ins().load(I64, TRUSTED, self.invocation, offset as i32)
+    }
+
+    fn set_field(&mut self, offset: usize, value: Value) {
+        self.builder.ins().store(TRUSTED, value, self.invocation, offset as i32);
     }
 
     fn int(&mut self, value: i64) -> Value {
@@ -118,17 +144,34 @@ impl<'a> Translator<'a> {
     fn loop_over_states(&mut self) {
         let position = self.field(offset_of!(Invocation, position));
         let found = self.field(offset_of!(Invocation, found));
+        if self.sieve.is_some() {
+            let edges = self.field(offset_of!(Invocation, sieve.edges));
+            self.builder.def_var(self.edges, edges);
+        }
         self.go_to_state(position, found);
 
         self.builder.switch_to_block(self.next_state);
         let position = self.builder.use_var(self.position);
-        let found = self.builder.use_var(self.found);
-        self.builder.ins().store(TRUSTED, position, self.invocation, offset_of!(Invocation, position) as i32);
-        self.builder.ins().store(TRUSTED, found, self.invocation, offset_of!(Invocation, found) as i32);
+        // A condition has registers to spare, and finds nothing until it has finished with a state.
+        let notes_each_state = self.purpose != Purpose::Condition;
+        if notes_each_state {
+            self.note_progress();
+        }
+        if self.sieve.is_some() {
+            let edges = self.builder.use_var(self.edges);
+            self.set_field(offset_of!(Invocation, sieve.edges), edges);
+        }
         let count = self.field(offset_of!(Invocation, count));
         let [begin, done] = std::array::from_fn(|_| self.builder.create_block());
         let is_left = self.builder.ins().icmp(IntCC::UnsignedLessThan, position, count);
-        self.builder.ins().brif(is_left, begin, [], done, []);
+        if self.sieve.is_some_and(|form| !form.has_costs()) {
+            let level_ended = self.builder.create_block();
+            self.builder.ins().brif(is_left, begin, [], level_ended, []);
+            self.builder.switch_to_block(level_ended);
+            self.end_level(begin, done);
+        } else {
+            self.builder.ins().brif(is_left, begin, [], done, []);
+        }
 
         self.builder.switch_to_block(begin);
         self.begin_state(position);
@@ -136,9 +179,23 @@ impl<'a> Translator<'a> {
         for (block, status) in [(done, Status::Done), (self.bailed, Status::Bailed), (self.full, Status::Full)] {
             self.builder.switch_to_block(block);
             self.builder.set_cold_block(block);
+            if !notes_each_state {
+                self.note_progress();
+            }
+            if self.sieve.is_some() {
+                let written = self.builder.use_var(self.found);
+                self.set_field(offset_of!(Invocation, sieve.written), written);
+            }
             let status = self.int(status as i64);
             self.builder.ins().return_(&[status]);
         }
+    }
+
+    fn note_progress(&mut self) {
+        let position = self.builder.use_var(self.position);
+        let found = self.builder.use_var(self.found);
+        self.set_field(offset_of!(Invocation, position), position);
+        self.set_field(offset_of!(Invocation, found), found);
     }
 
     fn go_to_state(&mut self, position: Value, found: Value) {
@@ -186,6 +243,22 @@ impl<'a> Translator<'a> {
         if let Operand::Value(number) = operand { self.tests[number as usize] } else { None }
     }
 
+    fn is_bit(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Value(number) => self.is_bit[number as usize],
+            Operand::Constant(_) => matches!(self.known(operand), Some(0 | 1)),
+        }
+    }
+
+    fn gives_bit(&self, instruction: Instruction) -> bool {
+        match instruction {
+            Instruction::Binary(BinaryOp::And, a, b) => self.is_bit(a) || self.is_bit(b),
+            Instruction::Binary(BinaryOp::Or | BinaryOp::Xor, a, b) => self.is_bit(a) && self.is_bit(b),
+            Instruction::Binary(op, ..) => op.is_comparison(),
+            Instruction::Word(_) | Instruction::Load { .. } | Instruction::Unary(..) | Instruction::Select(..) => false,
+        }
+    }
+
     /// Something that is not 0 exactly when the operand is not.
     fn test(&mut self, operand: Operand) -> Value {
         self.byte(operand).unwrap_or_else(|| self.operand(operand))
@@ -201,11 +274,13 @@ impl<'a> Translator<'a> {
         for _ in 0..source.phis {
             self.values.push(self.builder.append_block_param(block, I64));
             self.tests.push(None);
+            self.is_bit.push(false);
         }
         for instruction in &source.body {
             let (value, test) = self.instruction(*instruction);
             self.values.push(value);
             self.tests.push(test);
+            self.is_bit.push(self.gives_bit(*instruction));
         }
         self.terminator(index, &source.end);
     }
@@ -228,7 +303,10 @@ impl<'a> Translator<'a> {
                 self.builder.ins().brif(condition, self.blocks[*yes], [], self.blocks[*no], []);
             }
             Terminator::Emit { words, cost, counts, in_loop, then } => {
-                self.emit(words, *cost, *counts);
+                match self.sieve {
+                    Some(form) => self.emit_if_passes(form, words[0], *cost, *counts),
+                    None => self.emit(words, *cost, *counts),
+                }
                 if *in_loop {
                     self.jump_if_room(self.blocks[*then]);
                 } else {
@@ -262,8 +340,16 @@ impl<'a> Translator<'a> {
     }
 
     fn finish(&mut self, is_hit: Operand) {
-        let position = self.field(offset_of!(Invocation, position));
+        let position = if self.purpose == Purpose::Condition {
+            self.builder.use_var(self.position)
+        } else {
+            self.field(offset_of!(Invocation, position))
+        };
         let found = self.builder.use_var(self.found);
+        if self.sieve.is_some() {
+            let position = self.builder.ins().iadd_imm_s(position, 1);
+            return self.go_to_state(position, found);
+        }
         let marks = self.field(offset_of!(Invocation, marks));
         let (index, mark) = match self.purpose {
             Purpose::Moves => (position, found),
@@ -293,6 +379,11 @@ impl<'a> Translator<'a> {
                     UnaryOp::CountOnes => self.builder.ins().popcnt(a),
                     UnaryOp::TrailingZeros => self.builder.ins().ctz(a),
                 }
+            }
+            // One instruction, where a choice takes three.
+            Instruction::Select(condition, yes, no) if self.known(no) == Some(0) && self.is_bit(condition) => {
+                let (condition, yes) = (self.operand(condition), self.operand(yes));
+                self.builder.ins().imul(condition, yes)
             }
             Instruction::Select(condition, yes, no) => {
                 let condition = self.test(condition);
