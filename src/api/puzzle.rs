@@ -46,7 +46,7 @@ impl Puzzle {
 
     /// What this input shows to be a likely mistake, beyond [`Spec::warnings`]: a goal off its board, for example.
     pub fn warnings(&self) -> Vec<Report> {
-        self.spec.checked().warnings_for(&[self.bound.afresh()])
+        self.spec.checked().warnings_for(&vec![self.bound.afresh()].into())
     }
 
     /// Can the goal be reached?

@@ -36,7 +36,7 @@ impl Analyze {
                 };
                 Ok(Handled::from(answer))
             };
-            self.sequence.answer_each(console, self.chosen.cases(console, &self.search.load_options(), settings)?, work)
+            self.sequence.answer_each(console, self.chosen.read(console, &self.search.load_options(), settings)?, work)
         })
     }
 }

@@ -10,7 +10,7 @@ use super::options::{Files, load};
 use super::tally::CaseTally;
 use super::{CommandResult, Console, Failure, Verdict};
 use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count};
-use crate::engine::{Case, Input, Settings, Spec, for_each_case};
+use crate::engine::{Case, Cases, Input, Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
 use crate::platform::release_free_memory;
 use crate::tools::render::{Ink, Line, Look};
@@ -30,6 +30,11 @@ pub(super) struct Chosen {
 
 impl Chosen {
     pub fn cases(&self, console: &Console, options: &LoadOptions, settings: &Settings) -> Result<Vec<Case>, Failure> {
+        Ok(self.read(console, options, settings)?.into_vec()?)
+    }
+
+    /// The same, for a command that takes them one by one.
+    pub fn read(&self, console: &Console, options: &LoadOptions, settings: &Settings) -> Result<Cases, Failure> {
         let spec = load(console, &self.files.spec, options, settings)?;
         self.cases_of(console, &spec, &self.files.read_input(console, &spec)?, settings)
     }
@@ -40,12 +45,12 @@ impl Chosen {
         spec: &Spec,
         input: &Input,
         settings: &Settings,
-    ) -> Result<Vec<Case>, Failure> {
-        let mut cases = spec.cases(input, settings)?;
+    ) -> Result<Cases, Failure> {
+        let cases = spec.read(input, settings)?;
         console.report(&spec.warnings_for(&cases));
         match self.case {
             None => Ok(cases),
-            Some(number) if (1..=cases.len()).contains(&number) => Ok(vec![cases.swap_remove(number - 1)]),
+            Some(number) if (1..=cases.len()).contains(&number) => Ok(vec![cases.take(number - 1)].into()),
             Some(number) => {
                 let message = format!("there is no case {number}: the input has {}", count(cases.len(), "case"));
                 Err(Problem::new(Code::Usage, message).help("cases are counted from 1").into())
@@ -124,9 +129,10 @@ impl Sequence {
     pub fn answer_each(
         self,
         console: &Console,
-        cases: Vec<Case>,
+        cases: impl Into<Cases>,
         work: impl Fn(&Case, Look) -> Result<Handled> + Sync,
     ) -> CommandResult {
+        let cases: Cases = cases.into();
         let mut writer =
             ReplyWriter { console, look: console.look(), headed: cases.len() > 1, tally: CaseTally::default() };
         let (look, json) = (writer.look, console.json);
@@ -142,11 +148,11 @@ impl Sequence {
             (case.instance.case, handled)
         };
         if !self.keep_going {
-            for_each_case(cases, handle, |(number, handled)| writer.write_or_stop(number, handled))?;
+            cases.for_each(handle, |(_, handled)| handled.verdict.is_err(), |some| writer.write_all_or_stop(some))?;
             return Ok(writer.tally.verdict());
         }
         // One at a time, since the memory limit is for the whole process.
-        for case in cases {
+        for case in cases.one_by_one() {
             case.instance.meter.restart();
             let (number, handled) = handle(&case);
             drop(case);
@@ -168,6 +174,25 @@ struct ReplyWriter<'a> {
 }
 
 impl ReplyWriter<'_> {
+    /// What several cases have printed is written at once, since a write takes longer than a small case.
+    fn write_all_or_stop(&mut self, cases: Vec<(usize, Handled)>) -> Result<(), Failure> {
+        let mut printed = Vec::new();
+        for (number, handled) in cases {
+            if let Handled { reply: Reply::Printed(lines), verdict: Ok(verdict), picture: None } = handled {
+                self.count(number, verdict);
+                printed.extend(lines);
+            } else {
+                self.write_printed(std::mem::take(&mut printed))?;
+                self.write_or_stop(number, handled)?;
+            }
+        }
+        self.write_printed(printed)
+    }
+
+    fn write_printed(&self, lines: Vec<String>) -> Result<(), Failure> {
+        if lines.is_empty() { Ok(()) } else { self.console.lines(lines) }
+    }
+
     fn write_or_stop(&mut self, number: usize, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
         let written = self.write(number, reply, picture);
         self.count(number, verdict?);

@@ -1,6 +1,6 @@
 //! Answers go to standard output. Errors, warnings, progress and statistics go to standard error.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -120,7 +120,10 @@ impl Console {
 
     /// Writes lines that may hold a user's text, of which a terminal obeys nothing.
     pub fn lines(&self, lines: impl IntoIterator<Item = impl Display>) -> Result<(), Failure> {
-        let text: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
+        let mut text = String::new();
+        for line in lines {
+            writeln!(text, "{line}").expect("a string takes any text");
+        }
         self.write(&if self.output_is_terminal { printable(&text) } else { text })
     }
 

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::console::END_OF_INPUT;
 use super::{Console, Failure, stats};
 use crate::diagnostic::{Code, Problem, count, read_limited};
-use crate::engine::{EngineChoice, Input, Settings, Spec};
+use crate::engine::{EngineChoice, Input, Settings, Spec, Stats};
 use crate::language::check::LoadOptions;
 use crate::limits;
 use crate::meter::Limits;
@@ -91,7 +91,7 @@ impl Search {
                 progress: console.progress(),
             },
             workers: Arc::new(Workers::new(self.threads.map(|threads| threads as usize))),
-            ..Settings::default()
+            stats: Arc::new(if self.stats { Stats::reported() } else { Stats::default() }),
         }
     }
 

@@ -30,9 +30,9 @@ impl Run {
     pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
             let options = LoadOptions { prints: self.expressions.clone(), ..self.search.load_options() };
-            let cases = self.chosen.cases(console, &options, settings)?;
+            let cases = self.chosen.read(console, &options, settings)?;
             let (json, keep_going) = (console.json, self.sequence.keep_going);
-            if let ([case], false, false) = (&cases[..], json, keep_going) {
+            if let (Some(case), false, false) = (cases.only(), json, keep_going) {
                 return stream(case, console);
             }
             self.sequence.answer_each(console, cases, |case, _| {

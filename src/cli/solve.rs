@@ -34,7 +34,7 @@ pub(super) struct Solve {
 impl Solve {
     pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
-            let cases = self.chosen.cases(console, &self.search.load_options(), settings)?;
+            let cases = self.chosen.read(console, &self.search.load_options(), settings)?;
             let (json, numbered) = (console.json, cases.len() > 1);
             self.sequence.answer_each(console, cases, |case, look| {
                 let (reply, svg) = self.solve(case, look, json)?;

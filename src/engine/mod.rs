@@ -11,6 +11,6 @@ mod run;
 
 pub(crate) use query::Prospect;
 pub(crate) use run::{
-    Case, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Route, Settings, Solved, Spec,
-    Strategy, for_each_case,
+    Case, Cases, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Route, Settings, Solved,
+    Spec, Stats, Strategy, Uncompiled,
 };

@@ -7,7 +7,7 @@ use super::Lowering;
 use super::ir::{FALSE, Id, Interval, Lowered, TRUE, Table};
 use super::operation::Compiled;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, SymbolicCell, ValueKind};
-use crate::engine::puzzle::TileSlot;
+use crate::engine::puzzle::{Cause, TileSlot};
 use crate::language::board::{Board, IntervalSet, Side, Sides, Walls};
 use crate::language::check::Op;
 use crate::language::eval::{Map, Value};
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
                 }
                 Ok(self.decoded(domain, code))
             }
-            _ => self.ir.bail(),
+            _ => self.ir.bail_because(Cause::LargeState),
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn write_tile(&mut self, cell: SymbolicCell, tile: &Symbol) -> Lowered<()> {
         let (TileSlot::Packed { domain, cells, .. }, Some(bank)) = (&self.layout.tiles, self.banks.tiles) else {
-            return self.ir.bail();
+            return self.ir.bail_because(Cause::LargeState);
         };
         let encoded = self.encoded(domain, tile);
         let (is_allowed, code) = self.needed(encoded)?;

@@ -68,7 +68,8 @@ impl Lowering<'_> {
         for bank in 0..envs[0].stored.len() {
             stored.push(self.merged_bank(join, envs.iter().map(|env| &env.stored[bank]).collect()));
         }
-        Environment { locals, totals, stored, cost }
+        let label = self.merged_label(join, envs.iter().map(|env| env.label.as_ref()).collect());
+        Environment { locals, totals, stored, cost, label }
     }
 
     /// As far up as all the stacks go.

@@ -4,10 +4,14 @@ use super::Lowering;
 use super::ir::{FALSE, Id, TRUE};
 use super::symbol::{GuardedItem, Pick, Symbol, ValueKind};
 use crate::language::check::Op;
-use crate::language::eval::{Domain, List, Value};
+use crate::language::eval::{Domain, List, Set, Value};
 
 /// The most pairs of elements that are compared to see whether two sets are equal.
 const MOST_PAIRS: usize = 4096;
+/// The longest collection that is searched item by item.
+const SHORT: usize = 8;
+/// On a board of at most this many cells, a set of them is worth a byte for each.
+const SMALL_BOARD: usize = 1 << 16;
 
 impl Lowering<'_> {
     pub(super) fn test(&mut self, op: Op, arguments: &[Symbol]) -> Option<Id> {
@@ -31,6 +35,7 @@ impl Lowering<'_> {
             return self.tabled(other, |value| Some((value == known).into()));
         }
         match a.kind() {
+            _ if matches!((a, b), (Symbol::Text(_), _) | (_, Symbol::Text(_))) => self.equal_texts(a, b),
             ValueKind::Int | ValueKind::Bool => {
                 let (a, b) = (self.scalar(a)?, self.scalar(b)?);
                 Some(self.ir.equal(a, b))
@@ -140,6 +145,7 @@ impl Lowering<'_> {
                 self.lexically_less(&a, &b)
             }
             ValueKind::Other => {
+                let (a, b) = (&Symbol::Pick(self.enumerated(a)?), &Symbol::Pick(self.enumerated(b)?));
                 let options = Value::set([a.tabled_values(), b.tabled_values()].concat());
                 let rank = |value: &Value| Some(options.position(value)? as i64);
                 let (a, b) = (self.tabled(a, rank)?, self.tabled(b, rank)?);
@@ -174,6 +180,20 @@ impl Lowering<'_> {
                 let both = [self.ir.at_most(low, item), self.ir.at_most(item, high)];
                 Some(self.ir.all(both))
             }
+            Symbol::Constant(Value::Set(set))
+                if let (Set::Cells(cells, _), Symbol::Cell(cell)) = (&**set, item)
+                    && cells.frame == self.frame
+                    && self.frame.cells() > SMALL_BOARD =>
+            {
+                Some(self.has_cell(cells, *cell))
+            }
+            Symbol::Constant(known)
+                if known.len() > SHORT
+                    && !self.is_on_small_board(item)
+                    && let Some(is_in) = self.is_member(collection, item) =>
+            {
+                Some(is_in)
+            }
             Symbol::Constant(known) => Some(self.encoded(&Domain::of(known), item)?.0),
             Symbol::Mask(words, domain) => {
                 let (is_in_domain, code) = self.encoded(domain, item)?;
@@ -182,12 +202,19 @@ impl Lowering<'_> {
                 let bit = self.ir.field(word, code, 1);
                 Some(self.ir.and(is_in_domain, bit))
             }
-            Symbol::Pick(pick) if needs_table(pick) => None,
+            Symbol::Pick(_) if let Some((low, high)) = self.bounds(collection) => {
+                self.contains(&Symbol::Range(low, high), item)
+            }
+            Symbol::Pick(pick) if needs_table(pick) => self.is_member(collection, item),
             _ => {
                 let items = self.loose_items(collection)?;
                 self.is_among(&items, item)
             }
         }
+    }
+
+    fn is_on_small_board(&self, symbol: &Symbol) -> bool {
+        matches!(symbol, Symbol::Cell(_)) && (2..=SMALL_BOARD).contains(&self.frame.cells())
     }
 
     pub(super) fn is_among(&mut self, items: &[GuardedItem], wanted: &Symbol) -> Option<Id> {
@@ -203,5 +230,5 @@ impl Lowering<'_> {
 
 /// Whether the collections are too long to search item by item, or are texts, which contain more than their items.
 fn needs_table(collections: &Pick) -> bool {
-    collections.values().any(|option| option.len() > 8 || matches!(option, Value::Text(_)))
+    collections.values().any(|option| option.len() > SHORT || matches!(option, Value::Text(_)))
 }

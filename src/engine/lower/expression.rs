@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::ir::{BlockId, ENTRY, Id, Lowered, ZERO};
 use super::symbol::Symbol;
-use crate::engine::puzzle::VarSlot;
+use crate::engine::puzzle::{Cause, VarSlot};
 use crate::language::check::{Expr, ExprKind, Op, Slot, Statement, Type};
 use crate::language::eval::Value;
 
@@ -15,10 +15,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Lowered<Symbol> {
-        if self.ir.size() > self.most_nodes {
-            return self.ir.bail();
-        }
-        self.scoped(|this| this.unscoped_value(expr))
+        self.at_span(expr.span, |this| {
+            this.check_effort()?;
+            this.scoped(|this| this.unscoped_value(expr))
+        })
     }
 
     fn unscoped_value(&mut self, expr: &Expr) -> Lowered<Symbol> {
@@ -27,7 +27,7 @@ impl Lowering<'_> {
             ExprKind::Bool(truth) => Ok(Symbol::known_bool(*truth)),
             ExprKind::Text(text) => Ok(Symbol::Constant(Value::Text(text.clone().into()))),
             ExprKind::Local(slot) => match self.env.locals.get(*slot) {
-                None | Some(Symbol::Opaque) => self.ir.bail(),
+                None | Some(Symbol::Opaque) => self.ir.bail_because(Cause::ChangedLocal),
                 Some(local) => Ok(local.clone()),
             },
             ExprKind::Constant(constant) => {
@@ -56,7 +56,8 @@ impl Lowering<'_> {
             ExprKind::Let(bindings, body) => self.inlined_call(bindings, body),
             ExprKind::Gather(gathering, clauses, element) => self.gather(expr, *gathering, clauses, element),
             ExprKind::Body(statements) => self.tabulated_expr(expr).unwrap_or_else(|| self.fn_body(statements)),
-            ExprKind::Query(_) | ExprKind::Invalid => self.ir.bail(),
+            ExprKind::Query(_) => self.ir.bail_because(Cause::Query),
+            ExprKind::Invalid => self.ir.bail(),
         }
     }
 
@@ -131,7 +132,7 @@ impl Lowering<'_> {
                 let words = self.banks.vars[var].clone().map(|bank| self.read(bank, ZERO)).collect();
                 Ok(Symbol::Mask(words, self.domains[var].clone()))
             }
-            VarSlot::List(_) | VarSlot::Interned(_) => self.ir.bail(),
+            VarSlot::List(_) | VarSlot::Interned(_) => self.ir.bail_because(Cause::LargeState),
         }
     }
 }

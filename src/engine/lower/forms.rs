@@ -8,6 +8,7 @@ use super::ir::{BlockId, FALSE, Id, Interval, Join, TRUE, ZERO};
 use super::prefix::Prefix;
 use super::sets::mask_words;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
+use super::texts::{padded_text_parts, text_parts};
 use crate::language::eval::{Domain, List, Value};
 
 #[derive(Clone)]
@@ -29,6 +30,7 @@ pub(super) enum Form {
     /// A length, and the items.
     Prefix(Vec<Form>),
     Grown(Rc<Domain>),
+    Text(Vec<Form>),
     Tuple(Vec<Form>),
     /// That of its list of pairs.
     Map(Box<Form>),
@@ -110,7 +112,10 @@ impl Lowering<'_> {
                 let lists = lists.collect::<Option<Vec<(BlockId, Symbol)>>>()?;
                 Form::Map(self.common_form(&lists)?.into())
             }
-            (ValueKind::Other, _) => return None,
+            (ValueKind::Other, _) => {
+                let count = all.filter_map(text_parts).map(|parts| parts.len()).max()?;
+                Form::Text(self.column_forms(symbols, |_, text| padded_text_parts(text, count))?)
+            }
         })
     }
 
@@ -132,7 +137,7 @@ impl Lowering<'_> {
     fn column_forms(
         &mut self,
         wholes: &[(BlockId, Symbol)],
-        take_apart: fn(&mut Self, &Symbol) -> Option<Vec<Symbol>>,
+        take_apart: impl Fn(&mut Self, &Symbol) -> Option<Vec<Symbol>>,
     ) -> Option<Vec<Form>> {
         let mut columns: Vec<Vec<(BlockId, Symbol)>> = Vec::new();
         for (block, whole) in wholes {
@@ -156,7 +161,7 @@ impl Lowering<'_> {
             Form::Options(options) => vec![Interval::indices(options.len())],
             Form::Piece(group) => vec![Interval::indices(self.piece_kinds(*group).len())],
             Form::Mask(domain) => vec![Interval::ANY; mask_words(domain)],
-            Form::WholeList(forms) | Form::Tuple(forms) => {
+            Form::WholeList(forms) | Form::Text(forms) | Form::Tuple(forms) => {
                 forms.iter().flat_map(|form| self.part_ranges(form)).collect()
             }
             Form::Prefix(forms) => {
@@ -217,6 +222,7 @@ impl Lowering<'_> {
                 let (list, fits) = self.as_grown(symbol, domain)?;
                 self.ir.is_true(fits).then(|| [vec![list.length], list.members, list.codes].concat())
             }
+            Form::Text(forms) => self.parts_of_row(forms, &padded_text_parts(symbol, forms.len())?),
             Form::Tuple(forms) => {
                 let parts = self.all_parts(symbol).filter(|parts| parts.len() == forms.len())?;
                 self.parts_of_row(forms, &parts)
@@ -304,6 +310,7 @@ impl Lowering<'_> {
                 }
                 Symbol::Grown(list)
             }
+            Form::Text(forms) => Symbol::Text(forms.iter().map(|form| self.assembled(form, parts)).collect()),
             Form::Tuple(forms) => Symbol::Tuple(forms.iter().map(|form| self.assembled(form, parts)).collect()),
             Form::Map(pairs) => Symbol::Map(self.assembled(pairs, parts).into()),
             Form::Keyed(keys, form) => {

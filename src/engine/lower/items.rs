@@ -40,6 +40,9 @@ impl Lowering<'_> {
                 self.loose_items(&keys)
             }
             Symbol::Pick(pick) => self.items_of_pick(pick),
+            Symbol::Text(parts) => {
+                Some(parts.iter().map(|part| self.loose_items(part)).collect::<Option<Vec<_>>>()?.concat())
+            }
             Symbol::Range(low, high) => self.items_of_range(*low, *high),
             Symbol::Mask(words, domain) if domain.len() <= MOST_ITEMS as u64 => Some(self.items_of_mask(words, domain)),
             _ => None,

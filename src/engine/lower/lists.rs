@@ -44,6 +44,7 @@ impl Lowering<'_> {
     pub(super) fn on_items(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
         match (op, arguments) {
             (Op::Index, [collection, key]) => self.index(collection, key),
+            (Op::Slice, [text @ Symbol::Text(_), low, high]) => self.text_slice(text, low, high),
             (Op::Slice, [list, low, high]) => self.slice(list, low, high),
             (Op::Replace, [map, key, new]) if map.kind() == ValueKind::Map => self.with_entry(map, key, new).map(Ok),
             (Op::Replace, [list, position, new]) if list.kind() == ValueKind::List => {
@@ -95,7 +96,7 @@ impl Lowering<'_> {
                     Symbol::Pick(Pick { index: self.ir.clamped(index, table.options.len().max(1)), ..table })
                 }))
             }
-            Symbol::Items(..) | Symbol::Range(..) => {
+            Symbol::Items(..) | Symbol::Range(..) | Symbol::Text(_) => {
                 let items = self.items(collection)?;
                 Some(self.checked_item_at(&items, key))
             }
@@ -132,8 +133,13 @@ impl Lowering<'_> {
     /// `index(collection, wanted)`.
     fn position_of(&mut self, collection: &Symbol, wanted: &Symbol) -> Compiled {
         // A table is quicker than many comparisons.
-        if collection.as_constant().is_some_and(|known| known.len() > 8) && self.enumerated(wanted).is_some() {
-            return None;
+        if collection.as_constant().is_some_and(|known| known.len() > 8) {
+            if let Some((is_there, position)) = self.position_in_tabled(collection, wanted) {
+                return Some(self.missing_unless(is_there).map(|()| Symbol::Int(position)));
+            }
+            if self.enumerated(wanted).is_some() {
+                return None;
+            }
         }
         let mut before = ZERO;
         let mut candidates = Vec::new();

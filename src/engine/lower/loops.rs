@@ -7,7 +7,7 @@ use super::stored::StoredBank;
 use super::symbol::{Pick, Symbol};
 use super::tabulate::Flattened;
 use crate::engine::puzzle::{Bank, Field};
-use crate::language::check::Statement;
+use crate::language::check::{Access, Statement};
 use crate::language::eval::Domain;
 
 /// What a loop must know of its body.
@@ -85,6 +85,7 @@ impl<'a> Lowering<'a> {
         self.copies *= items.len().max(1);
         let ended = self.scoped(|this| {
             for item in items {
+                this.check_effort()?;
                 let goes_on = this.is_undecided(body)?;
                 let runs = this.ir.and(goes_on, item.present);
                 this.when(runs, |this| round(this, item.value))?;
@@ -196,6 +197,9 @@ impl<'a> Lowering<'a> {
         test: CounterFn<'_, 'a>,
         round: CounterFn<'_, 'a>,
     ) -> Lowered<()> {
+        if self.is_labelled && Access::of(body.statements).writes.label {
+            return self.ir.bail();
+        }
         let carried = self.carried_by(body);
         let firsts = self.carried_parts(&carried)?;
         let head = self.ir.enter_loop();

@@ -54,6 +54,12 @@ impl Lowering<'_> {
                 Map::Entries(_) | Map::Tree(_) => self.look_in_known(known, key)?,
                 Map::Steps { .. } | Map::Grid { .. } => self.look_in_map(known, key)?,
             },
+            Symbol::Pick(maps) => {
+                let (is_key, position) = self.position_in_tabled(map, key)?;
+                let values = maps.values().filter_map(|map| if let Value::Map(map) = map { Some(map) } else { None });
+                let values = values.flat_map(|map| map.entries()).map(|(_, value)| value);
+                GuardedItem::new(is_key, Symbol::Pick(Pick::among(position, values)))
+            }
             _ => {
                 let candidates = self.candidates(map, key)?;
                 return Some(self.first_or_missing(&candidates));

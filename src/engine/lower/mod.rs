@@ -8,7 +8,9 @@ mod board;
 mod branches;
 mod carried;
 mod cells;
+mod coded;
 mod compare;
+mod effort;
 mod expression;
 mod flood;
 mod forms;
@@ -17,10 +19,12 @@ mod grown;
 mod guesses;
 pub(crate) mod ir;
 mod items;
+mod labels;
 mod list_vars;
 mod lists;
 mod loops;
 mod maps;
+mod membership;
 mod movement;
 mod moves;
 mod numbers;
@@ -28,7 +32,6 @@ mod occupancy;
 mod operation;
 mod pieces;
 mod prefix;
-mod search;
 mod sets;
 mod shapes;
 mod sorting;
@@ -36,42 +39,40 @@ mod statement;
 mod stored;
 mod symbol;
 mod tabulate;
+mod texts;
 mod tuples;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::engine::puzzle::{Layout, Probe, Puzzle};
+use crate::diagnostic::Span;
+use crate::engine::puzzle::{Allowance, Codings, Fallback, Layout, Puzzle, Refusal, Task};
 use crate::language::board::Frame;
 use crate::language::eval::{Domain, Evaluator, Instance, Queries};
 use crate::platform::with_stack;
-use ir::{BlockId, Id, IrBuilder, Scheduled};
+use effort::Effort;
+use ir::{BlockId, Id, IrBuilder, Lowered, Scheduled};
 use shapes::ShapeMasks;
 use stored::{BankIds, StoredBank};
-use symbol::Symbol;
+use symbol::{GuardedItem, Symbol};
 
-/// What would pass this many nodes is left to the evaluator, since it would take seconds to compile.
-const MOST_NODES: usize = 60_000;
-
-/// Code that adds the successors of a state. `None` if it has more than `worth` nodes.
-pub(crate) fn lower_moves(puzzle: &Puzzle, layout: &Layout, worth: usize) -> Option<Scheduled> {
-    let mut lowering = Lowering::new(puzzle, layout, worth);
-    if lowering.moves().is_ok() {
-        lowering.ir.finish(ir::FALSE);
-    }
-    lowering.schedule().map(Scheduled::flattened)
+/// Code for `task`, and what the codes that it gives stand for.
+pub(crate) fn lower(task: Task<'_>, allowance: Allowance) -> Result<(Scheduled, Codings), Refusal> {
+    let Lowering { ir, layout, codings, .. } = Lowering::of(task, allowance)?;
+    let scheduled = match task {
+        Task::Moves(puzzle) => ir.schedule(layout.words, puzzle.instance.program.effects.sets_cost).flattened(),
+        Task::Labels(_) | Task::Subject(_) => ir.schedule(layout.words, true).flattened(),
+        Task::Condition(_) => ir.schedule(layout.words, false),
+    };
+    Ok((scheduled, codings))
 }
 
-/// Code that says whether a state meets a condition. `None` if it has more than `worth` nodes.
-pub(crate) fn lower_condition(probe: Probe<'_>, layout: &Layout, worth: usize) -> Option<Scheduled> {
-    let mut lowering = Lowering::new(probe.puzzle, layout, worth);
-    lowering.queries = probe.queries;
-    lowering.env.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
-    if let Ok(is_met) = lowering.scalar_value(probe.expr) {
-        lowering.ir.finish(is_met);
-    }
-    lowering.schedule()
+/// Code that says where that of `task` bails out: by an edge, whose cost is a position among the fallbacks.
+pub(crate) fn lower_diagnosis(task: Task<'_>) -> Result<(Scheduled, Vec<Fallback>), Refusal> {
+    let Lowering { mut ir, layout, .. } = Lowering::of(task, Allowance::UNLIMITED)?;
+    let fallbacks = ir.report_bails(layout.words);
+    Ok((ir.schedule(layout.words, true), fallbacks))
 }
 
 /// Everything that statements change.
@@ -83,6 +84,8 @@ struct Environment {
     totals: Vec<Symbol>,
     stored: Vec<StoredBank>,
     cost: Id,
+    /// A text, which is present where the move has set it.
+    label: Option<GuardedItem>,
 }
 
 struct Lowering<'a> {
@@ -95,7 +98,7 @@ struct Lowering<'a> {
     /// If there is no board, one that no code looks at.
     frame: Frame,
     ir: IrBuilder<'a>,
-    most_nodes: usize,
+    effort: Effort,
     env: Environment,
     banks: BankIds,
     domains: Vec<Rc<Domain>>,
@@ -111,10 +114,15 @@ struct Lowering<'a> {
     /// For a piece, a row and a column, conditions under which all of it is on the board there.
     placements: HashMap<(usize, Id, [Id; 2]), Vec<Id>>,
     shape_masks: ShapeMasks,
+    /// Whether moves work out their labels.
+    is_labelled: bool,
+    /// If they do, those of the move being lowered, as its default label shows them.
+    arguments: Vec<Symbol>,
+    codings: Codings,
 }
 
 impl<'a> Lowering<'a> {
-    fn new(puzzle: &'a Puzzle, layout: &'a Layout, worth: usize) -> Self {
+    fn new(puzzle: &'a Puzzle, layout: &'a Layout, allowance: Allowance) -> Self {
         let instance = &*puzzle.instance;
         let (banks, stored) = BankIds::new(puzzle, layout);
         Self {
@@ -125,8 +133,8 @@ impl<'a> Lowering<'a> {
             queries: None,
             frame: instance.board().map_or(Frame { wrap: false, ..instance.frame(1, 1) }, |board| board.frame),
             ir: IrBuilder::new(instance),
-            most_nodes: worth.min(MOST_NODES),
-            env: Environment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE },
+            effort: Effort::new(allowance),
+            env: Environment { locals: Vec::new(), totals: Vec::new(), stored, cost: ir::TRUE, label: None },
             banks,
             domains: layout.domains.iter().cloned().map(Rc::new).collect(),
             blocked: Vec::new(),
@@ -136,13 +144,42 @@ impl<'a> Lowering<'a> {
             copies: 1,
             placements: HashMap::default(),
             shape_masks: ShapeMasks::default(),
+            is_labelled: false,
+            arguments: Vec::new(),
+            codings: Codings::default(),
         }
     }
 
-    fn schedule(self) -> Option<Scheduled> {
-        let is_final = self.ir.size() <= self.most_nodes || self.most_nodes == MOST_NODES;
-        let has_costs = self.has_costs();
-        is_final.then(|| self.ir.schedule(self.layout.words, has_costs))
+    fn of(task: Task<'a>, allowance: Allowance) -> Result<Self, Refusal> {
+        let puzzle = task.puzzle();
+        let layout = puzzle.layout().ok_or_else(|| Refusal::Unavailable("its states are not packed".to_owned()))?;
+        let mut lowering = Self::new(puzzle, layout, allowance);
+        lowering.ir.span = task.span();
+        if let Ok(is_hit) = lowering.task(task) {
+            lowering.ir.finish(is_hit);
+        }
+        lowering.conclude()?;
+        Ok(lowering)
+    }
+
+    /// Gives whether the state meets the condition, if there is one.
+    fn task(&mut self, task: Task<'a>) -> Lowered<Id> {
+        if let Task::Condition(probe) | Task::Subject(probe) = task {
+            self.queries = probe.queries;
+            self.env.locals = probe.locals.iter().cloned().map(Symbol::of).collect();
+        }
+        self.is_labelled = matches!(task, Task::Labels(_));
+        match task {
+            Task::Condition(probe) => return self.scalar_value(probe.expr),
+            Task::Moves(_) | Task::Labels(_) => self.moves()?,
+            Task::Subject(probe) => {
+                let value = self.value(probe.expr)?;
+                let value = self.spelled_out(value)?;
+                let code = self.fresh_code(&value)?;
+                self.ir.emit(vec![ir::ZERO; self.layout.words], Some(code));
+            }
+        }
+        Ok(ir::FALSE)
     }
 
     /// Whether moves may differ in cost.
@@ -153,6 +190,14 @@ impl<'a> Lowering<'a> {
     fn bind(&mut self, slot: usize, value: Symbol) {
         self.env.locals.resize(slot, Symbol::Opaque);
         self.env.locals.push(value);
+    }
+
+    /// Blames `span` for whatever `work` leaves to the evaluator.
+    fn at_span<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.ir.span, span);
+        let result = work(self);
+        self.ir.span = outer;
+        result
     }
 
     /// Forgets the locals that `work` declares, however it ends.

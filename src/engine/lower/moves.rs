@@ -21,6 +21,7 @@ struct Repetition<'a> {
 impl Lowering<'_> {
     pub(super) fn moves(&mut self) -> Lowered<()> {
         for definition in &self.instance.program.moves {
+            self.ir.span = definition.name.span;
             self.attempt(|this| this.parameters(definition, &definition.guards, 0))?;
         }
         Ok(())
@@ -43,17 +44,20 @@ impl Lowering<'_> {
     /// Tests `guards`, then goes on to the parameter at `position` or the body.
     fn parameters(&mut self, definition: &Move, guards: &[Statement], position: usize) -> Lowered<()> {
         self.statements(guards)?;
-        let Some(parameter) = definition.parameters.get(position) else { return self.finish_move(&definition.body) };
+        let Some(parameter) = definition.parameters.get(position) else {
+            return self.finish_move(definition, &definition.body);
+        };
         let values = self.value(&parameter.values)?;
-        let size = size_of_statements(&definition.body) + size_of_statements(&self.instance.program.after);
+        let size = size_from(definition, position) + size_of_statements(&self.instance.program.after);
         if let Some(repetition) = Repetition::find(definition, position)
             && let Some((low, high)) = self.bounds(&values)
             && self.ir.range(low).low >= repetition.first
         {
-            return self.repeated_moves(&repetition, (low, high), size);
+            return self.repeated_moves(definition, &repetition, (low, high), size);
         }
         self.for_each_item(&values, LoopBody::new(&[], size), &mut |this, item| {
             this.attempt(|this| {
+                this.note_argument(position, &item)?;
                 this.bind(parameter.slot, item);
                 this.parameters(definition, &parameter.guards, position + 1)
             })
@@ -61,7 +65,13 @@ impl Lowering<'_> {
     }
 
     /// The moves for each value of the parameter from `low` to `high`, in one loop.
-    fn repeated_moves(&mut self, repetition: &Repetition<'_>, (low, high): (Id, Id), size: usize) -> Lowered<()> {
+    fn repeated_moves(
+        &mut self,
+        definition: &Move,
+        repetition: &Repetition<'_>,
+        (low, high): (Id, Id),
+        size: usize,
+    ) -> Lowered<()> {
         let mut rounds = self.apply(Op::Range, vec![Symbol::known_int(repetition.first), Symbol::Int(high)])?;
         self.bind(repetition.parameter, Symbol::Opaque);
         self.statements(repetition.before)?;
@@ -80,22 +90,28 @@ impl Lowering<'_> {
             let is_a_choice = this.ir.at_most(low, count);
             this.attempt(|this| {
                 this.require(is_a_choice)?;
+                this.note_argument(definition.parameters.len() - 1, &round)?;
                 this.env.locals[repetition.parameter] = round;
-                this.finish_move(repetition.after)
+                this.finish_move(definition, repetition.after)
             })
         })
     }
 
     /// Runs the rest of a move and `after`, and adds the state that they leave.
-    fn finish_move(&mut self, rest: &[Statement]) -> Lowered<()> {
+    fn finish_move(&mut self, definition: &Move, rest: &[Statement]) -> Lowered<()> {
         self.statements(rest)?;
         self.env.locals.clear();
         self.block(&self.instance.program.after)?;
         let is_valid = self.ir.at_most(0, self.env.cost);
         self.ir.bail_unless(is_valid)?;
         self.sort_pieces()?;
+        let cost = if self.is_labelled {
+            Some(self.label_code(definition)?)
+        } else {
+            self.has_costs().then_some(self.env.cost)
+        };
         let words = self.packed_state();
-        self.ir.emit(words, self.has_costs().then_some(self.env.cost));
+        self.ir.emit(words, cost);
         Ok(())
     }
 }
@@ -117,6 +133,12 @@ impl<'a> Repetition<'a> {
         let (before, after) = (&definition.body[..at], &definition.body[at + 1..]);
         Some(Self { parameter: parameter.slot, before, counter: *counter, first, repeated, after })
     }
+}
+
+/// Of the code that runs for each choice of the parameter at `position`.
+fn size_from(definition: &Move, position: usize) -> usize {
+    let guards = definition.parameters[position..].iter().map(|parameter| size_of_statements(&parameter.guards));
+    guards.sum::<usize>() + size_of_statements(&definition.body)
 }
 
 fn is_local(expr: &Expr, slot: Slot) -> bool {

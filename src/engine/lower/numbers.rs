@@ -6,6 +6,7 @@ use super::ir::{CheckedOp, Id, Interval, Lowered, TRUE};
 use super::items::MOST_ITEMS;
 use super::operation::Compiled;
 use super::symbol::{Symbol, SymbolicCell, ValueKind};
+use super::texts::is_text;
 use crate::language::check::Op;
 
 impl Lowering<'_> {
@@ -72,6 +73,7 @@ impl Lowering<'_> {
                 let (a, b) = (self.components(a)?, self.components(b)?);
                 Some(self.componentwise(op, a, b))
             }
+            _ if op == CheckedOp::Add && is_text(a) => self.on_texts(Op::Concat, &[a.clone(), b.clone()]),
             (Set, _) if op == CheckedOp::Add => self.union(a, b),
             (Set, _) => self.difference(a, b),
             (List, List)

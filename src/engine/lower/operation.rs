@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::ir::Lowered;
 use super::symbol::Symbol;
+use crate::engine::puzzle::Cause;
 use crate::language::check::Op;
 use crate::language::eval::{List, Value};
 
@@ -26,8 +27,8 @@ impl Lowering<'_> {
             return self.outcome(self.evaluator.apply(op, &values));
         }
         // Otherwise each entry of a table would look through the whole list.
-        if let (Op::In, [_, list @ Symbol::Constant(Value::List(List::Items(_)))]) = (op, &mut arguments[..])
-            && let Some(known) = list.as_constant()
+        if let (Op::In, [Symbol::Pick(_), list @ Symbol::Constant(Value::List(_))]) = (op, &mut arguments[..])
+            && let Some(known) = list.as_constant().filter(|known| !matches!(known, Value::List(List::Range(..))))
         {
             *list = Symbol::Constant(Value::set(known.items().collect()));
         }
@@ -44,7 +45,7 @@ impl Lowering<'_> {
         if may_fold && let Some(result) = self.as_table(op, &arguments) {
             return result;
         }
-        self.ir.bail()
+        self.ir.bail_because(if may_fold { Cause::ManyValues } else { Cause::Unsupported })
     }
 
     fn as_table(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
@@ -84,9 +85,11 @@ impl Lowering<'_> {
             Op::CellOf | Op::CellsOf | Op::Covered | Op::Count | Op::PieceAt | Op::PieceNamed | Op::Width
             | Op::Height | Op::Name => self.on_pieces(op, arguments),
 
+            Op::Concat | Op::Join | Op::Lower | Op::Upper | Op::Number => self.on_texts(op, arguments),
+
             // These are only ever folded or tabulated.
-            Op::Concat | Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm | Op::Join | Op::Lower | Op::Upper
-            | Op::CodePoint | Op::Number | Op::Split | Op::IntsIn | Op::Substitute | Op::Groups | Op::Permutations
+            Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm
+            | Op::CodePoint | Op::Split | Op::IntsIn | Op::Substitute | Op::Groups | Op::Permutations
             | Op::Combinations | Op::Case | Op::Rows | Op::Cols | Op::TopLeft | Op::BottomRight | Op::AllCells => None,
         }
     }

@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
         self.attribute(group, member, |piece| Some(Value::Int(piece.extent(axis))))
     }
 
-    fn name_of(&mut self, group: usize, member: Id) -> Lowered<Symbol> {
+    pub(super) fn name_of(&mut self, group: usize, member: Id) -> Lowered<Symbol> {
         let board = self.board()?;
         Ok(self.attribute(group, member, |piece| Some(board.tile_value(piece.name?))))
     }

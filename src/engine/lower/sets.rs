@@ -148,6 +148,7 @@ impl Lowering<'_> {
                 Some(self.ir.here_in(count, Interval::new(0, domain.len() as i64)))
             }
             Symbol::Prefix(prefix) => Some(prefix.length),
+            Symbol::Text(parts) => self.text_length(parts),
             Symbol::Map(_) => {
                 let keys = self.keys(collection)?;
                 self.length(&keys)

@@ -4,7 +4,7 @@ use super::ir::{BlockId, Dead, Id, Lowered, ZERO};
 use super::loops::{LoopBody, size_of_statements};
 use super::symbol::Symbol;
 use super::{Environment, Lowering};
-use crate::engine::puzzle::VarSlot;
+use crate::engine::puzzle::{Cause, VarSlot};
 use crate::language::check::{Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Update};
 
 impl Lowering<'_> {
@@ -15,7 +15,7 @@ impl Lowering<'_> {
     /// Leaves the locals that they declare in scope.
     pub(super) fn statements(&mut self, statements: &[Statement]) -> Lowered<()> {
         for statement in statements {
-            self.statement(statement)?;
+            self.at_span(statement.span, |this| this.statement(statement))?;
         }
         Ok(())
     }
@@ -49,8 +49,9 @@ impl Lowering<'_> {
                 self.remove_piece(group, member)
             }
             StatementKind::Block(statements) => self.block(statements),
-            // Only the evaluator runs rules written in Rust, and no move prints.
-            StatementKind::Host(_) | StatementKind::Print(_) => self.ir.bail(),
+            StatementKind::Host(_) => self.ir.bail_because(Cause::Host),
+            // No move prints.
+            StatementKind::Print(_) => self.ir.bail(),
         }
     }
 
@@ -170,7 +171,7 @@ impl Lowering<'_> {
 
     fn assign(&mut self, place: &Place, value: &Expr) -> Lowered<()> {
         match place {
-            Place::Label => {}
+            Place::Label => self.assign_label(value)?,
             Place::Local(slot) => self.env.locals[*slot] = self.value(value)?,
             Place::Cost => self.env.cost = self.scalar_value(value)?,
             Place::Var(var) => self.assign_var(*var, value)?,
@@ -201,7 +202,7 @@ impl Lowering<'_> {
                 return Ok(());
             }
         };
-        let mut part = self.needed(var)?;
+        let Some(mut part) = var else { return self.ir.bail_because(Cause::LargeState) };
         for key in &keys {
             part = self.item_of(part, key)?;
         }
@@ -245,7 +246,7 @@ impl Lowering<'_> {
                     self.write(bank, ZERO, word);
                 }
             }
-            VarSlot::List(_) | VarSlot::Interned(_) => return self.ir.bail(),
+            VarSlot::List(_) | VarSlot::Interned(_) => return self.ir.bail_because(Cause::LargeState),
         }
         Ok(())
     }

@@ -3,12 +3,19 @@
 use std::rc::Rc;
 
 use super::Lowering;
+use super::coded::Needed;
 use super::flood::Spread;
 use super::grown::Grown;
 use super::ir::{FALSE, Id, Interval, Lowered, TRUE, ZERO};
 use super::prefix::Prefix;
 use crate::language::board::Point;
 use crate::language::eval::{Domain, Value};
+
+/// What has no more possible values than this is looked up by a table of them all.
+const FEW_VALUES: u64 = 1024;
+/// This many values are compared one by one, and this many if there is no better way.
+const FEW_COMPARED: usize = 4;
+const MOST_COMPARED: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Symbol {
@@ -23,6 +30,8 @@ pub(super) enum Symbol {
     Items(SequenceKind, Rc<[GuardedItem]>),
     Prefix(Prefix),
     Grown(Grown),
+    /// Texts that are known or picked, one after another.
+    Text(Rc<[Symbol]>),
     Tuple(Rc<[Symbol]>),
     /// A list of `Tuple`s, each of a key and a value. Of two equal keys the later wins.
     Map(Rc<Symbol>),
@@ -154,7 +163,7 @@ impl Symbol {
             Self::Tuple(_) => ValueKind::Tuple,
             Self::Map(_) => ValueKind::Map,
             Self::Items(..) | Self::Mask(..) => ValueKind::Set,
-            Self::Piece(..) | Self::Group(_) | Self::Distances(_) | Self::Opaque => ValueKind::Other,
+            Self::Text(_) | Self::Piece(..) | Self::Group(_) | Self::Distances(_) | Self::Opaque => ValueKind::Other,
         }
     }
 }
@@ -301,21 +310,37 @@ impl Lowering<'_> {
                 Some((is_in, self.ir.subtract(*int, *low)))
             }
             (Domain::Cells(_), Symbol::Cell(cell)) => Some((cell.inside, cell.index)),
-            (Domain::Values(values), _) => {
-                if values.len() > 2 {
-                    if let Symbol::Cell(cell) = symbol
-                        && let Some(found) = self.find_cell(values, *cell)
-                    {
-                        return Some(found);
-                    }
-                    if let Some(pick) = self.enumerated(symbol) {
-                        return self.encoded_pick(domain, &pick);
-                    }
-                }
-                self.encoded_by_comparing(values, symbol).or_else(|| self.searched(values, symbol))
-            }
+            (Domain::Values(values), _) => self.encoded_among(domain, values, symbol),
             _ => None,
         }
+    }
+
+    fn encoded_among(&mut self, domain: &Domain, values: &[Value], symbol: &Symbol) -> Option<(Id, Id)> {
+        if values.len() > 2 {
+            if let Symbol::Cell(cell) = symbol
+                && let Some(found) = self.find_cell(values, *cell)
+            {
+                return Some(found);
+            }
+            if self.has_few_values(symbol)
+                && let Some(pick) = self.enumerated(symbol)
+            {
+                return self.encoded_pick(domain, &pick);
+            }
+        }
+        if values.len() > FEW_COMPARED
+            && let Some(found) = self.position_among(values, symbol)
+        {
+            return Some(found);
+        }
+        self.encoded_by_comparing(values, symbol).or_else(|| {
+            let pick = self.enumerated(symbol)?;
+            self.encoded_pick(domain, &pick)
+        })
+    }
+
+    pub(super) fn has_few_values(&mut self, symbol: &Symbol) -> bool {
+        self.coded(symbol, Needed::All).is_some_and(|coded| coded.coding.count() <= FEW_VALUES)
     }
 
     fn encoded_pick(&mut self, domain: &Domain, pick: &Pick) -> Option<(Id, Id)> {
@@ -326,7 +351,7 @@ impl Lowering<'_> {
     }
 
     fn encoded_by_comparing(&mut self, values: &[Value], symbol: &Symbol) -> Option<(Id, Id)> {
-        if values.len() > 64 {
+        if values.len() > MOST_COMPARED {
             return None;
         }
         let mut is_in = FALSE;

@@ -6,6 +6,7 @@ use super::Lowering;
 use super::ir::{FALSE, Id, Interval, Lowered, ZERO};
 use super::operation::Compiled;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol};
+use crate::engine::puzzle::Cause;
 use crate::language::board::Point;
 use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 
@@ -82,6 +83,7 @@ impl Lowering<'_> {
                     Some(Value::list(items.iter().take(length.int().ok()? as usize).cloned().collect()))
                 })
             }
+            Symbol::Text(parts) => self.enumerated_text(parts),
             Symbol::Tuple(parts) => self.combined(parts, |values| Some(Value::tuple(values))),
             _ => None,
         }
@@ -111,8 +113,12 @@ impl Lowering<'_> {
         })
     }
 
-    fn combined(&mut self, symbols: &[Symbol], function: impl FnMut(&[Value]) -> Option<Value>) -> Option<Pick> {
-        let Tabulation { index, first, entries } = self.tabulation(symbols, function)?;
+    pub(super) fn combined(
+        &mut self,
+        symbols: &[Symbol],
+        mut function: impl FnMut(&[Value]) -> Option<Value>,
+    ) -> Option<Pick> {
+        let Tabulation { index, first, entries } = self.tabulation(symbols, |_, values| function(values))?;
         Some(Pick { index, first, options: entries.into() })
     }
 
@@ -120,7 +126,7 @@ impl Lowering<'_> {
     fn tabulation<T>(
         &mut self,
         symbols: &[Symbol],
-        mut function: impl FnMut(&[Value]) -> Option<T>,
+        mut function: impl FnMut(&mut Self, &[Value]) -> Option<T>,
     ) -> Option<Tabulation<T>> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut picks: Vec<(Pick, Axis)> = Vec::new();
@@ -130,13 +136,16 @@ impl Lowering<'_> {
             picks.push((pick, axis));
         }
         let count = entry_count(&axes);
+        if !self.afford_entries(count as u64) {
+            return None;
+        }
         let mut entries = Vec::with_capacity(count);
         let mut values = Vec::new();
         for entry in 0..count {
             values.clear();
             values.extend(picks.iter().map_while(|(pick, axis)| pick.at(axis.value_at(entry)).cloned()));
             let can_occur = values.len() == picks.len();
-            entries.push(if can_occur { Some(function(&values)?) } else { None });
+            entries.push(if can_occur { Some(function(self, &values)?) } else { None });
         }
         let (index, first) = self.entry_index(axes);
         Some(Tabulation { index, first, entries })
@@ -179,8 +188,12 @@ impl Lowering<'_> {
     ) -> Compiled {
         let mut evaluator = Evaluator::new(self.instance);
         let mut elements = 0;
-        let outcomes = self.tabulation(symbols, |values| {
+        let outcomes = self.tabulation(symbols, |this, values| {
+            let rounds = evaluator.rounds();
             let outcome = function(&mut evaluator, values);
+            if !this.afford_entries(evaluator.rounds() - rounds) {
+                return None;
+            }
             match &outcome {
                 Ok(value) => elements += value.len().min(MOST_ELEMENTS / 4),
                 Err(Fault::Error(problem)) if problem.code.is_exhaustion() => return None,
@@ -213,7 +226,7 @@ impl Lowering<'_> {
         match outcome {
             Ok(value) => Ok(Symbol::of(value)),
             Err(Fault::Missing(_)) => self.missing_unless(FALSE).map(|()| Symbol::Opaque),
-            Err(Fault::Error(_)) => self.ir.bail(),
+            Err(Fault::Error(_)) => self.ir.bail_because(Cause::Unforeseen),
         }
     }
 }
@@ -238,6 +251,7 @@ fn set_of_bits(domain: &Domain, bits: i64) -> Value {
 fn filled_in(item: &Symbol) -> Symbol {
     let pick = match item {
         Symbol::Pick(pick) => pick,
+        Symbol::Text(parts) => return Symbol::Text(parts.iter().map(filled_in).collect()),
         Symbol::Tuple(parts) => return Symbol::Tuple(parts.iter().map(filled_in).collect()),
         _ => return item.clone(),
     };

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::interner::Interner;
 use super::packing::Packer;
 use super::{Layout, Puzzle};
-use crate::language::eval::{Schema, State};
+use crate::diagnostic::Result;
+use crate::language::eval::{DeclaredStarts, Instance, Schema, State};
 
 pub(super) enum Encoding {
     Packed(Box<Packer>),
@@ -20,6 +21,31 @@ impl Encoding {
 
     pub fn numbered(schema: &Schema) -> Self {
         Self::Numbered { states: Interner::default(), interchangeable: schema.classes() }
+    }
+
+    /// In order, perhaps with repeats.
+    pub fn encode_starts(&self, instance: &Instance, declared: &DeclaredStarts<'_>) -> Result<Vec<u64>> {
+        let mut starts = Vec::new();
+        declared.for_each(|state| {
+            let known = starts.len();
+            self.encode(instance, state, &mut starts);
+            let words = starts.len() - known;
+            instance.meter.grow(&mut starts, words)
+        })?;
+        Ok(starts)
+    }
+
+    fn encode(&self, instance: &Instance, state: &State, states: &mut Vec<u64>) {
+        match self {
+            Self::Packed(packer) => packer.pack(instance, state, states),
+            Self::Numbered { states: numbers, interchangeable } => {
+                let mut sorted = state.clone();
+                for pieces in interchangeable {
+                    sorted.pieces[pieces.clone()].sort_unstable();
+                }
+                states.push(numbers.number(&sorted));
+            }
+        }
     }
 }
 
@@ -42,16 +68,7 @@ impl Puzzle {
 
     /// Adds the words of `state` to `states`.
     pub fn encode(&self, state: &State, states: &mut Vec<u64>) {
-        match &self.encoding {
-            Encoding::Packed(packer) => packer.pack(&self.instance, state, states),
-            Encoding::Numbered { states: numbers, interchangeable } => {
-                let mut sorted = state.clone();
-                for pieces in interchangeable {
-                    sorted.pieces[pieces.clone()].sort_unstable();
-                }
-                states.push(numbers.number(&sorted));
-            }
-        }
+        self.encoding.encode(&self.instance, state, states);
     }
 
     pub fn decode(&self, words: &[u64]) -> State {

@@ -2,7 +2,7 @@
 
 use super::narrowing::Changeable;
 use crate::diagnostic::{Result, Span};
-use crate::language::eval::{ABSENT, Domain, Instance, Schema, State, Value, VarDomain};
+use crate::language::eval::{ABSENT, Domain, Instance, Schema, StartTable, Value, VarDomain};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ impl Bank {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum GroupSlot {
     /// No move changes these pieces, and they are the same in every start.
     Fixed(Vec<u32>),
@@ -69,7 +69,7 @@ pub(crate) enum GroupSlot {
 }
 
 /// Values are kept as their codes in the var's domain.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum VarSlot {
     One(Field),
     /// A bit for each value of the domain.
@@ -81,7 +81,7 @@ pub(crate) enum VarSlot {
 
 /// A list, perhaps of further lists, with room for the longest. What stands at `index` of the list at `position` of one
 /// level is at `position * most + index` of the next. The fields of what is absent hold 0.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ListSlot {
     /// For each level, outermost first, by how much each list is longer than the least. It has no bits if that is fixed.
     pub lengths: Vec<Bank>,
@@ -89,7 +89,7 @@ pub(crate) struct ListSlot {
     pub leaves: Vec<Bank>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum TileSlot {
     /// No move writes to the board.
     Drawn,
@@ -128,7 +128,7 @@ impl TileSlot {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub words: usize,
     /// How many low bits of a state are used.
@@ -205,8 +205,8 @@ impl Words {
 
 impl Layout {
     /// Budgets that may be pruned come lowest, where the stores look for them. Pieces come highest, so that states that
-    /// are near on the board are near in memory.
-    pub fn new(instance: &Instance, schema: &Schema, starts: &[State], objections: &[Option<Span>]) -> Result<Self> {
+    /// are near on the board are near in memory. `starts` are from before the `start` blocks, which count as moves.
+    pub fn new(instance: &Instance, schema: &Schema, starts: &StartTable, objections: &[Option<Span>]) -> Result<Self> {
         let effects = &instance.program.effects;
         let mut words = Words(vec![0]);
         let mut budgets = vec![words.field(0); schema.caps.len()];
@@ -240,7 +240,7 @@ impl Layout {
 
         let mut groups = Vec::new();
         for (group, pieces) in schema.groups.iter().enumerate() {
-            let cells = || starts.iter().map(|start| &start.pieces[pieces.clone()]);
+            let cells = || starts.placements(group);
             let may_be_absent = effects.removed[group] || cells().flatten().any(|cell| *cell == ABSENT);
             let bits = bits_for(instance.board()?.frame.cells() as u64 + u64::from(may_be_absent));
             groups.push(match cells().next() {
@@ -278,12 +278,12 @@ fn is_worth_narrowing(kept: usize, all: usize, bits: u32) -> bool {
 }
 
 /// The domain of a var, without the cells that no start has in it and no move can add.
-fn narrowed(elements: &Domain, added: Option<Vec<usize>>, var: usize, starts: &[State]) -> Domain {
+fn narrowed(elements: &Domain, added: Option<Vec<usize>>, var: usize, starts: &StartTable) -> Domain {
     let (Domain::Cells(frame), Some(added)) = (elements, added) else { return elements.clone() };
     let cells = added
         .into_iter()
         .map(|index| Value::Cell(frame.point(index)))
-        .chain(starts.iter().flat_map(|start| start.vars[var].items()));
+        .chain(starts.values(var).flat_map(|cells| cells.items()));
     let cells = Value::set(cells.collect());
     if is_worth_narrowing(cells.len(), frame.cells(), 1) { Domain::of(&cells) } else { elements.clone() }
 }

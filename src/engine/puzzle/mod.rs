@@ -1,6 +1,9 @@
 //! An instance as a state space: its start states and moves on states of a few words.
 
+mod allowance;
+mod coding;
 mod encoding;
+mod fallback;
 mod interner;
 mod layout;
 mod lists;
@@ -8,19 +11,26 @@ mod narrowing;
 mod packing;
 mod polarity;
 mod probe;
+mod task;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+pub(crate) use allowance::{Allowance, Refusal};
+pub(crate) use coding::Codings;
+#[cfg(feature = "native")]
+pub(crate) use coding::{Alphabet, Coding};
+pub(crate) use fallback::{Cause, Fallback};
 pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot};
 pub(crate) use polarity::objection_in_condition;
 pub(crate) use probe::Probe;
+pub(crate) use task::Task;
 
 use super::graph::{Batch, Numbering, Shape};
 use crate::diagnostic::{Result, Span};
-use crate::language::eval::{Evaluator, Instance, Schema, State, sketch, start_states};
+use crate::language::eval::{DeclaredStarts, Evaluator, Instance, Schema, sketch};
 use encoding::Encoding;
 use polarity::objection_in_moves;
 
@@ -36,36 +46,30 @@ pub(crate) struct Puzzle {
 impl Puzzle {
     /// With each state in as few bits as can be proved enough.
     pub fn packed(instance: Arc<Instance>) -> Result<Self> {
-        let (schema, starts) = start_states(&instance)?;
+        let declared = DeclaredStarts::new(&instance)?;
         let objections = objections(&instance);
-        let encoding = Encoding::packed(Layout::new(&instance, &schema, &starts, &objections)?, &schema);
-        let mut puzzle = Self { instance, schema, objections, encoding, starts: Vec::new() };
-        let mut words = puzzle.encode_all(&starts)?;
-        if starts.len() > 1 {
-            words = Numbering::of(puzzle.shape(), &words, &puzzle.instance.meter)?.states().to_vec();
+        // An error in a `start` block comes before one in the board.
+        let layout = Layout::new(&instance, &declared.schema, &declared.table, &objections)
+            .or_else(|problem| declared.for_each(|_| Ok(())).and(Err(problem)))?;
+        let encoding = Encoding::packed(layout, &declared.schema);
+        let starts = encoding.encode_starts(&instance, &declared)?;
+        let schema = declared.schema;
+        let mut puzzle = Self { instance, schema, objections, encoding, starts };
+        if puzzle.shape().count(&puzzle.starts) > 1 {
+            let distinct = Numbering::of(puzzle.shape(), &puzzle.starts, &puzzle.instance.meter)?;
+            puzzle.starts.clear();
+            puzzle.starts.extend_from_slice(distinct.states());
         }
-        puzzle.starts = words;
         Ok(puzzle)
     }
 
     /// With each state kept whole and known by its number, which rests on no analysis of the spec.
     pub fn numbered(instance: Arc<Instance>) -> Result<Self> {
-        let (schema, starts) = start_states(&instance)?;
-        let encoding = Encoding::numbered(&schema);
-        let mut puzzle = Self { objections: objections(&instance), instance, schema, encoding, starts: Vec::new() };
-        puzzle.starts = IndexSet::<u64>::from_iter(puzzle.encode_all(&starts)?).into_iter().collect();
-        Ok(puzzle)
-    }
-
-    fn encode_all(&self, states: &[State]) -> Result<Vec<u64>> {
-        let mut words = Vec::new();
-        for (position, state) in states.iter().enumerate() {
-            if position % 1024 == 1023 {
-                self.instance.meter.poll(None)?;
-            }
-            self.encode(state, &mut words);
-        }
-        Ok(words)
+        let declared = DeclaredStarts::new(&instance)?;
+        let encoding = Encoding::numbered(&declared.schema);
+        let starts = IndexSet::<u64>::from_iter(encoding.encode_starts(&instance, &declared)?).into_iter().collect();
+        let schema = declared.schema;
+        Ok(Self { objections: objections(&instance), instance, schema, encoding, starts })
     }
 
     /// In order, without repeats.

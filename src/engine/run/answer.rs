@@ -6,9 +6,9 @@ use super::collect::Collector;
 use super::memo::{Asked, Memo};
 use super::search::Request;
 use super::starts::Starts;
+use super::subject::{Reading, SubjectReader};
 use super::{Case, Model, Route};
 use crate::diagnostic::{Code, Problem, Result, Span};
-use crate::engine::graph::SearchError;
 use crate::engine::puzzle::Probe;
 use crate::engine::query::{Answer, Bound, QueryArguments};
 use crate::language::check::{Expr, Query, QueryKind};
@@ -93,12 +93,17 @@ impl Case {
         let model = self.model()?;
         let request = &Request::of(model, query, arguments, locals)?;
         let probe = |expr| Probe { puzzle: model.puzzle, expr, locals, queries: Some(self) };
-        let mut values = request.subject.map(|subject| Collector::new(probe(subject)));
+        let keeps_costs = query.kind == QueryKind::Costs;
+        let mut values = request.subject.map(|subject| Collector::new(self, probe(subject), keeps_costs));
         let answer = model.search(request, &mut |state, cost| match &mut values {
             Some(values) => values.note(state, cost),
             None => Ok(()),
-        })?;
-        Ok(match answer {
+        });
+        // These states came before whatever ended the search, so their errors do too.
+        if let Some(values) = &mut values {
+            values.flush().map_err(|error| model.explain_search(error, &request.starts))?;
+        }
+        Ok(match answer? {
             Answer::Bool(answer) => Some(Value::Bool(answer)),
             Answer::Cost(cost) => cost.map(Value::Int),
             Answer::Count(count) => Some(Value::count(count)),
@@ -107,10 +112,10 @@ impl Case {
                 let route = model.route(path, &request.starts);
                 Some(match &query.subject {
                     Some(subject) => trace(model, probe(subject), &route, &request.starts)?,
-                    None => Value::list(model.labels(&route)?.iter().map(|label| Value::text(label)).collect()),
+                    None => Value::list(model.label_texts(&route)?),
                 })
             }
-            Answer::States => values.map(Collector::into_set),
+            Answer::States => values.map(Collector::into_set).transpose()?,
             Answer::StatesWithCosts => values.map(Collector::into_map).transpose()?,
         })
     }
@@ -118,16 +123,24 @@ impl Case {
 
 /// The list of the values that `subject` has in the states of `route`, which begins at one of `starts`.
 fn trace(model: Model<'_>, subject: Probe<'_>, route: &Route, starts: &Starts<'_>) -> Result<Value> {
-    let mut read = subject.reader();
     let (mut values, mut bulk) = (Vec::new(), 0);
-    for state in model.states_on(route)? {
-        let explained = |problem| model.explain_search(SearchError::InState(state.0.to_vec(), problem), starts);
-        let value = read(&state.0).map_err(explained)?;
+    let mut add = |value: Value| {
         bulk += value.bulk_inside()?;
-        check_length(bulk)?;
-        model.meter().poll(None)?;
         values.push(value);
-    }
+        check_length(bulk)
+    };
+    let read = SubjectReader::new(model.case, subject).read(&model.words_on(route)?, |_, reading| {
+        match reading {
+            Reading::Value(value) => add(value)?,
+            Reading::Codes(codes, codings) => {
+                for code in codes {
+                    add(codings.value(*code as u64))?;
+                }
+            }
+        }
+        model.meter().poll(None)
+    });
+    read.map_err(|error| model.explain_search(error, starts))?;
     Ok(Value::list(values))
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Case {
     pub instance: Arc<Instance>,
     pub settings: Settings,
     input: Arc<Input>,
-    /// Boxed, like `suspended`, since an input may have a million cases waiting.
+    /// Boxed, like `suspended`, since a tool may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<Memo>,

@@ -1,161 +1,213 @@
 //! Collects the values that the subject of `seen`, `costs` or `along` takes.
 
+use super::Case;
+use super::least_costs::LeastCosts;
+use super::subject::{Reading, SubjectReader};
 use crate::diagnostic::Result;
-use crate::engine::graph::{Found, Numbering, SearchError};
-use crate::engine::puzzle::{Field, Probe};
+use crate::engine::graph::{BATCH_STATES, Found, Numbering};
+use crate::engine::puzzle::{Codings, Field, Probe};
 use crate::engine::query::total_cost;
 use crate::language::board::{CellSet, Frame};
+use crate::language::check::Type;
 use crate::language::eval::{Map, Value};
+use crate::meter::Meter;
 
-type ReadValue<'a> = Box<dyn FnMut(&[u64]) -> Result<Value> + 'a>;
-
-/// A table of the board's cells is made once it would have a value for one in this many.
-const CELLS_A_VALUE: usize = 64;
+/// Beyond this many, looking a pattern up takes longer than native code does.
+const FEW_PATTERNS: usize = 4_096;
 
 pub(super) struct Collector<'a> {
-    probe: Probe<'a>,
-    read: ReadValue<'a>,
-    /// The bits of a state that the subject reads, and the patterns of those met so far. `None` if it reads all.
-    parts: Option<(Vec<u64>, Numbering)>,
-    part: Vec<u64>,
-    /// Each with the cost at which it was met, as far as that fits. The first `tidy` are ascending and distinct.
-    values: Vec<(Value, u64)>,
-    tidy: usize,
-    /// The same for the values that are cells of the board, once they are many.
-    table: Option<CellCosts>,
+    reader: SubjectReader<'a>,
     /// Where a state has the index of the cell that is the subject, if it has.
     cell_field: Option<Field>,
+    /// `None` if the subject reads all of a state.
+    patterns: Option<Patterns>,
+    /// States that native code has yet to read, and their costs.
+    waiting: Vec<u64>,
+    waiting_costs: Vec<u64>,
+    met: Met<'a>,
 }
 
-struct CellCosts {
-    frame: Frame,
-    /// `Map::UNREACHED` for a cell that is not met.
-    costs: Vec<u32>,
-    met: usize,
+/// The bits of a state that the subject reads, and what those have been so far.
+struct Patterns {
+    mask: Vec<u64>,
+    known: Numbering,
+    latest: Vec<u64>,
 }
 
-impl CellCosts {
-    /// False if the cost is too great for the table.
-    #[inline]
-    fn note(&mut self, cell: usize, cost: u128) -> bool {
-        if self.costs[cell] == Map::UNREACHED {
-            if cost >= Map::UNREACHED.into() {
-                return false;
-            }
-            self.costs[cell] = cost as u32;
-            self.met += 1;
-        }
-        true
-    }
-
-    /// False if the table has no place for it.
-    fn note_value(&mut self, value: &Value, cost: u128) -> bool {
-        matches!(value, Value::Cell(cell) if self.frame.index(*cell).is_some_and(|cell| self.note(cell, cost)))
-    }
-
-    fn into_map(self) -> Map {
-        Map::Steps { frame: self.frame, steps: self.costs, len: self.met }
-    }
+/// Each value with the cost at which it was met, as far as that fits.
+struct Met<'a> {
+    meter: &'a Meter,
+    keeps_costs: bool,
+    /// Those that are cells of the board, by their indices.
+    cells: Option<(Frame, LeastCosts)>,
+    /// The others that native code has given.
+    codes: Option<LeastCosts>,
+    /// The rest. The first `tidy` are ascending and distinct.
+    values: Vec<(Value, u64)>,
+    tidy: usize,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(probe: Probe<'a>) -> Self {
+    pub fn new(case: &'a Case, probe: Probe<'a>, keeps_costs: bool) -> Self {
+        let instance = &*probe.puzzle.instance;
+        let has_cells = probe.expr.ty == Type::Cell && instance.program.board.is_some();
+        let frame = has_cells.then(|| instance.board().ok()).flatten().map(|board| board.frame);
+        let cells = frame.map(|frame| (frame, LeastCosts::new(frame.cells() as u64, keeps_costs)));
+        let patterns = |mask| Patterns { mask, known: Numbering::new(probe.puzzle.shape()), latest: Vec::new() };
+        let cell_field = probe.cell_field();
         Self {
-            probe,
-            read: Box::new(probe.reader()),
-            parts: probe.bits_read().map(|mask| (mask, Numbering::new(probe.puzzle.shape()))),
-            part: Vec::new(),
-            values: Vec::new(),
-            tidy: 0,
-            table: None,
-            cell_field: probe.cell_field(),
+            reader: SubjectReader::new(case, probe),
+            cell_field,
+            patterns: probe.bits_read().filter(|_| cell_field.is_none()).map(patterns),
+            waiting: Vec::new(),
+            waiting_costs: Vec::new(),
+            met: Met { meter: &instance.meter, keeps_costs, cells, codes: None, values: Vec::new(), tidy: 0 },
         }
     }
 
-    /// States must come cheapest first.
+    /// States must come cheapest first. An error in one may come only from a later call, or from `flush`.
+    #[inline]
     pub fn note(&mut self, state: &[u64], cost: u128) -> Found<()> {
-        if let (Some(table), Some(field)) = (&mut self.table, self.cell_field)
-            && table.note(field.get(state) as usize, cost)
+        let cost = cost.try_into().unwrap_or(u64::MAX);
+        match (self.cell_field, &mut self.met.cells) {
+            (Some(field), Some((_, cells))) => Ok(cells.note(field.get(state), cost, self.met.meter)?),
+            _ => self.queue(state, cost),
+        }
+    }
+
+    fn queue(&mut self, state: &[u64], cost: u64) -> Found<()> {
+        if let Some(patterns) = &mut self.patterns
+            && !patterns.insert(state, self.met.meter)?
         {
             return Ok(());
         }
-        let meter = &self.probe.puzzle.instance.meter;
-        if let Some((mask, met)) = &mut self.parts {
-            self.part.clear();
-            self.part.extend(state.iter().zip(&*mask).map(|(word, mask)| word & mask));
-            if met.find(&self.part).is_some() {
-                return Ok(());
-            }
-            met.reserve(1, meter)?;
-            met.insert(&self.part);
-        }
-        let value = (self.read)(state).map_err(|problem| SearchError::InState(state.to_vec(), problem))?;
-        if self.table.as_mut().is_some_and(|table| table.note_value(&value, cost)) {
+        self.waiting.extend(state.iter().copied());
+        self.waiting_costs.push(cost);
+        if self.waiting_costs.len() == BATCH_STATES || self.reader.codings().is_none() { self.flush() } else { Ok(()) }
+    }
+
+    /// Reads the states that are waiting.
+    pub fn flush(&mut self) -> Found<()> {
+        if self.waiting.is_empty() {
             return Ok(());
         }
-        let is_cell = matches!(value, Value::Cell(_));
-        meter.grow(&mut self.values, 1)?;
-        self.values.push((value, cost.try_into().unwrap_or(u64::MAX)));
-        if is_cell && self.table.is_none() {
-            self.consider_table()?;
+        let outcome = self.reader.read(&self.waiting, |first, reading| match reading {
+            Reading::Codes(codes, codings) => self.met.note_codes(codes, &self.waiting_costs[first..], codings),
+            Reading::Value(value) => self.met.note_value(value, self.waiting_costs[first]),
+        });
+        self.waiting.clear();
+        self.waiting_costs.clear();
+        // If native code has read nothing, the evaluator still needs them.
+        self.patterns.take_if(|patterns| patterns.known.len() > FEW_PATTERNS && self.met.has_codes());
+        outcome
+    }
+
+    pub fn into_set(self) -> Result<Value> {
+        let mut met = self.decoded()?;
+        if let Some((frame, cells)) = met.cells.as_ref().filter(|_| met.values.is_empty())
+            && let Some(words) = cells.as_bits()
+        {
+            return Ok(Value::cells(CellSet { frame: *frame, words: words.into() }));
         }
+        met.list_all()?;
+        Ok(Value::sorted_set(met.values.into_iter().map(|(value, _)| value).collect()))
+    }
+
+    /// From each value to its least cost.
+    pub fn into_map(self) -> Result<Value> {
+        let mut met = self.decoded()?;
+        if let Some((frame, cells)) = met.cells.as_mut().filter(|_| met.values.is_empty())
+            && let Some(steps) = cells.take_costs()
+        {
+            let len = steps.iter().filter(|steps| **steps != Map::UNREACHED).count();
+            return Ok(Value::Map(Map::Steps { frame: *frame, steps, len }.into()));
+        }
+        met.list_all()?;
+        total_cost(met.values.iter().map(|(_, cost)| *cost).max().unwrap_or(0).into())?;
+        met.meter.reserve(met.values.len() * size_of::<(Value, Value)>())?;
+        let entries = met.values.into_iter().map(|(value, cost)| (value, Value::Int(cost as i64)));
+        Ok(Value::Map(Map::Entries(entries.collect()).into()))
+    }
+
+    /// With no codes left.
+    fn decoded(mut self) -> Result<Met<'a>> {
+        if let Some((codes, codings)) = self.met.codes.take().zip(self.reader.codings()) {
+            for (code, cost) in codes.into_entries() {
+                self.met.add_value(codings.value(code), cost)?;
+            }
+        }
+        Ok(self.met)
+    }
+}
+
+impl Patterns {
+    /// False if an earlier state had the same bits.
+    fn insert(&mut self, state: &[u64], meter: &Meter) -> Result<bool> {
+        self.latest.clear();
+        self.latest.extend(state.iter().zip(&self.mask).map(|(word, mask)| word & mask));
+        if self.known.find(&self.latest).is_some() {
+            return Ok(false);
+        }
+        self.known.reserve(1, meter)?;
+        self.known.insert(&self.latest);
+        Ok(true)
+    }
+}
+
+impl Met<'_> {
+    fn note_codes(&mut self, codes: &[i64], costs: &[u64], codings: &Codings) -> Result<()> {
+        if codes.is_empty() {
+            return Ok(());
+        }
+        let own = self.codes.get_or_insert_with(|| LeastCosts::new(codings.count(), self.keeps_costs));
+        let known = match &mut self.cells {
+            Some((frame, cells)) if codings.are_cells_of(*frame) => cells,
+            _ => own,
+        };
+        for (code, cost) in codes.iter().zip(costs) {
+            known.note(*code as u64, *cost, self.meter)?;
+        }
+        Ok(())
+    }
+
+    fn has_codes(&self) -> bool {
+        self.codes.is_some()
+    }
+
+    fn note_value(&mut self, value: Value, cost: u64) -> Result<()> {
+        self.add_value(value, cost)?;
         if self.values.len() > 8 * self.tidy + 1024 {
             self.tidy_up();
         }
-        if self.values.len() % 1024 == 1023 { Ok(meter.poll(None)?) } else { Ok(()) }
+        Ok(())
     }
 
-    fn consider_table(&mut self) -> Result<()> {
-        let instance = &self.probe.puzzle.instance;
-        let board = instance.program.board.as_ref().and_then(|_| instance.board().ok());
-        let Some(frame) =
-            board.map(|board| board.frame).filter(|frame| frame.cells() <= CELLS_A_VALUE * self.values.len())
-        else {
-            return Ok(());
-        };
-        instance.meter.reserve(frame.cells() * size_of::<u32>())?;
-        let mut table = CellCosts { frame, costs: vec![Map::UNREACHED; frame.cells()], met: 0 };
+    fn add_value(&mut self, value: Value, cost: u64) -> Result<()> {
+        if let (Value::Cell(cell), Some((frame, cells))) = (&value, &mut self.cells)
+            && let Some(index) = frame.index(*cell)
+        {
+            return cells.note(index as u64, cost, self.meter);
+        }
+        self.meter.grow(&mut self.values, 1)?;
+        self.values.push((value, cost));
+        if self.values.len() % 1024 == 1023 { self.meter.poll(None) } else { Ok(()) }
+    }
+
+    /// Leaves the cells too in `values`, and all in order.
+    fn list_all(&mut self) -> Result<()> {
+        if let Some((frame, cells)) = self.cells.take() {
+            for (index, cost) in cells.into_entries() {
+                self.add_value(Value::Cell(frame.point(index as usize)), cost)?;
+            }
+        }
         self.tidy_up();
-        self.values.retain(|(value, cost)| !table.note_value(value, (*cost).into()));
-        (self.tidy, self.table) = (self.values.len(), Some(table));
         Ok(())
     }
 
     fn tidy_up(&mut self) {
-        self.values.sort_unstable();
+        // Decoded values come in long ascending runs, which this sort only merges.
+        self.values.sort();
         self.values.dedup_by(|later, first| later.0 == first.0);
         self.tidy = self.values.len();
-    }
-
-    /// The table, if it holds everything. Otherwise everything is in `values`, in order.
-    fn finish(&mut self) -> Option<CellCosts> {
-        if let Some(table) = self.table.take() {
-            if self.values.is_empty() {
-                return Some(table);
-            }
-            let map = table.into_map();
-            self.values.extend(map.entries().filter_map(|(cell, cost)| Some((cell, cost.int().ok()? as u64))));
-        }
-        self.tidy_up();
-        None
-    }
-
-    pub fn into_set(mut self) -> Value {
-        match self.finish() {
-            Some(CellCosts { frame, costs, .. }) => {
-                Value::cells(CellSet::of(frame, (0..costs.len()).filter(|cell| costs[*cell] != Map::UNREACHED)))
-            }
-            None => Value::sorted_set(self.values.into_iter().map(|(value, _)| value).collect()),
-        }
-    }
-
-    /// From each value to its least cost.
-    pub fn into_map(mut self) -> Result<Value> {
-        if let Some(table) = self.finish() {
-            return Ok(Value::Map(table.into_map().into()));
-        }
-        total_cost(self.values.iter().map(|(_, cost)| *cost).max().unwrap_or(0).into())?;
-        let entries = self.values.into_iter().map(|(value, cost)| (value, Value::Int(cost as i64)));
-        Ok(Value::Map(Map::Entries(entries.collect()).into()))
     }
 }

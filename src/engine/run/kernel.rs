@@ -1,35 +1,38 @@
-//! Native code, where this build has it. There is none yet if it would have more than `worth` nodes.
+//! Native code, where this build has it.
 
-pub(super) use available::{Kernel, of_condition, of_moves};
+pub(super) use available::{Kernel, compile, compile_diagnosis};
 
 #[cfg(feature = "native")]
 mod available {
     use std::sync::LazyLock;
 
-    use crate::engine::lower::{lower_condition, lower_moves};
+    use crate::engine::lower::ir::Scheduled;
+    use crate::engine::lower::{lower, lower_diagnosis};
     pub(in crate::engine::run) use crate::engine::native::Kernel;
     use crate::engine::native::{Cache, Purpose};
-    use crate::engine::puzzle::{Probe, Puzzle};
+    use crate::engine::puzzle::{Allowance, Codings, Fallback, Refusal, Task};
 
     /// For the whole process, since a tool may run one spec on many inputs.
     static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
-    pub(in crate::engine::run) fn of_moves(puzzle: &Puzzle, worth: usize) -> Option<Result<Kernel, String>> {
-        Some(Kernel::new(
-            lower_moves(puzzle, puzzle.layout()?, worth)?,
-            Purpose::Moves,
-            puzzle.instance.clone(),
-            &CACHE,
-        ))
+    /// With what the codes that it gives stand for.
+    pub(in crate::engine::run) fn compile(task: Task<'_>, allowance: Allowance) -> Result<(Kernel, Codings), Refusal> {
+        let (scheduled, codings) = lower(task, allowance)?;
+        let purpose = match task {
+            Task::Moves(_) | Task::Labels(_) | Task::Subject(_) => Purpose::Moves,
+            Task::Condition(_) => Purpose::Condition,
+        };
+        Ok((kernel(scheduled, purpose, task)?, codings))
     }
 
-    pub(in crate::engine::run) fn of_condition(probe: Probe<'_>, worth: usize) -> Option<Result<Kernel, String>> {
-        Some(Kernel::new(
-            lower_condition(probe, probe.puzzle.layout()?, worth)?,
-            Purpose::Condition,
-            probe.puzzle.instance.clone(),
-            &CACHE,
-        ))
+    /// It gives a state on which `task` bails out one edge, whose cost is a position among the fallbacks.
+    pub(in crate::engine::run) fn compile_diagnosis(task: Task<'_>) -> Result<(Kernel, Vec<Fallback>), Refusal> {
+        let (scheduled, fallbacks) = lower_diagnosis(task)?;
+        Ok((kernel(scheduled, Purpose::Moves, task)?, fallbacks))
+    }
+
+    fn kernel(scheduled: Scheduled, purpose: Purpose, task: Task<'_>) -> Result<Kernel, Refusal> {
+        Kernel::new(scheduled, purpose, task.puzzle().instance.clone(), &CACHE).map_err(Refusal::Unavailable)
     }
 }
 
@@ -37,7 +40,7 @@ mod available {
 mod available {
     use crate::diagnostic::Result;
     use crate::engine::graph::Batch;
-    use crate::engine::puzzle::{Probe, Puzzle};
+    use crate::engine::puzzle::{Allowance, Codings, Fallback, Refusal, Task};
 
     pub(in crate::engine::run) enum Kernel {}
 
@@ -53,11 +56,11 @@ mod available {
 
     const ABSENT: &str = "it was built without the `native` feature";
 
-    pub(in crate::engine::run) fn of_moves(_: &Puzzle, _: usize) -> Option<Result<Kernel, String>> {
-        Some(Err(ABSENT.to_owned()))
+    pub(in crate::engine::run) fn compile(_: Task<'_>, _: Allowance) -> Result<(Kernel, Codings), Refusal> {
+        Err(Refusal::Unavailable(ABSENT.to_owned()))
     }
 
-    pub(in crate::engine::run) fn of_condition(_: Probe<'_>, _: usize) -> Option<Result<Kernel, String>> {
-        Some(Err(ABSENT.to_owned()))
+    pub(in crate::engine::run) fn compile_diagnosis(_: Task<'_>) -> Result<(Kernel, Vec<Fallback>), Refusal> {
+        Err(Refusal::Unavailable(ABSENT.to_owned()))
     }
 }

@@ -4,9 +4,12 @@ use std::cell::RefCell;
 
 use indexmap::IndexSet;
 
+use super::lazy_kernel::Compiled;
+use super::replay::WORK_A_LABEL;
 use super::{Model, PackedState, Route};
 use crate::diagnostic::Result;
-use crate::engine::graph::{Found, SearchError};
+use crate::engine::graph::{Batch, Found, SearchError};
+use crate::engine::puzzle::Task;
 use crate::engine::query::Labeller;
 
 pub(super) struct LabelNumbers<'a> {
@@ -19,7 +22,25 @@ impl<'a> LabelNumbers<'a> {
         Self { model, numbers: RefCell::default() }
     }
 
+    /// `None` unless native code has them.
+    fn compiled_texts(&self, state: &[u64], positions: &[u32]) -> Result<Option<Vec<String>>> {
+        let Model { case, puzzle } = self.model;
+        let (code, task) = (&case.tier.code(puzzle).labels, Task::Labels(puzzle));
+        code.add_work(WORK_A_LABEL * positions.len() as u64);
+        let Some(Compiled { kernel, codings }) = code.compiled(case, task)? else { return Ok(None) };
+        let mut batch = Batch::default();
+        if kernel.expand(state, &mut batch)? == 0 {
+            code.note_bail(case, task, state);
+            return Ok(None);
+        }
+        let text = |position: &u32| codings.value(batch.costs[*position as usize] as u64).to_string();
+        Ok(Some(positions.iter().map(text).collect()))
+    }
+
     fn texts(&self, state: &PackedState, positions: &[u32]) -> Result<Vec<String>> {
+        if let Some(texts) = self.compiled_texts(&state.0, positions)? {
+            return Ok(texts);
+        }
         let mut all = Vec::new();
         let tried = self.model.attempts(&self.model.unpack(state), |attempt| {
             if attempt.outcome.is_ok() {

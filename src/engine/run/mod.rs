@@ -2,32 +2,38 @@
 
 mod answer;
 mod case;
+mod cases;
 mod collect;
 mod explain;
 mod explore;
 mod follow;
 mod kernel;
 mod labeller;
+mod lazy_kernel;
+mod least_costs;
 mod memo;
 mod model;
 mod opponent;
 mod replay;
 mod search;
+mod shared_moves;
 mod spec;
 mod starts;
 mod stats;
+mod subject;
 mod tier;
 
 use std::sync::Arc;
 
 pub(crate) use case::Case;
+pub(crate) use cases::Cases;
 pub(crate) use explore::{Explored, Solved};
 pub(crate) use follow::{Followed, Labels};
 pub(crate) use model::{Model, PackedState, Route};
 pub(crate) use opponent::Strategy;
 pub(crate) use replay::Detail;
 pub(crate) use spec::{Input, Spec};
-pub(crate) use stats::Stats;
+pub(crate) use stats::{Stats, Uncompiled};
 
 use crate::meter::Limits;
 use crate::platform::Workers;
@@ -67,23 +73,4 @@ impl Default for Settings {
             stats: Arc::default(),
         }
     }
-}
-
-/// Does `work` on each case, several at a time, and shows `take` the results in order until it fails.
-pub(crate) fn for_each_case<T: Send, E>(
-    cases: Vec<Case>,
-    work: impl Fn(&Case) -> T + Sync,
-    mut take: impl FnMut(T) -> Result<(), E>,
-) -> Result<(), E> {
-    let Some(first) = cases.first() else { return Ok(()) };
-    let (workers, meter) = (first.settings.workers.clone(), first.instance.meter.clone());
-    let take_or_cancel = |result: T| {
-        let outcome = take(result);
-        // The later cases are no longer wanted, and one of them might run for hours.
-        if outcome.is_err() {
-            meter.cancel();
-        }
-        outcome
-    };
-    workers.stream(cases, |case| work(&case), take_or_cancel)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Case, Settings};
+use super::{Case, Cases, Settings};
 use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span, line_start};
 use crate::language::check::program::Example;
 use crate::language::check::{Checked, LoadOptions, Program, check, read_file};
@@ -83,16 +83,17 @@ impl Spec {
     }
 
     /// Reads all of `input`, and starts the clock of the time limit.
-    pub fn cases(&self, input: &Input, settings: &Settings) -> Result<Vec<Case>, Error> {
+    pub fn read(&self, input: &Input, settings: &Settings) -> Result<Cases, Error> {
         let meter = Meter::start(settings.limits.clone());
         let instances =
             settings.stats.timed("input", || read_cases(&self.program, &input.source.text, &meter, settings.unchecked));
         let instances = instances.map_err(|problem| input.error(&self.program.sources, problem))?;
-        meter.reserve(instances.len() * (size_of::<Case>() + size_of::<Instance>()))?;
-        let input = Arc::new(input.clone());
-        let workload = Arc::default();
-        let case = |instance: Instance| Case::new(instance, input.clone(), settings.clone(), Arc::clone(&workload));
-        Ok(instances.into_iter().map(case).collect())
+        Ok(Cases::new(instances, Arc::new(input.clone()), settings.clone()))
+    }
+
+    /// The same, with every case made at once.
+    pub fn cases(&self, input: &Input, settings: &Settings) -> Result<Vec<Case>, Error> {
+        Ok(self.read(input, settings)?.into_vec()?)
     }
 
     /// The case of an instance that was not read from a text.
@@ -101,10 +102,10 @@ impl Spec {
     }
 
     /// The warnings that `cases` give, beyond the spec's own.
-    pub fn warnings_for(&self, cases: &[Case]) -> Vec<Report> {
-        let instances: Vec<&Instance> = cases.iter().map(|case| &*case.instance).collect();
-        let found = lint::with_input(&instances).into_iter();
-        let reports = found.map(|(position, warning)| cases[position].error(warning).reports()[0].clone());
+    pub fn warnings_for(&self, cases: &Cases) -> Vec<Report> {
+        let found = lint::with_input(cases.instances(), cases.doubts()).into_iter();
+        let reports =
+            found.map(|(position, warning)| cases.with(position, |case| case.error(warning).reports()[0].clone()));
         let place = |report: &Report| (report.file().map(str::to_owned), report.line(), report.column());
         reports.filter(|report| self.warnings.iter().all(|known| place(known) != place(report))).collect()
     }
@@ -112,10 +113,17 @@ impl Spec {
     /// Every line that the spec prints for `input`.
     pub fn output(&self, input: &Input, settings: &Settings) -> Result<Vec<String>, Error> {
         let mut lines = Vec::new();
-        super::for_each_case(self.cases(input, settings)?, Case::output, |(printed, outcome)| {
-            lines.extend(printed);
-            outcome
-        })?;
+        self.read(input, settings)?.for_each(
+            Case::output,
+            |(_, outcome)| outcome.is_err(),
+            |outputs| {
+                for (printed, outcome) in outputs {
+                    lines.extend(printed);
+                    outcome?;
+                }
+                Ok::<(), Error>(())
+            },
+        )?;
         Ok(lines)
     }
 }

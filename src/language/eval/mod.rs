@@ -13,6 +13,7 @@ mod pieces;
 mod sketch;
 mod spatial;
 mod spread;
+mod start_table;
 mod starts;
 mod state;
 mod statement;
@@ -23,7 +24,8 @@ pub(crate) use instance::Instance;
 pub(crate) use moves::Attempt;
 pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
-pub(crate) use starts::{first_start_dropped, start_states};
+pub(crate) use start_table::StartTable;
+pub(crate) use starts::{DeclaredStarts, first_start_dropped};
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
 pub(crate) use statement::{Blocked, refusal};
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::start_table::{Choices, Pairing, StartTable};
 use super::statement::Control;
 use super::{
     ABSENT, Domain, Evaluator, Instance, Lengths, PieceKind, Schema, State, Value, VarDomain, sketch, with_state,
@@ -13,44 +14,57 @@ use crate::language::check::{Expr, Statement, Type};
 use crate::language::value::check_length;
 use crate::limits;
 
-/// In order, perhaps with repeats.
-pub(crate) fn start_states(instance: &Instance) -> Result<(Schema, Vec<State>)> {
-    let (schema, mut states) = declared_starts(instance)?;
-    if !instance.program.start.is_empty() {
-        let mut evaluator = Evaluator::with_schema(instance, &schema);
-        for state in std::mem::take(&mut states) {
-            evaluator.state.clone_from(&state);
-            let place = "in `start`, on this start state:";
-            let explain = |problem| with_state(problem, place, || sketch(instance, &schema, state));
-            if evaluator.run_start(&instance.program.start).map_err(explain)? {
-                states.push(std::mem::take(&mut evaluator.state));
+/// The start states before any `start` block.
+pub(crate) struct DeclaredStarts<'a> {
+    instance: &'a Instance,
+    pub schema: Schema,
+    pub table: StartTable,
+}
+
+impl<'a> DeclaredStarts<'a> {
+    pub fn new(instance: &'a Instance) -> Result<Self> {
+        check_independent_choices(instance)?;
+        let mut starts = Self { instance, schema: Schema::default(), table: StartTable::new() };
+        for item in &instance.program.state {
+            match *item {
+                StateItem::Group(group) => starts.group(group, &instance.program.groups[group])?,
+                StateItem::Budget(budget) => starts.budget(&instance.program.budgets[budget])?,
+                StateItem::Var(var) => starts.var(&instance.program.vars[var])?,
             }
         }
+        Ok(starts)
     }
-    Ok((schema, states))
+
+    /// Shows `visit` the states that the `start` blocks leave: in order, perhaps with repeats.
+    pub fn for_each(&self, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
+        let mut evaluator = Evaluator::with_schema(self.instance, &self.schema);
+        for position in 0..self.table.len() {
+            if position % 1024 == 1023 {
+                self.instance.meter.poll(None)?;
+            }
+            self.table.load(position, &mut evaluator.state);
+            if evaluator.run_start(&self.instance.program.start).map_err(|problem| self.in_start(position, problem))? {
+                visit(&evaluator.state)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn in_start(&self, position: usize, problem: Problem) -> Problem {
+        let mut state = State::default();
+        self.table.load(position, &mut state);
+        with_state(problem, "in `start`, on this start state:", || sketch(self.instance, &self.schema, state))
+    }
 }
 
 /// Where the `start` blocks drop the first start, if they do, and the reason that they give.
 pub(crate) fn first_start_dropped(instance: &Instance) -> Option<(Span, Option<String>)> {
-    let (schema, states) = declared_starts(instance).ok()?;
-    let mut evaluator = Evaluator::with_schema(instance, &schema);
-    (evaluator.state, evaluator.explained) = (states.into_iter().next()?, true);
+    let starts = DeclaredStarts::new(instance).ok().filter(|starts| starts.table.len() > 0)?;
+    let mut evaluator = Evaluator::with_schema(instance, &starts.schema);
+    starts.table.load(0, &mut evaluator.state);
+    evaluator.explained = true;
     let Control::Blocked(blocked) = evaluator.block(&instance.program.start).ok()? else { return None };
     Some((blocked.span, evaluator.reason.and_then(Result::ok)))
-}
-
-/// Before any `start` block.
-fn declared_starts(instance: &Instance) -> Result<(Schema, Vec<State>)> {
-    check_independent_choices(instance)?;
-    let mut builder = StartBuilder { instance, schema: Schema::default(), states: vec![State::default()] };
-    for item in &instance.program.state {
-        match *item {
-            StateItem::Group(group) => builder.group(group, &instance.program.groups[group])?,
-            StateItem::Budget(budget) => builder.budget(&instance.program.budgets[budget])?,
-            StateItem::Var(var) => builder.var(&instance.program.vars[var])?,
-        }
-    }
-    Ok((builder.schema, builder.states))
 }
 
 impl Evaluator<'_> {
@@ -84,89 +98,111 @@ fn check_independent_choices(instance: &Instance) -> Result<()> {
         };
         let Some(count) = count else { break };
         combinations = combinations.saturating_mul(count);
-        if combinations > limits::START_STATES {
-            return Err(too_many_starts(choices.span));
-        }
+        check_start_count(combinations, choices.span)?;
     }
     Ok(())
-}
-
-struct StartBuilder<'a> {
-    instance: &'a Instance,
-    schema: Schema,
-    states: Vec<State>,
 }
 
 /// For each kind of piece, where those of that kind stand.
 type Placement = BTreeMap<PieceKind, Vec<u32>>;
 
-impl StartBuilder<'_> {
-    /// Pairs each state so far with each of the choices that the value of `expr` gives there. Unless it
-    /// `branches`, there is one.
-    fn choices<T>(
-        &mut self,
+impl DeclaredStarts<'_> {
+    /// Whether `expr` need be worked out only once for all the states so far.
+    fn is_same_in_all(&self, expr: &Expr) -> bool {
+        self.table.len() == 1 || (self.table.len() > 1 && !expr.reads().state(&Effects::default()))
+    }
+
+    /// The value of `expr` in the first state so far, as `choose` takes it.
+    fn choose_once<T>(&self, expr: &Expr, choose: impl Fn(&Evaluator<'_>, Value) -> Result<T>) -> Result<T> {
+        self.choose_in(0, &mut Evaluator::with_schema(self.instance, &self.schema), expr, choose)
+    }
+
+    fn choose_in<T>(
+        &self,
+        position: usize,
+        evaluator: &mut Evaluator<'_>,
         expr: &Expr,
-        branches: bool,
-        choose: impl Fn(&Evaluator<'_>, Value) -> Result<Vec<T>>,
-    ) -> Result<Vec<(State, T)>> {
+        choose: impl Fn(&Evaluator<'_>, Value) -> Result<T>,
+    ) -> Result<T> {
+        if position > 0 {
+            self.instance.meter.poll(None)?;
+        }
+        self.table.load(position, &mut evaluator.state);
+        let value = evaluator.value(expr)?;
+        choose(evaluator, value).map_err(|problem| problem.or_at(expr.span))
+    }
+
+    /// The one choice that the value of `expr` gives in each state so far.
+    fn single_choices<T>(
+        &self,
+        expr: &Expr,
+        choose: impl Fn(&Evaluator<'_>, Value) -> Result<T>,
+    ) -> Result<(Pairing, Vec<T>)> {
+        if self.is_same_in_all(expr) {
+            return Ok((Pairing::Every, vec![self.choose_once(expr, choose)?]));
+        }
         let mut evaluator = Evaluator::with_schema(self.instance, &self.schema);
-        let are_many = self.states.len() > 1;
-        let choices_in = |evaluator: &mut Evaluator<'_>| {
-            if are_many {
-                evaluator.instance.meter.poll(None)?;
-            }
-            let value = evaluator.value(expr)?;
-            choose(evaluator, value).map_err(|problem| problem.or_at(expr.span))
-        };
-        // Counting first takes no memory, where building too many would take gigabytes.
-        if branches && are_many {
-            let mut total = 0;
-            for state in &self.states {
-                evaluator.state.clone_from(state);
-                total += choices_in(&mut evaluator)?.len();
-                if total > limits::START_STATES {
-                    return Err(too_many_starts(expr.span));
-                }
-            }
-            evaluator.reset_rounds();
-        }
         let mut all = Vec::new();
-        for state in std::mem::take(&mut self.states) {
-            evaluator.state = state;
-            let choices = choices_in(&mut evaluator)?;
-            if choices.len() > limits::START_STATES {
-                return Err(too_many_starts(expr.span));
-            }
-            self.instance.meter.grow(&mut all, choices.len())?;
-            all.extend(choices.into_iter().map(|choice| (evaluator.state.clone(), choice)));
+        self.instance.meter.grow(&mut all, self.table.len())?;
+        for position in 0..self.table.len() {
+            all.push(self.choose_in(position, &mut evaluator, expr, &choose)?);
         }
-        Ok(all)
+        Ok((Pairing::Own, all))
+    }
+
+    /// The choices that the value of `expr` gives in each state so far.
+    fn branching_choices<T>(
+        &self,
+        expr: &Expr,
+        choose: impl Fn(&Evaluator<'_>, Value) -> Result<Vec<T>>,
+    ) -> Result<(Pairing, Vec<T>)> {
+        if self.is_same_in_all(expr) {
+            let choices = self.choose_once(expr, choose)?;
+            check_start_count(self.table.len().saturating_mul(choices.len()), expr.span)?;
+            return Ok((Pairing::Every, choices));
+        }
+        let mut evaluator = Evaluator::with_schema(self.instance, &self.schema);
+        // Counting first takes no memory, where keeping too many would take gigabytes.
+        let mut total = 0;
+        for position in 0..self.table.len() {
+            total += self.choose_in(position, &mut evaluator, expr, &choose)?.len();
+            check_start_count(total, expr.span)?;
+        }
+        evaluator.reset_rounds();
+        let (mut states, mut all) = (Vec::new(), Vec::new());
+        self.instance.meter.grow(&mut states, total)?;
+        self.instance.meter.grow(&mut all, total)?;
+        for position in 0..self.table.len() {
+            all.extend(self.choose_in(position, &mut evaluator, expr, &choose)?);
+            states.resize(all.len(), position as u32);
+        }
+        Ok((Pairing::Listed(states), all))
     }
 
     fn group(&mut self, index: usize, group: &Group) -> Result<()> {
         let board = self.instance.board()?;
         let first = self.schema.pieces.len();
         if group.any_of {
-            let chosen = self.choices(&group.places, true, |evaluator, places| evaluator.places(board, &places))?;
+            let (pairing, chosen) =
+                self.branching_choices(&group.places, |evaluator, places| evaluator.places(board, &places))?;
             self.schema.pieces.push(PieceKind { group: index, name: None, shape: vec![Point::default()] });
-            for (mut state, cell) in chosen {
-                state.pieces.push(cell as u32);
-                self.states.push(state);
-            }
+            let cells = chosen.iter().map(|cell| *cell as u32).collect();
+            self.table.push(pairing, Choices::Cells { cells, count: chosen.len() });
         } else {
-            let placed = self.choices(&group.places, false, |evaluator, places| {
-                Ok(vec![place(board, index, group, &places, evaluator.places(board, &places)?)?])
+            let (pairing, placed) = self.single_choices(&group.places, |evaluator, places| {
+                place(board, index, group, &places, evaluator.places(board, &places)?)
             })?;
-            self.add_pieces(group, placed)?;
+            let cells = self.add_pieces(group, &placed)?;
+            self.table.push(pairing, Choices::Cells { cells, count: placed.len() });
         }
         self.schema.groups.push(first..self.schema.pieces.len());
         Ok(())
     }
 
-    /// Where starts differ in their pieces, each has room for those of all.
-    fn add_pieces(&mut self, group: &Group, placed: Vec<(State, Placement)>) -> Result<()> {
+    /// Gives their cells in each placement. Where those differ in their pieces, each has room for those of all.
+    fn add_pieces(&mut self, group: &Group, placed: &[Placement]) -> Result<Vec<u32>> {
         let mut most: BTreeMap<PieceKind, usize> = BTreeMap::new();
-        for (piece, cells) in placed.iter().flat_map(|(_, placement)| placement) {
+        for (piece, cells) in placed.iter().flatten() {
             let count = most.entry(piece.clone()).or_default();
             *count = cells.len().max(*count);
         }
@@ -185,14 +221,14 @@ impl StartBuilder<'_> {
                 shape: vec![Point::default()],
             });
         }
-        for (mut state, placement) in placed {
+        let mut all = Vec::new();
+        for placement in placed {
             for (piece, count) in &most {
                 let cells = placement.get(piece).map_or(&[][..], Vec::as_slice);
-                state.pieces.extend(cells.iter().copied().chain(std::iter::repeat(ABSENT)).take(*count));
+                all.extend(cells.iter().copied().chain(std::iter::repeat(ABSENT)).take(*count));
             }
-            self.states.push(state);
         }
-        Ok(())
+        Ok(all)
     }
 
     fn budget(&mut self, budget: &Budget) -> Result<()> {
@@ -204,20 +240,18 @@ impl StartBuilder<'_> {
         }
         let granted = self.instance.granted.iter().find(|grant| grant.0 == self.schema.caps.len()).map(|grant| grant.1);
         let cap = cap.max(granted.unwrap_or(0));
-        let amounts = self.choices(&budget.amount, false, |_, amount| match granted.unwrap_or(amount.int()?) {
-            amount @ ..0 => Err(Problem::new(Code::Negative, format!("the budget `{name}` cannot be {amount}"))),
-            amount if amount > cap => Err(Problem::new(
-                Code::Domain,
-                format!("the budget `{name}` starts at {amount}, over its cap of {cap}"),
-            )
-            .help("write `budget NAME = AMOUNT of CAP`")),
-            amount => Ok(vec![amount]),
-        })?;
+        let (pairing, amounts) =
+            self.single_choices(&budget.amount, |_, amount| match granted.unwrap_or(amount.int()?) {
+                amount @ ..0 => Err(Problem::new(Code::Negative, format!("the budget `{name}` cannot be {amount}"))),
+                amount if amount > cap => Err(Problem::new(
+                    Code::Domain,
+                    format!("the budget `{name}` starts at {amount}, over its cap of {cap}"),
+                )
+                .help("write `budget NAME = AMOUNT of CAP`")),
+                amount => Ok(amount),
+            })?;
         self.schema.caps.push(cap);
-        for (mut state, amount) in amounts {
-            state.budgets.push(amount);
-            self.states.push(state);
-        }
+        self.table.push(pairing, Choices::Amounts(amounts));
         Ok(())
     }
 
@@ -227,25 +261,17 @@ impl StartBuilder<'_> {
             None if var.ty == Type::Bool => Domain::Values(vec![Value::Bool(false), Value::Bool(true)]),
             None => Domain::Cells(self.instance.board()?.frame),
         };
-        let values = self.choices(&var.start, var.any_of, |_, value| {
-            if !var.any_of {
-                return Ok(vec![value]);
-            }
-            if value.len() > limits::START_STATES {
-                return Err(too_many_starts(var.start.span));
-            }
-            Ok(value.items().collect())
-        })?;
+        let (pairing, values) = self.start_values(var)?;
         let mut lists = Vec::new();
         for length in &var.lists {
-            let first = values.first().map_or(0, |(_, value)| value.len());
+            let first = values.item(0).map_or(0, |value| value.len());
             let lengths =
                 length.as_ref().map_or(Ok(Lengths { least: first, most: first }), |length| self.lengths(length))?;
             check_length(lengths.most).map_err(|problem| problem.or_at(length.as_ref().unwrap_or(&var.start).span))?;
             lists.push(lengths);
         }
         let domain = VarDomain { lists, is_set: var.is_set, elements };
-        for (mut state, value) in values {
+        for value in values.items() {
             if let Some(objection) = domain.objection(0, &value) {
                 let problem = Problem::at(
                     Code::Domain,
@@ -254,11 +280,29 @@ impl StartBuilder<'_> {
                 );
                 return Err(problem.help("widen the domain, or start inside it"));
             }
-            state.vars.push(value);
-            self.states.push(state);
         }
+        self.table.push(pairing, Choices::Values(values));
         self.schema.vars.push(domain);
         Ok(())
+    }
+
+    /// As a list.
+    fn start_values(&self, Var { start, any_of, .. }: &Var) -> Result<(Pairing, Value)> {
+        let listed = |values: Value| check_start_count(values.len(), start.span).map(|()| values.items().collect());
+        let (pairing, values) = match any_of {
+            false => self.single_choices(start, |_, value| Ok(value))?,
+            // A range is not spelled out.
+            true if self.is_same_in_all(start) => {
+                let values = self.choose_once(start, |_, values| Ok(values))?;
+                check_start_count(self.table.len().saturating_mul(values.len()), start.span)?;
+                if let Value::List(_) = values {
+                    return Ok((Pairing::Every, values));
+                }
+                (Pairing::Every, listed(values)?)
+            }
+            true => self.branching_choices(start, |_, values| listed(values))?,
+        };
+        Ok((pairing, Value::list(values)))
     }
 
     fn lengths(&self, length: &Expr) -> Result<Lengths> {
@@ -273,8 +317,12 @@ impl StartBuilder<'_> {
     }
 }
 
-fn too_many_starts(span: Span) -> Problem {
-    Problem::at(Code::TooLarge, span, format!("this is over the start state limit of {} states", limits::START_STATES))
+fn check_start_count(count: usize, span: Span) -> Result<()> {
+    if count <= limits::START_STATES {
+        return Ok(());
+    }
+    let message = format!("this is over the start state limit of {} states", limits::START_STATES);
+    Err(Problem::at(Code::TooLarge, span, message))
 }
 
 fn place(board: &Board, index: usize, group: &Group, places: &Value, mut cells: Vec<usize>) -> Result<Placement> {

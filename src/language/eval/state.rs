@@ -133,7 +133,7 @@ pub(crate) struct Lengths {
     pub most: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct VarDomain {
     /// One for each list around the elements, outermost first.
     pub lists: Vec<Lengths>,
@@ -161,7 +161,7 @@ impl VarDomain {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Schema {
     /// Group by group, with interchangeable pieces side by side and named ones in order of name.
     pub pieces: Vec<PieceKind>,

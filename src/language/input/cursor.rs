@@ -184,13 +184,20 @@ impl<'a> InputCursor<'a> {
     /// Takes a small int that has one space before it and a space or line end after it. Big boards are mostly those.
     #[inline]
     pub fn plain_int(&mut self) -> Option<i64> {
-        let [b' ', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
+        self.rest().starts_with(' ').then(|| self.next_plain_int())?.map(|(int, _)| int)
+    }
+
+    /// The same, where it may also begin the next line. With its place.
+    #[inline]
+    pub fn next_plain_int(&mut self) -> Option<(i64, Span)> {
+        let [b' ' | b'\n', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
         let digits = rest.iter().take(18).take_while(|byte| byte.is_ascii_digit()).count();
         if digits == 0 || !matches!(rest.get(digits), Some(b' ' | b'\n')) {
             return None;
         }
         self.at += 1 + digits;
-        Some(rest[..digits].iter().fold(0, |int, digit| 10 * int + i64::from(digit - b'0')))
+        let int = rest[..digits].iter().fold(0, |int, digit| 10 * int + i64::from(digit - b'0'));
+        Some((int, Span::new(FileId::INPUT, self.at - digits, self.at)))
     }
 
     /// The rest of the line, without its end.

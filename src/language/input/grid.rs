@@ -42,8 +42,8 @@ impl<'a> CaseReader<'_, 'a> {
             board.allowed = board.allowed.union(&listed);
         }
         if let Some((rows, cols)) = limits {
-            self.check_range("the number of rows", board.frame.rows as i64, &rows, whole)?;
-            self.check_range("the number of columns", board.frame.cols as i64, &cols, whole)?;
+            self.check_range(|| "the number of rows".to_owned(), board.frame.rows as i64, &rows, whole)?;
+            self.check_range(|| "the number of columns".to_owned(), board.frame.cols as i64, &cols, whole)?;
         }
         Ok((board, whole))
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, lin
 use crate::language::board::{Fragment, Point, is_separator};
 use crate::language::check::input_block::find_item;
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
-use crate::language::check::{Expr, Op, Type};
+use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::eval::{Evaluator, Instance, Map, Value, refusal};
 use crate::language::syntax::ast::Name;
 use crate::platform::with_stack;
@@ -146,16 +146,23 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {
+        if let Some((int, place)) = self.cursor.next_plain_int() {
+            return self.checked_int(name, int, allowed, place);
+        }
         let word = self.word(name, |_| false)?;
         let int = word.int()?;
         if word.text.ends_with(".000") && (1..1000).contains(&int.unsigned_abs()) {
             let problem = Problem::at(Code::SuspectInput, word.span, format!("`{}` is read as {int}", word.text));
             self.doubt(Some(problem.help("if the point separates thousands, leave it out")));
         }
-        if let Some(allowed) = allowed {
-            self.check_range(&quoted_name(name), int, &self.value(allowed)?, word.span)?;
+        self.checked_int(name, int, allowed, word.span)
+    }
+
+    fn checked_int(&self, name: &str, int: i64, allowed: Option<&Expr>, place: Span) -> Result<(i64, Span)> {
+        if let Some(allowed) = allowed.filter(|allowed| !is_plainly_in(int, allowed)) {
+            self.check_range(|| quoted_name(name), int, &self.value(allowed)?, place)?;
         }
-        Ok((int, word.span))
+        Ok((int, place))
     }
 
     /// A warning if the value at `place` stands under the key of another item, or is a tile of a board under a key.
@@ -170,12 +177,12 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     /// `allowed` is an int, or a collection of ints.
-    pub fn check_range(&self, what: &str, int: i64, allowed: &Value, place: Span) -> Result<()> {
+    pub fn check_range(&self, what: impl Fn() -> String, int: i64, allowed: &Value, place: Span) -> Result<()> {
         if self.unchecked || *allowed == Value::Int(int) || allowed.contains(&Value::Int(int)) {
             return Ok(());
         }
         let limit = if matches!(allowed, Value::Int(_)) { "not" } else { "outside" };
-        let problem = Problem::at(Code::Input, place, format!("{what} is {int}, {limit} {}", allowed.quoted()));
+        let problem = Problem::at(Code::Input, place, format!("{} is {int}, {limit} {}", what(), allowed.quoted()));
         let swapped = if self.would_fit_swapped(int, allowed) { "are width and height swapped? If not, " } else { "" };
         Err(problem.help(format!("{swapped}correct the input, widen the limit, or run with `--unchecked`")))
     }
@@ -217,16 +224,16 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn text(&mut self, name: &str, length: Option<&Expr>, characters: Option<&Expr>) -> Result<(Value, Span)> {
-        let characters =
-            characters.map(|characters| self.value(characters)).transpose()?.map(|characters| characters.to_string());
-        let word = self.word(name, |c| characters.as_ref().is_some_and(|own| own.contains(c)))?;
+        let listed = characters.map(|characters| self.characters(characters)).transpose()?;
+        let characters = listed.as_deref();
+        let word = self.word(name, |c| characters.is_some_and(|own| own.contains(&c)))?;
         // In a free text, an odd space or quote would silently become a part of the word.
-        let is_stray = |c: &str| match &characters {
-            Some(own) => !own.contains(c),
-            None => c.contains(['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}', '\u{feff}', '“', '”', '‘']),
+        let is_stray = |c: char| match characters {
+            Some(own) => !own.contains(&c),
+            None => ['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}', '\u{feff}', '“', '”', '‘'].contains(&c),
         };
-        if let Some(stray) = word.characters().find(|c| is_stray(c.text)) {
-            let own = characters.unwrap_or_default();
+        if let Some(stray) = word.text.matches(is_stray).next().map(|stray| word.slice(stray)) {
+            let own = String::from_iter(characters.unwrap_or_default());
             let case = if own.to_lowercase().contains(&stray.text.to_lowercase()) {
                 "upper and lower case differ; "
             } else {
@@ -240,15 +247,19 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         if characters.is_none() && !self.cursor.was_quoted(word) {
             self.doubt(self.code_as_word(name, word));
         }
-        if let Some(length) = length {
-            self.check_range(
-                &format!("the length of `{name}`"),
-                word.text.chars().count() as i64,
-                &self.value(length)?,
-                word.span,
-            )?;
+        let found = word.text.chars().count() as i64;
+        if let Some(length) = length.filter(|length| !is_plainly_in(found, length)) {
+            self.check_range(|| format!("the length of `{name}`"), found, &self.value(length)?, word.span)?;
         }
         Ok((Value::text(word.text), word.span))
+    }
+
+    /// Those of its printed form.
+    fn characters(&self, listed: &Expr) -> Result<Arc<[char]>> {
+        match &listed.kind {
+            ExprKind::Text(characters) => Ok(characters.clone()),
+            _ => Ok(self.value(listed)?.to_string().chars().collect()),
+        }
     }
 
     /// A warning if a bare word stands among quoted ones as a label or an abridgement would.
@@ -302,6 +313,17 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Whether `allowed` is written out in digits and has `int`. An input may hold millions, and evaluating it takes longer.
+fn is_plainly_in(int: i64, allowed: &Expr) -> bool {
+    match &allowed.kind {
+        ExprKind::Int(only) => int == *only,
+        ExprKind::Apply(Op::Range, ends) => {
+            matches!((&ends[0].kind, &ends[1].kind), (ExprKind::Int(low), ExprKind::Int(high)) if (*low..=*high).contains(&int))
+        }
+        _ => false,
     }
 }
 

@@ -3,6 +3,7 @@
 mod cursor;
 mod grid;
 mod ignored;
+mod instances;
 mod item;
 mod listed;
 mod name;
@@ -23,6 +24,7 @@ use crate::limits;
 use crate::meter::Meter;
 use cursor::{InputCursor, is_blank};
 use ignored::Ignorer;
+pub(crate) use instances::{Instances, PackedInstances};
 use item::CaseReader;
 use pasted::{Stripped, Vocabulary, enclosing_fences, strip, without_code_fences};
 use shape::{closes_with_line, has_more, leading_line};
@@ -34,14 +36,11 @@ const BY_POSITION: &str =
 const DOUBTED_CASES: usize = 10_000;
 
 /// Reads every case of `text`, whose spans are in `FileId::INPUT`. `unchecked` lets ints and sizes exceed their ranges.
-pub(crate) fn read_cases(
-    program: &Arc<Program>,
-    text: &str,
-    meter: &Arc<Meter>,
-    unchecked: bool,
-) -> Result<Vec<Instance>> {
+pub(crate) fn read_cases(program: &Arc<Program>, text: &str, meter: &Arc<Meter>, unchecked: bool) -> Result<Instances> {
     let unread = Instance::new(program.clone(), 1, meter.clone());
-    let Some(block) = &program.input else { return Ok(vec![unread]) };
+    let Some(block) = &program.input else {
+        return Ok(Instances { first: vec![unread], ..Instances::new(program, meter) });
+    };
     let vocabulary = Vocabulary::new(&unread, &block.lines);
     let ignorer = Ignorer::new(&unread, block)?;
     let kept = ignorer.blanked(text);
@@ -59,7 +58,7 @@ pub(crate) fn read_cases(
         let mut instances = read_plain(&unread, block, &mut cursor, unchecked).map_err(|problem| {
             with_idle_repeat(without_false_tab(problem, kept, text), cursor.idle_repeat).map_spans(in_text)
         })?;
-        for doubt in instances.iter_mut().flat_map(|instance| &mut instance.doubts) {
+        for doubt in instances.all_doubts() {
             *doubt = doubt.clone().map_spans(in_text);
         }
         Ok(instances)
@@ -69,19 +68,19 @@ pub(crate) fn read_cases(
         None => read_plain_or_pasted(&kept, &vocabulary, read),
     };
     let mut instances = outcome.map_err(|problem| ignorer.explain(problem, text))?;
-    if let Some(first) = instances.first_mut() {
+    if let Some(first) = instances.first.first_mut() {
         first.doubts.extend(ignorer.mistyped_row(text));
     }
     Ok(instances)
 }
 
 /// A `line` may hold code, so nothing is taken away but the fences around an input that does not fit with them.
-fn read_as_text(text: &str, read: impl Fn(&str) -> Result<Vec<Instance>>) -> Result<Vec<Instance>> {
+fn read_as_text(text: &str, read: impl Fn(&str) -> Result<Instances>) -> Result<Instances> {
     let whole = Fragment { text, span: Span::new(FileId::INPUT, 0, text.len()) };
     let Some(fences) = enclosing_fences(whole) else { return read(text) };
     match read(text) {
         Ok(mut instances) => {
-            if let Some(first) = instances.first_mut() {
+            if let Some(first) = instances.first.first_mut() {
                 let problem = Problem::at(Code::SuspectInput, fences[0].span, "this code fence is read as input");
                 first.doubts.push(problem.help("`line` reads any text: delete both fences, or add `ignore \"```\"`"));
             }
@@ -110,8 +109,8 @@ fn with_idle_repeat(problem: Problem, idle_repeat: Option<Span>) -> Problem {
 fn read_plain_or_pasted(
     text: &str,
     vocabulary: &Vocabulary,
-    read: impl Fn(&str) -> Result<Vec<Instance>>,
-) -> Result<Vec<Instance>> {
+    read: impl Fn(&str) -> Result<Instances>,
+) -> Result<Instances> {
     let might_misread = vocabulary.might_misread(text);
     let unfenced = might_misread.then(|| without_code_fences(text, vocabulary)).flatten();
     let text = unfenced.as_deref().unwrap_or(text);
@@ -123,10 +122,8 @@ fn read_plain_or_pasted(
     if let Some(Some(code)) = &stripped
         && code.is_evident
     {
-        return read_code(code).or_else(|problem| {
-            let is_sensible = |instances: &Vec<Instance>| instances.iter().all(|instance| instance.doubts.is_empty());
-            read(text).ok().filter(is_sensible).ok_or(problem)
-        });
+        return read_code(code)
+            .or_else(|problem| read(text).ok().filter(|instances| !instances.has_doubts()).ok_or(problem));
     }
     let plain = match read(text) {
         Err(problem) if !problem.code.is_exhaustion() => problem,
@@ -158,20 +155,19 @@ fn read_plain(
     block: &InputBlock,
     cursor: &mut InputCursor<'_>,
     unchecked: bool,
-) -> Result<Vec<Instance>> {
+) -> Result<Instances> {
     let Instance { program, meter, .. } = unread;
-    let instance = Instance::cases(program.clone(), meter.clone());
+    let mut instances = Instances::new(program, meter);
     let count = match &block.cases {
         None => Some(1),
         Some((Cases::Counted(allowed), span)) => {
-            Some(CaseReader::new(cursor, instance(1), unchecked).case_count(allowed.as_ref(), *span)?)
+            Some(CaseReader::new(cursor, instances.unread(), unchecked).case_count(allowed.as_ref(), *span)?)
         }
         Some(_) => None,
     };
     if count.is_some_and(|count| count > limits::CASES) {
         return Err(too_many_cases(block));
     }
-    let mut instances = Vec::new();
     let mut doubted = 0;
     loop {
         let has_case = match count {
@@ -183,13 +179,13 @@ fn read_plain(
         }
         let start = cursor.position();
         let case = instances.len() + 1;
-        let read = CaseReader::new(cursor, instance(case), unchecked).case(block);
+        let read = CaseReader::new(cursor, instances.unread(), unchecked).case(block);
         let mut read = read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?;
         doubted += usize::from(!read.doubts.is_empty());
         if doubted > DOUBTED_CASES {
             read.doubts = Vec::new();
         }
-        instances.push(read);
+        instances.push(read)?;
         if count.is_none() && cursor.position() == start {
             break;
         }
@@ -203,10 +199,12 @@ fn read_plain(
     if let Some(extra) = extra {
         return Err(too_much(extra, cursor.between(0, extra.span.start as usize).text, block));
     }
-    if let Some((list, last)) = unread_list.zip(instances.last_mut()) {
+    if let Some(list) = unread_list
+        && let Some(doubts) = instances.last_doubts()
+    {
         let bracket = list.between(list.position(), list.position() + 1).span;
         let problem = Problem::at(Code::SuspectInput, bracket, "this empty list is left over, and is not read");
-        last.doubts.push(problem.help("delete it, or put it in one list with those before it"));
+        doubts.push(problem.help("delete it, or put it in one list with those before it"));
     }
     Ok(instances)
 }

@@ -6,11 +6,13 @@ mod tiles;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::IntervalSet;
 use crate::language::check::program::{Board, BoardSource, InputKind};
 use crate::language::check::{Expr, ExprKind, MOST_REPORTS, Program};
-use crate::language::eval::{Evaluator, Instance, Value, start_states};
+use crate::language::eval::{DeclaredStarts, Evaluator, Instance, Value};
 use crate::meter::{Limits, Meter};
 use tiles::TileUses;
 
@@ -29,7 +31,7 @@ pub(crate) fn without_input(program: &Arc<Program>) -> Result<Vec<Problem>> {
     }
     // Start states multiply, so several of them are left to the run.
     if !program.groups.iter().any(|group| group.any_of) && !program.vars.iter().any(|var| var.any_of) {
-        certain(start_states(&instance))?;
+        certain(DeclaredStarts::new(&instance).and_then(|starts| starts.for_each(|_| Ok(()))))?;
     }
     let mut warnings = Vec::from_iter(instance.drawing_doubt());
     if let Some(allowed) = board.map(|board| board.allowed.clone()).or_else(|| tiles_of_any_input(&instance)) {
@@ -46,17 +48,24 @@ pub(crate) fn without_input(program: &Arc<Program>) -> Result<Vec<Problem>> {
 }
 
 /// The warnings that the cases of one input give, each for the first case that has it, with that case's position.
-pub(crate) fn with_input(instances: &[&Instance]) -> Vec<(usize, Problem)> {
-    let Some(first) = instances.first() else { return Vec::new() };
+/// `doubts` are what the reader noticed.
+pub(crate) fn with_input<'a>(
+    instances: impl Iterator<Item = Arc<Instance>>,
+    doubts: impl Iterator<Item = (usize, &'a Problem)>,
+) -> Vec<(usize, Problem)> {
+    let mut instances = instances.peekable();
+    let Some(first) = &instances.peek().cloned() else { return Vec::new() };
     let program = &first.program;
     let is_read = matches!(program.board, Some(Board { source: BoardSource::Input, .. }));
     let tile_uses = (is_read && tiles_of_any_input(first).is_none()).then(|| TileUses::new(first));
     let tests = goal::tests(program, false);
-    let mut warnings = doubts(instances);
+    // Those with the same remedy are of one kind.
+    let mut warnings: Vec<(usize, Problem)> =
+        doubts.unique_by(|(_, doubt)| &doubt.help).map(|(position, doubt)| (position, doubt.clone())).collect();
     // A board that is not read is built for each case, and those of all the cases should not be held at once.
-    for (position, instance) in instances.iter().enumerate().take(if is_read { usize::MAX } else { 1 }) {
+    for (position, instance) in instances.enumerate().take(if is_read { usize::MAX } else { 1 }) {
         let Ok(board) = instance.board() else { break };
-        let mut found: Vec<Problem> = tests.iter().filter_map(|test| goal::off_board(instance, board, test)).collect();
+        let mut found: Vec<Problem> = tests.iter().filter_map(|test| goal::off_board(&instance, board, test)).collect();
         if let Some(uses) = &tile_uses {
             found.extend(uses.not_in_input(&board.allowed));
         }
@@ -67,19 +76,6 @@ pub(crate) fn with_input(instances: &[&Instance]) -> Vec<(usize, Problem)> {
         }
     }
     warnings
-}
-
-/// What the reader noticed. Those with the same remedy are of one kind.
-fn doubts(instances: &[&Instance]) -> Vec<(usize, Problem)> {
-    let mut doubts: Vec<(usize, Problem)> = Vec::new();
-    for (position, instance) in instances.iter().enumerate() {
-        for doubt in &instance.doubts {
-            if doubts.iter().all(|(_, earlier)| earlier.help != doubt.help) {
-                doubts.push((position, doubt.clone()));
-            }
-        }
-    }
-    doubts
 }
 
 /// `None` for what needs the input, a query or more effort.

@@ -33,9 +33,9 @@ pub(crate) fn reports(document: &Document<'_>) -> Vec<Report> {
 /// Finds the mistakes in the board and the start states of a spec that needs no input.
 fn set_up(spec: &Spec, warnings: &mut Vec<Report>) -> Result<(), Error> {
     let limits = Limits { time: Some(SETUP_TIME), memory: Some(SETUP_MEMORY), ..Limits::default() };
-    let cases = spec.cases(&Input::none(), &Settings { limits, ..Settings::default() })?;
+    let cases = spec.read(&Input::none(), &Settings { limits, ..Settings::default() })?;
     warnings.extend(spec.warnings_for(&cases));
-    for case in &cases {
+    for case in cases.one_by_one() {
         case.validate().map_err(|problem| case.error(problem))?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use super::write::write;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::EngineChoice;
 use crate::language::eval::Instance;
-use crate::language::input::read_cases;
+use crate::language::input::{Instances, read_cases};
 
 /// A valid input, and what the spec prints for it.
 #[derive(Clone)]
@@ -55,11 +55,12 @@ fn read_back(generator: &Generator<'_>, input: &str, cases: &[AnsweredCase]) -> 
         Problem::at(Code::Refused, span, format!("what is written for this block {why}"))
             .help("plain text may not show where an item ends: give each `repeat` a count, or try `--format json`")
     };
-    let instances = match read_cases(outline.program, input, &generator.meter, outline.unchecked) {
-        Ok(instances) => instances,
-        Err(problem) if problem.code.is_limit() => return Err(problem),
-        Err(problem) => return Err(unreadable(&format!("cannot be read back: {}", problem.message))),
-    };
+    let instances =
+        match read_cases(outline.program, input, &generator.meter, outline.unchecked).map(Instances::into_vec) {
+            Ok(instances) => instances,
+            Err(problem) if problem.code.is_limit() => return Err(problem),
+            Err(problem) => return Err(unreadable(&format!("cannot be read back: {}", problem.message))),
+        };
     let is_same = instances.len() == cases.len()
         && instances.iter().zip(cases).all(|(read, made)| is_same_input(read, &made.instance));
     if is_same { Ok(instances) } else { Err(unreadable("is read back as something else")) }

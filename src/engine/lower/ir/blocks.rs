@@ -20,17 +20,6 @@ pub(in crate::engine::lower) struct Join {
 const SHORT_ARMS: usize = 72;
 
 impl IrBuilder<'_> {
-    /// Hands the state to the evaluator.
-    pub fn bail<T>(&mut self) -> Lowered<T> {
-        self.blocks[self.at].exit = Exit::Bail;
-        Err(Dead)
-    }
-
-    pub fn bail_unless(&mut self, condition: Id) -> Lowered<()> {
-        // A block bails until it is given another exit.
-        self.keep_if(condition, &mut Vec::new())
-    }
-
     /// Goes on where `condition` holds, and adds the block where it does not to `others`.
     pub fn keep_if(&mut self, condition: Id, others: &mut Vec<BlockId>) -> Lowered<()> {
         let (yes, no) = self.split(condition);

@@ -2,11 +2,13 @@
 //! shared and unused ones vanish. Every node is safe to work out early: a table's index is proved to be in range.
 
 mod arithmetic;
+mod bails;
 mod blocks;
 mod dominators;
 mod facts;
 mod flatten;
 mod interval;
+mod keys;
 mod nodes;
 mod op;
 mod routine;
@@ -19,10 +21,13 @@ mod tests;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use crate::diagnostic::{FileId, Span};
+use crate::engine::puzzle::Fallback;
 use crate::language::eval::Instance;
 pub(super) use arithmetic::merge_exchanges;
 pub(super) use blocks::{Dead, Join, Lowered};
 pub(super) use interval::Interval;
+pub(super) use keys::{KeySets, Wanted};
 pub(super) use op::CheckedOp;
 pub(crate) use op::{BinaryOp, UnaryOp};
 pub(crate) use routine::{BasicBlock, Instruction, Operand, Routine, Scheduled, Terminator};
@@ -99,6 +104,8 @@ enum Exit {
 struct Block {
     phis: Vec<Id>,
     exit: Exit,
+    /// If it bails, why.
+    fallback: Option<Fallback>,
     dominator: BlockId,
     /// A dominator further up, chosen so that any other is reached in O(log depth) steps.
     shortcut: BlockId,
@@ -120,6 +127,8 @@ pub(super) struct IrBuilder<'a> {
     tables: Vec<Table>,
     /// The block being filled.
     pub at: BlockId,
+    /// Of the code being lowered.
+    pub span: Span,
     /// How many loops have been entered and not left.
     loops: usize,
 }
@@ -134,6 +143,7 @@ impl<'a> IrBuilder<'a> {
             blocks: vec![Block::default()],
             tables: Vec::new(),
             at: ENTRY,
+            span: Span::new(FileId::MAIN, 0, 0),
             loops: 0,
         };
         // These become `FALSE` and `TRUE`.

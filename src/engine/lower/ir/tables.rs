@@ -11,6 +11,7 @@ use crate::language::eval::{Instance, Map};
 #[derive(Clone, Debug)]
 pub(crate) enum Table {
     Bytes(Vec<u8>),
+    Positions(Vec<u32>),
     Ints(Vec<i64>),
     Tiles,
     Open,
@@ -85,6 +86,7 @@ impl Table {
     fn try_elements<'a>(&'a self, instance: &'a Instance) -> Option<Elements<'a>> {
         Some(match self {
             Self::Bytes(all) => Elements::U8(all),
+            Self::Positions(all) => Elements::U32(all),
             Self::Ints(all) => Elements::I64(all),
             Self::Tiles => Elements::of_tiles(&instance.board().ok()?.tiles),
             Self::Fences => Elements::U8(instance.board().ok()?.fences.as_bytes()),
@@ -101,6 +103,7 @@ impl Table {
     fn is(&self, other: &Self) -> bool {
         match self {
             Self::Bytes(own) => matches!(other, Self::Bytes(other) if own == other),
+            Self::Positions(own) => matches!(other, Self::Positions(other) if own == other),
             Self::Ints(own) => matches!(other, Self::Ints(other) if own == other),
             Self::Map(own) => matches!(other, Self::Map(other) if Arc::ptr_eq(own, other)),
             Self::Tiles | Self::Open | Self::Exits | Self::Fences => discriminant(self) == discriminant(other),

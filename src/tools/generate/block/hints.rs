@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 use crate::language::board::IntervalSet;
 use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::eval::Instance;
-use crate::language::input::read_cases;
+use crate::language::input::{Instances, read_cases};
 use crate::language::value::Value;
 use crate::meter::{Limits, Meter};
 
@@ -50,7 +50,9 @@ impl Hints {
     fn note_examples(&mut self, outline: &Outline<'_>) {
         let meter = Meter::start(Limits::default());
         for input in outline.program.examples.iter().filter_map(|example| example.input.as_ref()) {
-            for instance in read_cases(outline.program, &input.text, &meter, true).unwrap_or_default() {
+            for instance in
+                read_cases(outline.program, &input.text, &meter, true).map(Instances::into_vec).unwrap_or_default()
+            {
                 if let Ok(board) = instance.board() {
                     self.shown = self.shown.union(&board.tiles.distinct());
                 }
