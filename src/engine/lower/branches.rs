@@ -77,6 +77,10 @@ impl Lowering<'_> {
         let height = stacks.iter().map(|stack| stack.len()).min().unwrap_or(0);
         let mut merged = Vec::new();
         for level in 0..height {
+            if stacks[1..].iter().all(|stack| stack[level] == stacks[0][level]) {
+                merged.push(stacks[0][level].clone());
+                continue;
+            }
             let versions: Vec<Option<Symbol>> = stacks.iter().map(|stack| Some(stack[level].clone())).collect();
             merged.push(self.merged(join, &versions));
         }

@@ -21,6 +21,8 @@ pub(super) enum Form {
     Range,
     /// Ascending.
     Options(Vec<Value>),
+    /// The options of several picks one after another, where they are too many to sort.
+    Either(Vec<Symbol>),
     Mask(Rc<Domain>),
     Piece(usize),
     /// A list whose items are all there.
@@ -38,6 +40,8 @@ pub(super) enum Form {
     Keyed(Vec<Value>, Box<Form>),
 }
 
+/// A pick with more options than this keeps them as they are when it meets a short one.
+const MOST_SORTED_OPTIONS: usize = 4096;
 /// No loop runs for long enough to pass these.
 const GROWN_LENGTHS: Interval = Interval::new(0, 1 << 60);
 
@@ -93,7 +97,7 @@ impl Lowering<'_> {
             (ValueKind::Int, _) => Form::Int,
             (ValueKind::Bool, _) => Form::Bool,
             (ValueKind::Cell, _) => self.common_cell_form(symbols),
-            _ if all.clone().all(Symbol::is_tabled) => options_form(all.flat_map(Symbol::tabled_values).collect()),
+            _ if all.clone().all(Symbol::is_tabled) => tabled_form(all.cloned().collect()),
             (ValueKind::Direction, _) => Form::Direction,
             (_, Symbol::Piece(group, _)) => Form::Piece(*group),
             (ValueKind::Set, _) if let Some(domain) = all.clone().find_map(Symbol::mask_domain) => {
@@ -159,6 +163,7 @@ impl Lowering<'_> {
             Form::OnBoard => vec![self.cell_indices()],
             Form::Cell | Form::Direction | Form::Range => vec![Interval::ANY; 2],
             Form::Options(options) => vec![Interval::indices(options.len())],
+            Form::Either(sources) => vec![Interval::indices(sources.iter().map(option_count).sum())],
             Form::Piece(group) => vec![Interval::indices(self.piece_kinds(*group).len())],
             Form::Mask(domain) => vec![Interval::ANY; mask_words(domain)],
             Form::WholeList(forms) | Form::Text(forms) | Form::Tuple(forms) => {
@@ -200,6 +205,13 @@ impl Lowering<'_> {
             Form::Options(options) => {
                 let position = self.tabled(symbol, |value| Some(options.binary_search(value).ok()? as i64))?;
                 Some(vec![position])
+            }
+            Form::Either(sources) => {
+                let earlier = &sources[..sources.iter().position(|source| source == symbol)?];
+                let own = self.enumerated(symbol)?;
+                let offset = self.ir.subtract(own.index, own.first);
+                let offset = self.ir.clamped(offset, own.options.len().max(1));
+                Some(vec![self.ir.add(offset, earlier.iter().map(option_count).sum::<usize>() as i64)])
             }
             Form::Piece(group) => match symbol {
                 Symbol::Piece(own, member) if own == group => Some(vec![*member]),
@@ -289,6 +301,11 @@ impl Lowering<'_> {
             Form::Direction => Symbol::Direction(take(parts), take(parts)),
             Form::Range => Symbol::Range(take(parts), take(parts)),
             Form::Options(options) => Symbol::Pick(Pick::among(take(parts), options.iter().cloned())),
+            Form::Either(sources) => {
+                let picks: Vec<Pick> = sources.iter().filter_map(|source| self.enumerated(source)).collect();
+                let options = picks.iter().flat_map(|pick| pick.options.iter().cloned()).collect();
+                Symbol::Pick(Pick { index: take(parts), first: 0, options })
+            }
             Form::Piece(group) => Symbol::Piece(*group, take(parts)),
             Form::Mask(domain) => Symbol::Mask(parts.take(mask_words(domain)).collect(), domain.clone()),
             Form::WholeList(forms) => {
@@ -333,6 +350,19 @@ fn take(parts: &mut dyn Iterator<Item = Id>) -> Id {
 
 fn is_range(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Range(..) | Symbol::Constant(Value::List(List::Range(..))))
+}
+
+/// For symbols that are all known or picked.
+fn tabled_form(symbols: Vec<Symbol>) -> Form {
+    // With several long ones, each join could double the options.
+    if symbols.iter().filter(|symbol| option_count(symbol) > MOST_SORTED_OPTIONS).count() == 1 {
+        return Form::Either(symbols);
+    }
+    options_form(symbols.iter().flat_map(Symbol::tabled_values).collect())
+}
+
+fn option_count(tabled: &Symbol) -> usize {
+    tabled.as_pick().map_or(1, |pick| pick.options.len())
 }
 
 pub(super) fn options_form(values: Vec<Value>) -> Form {

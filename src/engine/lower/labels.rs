@@ -11,8 +11,7 @@ use crate::language::check::{Expr, Op};
 impl Lowering<'_> {
     pub(super) fn assign_label(&mut self, label: &Expr) -> Lowered<()> {
         if self.is_labelled {
-            let label = self.value(label)?;
-            self.env.label = Some(GuardedItem::always(self.apply(Op::Concat, vec![label])?));
+            self.env.label = Some(GuardedItem::always(self.value(label)?));
         }
         Ok(())
     }

@@ -75,6 +75,7 @@ impl Lowering<'_> {
         match collection {
             _ if collection.kind() == ValueKind::Map => self.look_up(collection, key),
             _ if matches!(collection.kind(), ValueKind::Tuple | ValueKind::Cell | ValueKind::Direction) => None,
+            _ if let Some(int) = self.int_in_list(collection, key) => Some(int),
             Symbol::Distances(spread) => {
                 Some(self.distance_to(spread, key).and_then(|steps| self.first_or_missing(&[steps])))
             }

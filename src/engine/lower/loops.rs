@@ -70,7 +70,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn should_unroll(&self, rounds: usize, body: LoopBody<'_>) -> bool {
-        (rounds <= 9 && rounds * self.copies <= 64) || rounds.saturating_mul(self.copies * body.size.max(1)) <= 512
+        (rounds <= 10 && rounds * self.copies <= 64) || rounds.saturating_mul(self.copies * body.size.max(1)) <= 512
     }
 
     fn should_unroll_group(&self, group: usize, body: LoopBody<'_>) -> bool {

@@ -17,6 +17,7 @@ mod forms;
 mod gather;
 mod grown;
 mod guesses;
+mod int_lists;
 pub(crate) mod ir;
 mod items;
 mod labels;
@@ -52,6 +53,7 @@ use crate::language::board::Frame;
 use crate::language::eval::{Domain, Evaluator, Instance, Queries};
 use crate::platform::with_stack;
 use effort::Effort;
+use int_lists::IntTable;
 use ir::{BlockId, Id, IrBuilder, Lowered, Scheduled};
 use shapes::ShapeMasks;
 use stored::{BankIds, StoredBank};
@@ -114,6 +116,7 @@ struct Lowering<'a> {
     /// For a piece, a row and a column, conditions under which all of it is on the board there.
     placements: HashMap<(usize, Id, [Id; 2]), Vec<Id>>,
     shape_masks: ShapeMasks,
+    int_tables: Vec<IntTable>,
     /// Whether moves work out their labels.
     is_labelled: bool,
     /// If they do, those of the move being lowered, as its default label shows them.
@@ -144,6 +147,7 @@ impl<'a> Lowering<'a> {
             copies: 1,
             placements: HashMap::default(),
             shape_masks: ShapeMasks::default(),
+            int_tables: Vec::new(),
             is_labelled: false,
             arguments: Vec::new(),
             codings: Codings::default(),

@@ -9,6 +9,9 @@ use super::symbol::{Symbol, SymbolicCell, ValueKind};
 use super::texts::is_text;
 use crate::language::check::Op;
 
+/// Up to this many pairs of operands, a table of `gcd` or `lcm` serves better than a loop.
+const FEW_PAIRS: u64 = 1 << 14;
+
 impl Lowering<'_> {
     pub(super) fn arithmetic(&mut self, op: Op, arguments: &[Symbol]) -> Compiled {
         match (op, arguments) {
@@ -26,6 +29,12 @@ impl Lowering<'_> {
                 Some(self.ir.absolute(a).map(Symbol::Int))
             }
             (Op::Power, [base, exponent]) => self.power(base, exponent),
+            (Op::Gcd | Op::Lcm, [a, b])
+                if !self.has_at_most(FEW_PAIRS, &Symbol::Tuple([a.clone(), b.clone()].into())) =>
+            {
+                let (a, b) = (self.scalar(a)?, self.scalar(b)?);
+                Some(if op == Op::Gcd { self.gcd(a, b) } else { self.lcm(a, b) }.map(Symbol::Int))
+            }
             (Op::Sign, [a]) => {
                 let a = self.scalar(a)?;
                 let raised = self.ir.max(a, -1);
@@ -33,6 +42,32 @@ impl Lowering<'_> {
             }
             _ => None,
         }
+    }
+
+    /// By Euclid's algorithm.
+    fn gcd(&mut self, a: Id, b: Id) -> Lowered<Id> {
+        let (a, b) = (self.ir.absolute(a)?, self.ir.absolute(b)?);
+        let range = Interval::new(0, self.ir.range(a).high.max(self.ir.range(b).high));
+        let head = self.ir.enter_loop();
+        let (a, b) = (self.ir.carried(a, range), self.ir.carried(b, range));
+        let goes_on = self.ir.less(0, b);
+        let mut exits = Vec::new();
+        if self.ir.keep_if(goes_on, &mut exits).is_ok() {
+            let quotient = self.ir.divide(a, b);
+            let product = self.ir.multiply(quotient, b);
+            let remainder = self.ir.subtract(a, product);
+            self.ir.repeat(head, vec![b, remainder]);
+        }
+        self.ir.leave_loop(exits)?;
+        Ok(a)
+    }
+
+    fn lcm(&mut self, a: Id, b: Id) -> Lowered<Id> {
+        let divisor = self.gcd(a, b)?;
+        let divisor = self.ir.max(divisor, 1);
+        let (a, b) = (self.ir.absolute(a)?, self.ir.absolute(b)?);
+        let factor = self.ir.divide(a, divisor);
+        self.ir.checked(CheckedOp::Multiply, factor, b)
     }
 
     /// Other powers of a known base are a table.

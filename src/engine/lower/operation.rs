@@ -63,7 +63,7 @@ impl Lowering<'_> {
             | Op::All => self.test(op, arguments).map(|holds| Ok(Symbol::Bool(holds))),
 
             Op::Negate | Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder | Op::Abs
-            | Op::Sign | Op::Power => self.arithmetic(op, arguments),
+            | Op::Sign | Op::Power | Op::Gcd | Op::Lcm => self.arithmetic(op, arguments),
 
             Op::Cell | Op::Direction | Op::Row | Op::Col | Op::Turn | Op::Manhattan => self.on_points(op, arguments),
 
@@ -88,8 +88,7 @@ impl Lowering<'_> {
             Op::Concat | Op::Join | Op::Lower | Op::Upper | Op::Number => self.on_texts(op, arguments),
 
             // These are only ever folded or tabulated.
-            Op::Arrow | Op::Letter | Op::Gcd | Op::Lcm
-            | Op::CodePoint | Op::Split | Op::IntsIn | Op::Substitute | Op::Groups | Op::Permutations
+            Op::Arrow | Op::Letter | Op::CodePoint | Op::Split | Op::IntsIn | Op::Substitute | Op::Groups | Op::Permutations
             | Op::Combinations | Op::Case | Op::Rows | Op::Cols | Op::TopLeft | Op::BottomRight | Op::AllCells => None,
         }
     }

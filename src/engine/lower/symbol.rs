@@ -47,7 +47,7 @@ pub(super) enum Symbol {
 }
 
 /// `options[index - first]`. Where `None` stands, the index never is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Pick {
     pub index: Id,
     pub first: i64,
@@ -182,6 +182,13 @@ impl GuardedItem {
 
     pub fn always(value: Symbol) -> Self {
         Self::new(TRUE, value)
+    }
+}
+
+impl PartialEq for Pick {
+    fn eq(&self, other: &Self) -> bool {
+        (self.index, self.first) == (other.index, other.first)
+            && (Rc::ptr_eq(&self.options, &other.options) || self.options == other.options)
     }
 }
 
@@ -322,7 +329,7 @@ impl Lowering<'_> {
             {
                 return Some(found);
             }
-            if self.has_few_values(symbol)
+            if self.has_at_most(FEW_VALUES, symbol)
                 && let Some(pick) = self.enumerated(symbol)
             {
                 return self.encoded_pick(domain, &pick);
@@ -339,8 +346,9 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn has_few_values(&mut self, symbol: &Symbol) -> bool {
-        self.coded(symbol, Needed::All).is_some_and(|coded| coded.coding.count() <= FEW_VALUES)
+    /// Whether it has no more possible values than `most`.
+    pub(super) fn has_at_most(&mut self, most: u64, symbol: &Symbol) -> bool {
+        self.coded(symbol, Needed::All).is_some_and(|coded| coded.coding.count() <= most)
     }
 
     fn encoded_pick(&mut self, domain: &Domain, pick: &Pick) -> Option<(Id, Id)> {

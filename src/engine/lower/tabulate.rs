@@ -1,6 +1,6 @@
 //! Turns an operation on values with few possibilities into a table, which the reference evaluator fills.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::Lowering;
 use super::ir::{FALSE, Id, Interval, Lowered, ZERO};
@@ -14,6 +14,8 @@ use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 pub(super) const MOST_ENTRIES: usize = 1 << 18;
 /// The most elements that the results in one table may have together.
 pub(super) const MOST_ELEMENTS: usize = 1 << 22;
+/// Collections that are this short on average are quicker to copy than to compare with one another.
+const SHORT_COLLECTION: usize = 8;
 
 /// One dimension of a table. Symbols that are picked by one index vary together, so they share an axis.
 #[derive(Clone, Copy)]
@@ -42,20 +44,29 @@ pub(super) struct Flattened {
 
 impl Lowering<'_> {
     pub(super) fn flattened(&mut self, collections: &Pick) -> Option<Flattened> {
-        let mut items = Vec::new();
-        let mut starts: BTreeMap<&Value, usize> = BTreeMap::new();
-        for option in collections.values() {
-            if items.len() + option.len() > MOST_ELEMENTS {
-                return None;
+        let total = collections.values().fold(0, |total: usize, option| total.saturating_add(option.len()));
+        let shares_repeats = total > SHORT_COLLECTION * collections.options.len() || total > MOST_ELEMENTS;
+        let mut known: HashMap<&Value, usize> = HashMap::default();
+        let (mut items, mut lows, mut highs) = (Vec::new(), Vec::new(), Vec::new());
+        for option in collections.options.iter() {
+            let mut start = items.len();
+            if let Some(option) = option {
+                if items.len().saturating_add(option.len()) > MOST_ELEMENTS {
+                    return None;
+                }
+                if shares_repeats {
+                    start = *known.entry(option).or_insert(start);
+                }
+                if start == items.len() {
+                    items.extend(option.items().map(Some));
+                }
             }
-            if !starts.contains_key(option) {
-                starts.insert(option, items.len());
-                items.extend(option.items());
-            }
+            lows.push(option.as_ref().map(|_| start as i64));
+            highs.push(option.as_ref().map(|option| (start + option.len()) as i64 - 1));
         }
-        let low = self.lookup(collections, |option| Some(starts[option] as i64))?;
-        let high = self.lookup(collections, |option| Some((starts[option] + option.len()) as i64 - 1))?;
-        Some(Flattened { table: Pick::among(ZERO, items), low, high })
+        let low = self.ir.lookup(collections.index, collections.first, &lows);
+        let high = self.ir.lookup(collections.index, collections.first, &highs);
+        Some(Flattened { table: Pick { index: ZERO, first: 0, options: items.into() }, low, high })
     }
 
     /// Every value that the symbol may have, if those are few.

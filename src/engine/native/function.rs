@@ -24,25 +24,26 @@ pub(super) struct Function {
     module: Mutex<Option<JITModule>>,
 }
 
-fn host() -> Result<OwnedTargetIsa, String> {
-    static HOST: OnceLock<Result<OwnedTargetIsa, String>> = OnceLock::new();
+fn host(is_crowded: bool) -> Result<OwnedTargetIsa, String> {
+    static HOSTS: [OnceLock<Result<OwnedTargetIsa, String>>; 2] = [const { OnceLock::new() }; 2];
     let describe = || -> Result<OwnedTargetIsa, Box<dyn std::error::Error>> {
         let mut flags = settings::builder();
         // The IR is already folded and scheduled, so optimising it again would only double the time.
         flags.set("opt_level", "none")?;
         flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" })?;
+        flags.set("regalloc_algorithm", if is_crowded { "single_pass" } else { "backtracking" })?;
         flags.set("unwind_info", "false")?;
         flags.set("enable_probestack", "true")?;
         flags.set("probestack_strategy", "inline")?;
         Ok(cranelift_native::builder()?.finish(settings::Flags::new(flags))?)
     };
-    HOST.get_or_init(|| describe().map_err(|error| error.to_string())).clone()
+    HOSTS[usize::from(is_crowded)].get_or_init(|| describe().map_err(|error| error.to_string())).clone()
 }
 
 impl Function {
     /// `fixed` has the value of each constant that is built in.
     pub fn compile(routine: &Routine, purpose: Purpose, fixed: &[Option<i64>]) -> Result<Self, String> {
-        let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
+        let mut module = JITModule::new(JITBuilder::with_isa(host(routine.is_crowded())?, default_libcall_names()));
         let mut context = module.make_context();
         context.func.signature.params.push(AbiParam::new(types::I64));
         context.func.signature.returns.push(AbiParam::new(types::I64));

@@ -112,13 +112,20 @@ impl Case {
                 let route = model.route(path, &request.starts);
                 Some(match &query.subject {
                     Some(subject) => trace(model, probe(subject), &route, &request.starts)?,
-                    None => Value::list(model.label_texts(&route)?),
+                    None => labels(model, &route)?,
                 })
             }
             Answer::States => values.map(Collector::into_set).transpose()?,
             Answer::StatesWithCosts => values.map(Collector::into_map).transpose()?,
         })
     }
+}
+
+fn labels(model: Model<'_>, route: &Route) -> Result<Value> {
+    let mut labels = Vec::new();
+    model.meter().grow(&mut labels, route.moves.len())?;
+    model.for_each_label(route, |label| labels.push(label))?;
+    Ok(Value::list(labels))
 }
 
 /// The list of the values that `subject` has in the states of `route`, which begins at one of `starts`.

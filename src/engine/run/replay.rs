@@ -102,24 +102,20 @@ impl Model<'_> {
         Ok(labels)
     }
 
-    /// The same as values, from native code if the route is long enough for that to pay.
-    pub(super) fn label_texts(self, route: &Route) -> Result<Vec<Value>> {
-        let mut labels = Vec::new();
-        self.meter().grow(&mut labels, route.moves.len())?;
+    /// Shows `visit` each as a text. They come from native code if the route is long enough for that to pay.
+    pub(super) fn for_each_label(self, route: &Route, mut visit: impl FnMut(Value)) -> Result<()> {
         let (code, task) = (&self.case.tier.code(self.puzzle).labels, Task::Labels(self.puzzle));
         code.add_work(WORK_A_LABEL * route.moves.len() as u64);
         let Some(Compiled { kernel, codings }) = code.compiled(self.case, task)? else {
-            self.replay(route, Detail::Labels, |step| labels.push(Value::text(&step.label)))?;
-            return Ok(labels);
+            return self.replay(route, Detail::Labels, |step| visit(Value::text(&step.label)));
         };
         self.walk(route, kernel, Detail::Labels, |from, made| match made {
-            Made::Natively(_, code) => labels.push(codings.value(code as u64)),
+            Made::Natively(_, code) => visit(codings.value(code as u64)),
             Made::ByEvaluator(_, label) => {
                 code.note_bail(self.case, task, from);
-                labels.push(Value::text(label));
+                visit(Value::text(label));
             }
-        })?;
-        Ok(labels)
+        })
     }
 
     /// Makes each move with `kernel`, or with the evaluator where that bails out. `visit` is also shown the state before.

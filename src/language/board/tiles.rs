@@ -1,5 +1,7 @@
 //! Tiles as codes: the int of a number board, or a character's code point.
 
+use memchr::memchr;
+
 use super::IntervalSet;
 use crate::diagnostic::{quoted_elements, quoted_text};
 
@@ -67,9 +69,9 @@ impl Tiles {
             Self::Bytes(tiles) if tiles.len() > 256 && wanted.len() <= 8 => {
                 let bytes: Vec<u8> = wanted.iter().filter_map(|code| u8::try_from(code).ok()).collect();
                 let mut found = Vec::new();
-                // Most blocks hold none, which `contains` sees many bytes at a time.
+                // Most blocks hold none, which `memchr` sees many bytes at a time.
                 for (number, block) in tiles.chunks(256).enumerate() {
-                    if bytes.iter().any(|byte| block.contains(byte)) {
+                    if bytes.iter().any(|byte| memchr(*byte, block).is_some()) {
                         let inside = (0..block.len()).filter(|at| bytes.contains(&block[*at]));
                         found.extend(inside.map(|at| number * 256 + at));
                     }

@@ -1,5 +1,7 @@
 //! A place in the input, from which words and lines are taken.
 
+use memchr::memchr;
+
 use super::name::{begins_name, is_in_name};
 use super::pasted::RESOLVED_QUOTE;
 use super::shape::InputToken;
@@ -204,7 +206,7 @@ impl<'a> InputCursor<'a> {
     pub fn line(&mut self) -> Option<Fragment<'a>> {
         let start = self.at;
         let rest = self.rest();
-        let length = rest.find('\n').unwrap_or(rest.len());
+        let length = memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
         self.at = self.text.len().min(start + length + 1);
         (!rest.is_empty()).then(|| self.between(start, start + length))
     }

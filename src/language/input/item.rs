@@ -159,10 +159,25 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn checked_int(&self, name: &str, int: i64, allowed: Option<&Expr>, place: Span) -> Result<(i64, Span)> {
-        if let Some(allowed) = allowed.filter(|allowed| !is_plainly_in(int, allowed)) {
+        if let Some(allowed) = allowed.filter(|allowed| !self.is_plainly_in(int, allowed)) {
             self.check_range(|| quoted_name(name), int, &self.value(allowed)?, place)?;
         }
         Ok((int, place))
+    }
+
+    /// Whether `allowed` is a plain int or range that has `int`. An input may hold millions, and evaluating takes longer.
+    fn is_plainly_in(&self, int: i64, allowed: &Expr) -> bool {
+        let plain = |expr: &Expr| match expr.kind {
+            ExprKind::Int(int) => Some(int),
+            ExprKind::Input(input) if let Some(Value::Int(int)) = self.instance.inputs[input] => Some(int),
+            _ => None,
+        };
+        match &allowed.kind {
+            ExprKind::Apply(Op::Range, ends) => {
+                plain(&ends[0]).zip(plain(&ends[1])).is_some_and(|(low, high)| (low..=high).contains(&int))
+            }
+            _ => plain(allowed) == Some(int),
+        }
     }
 
     /// A warning if the value at `place` stands under the key of another item, or is a tile of a board under a key.
@@ -248,10 +263,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             self.doubt(self.code_as_word(name, word));
         }
         let found = word.text.chars().count() as i64;
-        if let Some(length) = length.filter(|length| !is_plainly_in(found, length)) {
+        if let Some(length) = length.filter(|length| !self.is_plainly_in(found, length)) {
             self.check_range(|| format!("the length of `{name}`"), found, &self.value(length)?, word.span)?;
         }
-        Ok((Value::text(word.text), word.span))
+        Ok((text_value(word.text), word.span))
     }
 
     /// Those of its printed form.
@@ -316,15 +331,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 }
 
-/// Whether `allowed` is written out in digits and has `int`. An input may hold millions, and evaluating it takes longer.
-fn is_plainly_in(int: i64, allowed: &Expr) -> bool {
-    match &allowed.kind {
-        ExprKind::Int(only) => int == *only,
-        ExprKind::Apply(Op::Range, ends) => {
-            matches!((&ends[0].kind, &ends[1].kind), (ExprKind::Int(low), ExprKind::Int(high)) if (*low..=*high).contains(&int))
-        }
-        _ => false,
-    }
+fn text_value(text: &str) -> Value {
+    // With its length known, it is allocated only once.
+    if text.is_ascii() { Value::Text(text.bytes().map(char::from).collect()) } else { Value::text(text) }
 }
 
 fn quoted_name(name: &str) -> String {

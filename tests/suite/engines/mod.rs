@@ -1,5 +1,6 @@
 //! Every engine gives the answers of the reference engine, and of solvers written plainly here.
 
+mod compiling;
 mod enumeration;
 mod faults;
 mod founding;

@@ -53,6 +53,25 @@ fn every_engine_gives_the_same_answers() {
 }
 
 #[test]
+fn native_code_gives_the_same_labels_and_subjects_as_the_evaluator() {
+    const PRINTS: &str = "
+        print watched, list(priced), values(priced)
+        print [route(exactly: n, to: true, against: false) otherwise [] for n in 1..3]
+        print [route(to: me == c, against: false) otherwise [] for c in seen(me)]
+    ";
+    let mut compared = 0;
+    for (seed, mut random) in seeds(200) {
+        let text = SpecWriter::spec(&mut random) + PRINTS;
+        let spec = load(&text);
+        let Ok(expected) = spec.run("", &on(Engine::Reference).max_states(MOST_STATES)) else { continue };
+        let found = spec.run("", &on(Engine::Native)).map_err(|error| error.to_string());
+        assert_eq!(found, Ok(expected), "seed {seed}:\n{text}");
+        compared += 1;
+    }
+    assert!(compared > 60, "{compared}");
+}
+
+#[test]
 fn a_table_of_lists_of_several_lengths_has_every_entry() {
     let spec = load("var x: 0..9999 = 12\nmove flip { x = number(join(reversed(\"{x}\"))) }\nprint seen(x)");
     assert_eq!(spec.run("", &on(Engine::Native)).unwrap(), ["12 21"]);

@@ -22,6 +22,8 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "(<pair>)[0]", "(<cell> + up)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "[[1, 2, 4], [3], [0, 5]][<int> % 3][(<int> * 70_001) % 70_001]", "visits(<ints>)", "sum(k for (k, _) in [<pair>, <pair>])",
         "(sparse[<int> * 100_003] otherwise 5)", "(paired[(<int> * 1_000_003, <tile>)] otherwise 2)", "(counted(<int>) otherwise 0)", "(distances(me, through: <cells>, by: <steps>)[<cell>] otherwise 7)",
         "len(split(\"a.b\", <tile>))", "len(permutations(1..<int> % 3))", "len(combinations(1..4, <int> % 3))", "ints(\"x{<int> % 3}\")[0]", "len(replace(\"abba\", <tile>, \"\"))",
+        "len(<text>)", "(number(<text>) otherwise 3) % 100", "(coined[<text>] otherwise 4)", "(index(scattered, <int> * 1_000_003) otherwise -1)", "(nested[<int> % 3][<int> * 500_009] otherwise 6)",
+        "long[<int> * 997 % 5000]", "ragged[<int> % 3][<int> % 1500]", "gcd(<int> * 1001, <int> * 7007)", "lcm(<int> * 91, <int> * 7007) % 11", "len(edges[<int> * 1009 % 9000] otherwise [])",
     ]),
     ("divisor", &["2", "3", "4", "-2", "7"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
     ("bool", &["true", "lamp", "present(me)", "me on \"a\"", "fuel > 1", "me in boxes", "me in trail"], &[
@@ -32,6 +34,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "any(c on \"ab\" for c in <cells>)", "all(i < <int> for i in <ints>)", "all(b on \".a\" for b in boxes)", "(board[<cell>] == \"a\" otherwise <bool>)",
         "(tiles() == drawn)", "((<bool>) == (<bool>))", "any([<bool>, <bool>])", "(<dir> in orthogonal)",
         "(<pair> == <pair>)", "(<pair> < <pair>)", "(<pair> in {<pair>, (1, \"a\")})", "(<int> in <map>)", "(<tile> in drawers[<int> % 2])", "(<cell> in ray(<way>))", "(tubes == sorted(tubes))",
+        "(<text> == <text>)", "(<text> < <text>)", "(<text> in coined)", "(<tile> in <text>)", "(<int> * 1_000_003 in scattered)", "(<int> * 500_009 in nested[<int> % 3])", "(<ints> in runs)", "(<int> in [0..1, 2..99, 5..4][<int> % 3])",
     ]),
     ("cell", &["me", "me", "top_left", "bottom_right", "mark", "(2, 2)"], &[
         "(<cell> + <dir>)", "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cells>) otherwise top_left)", "(max(c for c in <cells> if <bool>) otherwise me)",
@@ -42,6 +45,11 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "dir(sign(<int>), 0)", "(arrow(<tile>) otherwise <dir>)",
     ]),
     ("tile", &["\"a\"", "\".\"", "board[me]", "mood"], &["(board[<cell>] otherwise \"#\")", "(if <bool> then <tile> else <tile>)", "lower(<tile>)", "\"a.b\"[<int> % 3]", "(<pair>)[1]", "\"a.b\"[<int> % 2..2][0]"]),
+    ("text", &["\"10\"", "\"\"", "\"{me.row}{me.col}\""], &[
+        "\"{<int> % 30}{<int> % 20}\"", "\"{<int> * 50_021}\"", "\"{<cell>}\"", "join(<ints>)", "join(<ints>, <tile>)", "(<text> + <tile> + <text>)", "upper(<text>)", "join(reversed(<text>))",
+        "(if <bool> then <text> else <text>)", "(<text> + \"ab\")[<int> % 2..1]", "(<text> + \"ab\")[<int> % 2]", "join([<pair>, <pair>])",
+    ]),
+    ("value", &[], &["<int>", "<int> * 4_000_000_007", "<bool>", "<cell>", "<dir>", "<text>", "<pair>", "<ints>", "list(<cells>)", "(<cell>, <int>, <bool>)", "[<cell>, <cell>]"]),
     ("pair", &["(1, \"a\")", "note"], &["(<int>, <tile>)", "(if <bool> then <pair> else <pair>)", "min(<pair>, <pair>)", "sorted([<pair>, <pair>, <pair>])[1]", "[(0, \".\"), (2, \"b\")][<int> % 2]"]),
     ("map", &["{0: 1, 2: 5}"], &["{<int>: <int>, <int>: 3}", "{i % 3: <int> for i in <ints> if <bool>}", "(if <bool> then <map> else <map>)", "tally(<ints>)", "{k: len(groups([(1, 2), (3, 2)])[k]) for k in [1, 3]}"]),
     ("steps", &["orthogonal", "king", "[right, 2 * down]", "knight"], &["orthogonal"]),
@@ -68,7 +76,7 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "if true { let t = \"\"; for i in 1..<int> % 12 { t += \"x\" }; cost = len(t) }",
         "if true { let n = <int> % 4; let c = me; while n > 0 and <bool> { n -= 1; c += <way>; <do> }; require open(c) }",
         "if true { let xs = [0, 1]; let s = {}; for c in <cells> { xs[c.col % 2] += 1; s += c }; level = (xs[0] + len(s)) % 3 }",
-        "require <bool> else \"{<int> / 0}\"", "if len(stack) < 3 { stack += [<int> % 2] }", "stack = stack[1..len(stack) - 1]", "stack = [i % 2 for i in (<ints> + [1, 0])[0..<int> % 2]]", "if len(stack) > 1 { stack[1] = <int> % 2 }",
+        "label = \"{<value>}\"", "label = <text>", "if <bool> { label = <text> }", "require <bool> else \"{<int> / 0}\"", "if len(stack) < 3 { stack += [<int> % 2] }", "stack = stack[1..len(stack) - 1]", "stack = [i % 2 for i in (<ints> + [1, 0])[0..<int> % 2]]", "if len(stack) > 1 { stack[1] = <int> % 2 }",
         "while len(stack) > 0 and <bool> { stack = stack[0..len(stack) - 2] }", "if len(tubes[1]) < 2 { tubes[1] += [<int> % 2] }", "tubes[<int> % 2] = [<int> % 2]", "tubes = sorted(tubes)", "tubes = reversed(tubes)",
         "if len(tubes[0]) > 0 { tubes[0][0] = 1 - tubes[0][0] }", "drawers[<int> % 2] += \"ab\"[<int> % 2]", "drawers[0] -= <tile>", "note = (<int> % 2, \"a.\"[<int> % 2])",
         "if true { let (n, t) = <pair>; let (r, c) = <cell>; n += r; require n != c or t == \"a\" }", "for (r, c) in <cells> { require r + c != <int> }",
@@ -129,7 +137,14 @@ const FUNCTIONS: &[(&str, &str)] = &[
 const CONSTANTS: &str = "let far = distances(\"a\")
 let drawn = tiles()
 let sparse = {i * 100_003: i % 4 for i in -70..70 if i % 3 != 0}
-let paired = {(i * 1_000_003, t): i % 5 for i in -30..30 for t in \"a.\" if i != 1}";
+let paired = {(i * 1_000_003, t): i % 5 for i in -30..30 for t in \"a.\" if i != 1}
+let scattered = [i % 41 * 1_000_003 for i in -60..60 if i % 4 != 1]
+let nested = [{i * 500_009: i + k for i in -20..9 * k if i % 3 != k} for k in 0..2]
+let coined = {t: len(t) for t in [\"\", \"10\", \"00\", \"11\", \"12\", \"21\", \"22\", \"23\", \"1 1\", \"2 2\", \"010\", \"50021\", \"0\"]}
+let runs = [[], [0], [1], [1, 2], [0, 1, 0], [0, 1, 2], [2, 1], [1, 1], [0, 0], [1, 0, 1, 2]]
+let long = [i * i % 7 for i in 0..4999]
+let ragged = [[(i + k) % 5 * 100 for i in 0..1499 + k] for k in 0..2]
+let edges = {i * 2: [i] * (i % 3) for i in 0..4199}";
 
 pub struct SpecWriter<'a> {
     random: &'a mut ChaCha8Rng,
@@ -137,7 +152,8 @@ pub struct SpecWriter<'a> {
 }
 
 impl SpecWriter<'_> {
-    /// Has a goal and a constant `restarted`, which asks queries with `from:`, and prints nothing.
+    /// Has a goal and prints nothing. The constant `restarted` asks queries with `from:`, and `watched` and `priced` ask
+    /// about subjects.
     pub fn spec(random: &mut ChaCha8Rng) -> String {
         let mut writer = SpecWriter { random, absent: Vec::new() };
         writer.absent.extend(FUNCTIONS.iter().map(|function| function.0));
@@ -169,14 +185,16 @@ impl SpecWriter<'_> {
         }
         let from = if writer.random.random_bool(0.3) { writer.start_statement() } else { String::new() };
         lines.push(format!("let restarted = (seen(me, from: {{ {from} }}), route(from: {{ {from} }}) otherwise [])\n"));
+        let subjects = "let watched = \"{seen(<value>)} {seen(<value>)} {trace(<value>) otherwise []} {trace(<cells>) otherwise []}\"\nlet priced = costs(<value>)\n";
+        lines.push(writer.fill(subjects, 4));
         lines.join("\n")
     }
 
     /// One that may stand in a `start` or `from:` block.
     fn start_statement(&mut self) -> String {
-        self.absent.push("cost");
+        self.absent.extend(["cost", "label"]);
         let statement = self.expand("do", 2);
-        self.absent.pop();
+        self.absent.truncate(self.absent.len() - 2);
         statement
     }
 

@@ -1,6 +1,6 @@
 //! The dominator tree, which grows with the blocks. Skew-binary jump pointers answer each question in O(log depth).
 
-use super::{Block, BlockId, IrBuilder};
+use super::{Block, BlockId, ENTRY, IrBuilder};
 
 impl IrBuilder<'_> {
     pub(super) fn new_block(&mut self, dominator: BlockId) -> BlockId {
@@ -13,11 +13,20 @@ impl IrBuilder<'_> {
             shortcut: if are_jumps_equal { near.shortcut } else { dominator },
             depth: parent.depth + 1,
             loops: self.loops,
+            outside: self.dominator_in_fewer_loops(dominator),
             first_node: self.nodes.len(),
             ..Block::default()
         };
         self.blocks.push(block);
         self.blocks.len() - 1
+    }
+
+    /// Of `block` and those above it, the first that is in fewer loops than have been entered.
+    fn dominator_in_fewer_loops(&self, mut block: BlockId) -> BlockId {
+        while block != ENTRY && self.blocks[block].loops >= self.loops {
+            block = self.blocks[block].outside;
+        }
+        block
     }
 
     /// The block's dominator at `depth`, or itself if it is no deeper.

@@ -112,6 +112,8 @@ struct Block {
     depth: usize,
     /// How many loops it is in.
     loops: usize,
+    /// If it is in any, the nearest dominator that is in fewer.
+    outside: BlockId,
     /// How many nodes there were when it began.
     first_node: usize,
 }

@@ -1,5 +1,7 @@
 //! The IR once it is scheduled: what a back end is given.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{BinaryOp, Table, UnaryOp, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,4 +64,46 @@ pub(crate) struct Scheduled {
     pub routine: Routine,
     pub constants: Vec<i64>,
     pub tables: Vec<Table>,
+}
+
+/// Beyond this many blocks in the lives of all its values together, a routine is crowded.
+const CROWDED: usize = 400_000;
+
+impl Routine {
+    /// Whether so many values live so long that allocating registers with care would take quadratic time.
+    pub fn is_crowded(&self) -> bool {
+        // For each value, the last block so far that needs it.
+        let mut last_blocks: Vec<usize> = Vec::new();
+        let mut lives = 0;
+        for (index, block) in self.blocks.iter().enumerate() {
+            last_blocks.resize(last_blocks.len() + block.phis + block.body.len(), index);
+            for operand in block.body.iter().flat_map(Instruction::operands).chain(block.end.operands()) {
+                if let Operand::Value(value) = operand {
+                    lives += index - std::mem::replace(&mut last_blocks[value as usize], index);
+                }
+            }
+        }
+        lives > CROWDED
+    }
+}
+
+impl Instruction {
+    fn operands(&self) -> SmallVec<[Operand; 3]> {
+        match *self {
+            Self::Word(a) | Self::Unary(_, a) | Self::Load { index: a, .. } => smallvec![a],
+            Self::Binary(_, a, b) => smallvec![a, b],
+            Self::Select(a, b, c) => smallvec![a, b, c],
+        }
+    }
+}
+
+impl Terminator {
+    fn operands(&self) -> SmallVec<[Operand; 3]> {
+        match self {
+            Self::Jump(_, values) => values.iter().copied().collect(),
+            Self::Branch(value, ..) | Self::Finish(value) => smallvec![*value],
+            Self::Emit { words, cost, counts, .. } => words.iter().chain(cost).chain(counts).copied().collect(),
+            Self::Bail => SmallVec::new(),
+        }
+    }
 }

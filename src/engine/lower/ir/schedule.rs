@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{BasicBlock, Instruction, Operand, Routine, Scheduled, Terminator};
-use super::{BinaryOp, BlockId, ENTRY, Exit, Id, Interval, IrBuilder, NodeKind, TRUE, Table};
+use super::{BinaryOp, Block, BlockId, ENTRY, Exit, Id, Interval, IrBuilder, NodeKind, TRUE, Table};
 
 impl IrBuilder<'_> {
     /// `words` is the size of a state.
@@ -118,12 +118,10 @@ impl IrBuilder<'_> {
     /// Of the dominators from `latest` up to `earliest`, the latest that is in the fewest loops.
     fn hoisted(&self, latest: BlockId, earliest: BlockId) -> BlockId {
         let mut best = latest;
-        let mut above = latest;
-        while self.blocks[best].loops > 0 && self.blocks[above].depth > self.blocks[earliest].depth {
-            above = self.blocks[above].dominator;
-            if self.blocks[above].loops < self.blocks[best].loops {
-                best = above;
-            }
+        while let Block { loops: 1.., outside, .. } = self.blocks[best]
+            && self.blocks[outside].depth >= self.blocks[earliest].depth
+        {
+            best = outside;
         }
         best
     }
