@@ -1,14 +1,18 @@
 //! `--stats`
 
+use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
 use super::Console;
-use crate::diagnostic::printable;
-use crate::engine::{EngineChoice, Settings};
+use crate::diagnostic::{count, printable};
+use crate::engine::{EngineChoice, Place, Settings, Uncompiled};
 
 const STAGES: [&str; 5] = ["load", "input", "setup", "compile", "search"];
+/// Of those that took the time, and of those that kept code in the evaluator.
+const PLACES_SHOWN: usize = 5;
 
 pub(super) fn report(console: &Console, settings: &Settings) {
     let stats = &settings.stats;
@@ -21,25 +25,64 @@ pub(super) fn report(console: &Console, settings: &Settings) {
     let (stored, expanded, callbacks) =
         (stats.work.stored.load(Relaxed), stats.work.expanded.load(Relaxed), stats.callbacks.load(Relaxed));
     let mut notes = stats.notes();
-    notes.times.sort_by_key(|stage, _| STAGES.iter().position(|known| known == stage));
+    notes.stages.times.sort_by_key(|stage, _| STAGES.iter().position(|known| known == stage));
+    notes.uncompiled.sort_by_key(|_, own| (Reverse(own.times), own.place.line, own.task));
+    notes.statements.times.sort_by_key(|_, time| Reverse(*time));
+    let slowest = notes.statements.times.iter().take(PLACES_SHOWN).map(|(span, time)| (&notes.places[span], *time));
     if console.json {
         let seconds: Map<String, Value> =
-            notes.times.iter().map(|(stage, time)| (stage.to_string(), time.as_secs_f64().into())).collect();
+            notes.stages.times.iter().map(|(stage, time)| (stage.to_string(), time.as_secs_f64().into())).collect();
         let budgets: Vec<Value> = notes
             .budgets
             .iter()
             .map(|(name, reason)| json!({"name": name, "pruned": reason.is_none(), "reason": reason}))
             .collect();
-        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets}));
+        let uncompiled: Vec<Value> = notes.uncompiled.values().map(uncompiled_json).collect();
+        let statements: Vec<Value> =
+            slowest.map(|(place, time)| place_json(place, json!({"seconds": time.as_secs_f64()}))).collect();
+        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets, "statements": statements, "uncompiled": uncompiled}));
     }
     let times: Vec<String> =
-        notes.times.iter().map(|(stage, time)| format!("{stage} {:.1} ms", time.as_secs_f64() * 1e3)).collect();
+        notes.stages.times.iter().map(|(stage, time)| format!("{stage} {}", milliseconds(*time))).collect();
     console.remark(format!(
         "engine     {engine}\nstored     {stored}\nexpanded   {expanded}\ncallbacks  {callbacks}\ntime       {}",
         times.join(", ")
     ));
+    let whole: Duration = notes.statements.times.values().sum();
+    for (place, time) in slowest.filter(|(_, time)| *time >= whole / 10) {
+        console.remark(printable(&format!("statement  {}: {}", place_text(place), milliseconds(time))));
+    }
     for (name, reason) in &notes.budgets {
         let verdict = reason.as_ref().map_or("pruned".to_owned(), |reason| format!("not pruned: {reason}"));
         console.remark(printable(&format!("budget     {name}: {verdict}")));
     }
+    for place in notes.uncompiled.values().take(PLACES_SHOWN) {
+        console.remark(printable(&uncompiled_text(place)));
+    }
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.1} ms", time.as_secs_f64() * 1e3)
+}
+
+fn place_json(Place { file, line, quote }: &Place, mut object: Value) -> Value {
+    (object["file"], object["line"], object["code"]) = (json!(file), json!(line), json!(quote));
+    object
+}
+
+fn place_text(Place { file, line, quote }: &Place) -> String {
+    format!("`{quote}` on line {line} of {file}")
+}
+
+fn uncompiled_json(Uncompiled { task, place, reason, times }: &Uncompiled) -> Value {
+    place_json(place, json!({"part": task, "reason": reason, "times": times}))
+}
+
+fn uncompiled_text(Uncompiled { task, place, reason, times }: &Uncompiled) -> String {
+    let how_often = match (*times as usize, *task) {
+        (0, _) => String::new(),
+        (times, Uncompiled::LOOP) => format!(", {}", count(times, "time")),
+        (states, _) => format!(" of {}", count(states, "state")),
+    };
+    format!("uncompiled {task}{how_often}: {}: {reason}", place_text(place))
 }

@@ -68,7 +68,8 @@ impl Lowering<'_> {
         for bank in 0..envs[0].stored.len() {
             stored.push(self.merged_bank(join, envs.iter().map(|env| &env.stored[bank]).collect()));
         }
-        Environment { locals, totals, stored, cost }
+        let label = self.merged_label(join, envs.iter().map(|env| env.label.as_ref()).collect());
+        Environment { locals, totals, stored, cost, label }
     }
 
     /// As far up as all the stacks go.
@@ -76,6 +77,10 @@ impl Lowering<'_> {
         let height = stacks.iter().map(|stack| stack.len()).min().unwrap_or(0);
         let mut merged = Vec::new();
         for level in 0..height {
+            if stacks[1..].iter().all(|stack| stack[level] == stacks[0][level]) {
+                merged.push(stacks[0][level].clone());
+                continue;
+            }
             let versions: Vec<Option<Symbol>> = stacks.iter().map(|stack| Some(stack[level].clone())).collect();
             merged.push(self.merged(join, &versions));
         }

@@ -8,6 +8,7 @@ use super::ir::{BlockId, FALSE, Id, Interval, Join, TRUE, ZERO};
 use super::prefix::Prefix;
 use super::sets::mask_words;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol, ValueKind};
+use super::texts::{padded_text_parts, text_parts};
 use crate::language::eval::{Domain, List, Value};
 
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(super) enum Form {
     Range,
     /// Ascending.
     Options(Vec<Value>),
+    /// The options of several picks one after another, where they are too many to sort.
+    Either(Vec<Symbol>),
     Mask(Rc<Domain>),
     Piece(usize),
     /// A list whose items are all there.
@@ -29,6 +32,7 @@ pub(super) enum Form {
     /// A length, and the items.
     Prefix(Vec<Form>),
     Grown(Rc<Domain>),
+    Text(Vec<Form>),
     Tuple(Vec<Form>),
     /// That of its list of pairs.
     Map(Box<Form>),
@@ -36,6 +40,8 @@ pub(super) enum Form {
     Keyed(Vec<Value>, Box<Form>),
 }
 
+/// A pick with more options than this keeps them as they are when it meets a short one.
+const MOST_SORTED_OPTIONS: usize = 4096;
 /// No loop runs for long enough to pass these.
 const GROWN_LENGTHS: Interval = Interval::new(0, 1 << 60);
 
@@ -91,7 +97,7 @@ impl Lowering<'_> {
             (ValueKind::Int, _) => Form::Int,
             (ValueKind::Bool, _) => Form::Bool,
             (ValueKind::Cell, _) => self.common_cell_form(symbols),
-            _ if all.clone().all(Symbol::is_tabled) => options_form(all.flat_map(Symbol::tabled_values).collect()),
+            _ if all.clone().all(Symbol::is_tabled) => tabled_form(all.cloned().collect()),
             (ValueKind::Direction, _) => Form::Direction,
             (_, Symbol::Piece(group, _)) => Form::Piece(*group),
             (ValueKind::Set, _) if let Some(domain) = all.clone().find_map(Symbol::mask_domain) => {
@@ -110,7 +116,10 @@ impl Lowering<'_> {
                 let lists = lists.collect::<Option<Vec<(BlockId, Symbol)>>>()?;
                 Form::Map(self.common_form(&lists)?.into())
             }
-            (ValueKind::Other, _) => return None,
+            (ValueKind::Other, _) => {
+                let count = all.filter_map(text_parts).map(|parts| parts.len()).max()?;
+                Form::Text(self.column_forms(symbols, |_, text| padded_text_parts(text, count))?)
+            }
         })
     }
 
@@ -132,7 +141,7 @@ impl Lowering<'_> {
     fn column_forms(
         &mut self,
         wholes: &[(BlockId, Symbol)],
-        take_apart: fn(&mut Self, &Symbol) -> Option<Vec<Symbol>>,
+        take_apart: impl Fn(&mut Self, &Symbol) -> Option<Vec<Symbol>>,
     ) -> Option<Vec<Form>> {
         let mut columns: Vec<Vec<(BlockId, Symbol)>> = Vec::new();
         for (block, whole) in wholes {
@@ -154,9 +163,10 @@ impl Lowering<'_> {
             Form::OnBoard => vec![self.cell_indices()],
             Form::Cell | Form::Direction | Form::Range => vec![Interval::ANY; 2],
             Form::Options(options) => vec![Interval::indices(options.len())],
+            Form::Either(sources) => vec![Interval::indices(sources.iter().map(option_count).sum())],
             Form::Piece(group) => vec![Interval::indices(self.piece_kinds(*group).len())],
             Form::Mask(domain) => vec![Interval::ANY; mask_words(domain)],
-            Form::WholeList(forms) | Form::Tuple(forms) => {
+            Form::WholeList(forms) | Form::Text(forms) | Form::Tuple(forms) => {
                 forms.iter().flat_map(|form| self.part_ranges(form)).collect()
             }
             Form::Prefix(forms) => {
@@ -196,6 +206,13 @@ impl Lowering<'_> {
                 let position = self.tabled(symbol, |value| Some(options.binary_search(value).ok()? as i64))?;
                 Some(vec![position])
             }
+            Form::Either(sources) => {
+                let earlier = &sources[..sources.iter().position(|source| source == symbol)?];
+                let own = self.enumerated(symbol)?;
+                let offset = self.ir.subtract(own.index, own.first);
+                let offset = self.ir.clamped(offset, own.options.len().max(1));
+                Some(vec![self.ir.add(offset, earlier.iter().map(option_count).sum::<usize>() as i64)])
+            }
             Form::Piece(group) => match symbol {
                 Symbol::Piece(own, member) if own == group => Some(vec![*member]),
                 _ => None,
@@ -217,6 +234,7 @@ impl Lowering<'_> {
                 let (list, fits) = self.as_grown(symbol, domain)?;
                 self.ir.is_true(fits).then(|| [vec![list.length], list.members, list.codes].concat())
             }
+            Form::Text(forms) => self.parts_of_row(forms, &padded_text_parts(symbol, forms.len())?),
             Form::Tuple(forms) => {
                 let parts = self.all_parts(symbol).filter(|parts| parts.len() == forms.len())?;
                 self.parts_of_row(forms, &parts)
@@ -283,6 +301,11 @@ impl Lowering<'_> {
             Form::Direction => Symbol::Direction(take(parts), take(parts)),
             Form::Range => Symbol::Range(take(parts), take(parts)),
             Form::Options(options) => Symbol::Pick(Pick::among(take(parts), options.iter().cloned())),
+            Form::Either(sources) => {
+                let picks: Vec<Pick> = sources.iter().filter_map(|source| self.enumerated(source)).collect();
+                let options = picks.iter().flat_map(|pick| pick.options.iter().cloned()).collect();
+                Symbol::Pick(Pick { index: take(parts), first: 0, options })
+            }
             Form::Piece(group) => Symbol::Piece(*group, take(parts)),
             Form::Mask(domain) => Symbol::Mask(parts.take(mask_words(domain)).collect(), domain.clone()),
             Form::WholeList(forms) => {
@@ -304,6 +327,7 @@ impl Lowering<'_> {
                 }
                 Symbol::Grown(list)
             }
+            Form::Text(forms) => Symbol::Text(forms.iter().map(|form| self.assembled(form, parts)).collect()),
             Form::Tuple(forms) => Symbol::Tuple(forms.iter().map(|form| self.assembled(form, parts)).collect()),
             Form::Map(pairs) => Symbol::Map(self.assembled(pairs, parts).into()),
             Form::Keyed(keys, form) => {
@@ -326,6 +350,19 @@ fn take(parts: &mut dyn Iterator<Item = Id>) -> Id {
 
 fn is_range(symbol: &Symbol) -> bool {
     matches!(symbol, Symbol::Range(..) | Symbol::Constant(Value::List(List::Range(..))))
+}
+
+/// For symbols that are all known or picked.
+fn tabled_form(symbols: Vec<Symbol>) -> Form {
+    // With several long ones, each join could double the options.
+    if symbols.iter().filter(|symbol| option_count(symbol) > MOST_SORTED_OPTIONS).count() == 1 {
+        return Form::Either(symbols);
+    }
+    options_form(symbols.iter().flat_map(Symbol::tabled_values).collect())
+}
+
+fn option_count(tabled: &Symbol) -> usize {
+    tabled.as_pick().map_or(1, |pick| pick.options.len())
 }
 
 pub(super) fn options_form(values: Vec<Value>) -> Form {

@@ -1,11 +1,12 @@
 //! Turns an operation on values with few possibilities into a table, which the reference evaluator fills.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::Lowering;
 use super::ir::{FALSE, Id, Interval, Lowered, ZERO};
 use super::operation::Compiled;
 use super::symbol::{GuardedItem, Pick, SequenceKind, Symbol};
+use crate::engine::puzzle::Cause;
 use crate::language::board::Point;
 use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 
@@ -13,6 +14,8 @@ use crate::language::eval::{Domain, Evaluator, Fault, Outcome, Value};
 pub(super) const MOST_ENTRIES: usize = 1 << 18;
 /// The most elements that the results in one table may have together.
 pub(super) const MOST_ELEMENTS: usize = 1 << 22;
+/// Collections that are this short on average are quicker to copy than to compare with one another.
+const SHORT_COLLECTION: usize = 8;
 
 /// One dimension of a table. Symbols that are picked by one index vary together, so they share an axis.
 #[derive(Clone, Copy)]
@@ -41,20 +44,29 @@ pub(super) struct Flattened {
 
 impl Lowering<'_> {
     pub(super) fn flattened(&mut self, collections: &Pick) -> Option<Flattened> {
-        let mut items = Vec::new();
-        let mut starts: BTreeMap<&Value, usize> = BTreeMap::new();
-        for option in collections.values() {
-            if items.len() + option.len() > MOST_ELEMENTS {
-                return None;
+        let total = collections.values().fold(0, |total: usize, option| total.saturating_add(option.len()));
+        let shares_repeats = total > SHORT_COLLECTION * collections.options.len() || total > MOST_ELEMENTS;
+        let mut known: HashMap<&Value, usize> = HashMap::default();
+        let (mut items, mut lows, mut highs) = (Vec::new(), Vec::new(), Vec::new());
+        for option in collections.options.iter() {
+            let mut start = items.len();
+            if let Some(option) = option {
+                if items.len().saturating_add(option.len()) > MOST_ELEMENTS {
+                    return None;
+                }
+                if shares_repeats {
+                    start = *known.entry(option).or_insert(start);
+                }
+                if start == items.len() {
+                    items.extend(option.items().map(Some));
+                }
             }
-            if !starts.contains_key(option) {
-                starts.insert(option, items.len());
-                items.extend(option.items());
-            }
+            lows.push(option.as_ref().map(|_| start as i64));
+            highs.push(option.as_ref().map(|option| (start + option.len()) as i64 - 1));
         }
-        let low = self.lookup(collections, |option| Some(starts[option] as i64))?;
-        let high = self.lookup(collections, |option| Some((starts[option] + option.len()) as i64 - 1))?;
-        Some(Flattened { table: Pick::among(ZERO, items), low, high })
+        let low = self.ir.lookup(collections.index, collections.first, &lows);
+        let high = self.ir.lookup(collections.index, collections.first, &highs);
+        Some(Flattened { table: Pick { index: ZERO, first: 0, options: items.into() }, low, high })
     }
 
     /// Every value that the symbol may have, if those are few.
@@ -82,6 +94,7 @@ impl Lowering<'_> {
                     Some(Value::list(items.iter().take(length.int().ok()? as usize).cloned().collect()))
                 })
             }
+            Symbol::Text(parts) => self.enumerated_text(parts),
             Symbol::Tuple(parts) => self.combined(parts, |values| Some(Value::tuple(values))),
             _ => None,
         }
@@ -111,8 +124,12 @@ impl Lowering<'_> {
         })
     }
 
-    fn combined(&mut self, symbols: &[Symbol], function: impl FnMut(&[Value]) -> Option<Value>) -> Option<Pick> {
-        let Tabulation { index, first, entries } = self.tabulation(symbols, function)?;
+    pub(super) fn combined(
+        &mut self,
+        symbols: &[Symbol],
+        mut function: impl FnMut(&[Value]) -> Option<Value>,
+    ) -> Option<Pick> {
+        let Tabulation { index, first, entries } = self.tabulation(symbols, |_, values| function(values))?;
         Some(Pick { index, first, options: entries.into() })
     }
 
@@ -120,7 +137,7 @@ impl Lowering<'_> {
     fn tabulation<T>(
         &mut self,
         symbols: &[Symbol],
-        mut function: impl FnMut(&[Value]) -> Option<T>,
+        mut function: impl FnMut(&mut Self, &[Value]) -> Option<T>,
     ) -> Option<Tabulation<T>> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut picks: Vec<(Pick, Axis)> = Vec::new();
@@ -130,13 +147,16 @@ impl Lowering<'_> {
             picks.push((pick, axis));
         }
         let count = entry_count(&axes);
+        if !self.afford_entries(count as u64) {
+            return None;
+        }
         let mut entries = Vec::with_capacity(count);
         let mut values = Vec::new();
         for entry in 0..count {
             values.clear();
             values.extend(picks.iter().map_while(|(pick, axis)| pick.at(axis.value_at(entry)).cloned()));
             let can_occur = values.len() == picks.len();
-            entries.push(if can_occur { Some(function(&values)?) } else { None });
+            entries.push(if can_occur { Some(function(self, &values)?) } else { None });
         }
         let (index, first) = self.entry_index(axes);
         Some(Tabulation { index, first, entries })
@@ -179,8 +199,12 @@ impl Lowering<'_> {
     ) -> Compiled {
         let mut evaluator = Evaluator::new(self.instance);
         let mut elements = 0;
-        let outcomes = self.tabulation(symbols, |values| {
+        let outcomes = self.tabulation(symbols, |this, values| {
+            let rounds = evaluator.rounds();
             let outcome = function(&mut evaluator, values);
+            if !this.afford_entries(evaluator.rounds() - rounds) {
+                return None;
+            }
             match &outcome {
                 Ok(value) => elements += value.len().min(MOST_ELEMENTS / 4),
                 Err(Fault::Error(problem)) if problem.code.is_exhaustion() => return None,
@@ -213,7 +237,7 @@ impl Lowering<'_> {
         match outcome {
             Ok(value) => Ok(Symbol::of(value)),
             Err(Fault::Missing(_)) => self.missing_unless(FALSE).map(|()| Symbol::Opaque),
-            Err(Fault::Error(_)) => self.ir.bail(),
+            Err(Fault::Error(_)) => self.ir.bail_because(Cause::Unforeseen),
         }
     }
 }
@@ -238,6 +262,7 @@ fn set_of_bits(domain: &Domain, bits: i64) -> Value {
 fn filled_in(item: &Symbol) -> Symbol {
     let pick = match item {
         Symbol::Pick(pick) => pick,
+        Symbol::Text(parts) => return Symbol::Text(parts.iter().map(filled_in).collect()),
         Symbol::Tuple(parts) => return Symbol::Tuple(parts.iter().map(filled_in).collect()),
         _ => return item.clone(),
     };

@@ -18,15 +18,18 @@ pub(super) struct MachineCode {
 pub(super) enum Effort {
     /// For code that is already folded and scheduled, where optimising would only double the time.
     AsWritten,
+    /// The same, with registers handed out in one pass, since doing it well takes quadratic time on crowded code.
+    Hasty,
     Optimised,
 }
 
 fn host(effort: Effort) -> Result<OwnedTargetIsa, String> {
-    static HOSTS: [OnceLock<Result<OwnedTargetIsa, String>>; 2] = [const { OnceLock::new() }; 2];
+    static HOSTS: [OnceLock<Result<OwnedTargetIsa, String>>; 3] = [const { OnceLock::new() }; 3];
     let describe = || -> Result<OwnedTargetIsa, Box<dyn std::error::Error>> {
         let mut flags = settings::builder();
         flags.set("opt_level", if let Effort::Optimised = effort { "speed" } else { "none" })?;
         flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" })?;
+        flags.set("regalloc_algorithm", if let Effort::Hasty = effort { "single_pass" } else { "backtracking" })?;
         flags.set("unwind_info", "false")?;
         flags.set("enable_probestack", "true")?;
         flags.set("probestack_strategy", "inline")?;

@@ -1,15 +1,10 @@
-//! One compiled function, and the memory that holds it.
+//! A routine of the IR with its machine code.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock};
 
-use cranelift_codegen::ir::{AbiParam, types};
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
-
+use super::code::{Effort, MachineCode};
 use super::translate::translate;
 use super::{Invocation, Purpose, Status};
 use crate::engine::graph::SieveForm;
@@ -44,26 +39,7 @@ struct LazyCode {
     code: OnceLock<Option<Code>>,
 }
 
-pub(super) struct Code {
-    entry: EntryPoint,
-    /// Touched only to be freed.
-    module: Mutex<Option<JITModule>>,
-}
-
-fn host() -> Result<OwnedTargetIsa, String> {
-    static HOST: OnceLock<Result<OwnedTargetIsa, String>> = OnceLock::new();
-    let describe = || -> Result<OwnedTargetIsa, Box<dyn std::error::Error>> {
-        let mut flags = settings::builder();
-        // The IR is already folded and scheduled, so optimising it again would only double the time.
-        flags.set("opt_level", "none")?;
-        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" })?;
-        flags.set("unwind_info", "false")?;
-        flags.set("enable_probestack", "true")?;
-        flags.set("probestack_strategy", "inline")?;
-        Ok(cranelift_native::builder()?.finish(settings::Flags::new(flags))?)
-    };
-    HOST.get_or_init(|| describe().map_err(|error| error.to_string())).clone()
-}
+pub(super) struct Code(MachineCode);
 
 impl Function {
     /// `fixed` has the value of each constant that is built in.
@@ -114,17 +90,9 @@ impl Code {
         sieve: Option<SieveForm>,
         fixed: &[Option<i64>],
     ) -> Result<Self, String> {
-        let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
-        let mut context = module.make_context();
-        context.func.signature.params.push(AbiParam::new(types::I64));
-        context.func.signature.returns.push(AbiParam::new(types::I64));
-        translate(routine, purpose, sieve, fixed, &mut context.func, module.target_config());
-        let id = module.declare_anonymous_function(&context.func.signature).map_err(|error| error.to_string())?;
-        module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
-        module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
-        // SAFETY: the function was declared with this signature and the host's calling convention, and returns a `Status`.
-        let entry = unsafe { std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id)) };
-        Ok(Self { entry, module: Mutex::new(Some(module)) })
+        let effort = if routine.is_crowded() { Effort::Hasty } else { Effort::AsWritten };
+        let write = |function: &mut _, config| translate(routine, purpose, sieve, fixed, function, config);
+        Ok(Self(MachineCode::compile(1, effort, write)?.0))
     }
 
     /// # Safety
@@ -132,16 +100,7 @@ impl Code {
     /// The invocation's tables and constants must be those that the code was scheduled with, or like them, and its buffers
     /// must have the room that it describes.
     pub unsafe fn call(&self, invocation: &mut Invocation) -> Status {
-        // SAFETY: the code lives as long as `self`, and the caller vouches for the invocation.
-        unsafe { (self.entry)(invocation) }
-    }
-}
-
-impl Drop for Code {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: the code is reached only through `self`.
-            unsafe { module.free_memory() };
-        }
+        // SAFETY: the code has this signature and lives as long as `self`, and the caller vouches for the invocation.
+        unsafe { std::mem::transmute::<*const u8, EntryPoint>(self.0.entry())(invocation) }
     }
 }

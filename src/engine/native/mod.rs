@@ -11,7 +11,7 @@ mod translate;
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
-pub(crate) use loops::LoopCompiler;
+pub(crate) use loops::{LoopCompiler, LoopLog};
 
 use crate::diagnostic::Result;
 use crate::engine::graph::Batch;

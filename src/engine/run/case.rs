@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::aids::aids_for;
 use super::forecast::Outlook;
 use super::memo::Memo;
 use super::tier::{Tier, Workload};
@@ -21,7 +22,7 @@ pub(crate) struct Case {
     pub instance: Arc<Instance>,
     pub settings: Settings,
     input: Arc<Input>,
-    /// Boxed, like `sharing`, since an input may have a million cases waiting.
+    /// Boxed, like `sharing`, since a tool may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<Memo>,
@@ -29,8 +30,7 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(super) fn new(mut instance: Instance, input: Arc<Input>, settings: Settings, workload: Arc<Workload>) -> Self {
-        instance.accelerator = workload.loops.accelerator(&instance.program, &settings);
+    pub(super) fn new(instance: Instance, input: Arc<Input>, settings: Settings, workload: Arc<Workload>) -> Self {
         Self {
             instance: instance.into(),
             settings,
@@ -63,6 +63,8 @@ impl Case {
     fn restarted(&self, program: Arc<Program>, meter: Arc<Meter>) -> Self {
         let Instance { case, inputs, .. } = &*self.instance;
         let mut instance = Instance::new(program.clone(), *case, meter);
+        let is_same_spec = Arc::ptr_eq(&program, &self.instance.program);
+        instance.aids = if is_same_spec { self.instance.aids.clone() } else { aids_for(&program, &self.settings) };
         instance.inputs.clone_from(inputs);
         instance.doubts.clone_from(&self.instance.doubts);
         if let Some(Board { source: BoardSource::Input, .. }) = program.board

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Case, Settings};
+use super::aids::aids_for;
+use super::{Case, Cases, Settings};
 use crate::diagnostic::{Error, FileId, Problem, Report, Source, Sources, Span, line_start};
 use crate::language::check::program::Example;
 use crate::language::check::{Checked, LoadOptions, Program, check, read_file};
@@ -83,28 +84,31 @@ impl Spec {
     }
 
     /// Reads all of `input`, and starts the clock of the time limit.
-    pub fn cases(&self, input: &Input, settings: &Settings) -> Result<Vec<Case>, Error> {
+    pub fn read(&self, input: &Input, settings: &Settings) -> Result<Cases, Error> {
         let meter = Meter::start(settings.limits.clone());
+        let (text, aids) = (&input.source.text, aids_for(&self.program, settings));
         let instances =
-            settings.stats.timed("input", || read_cases(&self.program, &input.source.text, &meter, settings.unchecked));
+            settings.stats.timed("input", || read_cases(&self.program, text, &meter, aids, settings.unchecked));
         let instances = instances.map_err(|problem| input.error(&self.program.sources, problem))?;
-        meter.reserve(instances.len() * (size_of::<Case>() + size_of::<Instance>()))?;
-        let input = Arc::new(input.clone());
-        let workload = Arc::default();
-        let case = |instance: Instance| Case::new(instance, input.clone(), settings.clone(), Arc::clone(&workload));
-        Ok(instances.into_iter().map(case).collect())
+        Ok(Cases::new(instances, Arc::new(input.clone()), settings.clone()))
+    }
+
+    /// The same, with every case made at once.
+    pub fn cases(&self, input: &Input, settings: &Settings) -> Result<Vec<Case>, Error> {
+        Ok(self.read(input, settings)?.into_vec()?)
     }
 
     /// The case of an instance that was not read from a text.
-    pub fn case(&self, instance: Instance, settings: &Settings) -> Case {
+    pub fn case(&self, mut instance: Instance, settings: &Settings) -> Case {
+        instance.aids = aids_for(&instance.program, settings);
         Case::new(instance, Arc::new(Input::none()), settings.clone(), Arc::default())
     }
 
     /// The warnings that `cases` give, beyond the spec's own.
-    pub fn warnings_for(&self, cases: &[Case]) -> Vec<Report> {
-        let instances: Vec<&Instance> = cases.iter().map(|case| &*case.instance).collect();
-        let found = lint::with_input(&instances).into_iter();
-        let reports = found.map(|(position, warning)| cases[position].error(warning).reports()[0].clone());
+    pub fn warnings_for(&self, cases: &Cases) -> Vec<Report> {
+        let found = lint::with_input(cases.instances(), cases.doubts()).into_iter();
+        let reports =
+            found.map(|(position, warning)| cases.with(position, |case| case.error(warning).reports()[0].clone()));
         let place = |report: &Report| (report.file().map(str::to_owned), report.line(), report.column());
         reports.filter(|report| self.warnings.iter().all(|known| place(known) != place(report))).collect()
     }
@@ -112,10 +116,17 @@ impl Spec {
     /// Every line that the spec prints for `input`.
     pub fn output(&self, input: &Input, settings: &Settings) -> Result<Vec<String>, Error> {
         let mut lines = Vec::new();
-        super::for_each_case(self.cases(input, settings)?, Case::output, |(printed, outcome)| {
-            lines.extend(printed);
-            outcome
-        })?;
+        self.read(input, settings)?.for_each(
+            Case::output,
+            |(_, outcome)| outcome.is_err(),
+            |outputs| {
+                for (printed, outcome) in outputs {
+                    lines.extend(printed);
+                    outcome?;
+                }
+                Ok::<(), Error>(())
+            },
+        )?;
         Ok(lines)
     }
 }

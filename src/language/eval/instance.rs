@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Accelerator, Evaluator, Fault, Outcome, Queries, Value};
+use super::{Aids, Evaluator, Fault, Outcome, Queries, Value};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::language::board::{Board, Coordinates, Frame, Walls};
 use crate::language::check::Program;
@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     pub doubts: Vec<Problem>,
     /// Budgets that start with another amount than the spec gives them, each with that amount.
     pub granted: Vec<(usize, i64)>,
-    pub accelerator: Option<Arc<dyn Accelerator>>,
+    pub aids: Aids,
     constants: Vec<OnceLock<Outcome<Value>>>,
     /// Those that are the same in every case, for all the cases of one input. Errors are not kept here.
     shared: Option<Arc<[OnceLock<Value>]>>,
@@ -42,7 +42,7 @@ impl Instance {
             inputs: vec![None; program.inputs.len()],
             doubts: Vec::new(),
             granted: Vec::new(),
-            accelerator: None,
+            aids: Aids::default(),
             constants: vec![OnceLock::new(); program.constants.len()],
             shared: None,
             board: OnceLock::new(),
@@ -52,9 +52,13 @@ impl Instance {
     }
 
     /// Makes the instances of an input's cases, which share the constants that do not depend on the case.
-    pub fn cases(program: Arc<Program>, meter: Arc<Meter>) -> impl Fn(usize) -> Self {
+    pub fn cases(program: Arc<Program>, meter: Arc<Meter>, aids: Aids) -> impl Fn(usize) -> Self {
         let shared: Arc<[OnceLock<Value>]> = vec![OnceLock::new(); program.constants.len()].into();
-        move |case| Self { shared: Some(shared.clone()), ..Self::new(program.clone(), case, meter.clone()) }
+        move |case| Self {
+            shared: Some(shared.clone()),
+            aids: aids.clone(),
+            ..Self::new(program.clone(), case, meter.clone())
+        }
     }
 
     /// The same case, if some budgets started with other amounts.
@@ -62,6 +66,7 @@ impl Instance {
         Self {
             inputs: self.inputs.clone(),
             granted,
+            aids: self.aids.clone(),
             constants: self.constants.clone(),
             board: self.board.clone(),
             ..Self::new(self.program.clone(), self.case, meter)
@@ -110,11 +115,14 @@ impl Instance {
         if let Some(known) = self.constants[constant].get() {
             return known.clone();
         }
-        let Constant { value, varies, .. } = &self.program.constants[constant];
+        let Constant { name, value, varies } = &self.program.constants[constant];
         let shared = self.shared.as_ref().filter(|_| !varies).map(|shared| &shared[constant]);
         let outcome = match shared.and_then(OnceLock::get) {
             Some(known) => Ok(known.clone()),
-            None => with_stack(|| Evaluator { queries, ..Evaluator::new(self) }.value(value)),
+            None => {
+                let work_out = || with_stack(|| Evaluator { queries, ..Evaluator::new(self) }.value(value));
+                self.aids.timed(name.span.to(value.span), work_out)
+            }
         };
         if let (Some(shared), Ok(value)) = (shared, &outcome) {
             shared.get_or_init(|| value.clone());

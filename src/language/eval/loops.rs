@@ -48,12 +48,12 @@ impl Offers {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn offers(&self) -> Offers {
-        Offers { last: self.rounds, wait: self.instance.accelerator.as_ref().map_or(u64::MAX, |it| it.warm_up()) }
+        Offers { last: self.rounds, wait: self.instance.aids.accelerator.as_ref().map_or(u64::MAX, |it| it.warm_up()) }
     }
 
     #[cold]
     pub(super) fn offer(&mut self, offers: &mut Offers, head: &Expr, progress: Progress<'_>) -> Outcome<Control> {
-        let Some(accelerator) = &self.instance.accelerator else { return Ok(Control::Next) };
+        let Some(accelerator) = &self.instance.aids.accelerator else { return Ok(Control::Next) };
         let before = self.rounds;
         let control = accelerator.run(self, head, progress, before.wrapping_sub(offers.last))?;
         let was_of_use = self.rounds.saturating_sub(before) > offers.wait;

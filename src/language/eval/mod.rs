@@ -1,5 +1,6 @@
 //! The reference evaluator, which defines what a spec means.
 
+mod aids;
 mod arithmetic;
 mod board;
 mod collections;
@@ -14,6 +15,7 @@ mod pieces;
 mod sketch;
 mod spatial;
 mod spread;
+mod start_table;
 mod starts;
 mod state;
 mod statement;
@@ -21,6 +23,7 @@ mod texts;
 mod update;
 mod words;
 
+pub(crate) use aids::{Aids, Timer};
 #[cfg(feature = "native")]
 pub(crate) use comprehension::Total;
 pub(crate) use instance::Instance;
@@ -32,7 +35,8 @@ pub(crate) use moves::Attempt;
 pub(crate) use operation::{index, membership_rounds};
 pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
-pub(crate) use starts::{first_start_dropped, start_states};
+pub(crate) use start_table::StartTable;
+pub(crate) use starts::{DeclaredStarts, first_start_dropped};
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
 #[cfg(feature = "native")]
 pub(crate) use statement::Control;

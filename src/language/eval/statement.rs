@@ -40,7 +40,8 @@ impl Evaluator<'_> {
     pub fn run_top_level(&mut self, statement: &Statement) -> Result<()> {
         self.reset_rounds();
         (self.lets_are_lazy, self.explained) = (true, true);
-        let Control::Blocked(blocked) = self.statement(statement)? else { return self.flush() };
+        let control = self.instance.aids.timed(statement.span, || self.statement(statement))?;
+        let Control::Blocked(blocked) = control else { return self.flush() };
         let reason = self.reason.take().and_then(Result::ok);
         Err(refusal(reason, "the input fails this `require`").label(blocked.span, "this is false"))
     }

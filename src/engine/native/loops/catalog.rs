@@ -42,11 +42,19 @@ impl<'p> Loop<'p> {
         }
     }
 
-    pub fn is_compilable(self) -> bool {
-        let (mut size, mut changes_state) = (0, false);
-        self.head().walk(&mut |_| size += 1);
+    /// Such a loop is compiled with its move, or not at all.
+    pub fn changes_state(self) -> bool {
+        let mut changes_state = false;
         for outer in self.body() {
             outer.walk(&mut |statement| changes_state |= is_change_of_state(statement));
+        }
+        changes_state
+    }
+
+    pub fn is_too_large(self) -> bool {
+        let mut size = 0;
+        self.head().walk(&mut |_| size += 1);
+        for outer in self.body() {
             outer.walk_expressions(&mut |_| size += 1);
         }
         if let Self::Clause { rest, element, .. } = self {
@@ -54,7 +62,7 @@ impl<'p> Loop<'p> {
                 expr.walk(&mut |_| size += 1);
             }
         }
-        size <= LARGEST && !changes_state
+        size > LARGEST
     }
 }
 

@@ -4,13 +4,16 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::cursor::{Cursor, Repeat};
 use super::kind::Kind;
-use super::unit::{Address, Entry, ROUNDS, START, Sink, Source, Status, TOTAL, Tally, Unit};
+use super::unit::{Address, Entry, Exit, ROUNDS, Reason, START, Sink, Source, Status, TOTAL, Tally, Unit};
+use super::{LoopLog, MANY_CALLS, MOST_SURPRISES};
 use crate::diagnostic::Problem;
+use crate::engine::puzzle::{Cause, Fallback};
 use crate::language::check::Slot;
 use crate::language::eval::{Control, Evaluator, Operands, Outcome, Progress, Total, Value};
 
@@ -35,6 +38,8 @@ pub(super) struct Machine<'m, 'e> {
     pub outer_locals: usize,
     /// Of a statement that cannot be run again.
     pub error: Option<Problem>,
+    /// How often each call was made. Empty unless that is wanted.
+    call_counts: Vec<u64>,
     /// It may not unwind through compiled code.
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -44,6 +49,7 @@ pub(super) fn run(
     unit: &Unit<'_>,
     evaluator: &mut Evaluator<'_>,
     progress: &mut Progress<'_>,
+    log: &dyn LoopLog,
 ) -> Option<Outcome<Control>> {
     if Entry::of(progress, unit.entry.tally != Some(Tally::Boxed)) != unit.entry {
         return None;
@@ -61,6 +67,7 @@ pub(super) fn run(
         repeats: vec![Repeat::default(); parts.repeats],
         totals: vec![Total::Count(0); parts.totals],
         error: None,
+        call_counts: vec![0; if log.wants_fallbacks() { parts.calls.len() } else { 0 }],
         panic: None,
     };
     machine.hold_values()?;
@@ -78,13 +85,20 @@ pub(super) fn run(
         resume_unwind(panic);
     }
     machine.evaluator.rounds = machine.read(ROUNDS) as u64;
-    Some(machine.resume(&parts.exits[exit as usize], progress))
+    let exit = &parts.exits[exit as usize];
+    if log.wants_fallbacks() {
+        machine.tell(log, exit);
+    }
+    Some(machine.resume(exit, progress))
 }
 
 /// What compiled code calls, with the number of one of its `Call`s.
 pub(super) extern "C" fn call_back(machine: &mut Machine<'_, '_>, call: u64) -> Status {
     machine.evaluator.rounds = machine.read(ROUNDS) as u64;
-    let outcome = catch_unwind(AssertUnwindSafe(|| machine.perform(&machine.unit.parts.calls[call as usize])));
+    if let Some(count) = machine.call_counts.get_mut(call as usize) {
+        *count += 1;
+    }
+    let outcome = catch_unwind(AssertUnwindSafe(|| machine.perform(&machine.unit.parts.calls[call as usize].0)));
     machine.write(ROUNDS, machine.evaluator.rounds as i64);
     match outcome {
         Ok(Ok(())) => Status::Done,
@@ -119,6 +133,21 @@ impl Machine<'_, '_> {
     pub fn write_all<const N: usize>(&self, address: Address, words: [usize; N]) {
         for (own, word) in self.memory[address..][..N].iter().zip(words) {
             own.set(word as i64);
+        }
+    }
+
+    /// Says what has kept the evaluator busy.
+    fn tell(&self, log: &dyn LoopLog, exit: &Exit<'_>) {
+        for ((_, span), count) in self.unit.parts.calls.iter().zip(&self.call_counts) {
+            if *count > MANY_CALLS {
+                log.note_fallback(Fallback { span: *span, cause: Cause::Collection }, *count);
+            }
+        }
+        if exit.reason == Reason::Surprise
+            && self.unit.is_cautious
+            && self.unit.surprises.load(Relaxed) > MOST_SURPRISES
+        {
+            log.note_fallback(Fallback { span: exit.span, cause: Cause::Unforeseen }, 1);
         }
     }
 

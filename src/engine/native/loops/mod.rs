@@ -20,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use crate::engine::puzzle::{Cause, Fallback};
 use crate::language::check::{Expr, Program};
 use crate::language::eval::{Accelerator, Control, Evaluator, Outcome, Progress, Value};
 use catalog::Loop;
@@ -34,25 +35,40 @@ const MOST_VERSIONS: usize = 12;
 /// Code that exits by surprise more often than this is compiled again, with no guesses.
 const MOST_SURPRISES: u64 = 16;
 
+/// A call that is made more often than this, in one run of a loop, is worth telling of.
+const MANY_CALLS: u64 = 100_000;
+
+/// Where `--stats` hears of loops.
+pub(crate) trait LoopLog: Send + Sync {
+    fn wants_fallbacks(&self) -> bool;
+
+    /// Must call `compile` once.
+    fn compiling(&self, compile: &mut dyn FnMut());
+
+    fn note_fallback(&self, fallback: Fallback, times: u64);
+}
+
 /// The compiled loops of one spec, which its cases share.
 pub(crate) struct LoopCompiler {
     /// By the address of each loop's head. It borrows from `program`, which is dropped after it.
     loops: OnceLock<HashMap<usize, HotLoop>>,
     program: Arc<Program>,
     is_eager: bool,
+    log: Arc<dyn LoopLog>,
 }
 
 struct HotLoop {
     code: Loop<'static>,
+    is_too_large: bool,
     /// In the evaluator, over all cases.
     rounds: AtomicU64,
-    versions: [OnceLock<Option<Unit<'static>>>; MOST_VERSIONS],
+    versions: [OnceLock<Option<Box<Unit<'static>>>>; MOST_VERSIONS],
 }
 
 impl LoopCompiler {
     /// If it `is_eager`, a loop is compiled after its first round.
-    pub fn new(program: Arc<Program>, is_eager: bool) -> Self {
-        Self { loops: OnceLock::new(), program, is_eager }
+    pub fn new(program: Arc<Program>, is_eager: bool, log: Arc<dyn LoopLog>) -> Self {
+        Self { loops: OnceLock::new(), program, is_eager, log }
     }
 
     fn find(&self, head: &Expr) -> Option<&HotLoop> {
@@ -60,9 +76,25 @@ impl LoopCompiler {
             // SAFETY: the program never moves or changes, and outlives `loops`, from which no reference escapes.
             let program: &'static Program = unsafe { &*Arc::as_ptr(&self.program) };
             let hot = |code: Loop<'static>| (std::ptr::from_ref(code.head()).addr(), HotLoop::new(code));
-            catalog::loops_of(program).into_iter().map(hot).collect()
+            catalog::loops_of(program).into_iter().filter(|code| !code.changes_state()).map(hot).collect()
         });
         all.get(&std::ptr::from_ref(head).addr())
+    }
+
+    /// For the values at hand. `None` on a host that Cranelift does not support.
+    fn compile(
+        &self,
+        code: Loop<'static>,
+        evaluator: &mut Evaluator<'_>,
+        progress: &Progress<'_>,
+        is_cautious: bool,
+    ) -> Option<Box<Unit<'static>>> {
+        let mut unit = None;
+        self.log.compiling(&mut || match emit::compile(code, evaluator, progress, is_cautious) {
+            Ok(compiled) => unit = Some(compiled.into()),
+            Err(error) => debug_assert!(!error.contains("Verifier"), "{error}"),
+        });
+        unit
     }
 }
 
@@ -83,44 +115,32 @@ impl Accelerator for LoopCompiler {
         if !is_hot && hot.rounds.fetch_add(rounds, Relaxed) + rounds < HOT_ROUNDS {
             return Ok(Control::Next);
         }
+        let declined = |cause: Cause| {
+            self.log.note_fallback(Fallback { span: head.span, cause }, 0);
+            Ok(Control::Next)
+        };
+        if hot.is_too_large {
+            return declined(Cause::LargeCode);
+        }
         if evaluator.locals.iter().any(|local| matches!(local, Value::Failed(_))) {
-            return Ok(Control::Next);
+            return declined(Cause::FailedLocal);
         }
         let mut is_cautious = false;
         for version in &hot.versions {
-            let Some(unit) = hot.compiled(version, evaluator, &progress, is_cautious) else { break };
+            let compile = || self.compile(hot.code, evaluator, &progress, is_cautious);
+            let Some(unit) = version.get_or_init(compile) else { return Ok(Control::Next) };
             if !unit.is_cautious && unit.surprises.load(Relaxed) > MOST_SURPRISES {
                 is_cautious = true;
-            } else if let Some(outcome) = machine::run(unit, evaluator, &mut progress) {
+            } else if let Some(outcome) = machine::run(unit, evaluator, &mut progress, &*self.log) {
                 return outcome;
             }
         }
-        Ok(Control::Next)
+        declined(Cause::Unforeseen)
     }
 }
 
 impl HotLoop {
     fn new(code: Loop<'static>) -> Self {
-        Self { code, rounds: 0.into(), versions: Default::default() }
-    }
-
-    /// An empty `version` is filled with code for the values at hand. `None` if the loop cannot be compiled.
-    fn compiled<'v>(
-        &self,
-        version: &'v OnceLock<Option<Unit<'static>>>,
-        evaluator: &mut Evaluator<'_>,
-        progress: &Progress<'_>,
-        is_cautious: bool,
-    ) -> Option<&'v Unit<'static>> {
-        let compile = || {
-            let compiled = emit::compile(self.code, evaluator, progress, is_cautious);
-            debug_assert!(
-                compiled.as_ref().err().is_none_or(|error| !error.contains("Verifier")),
-                "{:?}",
-                compiled.err()
-            );
-            compiled.ok()
-        };
-        version.get_or_init(|| self.code.is_compilable().then(compile)?).as_ref()
+        Self { code, is_too_large: code.is_too_large(), rounds: 0.into(), versions: Default::default() }
     }
 }

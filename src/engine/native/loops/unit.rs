@@ -37,7 +37,8 @@ pub(super) struct Parts<'p> {
     pub held: Vec<Held<'p>>,
     pub tables: Vec<Table>,
     pub views: Vec<View>,
-    pub calls: Vec<Call<'p>>,
+    /// Each with the code that it is made for.
+    pub calls: Vec<(Call<'p>, Span)>,
     pub exits: Vec<Exit<'p>>,
     /// How the loop itself takes its items, unless they are a range.
     pub walk: Option<Walk>,
@@ -227,6 +228,8 @@ pub(super) enum Status {
 /// A way out of the code.
 pub(super) struct Exit<'p> {
     pub reason: Reason,
+    /// Of its statement.
+    pub span: Span,
     /// The locals that the evaluator does not have yet.
     pub locals: Vec<(Slot, Source)>,
     /// What is left to do, outermost first: the loop itself, and then its parts.

@@ -4,6 +4,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value as Node};
 
 use super::Emitter;
 use super::operand::{Binding, Operand};
+use crate::diagnostic::Span;
 use crate::engine::native::loops::unit::{Exit, ROUNDS, Reason, Rest, Source, TOTAL};
 use crate::language::check::Slot;
 
@@ -12,6 +13,7 @@ pub(super) struct PendingExit<'p> {
     blocks: Vec<(Reason, Block)>,
     locals: Vec<(Slot, Operand)>,
     rests: Vec<Rest<'p, Node>>,
+    span: Span,
     rounds: Node,
     total: Vec<Node>,
 }
@@ -33,7 +35,14 @@ impl Emitter<'_, '_, '_> {
         let rounds = self.builder.use_var(self.rounds);
         let total = self.total.iter().map(|variable| self.builder.use_var(*variable)).collect();
         self.exit = self.exits.len();
-        self.exits.push(PendingExit { blocks: Vec::new(), locals, rests: self.rests.clone(), rounds, total });
+        self.exits.push(PendingExit {
+            blocks: Vec::new(),
+            locals,
+            rests: self.rests.clone(),
+            span: self.span,
+            rounds,
+            total,
+        });
     }
 
     pub(super) fn exit_block(&mut self, reason: Reason) -> Block {
@@ -68,7 +77,7 @@ impl Emitter<'_, '_, '_> {
                 let rests = pending.rests.iter().map(|rest| rest.map(|word| self.stored(&[word]))).collect();
                 let number = self.int(self.parts.exits.len() as i64);
                 self.builder.ins().return_(&[number]);
-                self.parts.exits.push(Exit { reason, locals, rests });
+                self.parts.exits.push(Exit { reason, span: pending.span, locals, rests });
                 most_words = most_words.max(self.parts.memory_words);
             }
         }

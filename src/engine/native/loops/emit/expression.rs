@@ -19,7 +19,7 @@ impl<'p> Emitter<'_, '_, 'p> {
         match &expr.kind {
             ExprKind::Int(int) => Operand::int(self.known_word(*int)),
             _ if let Some(held) = self.invariant(expr) => self.held_operand(held),
-            _ => with_stack(|| self.varying_value(expr)),
+            _ => self.at(expr.span, |this| this.varying_value(expr)),
         }
     }
 

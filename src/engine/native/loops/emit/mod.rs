@@ -20,9 +20,11 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use super::catalog::Loop;
 use super::machine::call_back;
 use super::unit::{Address, Call, Entry, FIRST_FREE, Parts, ROUNDS, Reason, Rest, START, Status, Unit};
+use crate::diagnostic::Span;
 use crate::engine::native::code::{Effort, MachineCode};
 use crate::language::check::{Access, Program, Type};
 use crate::language::eval::{Evaluator, Progress, Value};
+use crate::platform::with_stack;
 use exits::PendingExit;
 use operand::{Binding, Merge};
 use speculation::Speculation;
@@ -40,7 +42,8 @@ pub(super) fn compile<'p>(
     let entry = Entry::of(progress, matches!(code, Loop::Clause { element, .. } if element.ty == Type::Int));
     let (code, parts) = MachineCode::compile(2, Effort::Optimised, |function, config| {
         let mut context = FunctionBuilderContext::new();
-        let mut emitter = Emitter::new(FunctionBuilder::new(function, &mut context), evaluator, is_cautious);
+        let mut emitter =
+            Emitter::new(FunctionBuilder::new(function, &mut context), evaluator, is_cautious, code.head().span);
         emitter.whole_loop(code, entry, progress);
         emitter.write_exits();
         emitter.builder.seal_all_blocks();
@@ -63,6 +66,8 @@ struct Emitter<'a, 'e, 'p> {
     memory: Node,
     call_signature: SigRef,
     rounds: Variable,
+    /// Of the code being written.
+    span: Span,
     /// By slot. `None` for one from outside the loop that it does not assign.
     locals: Vec<Option<Binding>>,
     open_cursors: usize,
@@ -83,7 +88,7 @@ struct Emitter<'a, 'e, 'p> {
 }
 
 impl<'a, 'e, 'p> Emitter<'a, 'e, 'p> {
-    fn new(mut builder: FunctionBuilder<'a>, evaluator: &'a mut Evaluator<'e>, is_cautious: bool) -> Self {
+    fn new(mut builder: FunctionBuilder<'a>, evaluator: &'a mut Evaluator<'e>, is_cautious: bool, span: Span) -> Self {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
@@ -101,6 +106,7 @@ impl<'a, 'e, 'p> Emitter<'a, 'e, 'p> {
             machine,
             memory,
             call_signature,
+            span,
             locals: Vec::new(),
             open_cursors: 0,
             total: Vec::new(),
@@ -143,6 +149,13 @@ impl<'a, 'e, 'p> Emitter<'a, 'e, 'p> {
         self.end_with(Reason::Finished);
         self.builder.switch_to_block(broke);
         self.end_with(Reason::Broke);
+    }
+
+    fn at<T>(&mut self, span: Span, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = with_stack(|| emit(self));
+        self.span = outer;
+        result
     }
 
     fn program(&self) -> &'e Program {
@@ -231,7 +244,7 @@ impl<'a, 'e, 'p> Emitter<'a, 'e, 'p> {
             return;
         }
         let number = self.int(self.parts.calls.len() as i64);
-        self.parts.calls.push(call);
+        self.parts.calls.push((call, self.span));
         let rounds = self.builder.use_var(self.rounds);
         self.store(ROUNDS, rounds);
         let callee = self.int((call_back as *const ()).expose_provenance() as i64);

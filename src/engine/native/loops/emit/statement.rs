@@ -10,15 +10,16 @@ use crate::engine::native::loops::kind::Kind;
 use crate::engine::native::loops::unit::{Call, Live, Reason, Rest, Sink};
 use crate::language::check::{Access, Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Type, Update};
 use crate::language::value::WordKind;
-use crate::platform::with_stack;
 
 impl<'p> Emitter<'_, '_, 'p> {
     pub(super) fn block(&mut self, statements: &'p [Statement]) {
         let (locals, exit) = (self.locals.len(), self.exit);
         for (position, statement) in statements.iter().enumerate() {
             let later = &statements[position + 1..];
-            self.within(Rest::Block(&statements[position..]), Self::mark_exit);
-            self.within(Rest::Block(later), |this| with_stack(|| this.statement(statement, later)));
+            self.at(statement.span, |this| {
+                this.within(Rest::Block(&statements[position..]), Self::mark_exit);
+                this.within(Rest::Block(later), |this| this.statement(statement, later));
+            });
         }
         self.locals.truncate(locals);
         self.exit = exit;
