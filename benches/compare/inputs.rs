@@ -7,6 +7,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::drafts::DRAFTS;
 use crate::models::{robot_moves, rush_hour};
 
 const SOKOBAN: &str = "\
@@ -42,19 +43,19 @@ pub fn input(name: &str) -> String {
             .collect(),
         "sliding" => "2 5\n0 5 3 2 1\n9 4 8 7 6\n".to_owned(),
         "sokoban" => SOKOBAN.to_owned(),
-        _ => String::new(),
+        _ => DRAFTS.iter().find(|draft| draft.0 == name).map_or(String::new(), |(_, make)| make(random)),
     }
 }
 
-fn grid(random: &mut ChaCha8Rng, size: usize, tiles: &str) -> Vec<Vec<u8>> {
+pub fn grid(random: &mut ChaCha8Rng, size: usize, tiles: &str) -> Vec<Vec<u8>> {
     (0..size).map(|_| (0..size).filter_map(|_| tiles.as_bytes().choose(random).copied()).collect()).collect()
 }
 
-fn drawn(rows: &[Vec<u8>]) -> String {
+pub fn drawn(rows: &[Vec<u8>]) -> String {
     rows.iter().map(|row| String::from_utf8_lossy(row) + "\n").collect()
 }
 
-fn with_corners(mut rows: Vec<Vec<u8>>, [first, last]: [u8; 2]) -> String {
+pub fn with_corners(mut rows: Vec<Vec<u8>>, [first, last]: [u8; 2]) -> String {
     let end = rows.len() - 1;
     (rows[0][0], rows[end][end]) = (first, last);
     drawn(&rows)

@@ -1,6 +1,7 @@
 //! Times `maze` beside hand-written C++, the `pathfinding` crate and plain petgraph, each as a whole process on the
 //! same input. `cargo bench` runs it all; `cargo bench -- NAME…` runs the workloads or tables of those names.
 
+mod drafts;
 mod inputs;
 mod libraries;
 mod measure;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use drafts::DRAFTS;
 use measure::{Measured, measure};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -54,6 +56,8 @@ fn main() -> Result<()> {
             compare(
                 &WORKLOADS.into_iter().filter(|name| is_wanted(name) || is_wanted("workloads")).collect::<Vec<&str>>(),
             )?;
+            let drafts = DRAFTS.iter().map(|draft| draft.0).filter(|name| is_wanted(name) || is_wanted("drafts"));
+            compare_drafts(&Vec::from_iter(drafts))?;
             is_wanted("full_size").then(full_size).transpose()?;
             is_wanted("scaling").then(scaling).transpose()?;
         }
@@ -72,10 +76,10 @@ fn input(name: &str) -> Result<PathBuf> {
     if made.success() { Ok(path) } else { Err(format!("cannot make the input {name}").into()) }
 }
 
-fn baseline(workload: &str) -> Result<String> {
+fn baseline(folder: &str, workload: &str) -> Result<String> {
     let (compiler, program) =
         (std::env::var("CXX").unwrap_or("g++".to_owned()), format!("{}/{workload}", env!("CARGO_TARGET_TMPDIR")));
-    let source = project(&format!("benches/workloads/{workload}.cpp"));
+    let source = project(&format!("benches/{folder}/{workload}.cpp"));
     let built = Command::new(&compiler)
         .args(["-O2", "-std=c++17", "-o", &program, &source])
         .status()
@@ -92,8 +96,11 @@ fn compare(workloads: &[&str]) -> Result<()> {
     );
     let (this, mut logs) = (std::env::current_exe()?.display().to_string(), [0.0; 4]);
     for workload in workloads {
-        let (input, spec, baseline) =
-            (input(workload)?, project(&format!("benches/workloads/{workload}.maze")), baseline(workload)?);
+        let (input, spec, baseline) = (
+            input(workload)?,
+            project(&format!("benches/workloads/{workload}.maze")),
+            baseline("workloads", workload)?,
+        );
         let mut all =
             measure(&[&[&baseline], &[MAZE, "run", &spec], &[MAZE, "run", &spec, "--threads", "1"]], &input, RUNS)?;
         let patience = (PATIENCE * all[0].seconds).to_string();
@@ -117,6 +124,30 @@ fn compare(workloads: &[&str]) -> Result<()> {
         );
     }
     println!("| geometric mean | | {} | | |\n", row(logs.map(|sum| (sum / workloads.len() as f64).exp())));
+    Ok(())
+}
+
+fn compare_drafts(drafts: &[&str]) -> Result<()> {
+    if drafts.is_empty() {
+        return Ok(());
+    }
+    println!("| draft | C++ | maze | C++ memory | maze memory |\n|---|--:|--:|--:|--:|");
+    let mut logs = 0.0;
+    for draft in drafts {
+        let (spec, baseline) = (project(&format!("benches/drafts/{draft}.maze")), baseline("drafts", draft)?);
+        let both = measure(&[&[&baseline], &[MAZE, "run", &spec]], &input(draft)?, RUNS)?;
+        let (theirs, ours) = (&both[0], &both[1]);
+        if ours.output != theirs.output {
+            return Err(format!("{draft}: the answers differ").into());
+        }
+        let (ratio, milliseconds) = (ours.seconds / theirs.seconds, theirs.seconds * 1e3);
+        logs += ratio.max(0.5).ln();
+        println!(
+            "| {draft} | {milliseconds:.0} ms | {ratio:.2} | {:.0} MB | {:.0} MB |",
+            theirs.megabytes, ours.megabytes
+        );
+    }
+    println!("| geometric mean | | {:.2} | | |\n", (logs / drafts.len() as f64).exp());
     Ok(())
 }
 

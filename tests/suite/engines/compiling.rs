@@ -18,7 +18,7 @@ fn agreed(text: &str, input: &str) -> Result<Vec<String>, String> {
     expected
 }
 
-fn stats(text: &str, engine: &str) -> Value {
+pub fn stats(text: &str, engine: &str) -> Value {
     let ran = Folder::with_spec(text).maze(&["run", "spec.maze", "--stats", "--json", "--engine", engine]);
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     ran.reports().pop().unwrap()

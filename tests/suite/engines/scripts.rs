@@ -156,3 +156,14 @@ fn compiled_loops_keep_to_the_limits() {
     let long = load("print sum(a % 2 for a in 1..100_000 for b in 1..100_000)");
     assert!(outcome(&long, Engine::Auto).unwrap_err().contains("loop limit"));
 }
+
+#[test]
+fn stats_name_the_slow_statement_and_what_a_loop_leaves_to_the_evaluator() {
+    let stats =
+        super::compiling::stats("let words = len({\"{i % 7}\" for i in 1..150_000})\nprint 1\nprint words", "auto");
+    let lines = Vec::from_iter(stats["statements"].as_array().unwrap().iter().map(|own| own["line"].as_i64().unwrap()));
+    assert!([1, 2, 3].iter().all(|line| lines.contains(line)), "{stats}");
+    let mut uncompiled = stats["uncompiled"].as_array().unwrap().iter();
+    assert!(uncompiled.any(|own| own["part"] == "loop" && own["code"] == "\"{i % 7}\""), "{stats}");
+    assert_eq!(stats["engine"], "native");
+}
