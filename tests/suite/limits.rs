@@ -227,7 +227,7 @@ fn the_hint_at_a_time_limit_is_about_states_only_if_they_took_the_time() {
     let hint = |spec: &str| run(spec, "", &["--timeout", "1", "--json"]).fields("help").remove(0);
     assert!(hint(ENDLESS).contains("make the state smaller"));
     let endless_loop = "var x: 0..9999 = 0\nmove add { require x < 9999; x += 1 }\nlet n = states()\n\
-                        for _ in 1..n * 1_000_000_000 { }\nprint 1";
+                        for i in 1..n * 1_000_000_000 { require len(split(\"{i}\")) > 0 }\nprint 1";
     assert!(hint(endless_loop).contains("no large search was running"));
 }
 

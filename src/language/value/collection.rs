@@ -86,6 +86,24 @@ impl Items {
         Some((*kind, &words[self.at.slot..]))
     }
 
+    /// Adds the row and column of each of the next cells, up to `most`, if this is a set with a bit for each cell.
+    pub fn take_coordinates(&mut self, most: usize, coordinates: &mut Vec<i64>) -> Option<usize> {
+        let Value::Set(set) = &self.of else { return None };
+        let Set::Cells(cells, _) = &**set else { return None };
+        let (frame, count) = (cells.frame, most.min(self.at.left));
+        let (mut row, mut row_start) = (frame.origin, 0);
+        for _ in 0..count {
+            let index = cells.first_from(self.at.slot)?;
+            if index - row_start >= frame.cols {
+                (row, row_start) = (frame.point(index).row, index - index % frame.cols);
+            }
+            coordinates.extend([row, (index - row_start) as i64 + frame.origin]);
+            self.at.slot = index + 1;
+        }
+        self.at.left -= count;
+        Some(count)
+    }
+
     pub fn pass(&mut self, count: usize) {
         if let Value::List(_) | Value::Text(_) = self.of {
             self.at.left -= count;

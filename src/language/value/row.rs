@@ -97,16 +97,6 @@ impl Row {
         if capacity - self.len() < more { self.len().max(more).saturating_mul(size) } else { 0 }
     }
 
-    /// Whether `push` would leave its elements where they are.
-    #[cfg(feature = "native")]
-    #[inline]
-    pub fn takes_in_place(&self, value: &Value) -> bool {
-        match self {
-            Self::Values(values) => !values.is_empty() && values.len() < values.capacity(),
-            Self::Words(kind, words) => words.len() < words.capacity() && value.word_of(*kind).is_some(),
-        }
-    }
-
     pub fn values_mut(&mut self) -> &mut Vec<Value> {
         if let Self::Words(..) = self {
             *self = Self::Values(self.iter().collect());

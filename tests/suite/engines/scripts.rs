@@ -20,12 +20,12 @@ const GRAMMAR: &Grammar = &[
         "(min(<int> for i in <ints> if <bool>) otherwise 9)", "(max(far[p] for p in <cells>) otherwise -2)", "sum(a * b for (a, _, b) in trios)", "twice(<int>)", "seek(<ints>, <int>)",
         "(if <int> % 9 == 0 then <rare> else <int>)", "(shortest(to: level == i % 3) otherwise -1)",
     ]),
-    ("rare", &["3_000_000_000", "-4_000_000_000", "huge"], &["huge / 2", "(<int> / (i % 7))", "xs[<int>]", "far[<cell>]", "m[<int>]", "(-huge - 1)", "(broken otherwise 4)", "table[<int>][m[9]]"]),
+    ("rare", &[], &["3_000_000_000", "-4_000_000_000", "huge", "huge / 2", "huge + i - 4", "digits[i]", "abs(-huge - i % 2)", "(<int> / (i % 7))", "xs[<int>]", "far[<cell>]", "m[<int>]", "(-huge - 1)", "(broken otherwise 4)", "table[<int>][m[9]]"]),
     ("divisor", &["2", "3", "8", "-2", "size"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
     ("bool", &["true", "on_off", "i % 2 == 0", "p on \".\"", "n < k"], &[
         "(<bool> and <bool>)", "(<bool> or <bool>)", "(not <bool>)", "(<int> < <int>)", "(<int> == <int>)", "(<int> >= <int>)", "(<cell> == <cell>)", "(<cell> < <cell>)",
         "(<dir> >= <dir>)", "(<cell> on \".b\")", "(<cell> on <tile>)", "(<tile> == <tile>)", "(<tile> <= <tile>)", "(<tile> in \"ab\")", "(<tile> in w)", "inside(<cell>)", "open(<cell>)",
-        "(<cell> in <cells>)", "(<cell> in far)", "(<int> in <ints>)", "(<int> in [1, 3])", "(<int> in s)", "(<int> in m)", "(<trio> < <trio>)", "(<trio> in trios)", "(<ints> == <ints>)",
+        "(<cell> in <cells>)", "(<cell> in far)", "(<int> in <ints>)", "(<int> in [1, 3])", "(<int> in [<int>, k])", "(<cell> in visited)", "(<int> in s)", "(<int> in m)", "(<trio> < <trio>)", "(<trio> in trios)", "(<ints> == <ints>)",
         "any(<bool> for p in <cells>)", "all(<bool> for i in <ints>)", "any(<bool> for ch in <text>)", "(far[<cell>] > <int> otherwise <bool>)", "flags[<int> % 3]",
         "(i >= 0 and i < 5 and digits[i] > 1)", "(counts[i % 2] > counts[0])", "(<text> < <text>)",
     ]),
@@ -42,11 +42,13 @@ const GRAMMAR: &Grammar = &[
     ]),
     ("cells", &["cells(\"a\")", "cells()", "visited", "set(trail)"], &["{<cell>, <cell>}", "{<cell> for p in <cells> if <bool>}", "set(far)", "(<cells> - <cell>)"]),
     ("do", &["n += 1", "k = (k + i) % 100", "on_off = not on_off", "xs[0] = i", "s += i", "c = p", "table[i % 3][0] += 1", "visited += p"], &[
-        "n = <int> % 1000", "k += <int> % 7", "n = <int>", "c = <cell>", "on_off = <bool>", "trio = <trio>", "w = (w + <text>)[0..len(w) % 3]", "w += <tile>", "ch = <tile>",
+        "n = <int> % 1000", "if i > 1 { k = <rare> % 9 }", "n = sum(<rare> for i in <ints>) % 9", "k += <int> % 7", "n = <int>", "c = <cell>", "on_off = <bool>", "trio = <trio>", "w = (w + <text>)[0..len(w) % 3]", "w += <tile>", "ch = <tile>",
         "xs[<int> % len(xs)] = <int>", "xs[<int> % len(xs)] += <int> % 9", "xs += [<int>]", "if len(xs) > 2 { xs = xs[<int> % 2..len(xs) - 2] }", "xs = (<ints> + [1, 2])[0..1]",
         "table[<int> % 3][<int> % 3] = <int>", "table[<int> % 3][<int> % 3] *= <int> % 3", "table[<int> % 3] = table[<int> % 3]", "table[<int> % 3] = 1..3", "table[1] = (xs * 3)[0..2]",
         "flags[<int> % 3] = <bool>", "letters[<int> % 3] = <text>", "letters[<int> % 3] = <tile>", "trail += [<cell>]", "trail[0] = <cell>", "trail[0] += <dir>", "s += <int> % 90", "s -= <int>",
-        "m[<int> % 4] = <int>", "m[i % 90] = (m[i % 90] otherwise 0) + 1", "lists[<int> % 3] = (lists[i % 3] otherwise []) + [<int>]", "visited += <cell>",
+        "m[<int> % 4] = <int>", "m[i % 90] = (m[i % 90] otherwise 0) + 1", "lists[<int> % 3] = (lists[i % 3] otherwise []) + [<int>]", "visited += <cell>", "visited -= <cell>",
+        "visited = cells(\"ab\")", "if true { let old = visited; <do>; visited += p; <do>; k += len(old) + len(visited) }", "if len(trail) > 1 { trail = trail[0..len(trail) - 2] }",
+        "if true { xs += [i]; <do>; xs = xs[0..<int> % len(xs)]; <do> }", "if true { let own = [i]; for i in <ints> { own += [i]; <do>; n += own[len(own) - 1] % 2 }; own = own[0..-1]; own += [2]; xs = own }",
         "if true { let old = xs; <do>; <do>; k += sum(old) % 5 }", "if true { let old = table; <do>; <do>; table = old }", "if true { let row = table[i % 3]; <do>; row[0] = 4; <do>; n += row[1] % 3 }",
         "if true { let lazy = <rare>; <do>; if <bool> { n = lazy % 10 } }", "if true { let many = counts[i % 2]; on_off = many > 5 }", "if true { let (a, q, _) = <trio>; c = q; n = a % 50 }",
         "if <bool> { <do> }", "if <bool> { <do> } else if <bool> { <do> } else { <do> }", "for i in <ints> { <do>; <do> }", "for i in <ints> { <do>; if <bool> { break }; <do> }",
@@ -86,7 +88,7 @@ const CONSTANTS: &str = r##"
 const LOCALS: &str = r#"
     let (n, k, c, on_off, trio, w, ch, p) = (1, 5, (1, 1), false, (0, (1, 2), 3), "ab", "a", (1, 1))
     let (xs, table, flags, letters) = ([2, 0, 1], [[0, 1, 2]] * 3, [true, false, true], list("abc"))
-    let (s, m, lists, visited, trail) = ({1}, {0: 1}, {0: [1]}, {(1, 1)}, [(1, 1)])
+    let (s, m, lists, visited, trail) = ({1}, {0: 1}, {0: [1]}, cells("S"), [(1, 1)])
 "#;
 
 const RESULTS: &str =

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::held::{Form, locate_items};
 use super::machine::{Machine, writer};
-use super::unit::{Address, Call, Live, Path, Sink, Source, Status, View};
+use super::unit::{Address, Call, Live, Path, Sink, Source, Status};
 use crate::diagnostic::{Problem, Span};
 use crate::language::check::{Op, Slot, Update};
-use crate::language::eval::{Fault, List, Total, Value, index, membership_rounds};
-use crate::language::value::{Row, WordKind};
+use crate::language::eval::{Evaluator, Fault, List, Outcome, Total, Value, index, membership_rounds};
+use crate::language::value::Row;
 use crate::limits;
 
 type Called<T> = Result<T, Status>;
@@ -34,9 +33,8 @@ impl Machine<'_, '_> {
     pub fn perform(&mut self, call: &Call<'_>) -> Called<()> {
         match call {
             Call::Element { path, view, to } => self.element(path, *view, to),
-            Call::Length { path, to } => self.length(path, *to),
-            Call::Contains { item, path, span, to } => self.contains(item, path, *span, *to),
-            Call::Push { slot, item, span, live } => self.push(*slot, item, *span, *live),
+            Call::Length { path, view, to } => self.length(path, *view, *to),
+            Call::Contains { item, path, view, span, to } => self.contains(item, path, *view, *span, *to),
             _ => self.perform_other(call),
         }
     }
@@ -44,7 +42,7 @@ impl Machine<'_, '_> {
     #[inline(never)]
     fn perform_other(&mut self, call: &Call<'_>) -> Called<()> {
         match call {
-            Call::Element { .. } | Call::Length { .. } | Call::Contains { .. } | Call::Push { .. } => {
+            Call::Element { .. } | Call::Length { .. } | Call::Contains { .. } => {
                 unreachable!("these have functions of their own")
             }
             Call::Move(from, to) => {
@@ -52,6 +50,8 @@ impl Machine<'_, '_> {
                 self.put(value, to)?;
             }
             Call::Evaluate { expr, locals, to } => {
+                // It may put locals of its own in the place of dead ones.
+                self.void_views(|_| true);
                 self.bind_all(locals);
                 let value = self.evaluator.value(expr)?;
                 self.put(value, to)?;
@@ -65,11 +65,13 @@ impl Machine<'_, '_> {
                 self.drop_dead(*live);
                 self.write_element(*slot, update, keys, operands, *view)?;
             }
-            Call::Change { slot, op, operands, span, live } => {
+            Call::Change { slot, op, operands, span, view, live } => {
                 let operands = self.take_all(operands);
-                self.drop_dead(*live);
-                self.note_changed(*slot);
-                self.evaluator.change_local(*slot, *op, operands, *span)?;
+                self.change(*slot, *view, *live, |evaluator| evaluator.change_local(*slot, *op, operands, *span))?;
+            }
+            Call::Push { slot, item, span, view, live } => {
+                let item = self.take(item);
+                self.change(*slot, *view, *live, |evaluator| push(evaluator, *slot, item, *span))?;
             }
             Call::Print(values, span) => self.print(values, *span)?,
             Call::CheckLimits(span) => self.evaluator.check_rounds(*span)?,
@@ -96,18 +98,27 @@ impl Machine<'_, '_> {
     }
 
     #[inline(never)]
-    fn length(&mut self, path: &Path, to: Address) -> Called<()> {
+    fn length(&mut self, path: &Path, view: Option<usize>, to: Address) -> Called<()> {
+        self.aim_at_root(view, path);
         let length = self.look_at(path, Value::len)?;
         self.write(to, i64::try_from(length).map_err(|_| Status::Failed)?);
         Ok(())
     }
 
     #[inline(never)]
-    fn contains(&mut self, item: &Source, path: &Path, span: Span, to: Address) -> Called<()> {
+    fn contains(&mut self, item: &Source, path: &Path, view: Option<usize>, span: Span, to: Address) -> Called<()> {
+        self.aim_at_root(view, path);
         let item = self.take(item);
         let (is_in, rounds) = self.look_at(path, |all| (all.contains(&item), membership_rounds(&item, all)))?;
         self.write(to, is_in.into());
         Ok(self.evaluator.count_rounds(rounds as u64, span)?)
+    }
+
+    #[inline(always)]
+    fn aim_at_root(&self, view: Option<usize>, path: &Path) {
+        if let Some(view) = view {
+            self.aim(view, &self.peek(&path.root), &[]);
+        }
     }
 
     #[inline(always)]
@@ -140,11 +151,8 @@ impl Machine<'_, '_> {
     fn element(&mut self, path: &Path, view: Option<usize>, to: &Sink) -> Called<()> {
         let (last, keys) = path.keys.split_last().ok_or(Status::Failed)?;
         let whole = self.reach(&path.root, keys)?;
-        if let (Some(view), Cow::Borrowed(whole)) = (view.map(|view| &self.unit.parts.views[view]), &whole)
-            && let Some((form, extent)) = locate_items(whole)
-            && form == view.words.map_or(Form::Characters, Form::Words)
-        {
-            self.aim(view, extent.first, extent.rows, keys);
+        if let (Some(view), Cow::Borrowed(whole)) = (view, &whole) {
+            self.aim(view, whole, keys);
         }
         let element = element_of(&whole, &self.peek(last))?;
         if let Sink::Scalar(kind, address) = to {
@@ -158,19 +166,6 @@ impl Machine<'_, '_> {
         self.put(element, to)
     }
 
-    /// Points a view at the array to which `keys` lead.
-    fn aim(&self, view: &View, first: usize, length: usize, keys: &[Source]) {
-        self.write_all(view.address, [first, length]);
-        let mut put = writer(self.memory, view.address + 2);
-        for key in keys {
-            if let Source::Scalar(kind, address) = key {
-                for word in &self.memory[*address..][..kind.width()] {
-                    put(word.get());
-                }
-            }
-        }
-    }
-
     fn write_element(
         &mut self,
         slot: Slot,
@@ -180,35 +175,33 @@ impl Machine<'_, '_> {
         view: Option<usize>,
     ) -> Called<()> {
         let (values, operands) = (self.take_all(keys), self.take_all(operands));
-        let outer = keys.len() - 1;
-        let view = view.map(|view| &self.unit.parts.views[view]);
-        let array = |this: &mut Self| own_words(&mut this.evaluator.locals[slot], &values[..outer], view?.words?);
-        let before = array(self);
+        let aim = |this: &mut Self| this.aim_for_writing(view?, &keys[..keys.len() - 1]);
+        let before = aim(self);
         let outcome = self.evaluator.write_element(update, &values, operands, update.span);
-        let after = array(self);
-        if before.is_none() || before != after {
-            self.note_changed(slot);
-        }
-        if let Some((view, (first, length))) = view.zip(after) {
-            self.aim(view, first, length, &keys[..outer]);
+        // Other views stay aimed if only a word was replaced.
+        if before.is_none() || before != aim(self) {
+            self.void_views(|own| own == slot);
+            aim(self);
         }
         Ok(outcome?)
     }
 
-    #[inline(never)]
-    fn push(&mut self, slot: Slot, item: &Source, span: Span, live: Live) -> Called<()> {
+    /// Has `change` work on a whole local.
+    #[inline(always)]
+    fn change(
+        &mut self,
+        slot: Slot,
+        view: Option<usize>,
+        live: Live,
+        change: impl FnOnce(&mut Evaluator<'_>) -> Outcome<()>,
+    ) -> Called<()> {
         self.drop_dead(live);
-        let item = self.take(item);
-        if let Value::List(List::Items(row)) = &mut self.evaluator.locals[slot]
-            && let Some(row) = Arc::get_mut(row)
-            && row.len() < limits::COLLECTION
-            && row.takes_in_place(&item)
-        {
-            row.push(item);
-            return Ok(());
+        self.void_views(|own| own == slot);
+        change(self.evaluator)?;
+        if let Some(view) = view {
+            self.aim_for_writing(view, &[]);
         }
-        self.note_changed(slot);
-        Ok(self.evaluator.change_local(slot, Op::Add, smallvec![Value::list(vec![item])], span)?)
+        Ok(())
     }
 
     fn print(&mut self, values: &[Source], span: Span) -> Called<()> {
@@ -219,7 +212,11 @@ impl Machine<'_, '_> {
 
     #[inline]
     fn drop_dead(&mut self, live: Live) {
-        self.evaluator.release(live.locals.max(self.outer_locals));
+        let first_dead = live.locals.max(self.outer_locals);
+        if self.evaluator.locals.len() > first_dead {
+            self.void_views(|slot| slot >= first_dead);
+            self.evaluator.release(first_dead);
+        }
         for cursor in &mut self.cursors[live.cursors..] {
             cursor.close();
         }
@@ -241,18 +238,15 @@ fn element_of<'v>(whole: &'v Value, key: &Value) -> Called<Cow<'v, Value>> {
     }
 }
 
-/// The address and length of the words to which `keys` lead, if they are of `kind` and no list on the way is shared.
-fn own_words(mut value: &mut Value, mut keys: &[Value], kind: WordKind) -> Option<(usize, usize)> {
-    loop {
-        let Value::List(List::Items(row)) = value else { return None };
-        match (Arc::get_mut(row)?, keys) {
-            (Row::Words(own, words), []) if *own == kind => {
-                return Some((words.as_mut_ptr().expose_provenance(), words.len()));
-            }
-            (Row::Values(items), [Value::Int(position), rest @ ..]) => {
-                (value, keys) = (items.get_mut(*position as usize)?, rest);
-            }
-            _ => return None,
-        }
+/// `local += [item]`, with no list made for a scalar.
+fn push(evaluator: &mut Evaluator<'_>, slot: Slot, item: Value, span: Span) -> Outcome<()> {
+    if let Value::List(List::Items(row)) = &mut evaluator.locals[slot]
+        && let Some(row) = Arc::get_mut(row)
+        && row.len() < limits::COLLECTION
+        && row.growth(1) == 0
+    {
+        row.push(item);
+        return Ok(());
     }
+    evaluator.change_local(slot, Op::Add, smallvec![Value::list(vec![item])], span)
 }

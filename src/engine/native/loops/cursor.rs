@@ -53,6 +53,11 @@ impl Cursor {
             return batch;
         }
         self.words.clear();
+        if *kind == Kind::Cell
+            && let Some(count) = self.items.take_coordinates(most, &mut self.words)
+        {
+            return (address_of(&self.words), count);
+        }
         let mut count = 0;
         while count < most
             && let Some(item) = self.items.next()

@@ -145,7 +145,8 @@ impl TableOf {
     }
 }
 
-fn locate_in(value: &Value, instance: &Instance) -> Option<(Form, Extent)> {
+/// The array does not move with `value`.
+pub(super) fn locate_in(value: &Value, instance: &Instance) -> Option<(Form, Extent)> {
     let (form, first, frame) = match value {
         Value::List(_) | Value::Text(_) => return locate_items(value),
         Value::Set(set) if let Set::Cells(cells, _) = &**set => (Form::Bits, address_of(&cells.words), cells.frame),
@@ -159,8 +160,7 @@ fn locate_in(value: &Value, instance: &Instance) -> Option<(Form, Extent)> {
     Some((form, for_cells(first, frame, instance)?))
 }
 
-/// The array of a list of words or of a text. It does not move with `value`.
-pub(super) fn locate_items(value: &Value) -> Option<(Form, Extent)> {
+fn locate_items(value: &Value) -> Option<(Form, Extent)> {
     let (form, first) = match value {
         Value::List(List::Items(row)) if let Row::Words(kind, words) = &**row => {
             (Form::Words(*kind), address_of(words))

@@ -85,6 +85,7 @@ pub(super) fn run(
         resume_unwind(panic);
     }
     machine.evaluator.rounds = machine.read(ROUNDS) as u64;
+    machine.settle_lengths();
     let exit = &parts.exits[exit as usize];
     if log.wants_fallbacks() {
         machine.tell(log, exit);
@@ -98,7 +99,10 @@ pub(super) extern "C" fn call_back(machine: &mut Machine<'_, '_>, call: u64) -> 
     if let Some(count) = machine.call_counts.get_mut(call as usize) {
         *count += 1;
     }
-    let outcome = catch_unwind(AssertUnwindSafe(|| machine.perform(&machine.unit.parts.calls[call as usize].0)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        machine.settle_lengths();
+        machine.perform(&machine.unit.parts.calls[call as usize].0)
+    }));
     machine.write(ROUNDS, machine.evaluator.rounds as i64);
     match outcome {
         Ok(Ok(())) => Status::Done,
@@ -263,7 +267,7 @@ impl Machine<'_, '_> {
 
     #[inline]
     pub fn bind(&mut self, slot: Slot, value: Value) {
-        self.note_changed(slot);
+        self.void_views(|own| own == slot);
         self.evaluator.bind(slot, value);
     }
 
@@ -271,23 +275,6 @@ impl Machine<'_, '_> {
         for (slot, source) in locals {
             let value = self.take(source);
             self.bind(*slot, value);
-        }
-    }
-
-    /// Voids the views of a local whose arrays may have moved.
-    #[inline]
-    pub fn note_changed(&self, slot: Slot) {
-        for view in self.unit.parts.views.iter().filter(|view| view.local == Some(slot)) {
-            self.write(view.address + 1, 0);
-        }
-    }
-
-    /// Voids the views that write to a value of which some part now has a second owner.
-    #[inline]
-    pub fn note_shared(&self, source: &Source) {
-        let Source::Local(slot) = *source else { return };
-        for view in self.unit.parts.views.iter().filter(|view| view.is_for_writing && view.local == Some(slot)) {
-            self.write(view.address + 1, 0);
         }
     }
 }

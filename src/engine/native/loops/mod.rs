@@ -13,6 +13,7 @@ mod kind;
 mod machine;
 mod resume;
 mod unit;
+mod view;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;

@@ -4,11 +4,11 @@ use std::sync::atomic::AtomicU64;
 
 use super::held::{Held, Table};
 use super::kind::Kind;
+use super::view::View;
 use crate::diagnostic::Span;
 use crate::engine::native::code::MachineCode;
 use crate::language::check::{Expr, Op, Slot, Statement, Update};
 use crate::language::eval::{Progress, Total};
-use crate::language::value::WordKind;
 
 /// A position among the words of memory that the code and the machine share.
 pub(super) type Address = usize;
@@ -37,6 +37,8 @@ pub(super) struct Parts<'p> {
     pub held: Vec<Held<'p>>,
     pub tables: Vec<Table>,
     pub views: Vec<View>,
+    /// The views through which it pushes or pops.
+    pub stacks: Vec<usize>,
     /// Each with the code that it is made for.
     pub calls: Vec<(Call<'p>, Span)>,
     pub exits: Vec<Exit<'p>>,
@@ -118,17 +120,6 @@ pub(super) struct Path {
     pub keys: Vec<Source>,
 }
 
-/// Lets one place in the code reach the elements of the list or text that it last used, without a call. Its memory has
-/// their address, their count, and the words of the keys that lead there. A count of 0 means that it is void.
-pub(super) struct View {
-    /// `None` for what is held, which never changes.
-    pub local: Option<Slot>,
-    pub address: Address,
-    /// `None` for the characters of a text.
-    pub words: Option<WordKind>,
-    pub is_for_writing: bool,
-}
-
 /// How a loop takes the items of a collection, a batch at a time. Its memory has the address of their words, their
 /// count, and whether there are more.
 #[derive(Clone)]
@@ -172,11 +163,13 @@ pub(super) enum Call<'p> {
     },
     Length {
         path: Path,
+        view: Option<usize>,
         to: Address,
     },
     Contains {
         item: Source,
         path: Path,
+        view: Option<usize>,
         span: Span,
         to: Address,
     },
@@ -193,6 +186,7 @@ pub(super) enum Call<'p> {
         op: Op,
         operands: Vec<Source>,
         span: Span,
+        view: Option<usize>,
         live: Live,
     },
     /// `local += [item]`.
@@ -200,6 +194,7 @@ pub(super) enum Call<'p> {
         slot: Slot,
         item: Source,
         span: Span,
+        view: Option<usize>,
         live: Live,
     },
     Print(Vec<Source>, Span),

@@ -9,7 +9,7 @@ use super::fitter::{Fitter, MOST_BULK};
 use super::violation::{FAILED_REQUIRE, Repair};
 use crate::language::check::program::InputKind;
 use crate::language::eval::Evaluator;
-use crate::language::value::{List, Value};
+use crate::language::value::{List, Row, Value};
 use crate::tools::generate::block::{DatumId, DistinctRule, Key, KeyValue};
 use crate::tools::generate::draft::{Datum, Draft};
 
@@ -128,7 +128,7 @@ impl<'a> Fitter<'a> {
         let round = read.lists.first()?.len().checked_sub(1)?;
         // The lists are lent to the instance, since copying them in every round would take quadratic time.
         for (list, (_, outer)) in read.lists.iter_mut().zip(read.collected) {
-            self.fitted.instance.inputs[*outer] = Some(Value::list(std::mem::take(list)));
+            self.fitted.instance.inputs[*outer] = Some(Row::Values(std::mem::take(list)).into());
         }
         let mut evaluator = Evaluator::new(&self.fitted.instance);
         let value = evaluator.value(values).ok().and_then(|values| values.item(round)).and_then(|own| {

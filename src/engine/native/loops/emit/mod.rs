@@ -11,6 +11,7 @@ mod paths;
 mod speculation;
 mod statement;
 mod tables;
+mod views;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;

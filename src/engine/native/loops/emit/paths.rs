@@ -1,15 +1,17 @@
 //! Looks into collections where they are, and reaches the elements of lists through views.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, Value as Node};
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::types::I8;
 
+use super::Emitter;
 use super::operand::{Operand, Scalar, Word};
-use super::{Emitter, PLAIN};
+use super::tables::FEW;
+use super::views::ViewUse;
 use crate::engine::lower::ir::Interval;
 use crate::engine::native::loops::held::Form;
 use crate::engine::native::loops::kind::Kind;
-use crate::engine::native::loops::unit::{Call, Path, Source, View};
-use crate::language::check::{Expr, ExprKind, Op, Slot, Type};
+use crate::engine::native::loops::unit::{Call, Path, Source};
+use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::eval::Value;
 use crate::language::value::WordKind;
 use crate::platform::with_stack;
@@ -18,14 +20,6 @@ use crate::platform::with_stack;
 pub(super) struct Lookup {
     root: Operand,
     keys: Vec<Operand>,
-}
-
-/// Where a view has an element, and the block for when it has not.
-pub(super) struct ViewHit {
-    pub view: usize,
-    pub first: Node,
-    pub position: Node,
-    pub miss: Block,
 }
 
 impl<'p> Emitter<'_, '_, 'p> {
@@ -111,49 +105,28 @@ impl<'p> Emitter<'_, '_, 'p> {
     }
 
     fn viewed_element(&mut self, lookup: Lookup, form: Form, kind: Kind) -> Operand {
-        let words = if let Form::Words(words) = form { Some(words) } else { None };
-        let hit = match lookup.root {
-            Operand::Boxed(Source::Held(_)) => self.view(None, &lookup.keys, words, false),
-            Operand::Boxed(Source::Local(slot)) => self.view(Some(slot), &lookup.keys, words, false),
-            _ => None,
-        };
-        let Some(hit) = hit else { return self.called_element(lookup, None, Some(kind)) };
-        let mut merge = self.new_merge(Some(kind.clone()));
-        let element = self.load_item(form, hit.first, hit.position, PLAIN);
-        self.arrive(&mut merge, element.into());
-        self.builder.switch_to_block(hit.miss);
-        let element = self.called_element(lookup, Some(hit.view), Some(kind));
-        self.arrive(&mut merge, element);
-        self.merged(merge)
+        if let Some((last, outer)) = lookup.keys.split_last()
+            && let Some(position) = last.as_int()
+            && let Some(used) = self.view_from(&lookup.root, outer, form)
+        {
+            let item = self.viewed_item(used, position.node);
+            return self.or_on_miss(used, item, |this| this.called_element(lookup, Some(used.view), Some(kind)));
+        }
+        self.called_element(lookup, None, Some(kind))
     }
 
-    /// Goes on where a new view has the element that `keys` lead to. `None` if they cannot have a view.
-    pub(super) fn view(
-        &mut self,
-        local: Option<Slot>,
-        keys: &[Operand],
-        words: Option<WordKind>,
-        is_for_writing: bool,
-    ) -> Option<ViewHit> {
-        let (last, outer) = keys.split_last()?;
-        let position = last.as_int()?.node;
-        let outer = outer.iter().map(Operand::as_scalar).collect::<Option<Vec<&Scalar>>>()?;
-        if self.spoil_speculation() {
-            return None;
+    fn view_from(&mut self, root: &Operand, keys: &[Operand], form: Form) -> Option<ViewUse> {
+        match root {
+            Operand::Boxed(Source::Held(_)) => self.view(None, keys, form),
+            Operand::Boxed(Source::Local(slot)) => self.view(Some(*slot), keys, form),
+            Operand::Boxed(Source::Scalar(..) | Source::Temporary(_)) | Operand::Scalar(_) => None,
         }
-        let outer: Vec<Word> = outer.iter().flat_map(|key| key.words.clone()).collect();
-        let address = self.allocate(2 + outer.len());
-        self.parts.views.push(View { local, address, words, is_for_writing });
-        let miss = self.cold_block();
-        for (offset, word) in outer.iter().enumerate() {
-            let aimed_at = self.load(address + 2 + offset);
-            let differs = self.builder.ins().icmp(IntCC::NotEqual, word.node, aimed_at);
-            self.jump_if(differs, miss);
-        }
-        let length = self.load(address + 1);
-        let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, position, length);
-        self.jump_if(is_outside, miss);
-        Some(ViewHit { view: self.parts.views.len() - 1, first: self.load(address), position, miss })
+    }
+
+    /// The view of a whole local, if that is what `lookup` comes to.
+    fn view_of_local(&mut self, lookup: &Lookup, form: Form) -> Option<ViewUse> {
+        let Operand::Boxed(Source::Local(slot)) = lookup.root else { return None };
+        lookup.keys.is_empty().then(|| self.view(Some(slot), &[], form))?
     }
 
     /// Of a tuple.
@@ -173,9 +146,16 @@ impl<'p> Emitter<'_, '_, 'p> {
     }
 
     pub(super) fn length(&mut self, collection: &'p Expr) -> Operand {
-        let (path, to) = (self.path(collection), self.allocate(1));
-        self.call(Call::Length { path, to });
-        Operand::int(Word { node: self.load(to), range: Interval::new(0, i64::MAX) })
+        let (lookup, range) = (self.lookup(collection), Interval::new(0, i64::MAX));
+        let used = list_form(&collection.ty).and_then(|form| self.view_of_local(&lookup, form));
+        let called = |this: &mut Self| {
+            let (path, to) = (this.path_of(lookup), this.allocate(1));
+            this.call(Call::Length { path, view: used.map(|used| used.view), to });
+            Operand::int(Word { node: this.load(to), range })
+        };
+        let Some(used) = used else { return called(self) };
+        let length = Scalar::one(Kind::Int, Word { node: self.viewed_length(used), range });
+        self.or_on_miss(used, length, called)
     }
 
     /// `item in collection`.
@@ -194,9 +174,43 @@ impl<'p> Emitter<'_, '_, 'p> {
         if let Some(holds) = self.table_for(collection).and_then(|table| self.table_has(table, &item)) {
             return holds;
         }
-        let (path, to) = (self.path(collection), self.allocate(1));
-        let item = self.source(item);
-        self.call(Call::Contains { item, path, span: expr.span, to });
-        Scalar::one(Kind::Bool, Word::any(self.load(to))).into()
+        if let (Some(scalar), Some(items)) = (item.as_scalar(), few_scalars(collection)) {
+            return self.is_among(scalar, items);
+        }
+        let (lookup, cell) = (self.lookup(collection), item.words(&Kind::Cell).map(<[Word]>::to_vec));
+        let is_set_of_cells = cell.is_some() && matches!(collection.ty, Type::Set(_));
+        let used = is_set_of_cells.then(|| self.view_of_local(&lookup, Form::Bits)).flatten();
+        let called = |this: &mut Self| {
+            let (item, path, to) = (this.source(item), this.path_of(lookup), this.allocate(1));
+            this.call(Call::Contains { item, path, view: used.map(|used| used.view), span: expr.span, to });
+            Scalar::one(Kind::Bool, Word::any(this.load(to))).into()
+        };
+        let Some((used, cell)) = used.zip(cell) else { return called(self) };
+        let is_in = self.has_cell(used, &cell);
+        self.or_on_miss(used, is_in, called)
     }
+
+    fn is_among(&mut self, wanted: &Scalar, items: &'p [Expr]) -> Operand {
+        let mut is_among = self.builder.ins().iconst(I8, 0);
+        for item in items {
+            let item = self.value(item);
+            let item = self.unboxed(item, &wanted.kind);
+            let is_it = self.comparison(Op::Equal, &wanted.words, &item.words);
+            is_among = self.builder.ins().bor(is_among, is_it);
+        }
+        self.bool(is_among)
+    }
+}
+
+/// That of a view of a list of this type, if its items are likely to be words.
+pub(super) fn list_form(ty: &Type) -> Option<Form> {
+    let Type::List(element) = ty else { return None };
+    Kind::of_type(element)?.word_kind().map(Form::Words)
+}
+
+/// The items of a short list or set that is written out.
+fn few_scalars(collection: &Expr) -> Option<&[Expr]> {
+    let ExprKind::Apply(Op::List | Op::Set, items) = &collection.kind else { return None };
+    let is_word = |item: &Expr| Kind::of_type(&item.ty).is_some_and(|kind| kind.word_kind().is_some());
+    (items.len() <= FEW && items.iter().all(is_word)).then_some(items)
 }

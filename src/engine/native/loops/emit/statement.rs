@@ -1,15 +1,16 @@
 //! Statements.
 
-use cranelift_codegen::ir::{InstBuilder, Value as Node};
+use cranelift_codegen::ir::Value as Node;
 
+use super::Emitter;
 use super::operand::{Binding, Operand};
-use super::{Emitter, PLAIN};
+use super::paths::list_form;
+use super::views::ViewUse;
 use crate::diagnostic::Span;
 use crate::engine::native::loops::held::Form;
 use crate::engine::native::loops::kind::Kind;
 use crate::engine::native::loops::unit::{Call, Live, Reason, Rest, Sink};
 use crate::language::check::{Access, Expr, ExprKind, Holder, Op, Place, Slot, Statement, StatementKind, Type, Update};
-use crate::language::value::WordKind;
 
 impl<'p> Emitter<'_, '_, 'p> {
     pub(super) fn block(&mut self, statements: &'p [Statement]) {
@@ -106,26 +107,62 @@ impl<'p> Emitter<'_, '_, 'p> {
             }
             return;
         }
-        let (span, live) = (value.span, self.live());
-        let call = match value.as_change_to(slot) {
+        match value.as_change_to(slot) {
             Some((Op::Add, [Expr { kind: ExprKind::Apply(Op::List, items), .. }]))
                 if let [item] = &items[..]
                     && let Some(kind) = self.kind_of(item) =>
             {
-                let item = self.value(item);
-                let item = self.unboxed(item, &kind);
-                Call::Push { slot, item: self.source(item.into()), span, live }
+                self.push(slot, item, &kind, value);
             }
-            Some((op, operands)) => {
-                let operands = self.values(operands);
-                Call::Change { slot, op, operands: self.sources(operands), span, live }
-            }
+            Some((op, operands)) => self.change(slot, op, operands, value),
             None => {
                 let operand = self.value(value);
-                Call::Move(self.source(operand), Sink::Local(slot))
+                let source = self.source(operand);
+                self.call(Call::Move(source, Sink::Local(slot)));
             }
+        }
+    }
+
+    /// `local += [item]`, of which `whole` is the right side.
+    fn push(&mut self, slot: Slot, item: &'p Expr, kind: &Kind, whole: &Expr) {
+        let item = self.value(item);
+        let item = Operand::from(self.unboxed(item, kind));
+        let form = kind.word_kind().map(Form::Words).filter(|_| matches!(whole.ty, Type::List(_)));
+        let used = form.and_then(|form| self.view(Some(slot), &[], form));
+        if let Some(used) = used {
+            self.push_item(used, item.clone());
+        }
+        self.or_do_on_miss(used, |this, view| {
+            let item = this.source(item);
+            this.call(Call::Push { slot, item, span: whole.span, view, live: this.live() });
+        });
+    }
+
+    fn change(&mut self, slot: Slot, op: Op, operands: &'p [Expr], whole: &Expr) {
+        let operands = self.values(operands);
+        let used = match (op, &operands[..]) {
+            (Op::Slice, [first, last]) => self.quick_slice(slot, first, last, &whole.ty),
+            (Op::Add, [cell]) if matches!(whole.ty, Type::Set(_)) => self.quick_insert(slot, cell),
+            _ => None,
         };
-        self.call(call);
+        self.or_do_on_miss(used, |this, view| {
+            let operands = this.sources(operands);
+            this.call(Call::Change { slot, op, operands, span: whole.span, view, live: this.live() });
+        });
+    }
+
+    fn quick_slice(&mut self, slot: Slot, first: &Operand, last: &Operand, ty: &Type) -> Option<ViewUse> {
+        let last = last.as_int().filter(|_| first.as_int().is_some_and(|first| first.range.single() == Some(0)))?;
+        let used = self.view(Some(slot), &[], list_form(ty)?)?;
+        self.shorten(used, last.node);
+        Some(used)
+    }
+
+    fn quick_insert(&mut self, slot: Slot, cell: &Operand) -> Option<ViewUse> {
+        let cell = cell.words(&Kind::Cell)?;
+        let used = self.view(Some(slot), &[], Form::Bits)?;
+        self.add_cell(used, cell);
+        Some(used)
     }
 
     fn update(&mut self, slot: Slot, update: &'p Update) {
@@ -133,38 +170,29 @@ impl<'p> Emitter<'_, '_, 'p> {
             return self.hand_over();
         }
         let (keys, operands) = (self.values(&update.keys), self.values(update.operands()));
-        let words = written_words(update, &keys, &operands);
-        let hit = words.and_then(|words| self.view(Some(slot), &keys, Some(words), true));
-        let end = self.builder.create_block();
-        if let Some((hit, words)) = hit.as_ref().zip(words) {
-            let mut new = Some(operands[0].clone());
-            if let Some(op) = update.operator {
-                let old = self.load_item(Form::Words(words), hit.first, hit.position, PLAIN);
-                new = self.on_scalars(op, &[old.into(), operands[0].clone()]);
-            }
-            match new {
-                Some(Operand::Scalar(new)) => {
-                    let address = self.element_address(hit.first, hit.position, 3);
-                    self.builder.ins().store(PLAIN, new.words[0].node, address, 0);
-                    self.jump(end);
-                }
-                _ => self.jump(hit.miss),
-            }
-            self.builder.switch_to_block(hit.miss);
-        }
-        let (keys, operands) = (self.sources(keys), self.sources(operands));
-        self.call(Call::Write { slot, update, keys, operands, view: hit.map(|hit| hit.view), live: self.live() });
-        self.go_on_in(end);
+        let used = self.quick_update(slot, update, &keys, &operands);
+        self.or_do_on_miss(used, |this, view| {
+            let (keys, operands) = (this.sources(keys), this.sources(operands));
+            this.call(Call::Write { slot, update, keys, operands, view, live: this.live() });
+        });
     }
-}
 
-/// The kind of the list's words, if the update may be one store.
-fn written_words(update: &Update, keys: &[Operand], operands: &[Operand]) -> Option<WordKind> {
-    let [Operand::Scalar(value)] = operands else { return None };
-    let mut ty = update.ty.clone();
-    for _ in keys {
-        ty = matches!(ty, Type::List(_)).then(|| ty.element())??;
+    /// For a word in a list, or in a list of lists.
+    fn quick_update(&mut self, slot: Slot, update: &Update, keys: &[Operand], operands: &[Operand]) -> Option<ViewUse> {
+        let ((last, outer), [value]) = (keys.split_last()?, operands) else { return None };
+        let mut ty = update.ty.clone();
+        for key in keys {
+            ty = (matches!(ty, Type::List(_)) && key.as_int().is_some()).then(|| ty.element())??;
+        }
+        let kind = if update.operator.is_some() { Kind::of_type(&ty)? } else { value.as_scalar()?.kind.clone() };
+        let (position, used) = (last.as_int()?.node, self.view(Some(slot), outer, Form::Words(kind.word_kind()?))?);
+        self.miss_unless_writable(used);
+        let old = self.viewed_item(used, position);
+        let new = match update.operator {
+            Some(op) => self.on_scalars(op, &[old.into(), value.clone()]),
+            None => Some(value.clone()),
+        };
+        self.store_item(used, position, new);
+        Some(used)
     }
-    let is_one_word = value.kind == Kind::Int || (value.kind.width() == 1 && update.operator.is_none());
-    value.kind.word_kind().filter(|_| is_one_word)
 }

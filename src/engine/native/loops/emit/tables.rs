@@ -16,7 +16,7 @@ use crate::language::check::{Expr, Op};
 use crate::language::eval::Map;
 
 /// The most tiles or items that are compared one by one.
-const FEW: usize = 7;
+pub(super) const FEW: usize = 7;
 
 #[derive(Clone, Copy)]
 pub(super) struct FixedTable {
@@ -101,24 +101,23 @@ impl<'p> Emitter<'_, '_, 'p> {
         Scalar { kind, words: smallvec![Word { node: row, range: SMALL }, Word { node: col, range: SMALL }] }
     }
 
-    /// Whether the cell is in the table's frame, and its index or else 0.
-    fn cell_index(&mut self, table: FixedTable, cell: &[Word]) -> (Node, Node) {
+    /// Whether the cell is in a frame of so many rows and columns, and its index or else that of some cell.
+    pub(super) fn cell_index(&mut self, size: [Node; 2], cell: &[Word]) -> (Node, Node) {
         let origin = self.program().origin.wrapping_neg();
         let [(row, has_row), (col, has_col)] = [0, 1].map(|axis| {
             let offset = self.builder.ins().iadd_imm_s(cell[axis].node, origin);
-            let size = self.load_fixed(table.address + 1 + axis);
-            (offset, self.builder.ins().icmp(IntCC::UnsignedLessThan, offset, size))
+            (offset, self.builder.ins().icmp(IntCC::UnsignedLessThan, offset, size[axis]))
         });
         // Each axis is made safe on its own, since a loop often varies only one.
         let (row, col) = (self.index_or_zero(has_row, row), self.index_or_zero(has_col, col));
-        let cols = self.load_fixed(table.address + 2);
-        let start = self.builder.ins().imul(row, cols);
+        let start = self.builder.ins().imul(row, size[1]);
         (self.builder.ins().band(has_row, has_col), self.builder.ins().iadd(start, col))
     }
 
     fn cell_entry(&mut self, table: FixedTable, cell: &Operand) -> Option<CellEntry> {
         let cell = cell.words(&Kind::Cell).filter(|_| !matches!(table.form, Form::Words(_) | Form::Characters))?;
-        let (is_inside, index) = self.cell_index(table, cell);
+        let size = [1, 2].map(|offset| self.load_fixed(table.address + offset));
+        let (is_inside, index) = self.cell_index(size, cell);
         let first = self.table_start(table);
         let (has_value, kind, word) = match table.form {
             Form::Steps => {
