@@ -30,7 +30,7 @@ use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Error;
 use crate::language::check::LoadOptions;
-use crate::platform::spare_addresses;
+use crate::platform::{keep_free_memory, spare_addresses};
 use crate::rule::{Rules, panics};
 use console::{Console, Failure};
 
@@ -126,6 +126,7 @@ pub fn main() -> ExitCode {
 /// ```
 pub fn main_with(rules: Rules) -> ExitCode {
     spare_addresses();
+    keep_free_memory();
     RULES.get_or_init(|| rules);
     panics::report_only_once();
     let arguments = CommandLine::parse();

@@ -5,11 +5,12 @@ mod exit;
 mod memory;
 mod pages;
 mod stack;
+mod standby;
 mod threads;
 
 pub(crate) use clock::Stopwatch;
 pub(crate) use exit::at_exit;
 pub(crate) use memory::{memory_allowance, memory_usage};
-pub(crate) use pages::{filled, prefetch, release_free_memory, spare_addresses, zeroed};
+pub(crate) use pages::{filled, keep_free_memory, prefetch, release_free_memory, spare_addresses, zeroed};
 pub(crate) use stack::{with_stack, with_stack_of};
 pub(crate) use threads::Workers;

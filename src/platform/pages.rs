@@ -56,6 +56,12 @@ pub(crate) fn release_free_memory() {
     }
 }
 
+/// glibc gives the system back what each small case frees, and the next one pays for the pages again. But it keeps twice
+/// the largest block that has been freed. Setting that with `mallopt` would stop it from adapting to larger ones.
+pub(crate) fn keep_free_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+}
+
 /// glibc sets 64 MB of addresses aside for each thread's allocations. Where addresses are limited, this has threads share.
 /// It is for the whole process, so only the command calls it.
 pub(crate) fn spare_addresses() {

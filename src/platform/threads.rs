@@ -1,12 +1,15 @@
 //! The threads that a run may use.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::channel;
-use std::sync::{Mutex, OnceLock, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory_allowance;
+use super::standby::Standby;
 
 /// More would only contend for memory.
 const MOST_THREADS: usize = 256;
@@ -18,12 +21,15 @@ pub(crate) struct Workers {
     wanted: Option<usize>,
     /// Locked while it works for a caller.
     helpers: OnceLock<Option<Mutex<ThreadPool>>>,
+    standby: Arc<Standby>,
+    /// How many threads are working on the jobs of `stream`.
+    streaming: AtomicUsize,
 }
 
 impl Workers {
     /// By default, one for each core.
     pub fn new(threads: Option<usize>) -> Self {
-        Self { wanted: threads, helpers: OnceLock::new() }
+        Self { wanted: threads, helpers: OnceLock::new(), standby: Arc::default(), streaming: 0.into() }
     }
 
     pub fn count(&self) -> usize {
@@ -40,15 +46,18 @@ impl Workers {
         }
     }
 
+    fn free_helpers(&self) -> Option<MutexGuard<'_, ThreadPool>> {
+        match self.helpers.get_or_init(|| self.start_helpers()).as_ref()?.try_lock() {
+            Ok(helpers) => Some(helpers),
+            Err(TryLockError::Poisoned(helpers)) => Some(helpers.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
     /// Does `work` on each item, on the calling thread and the helpers. False, with nothing done, if there are no
     /// helpers or they are busy: waiting for them would be slower than working alone.
     pub fn try_share<T>(&self, items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) -> bool {
-        let Some(helpers) = self.helpers.get_or_init(|| self.start_helpers()) else { return false };
-        let helpers = match helpers.try_lock() {
-            Ok(helpers) => helpers,
-            Err(TryLockError::Poisoned(helpers)) => helpers.into_inner(),
-            Err(TryLockError::WouldBlock) => return false,
-        };
+        let Some(helpers) = self.free_helpers() else { return false };
         let queue = Queue::new(items);
         let take_turns = || {
             while let Some(item) = queue.pop() {
@@ -58,6 +67,27 @@ impl Workers {
         helpers.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| take_turns());
             take_turns();
+        });
+        true
+    }
+
+    /// The same for work of some microseconds, of which more is to come, with one helper that stays awake for it. That
+    /// takes a core, so it is refused while several cases are running. Each thread starts from its own end of the items,
+    /// and so tends to get the data that it had before.
+    pub fn try_share_briefly<T>(
+        &self,
+        items: impl DoubleEndedIterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) -> bool {
+        if self.streaming.load(Relaxed) > 1 {
+            return false;
+        }
+        let Some(helpers) = self.free_helpers() else { return false };
+        let queue = Queue::new(items);
+        self.standby.run(&helpers, &|is_helper| {
+            while let Some(item) = if is_helper { queue.pop_last() } else { queue.pop() } {
+                work(item);
+            }
         });
         true
     }
@@ -95,11 +125,13 @@ impl Workers {
             for _ in 0..threads {
                 let (sender, queue, work) = (sender.clone(), &queue, &work);
                 scope.spawn(move || {
+                    self.streaming.fetch_add(1, Relaxed);
                     while let Some((position, job)) = queue.pop() {
                         if sender.send((position, work(job))).is_err() {
                             break;
                         }
                     }
+                    self.streaming.fetch_sub(1, Relaxed);
                 });
             }
             drop(sender);
@@ -127,6 +159,13 @@ impl<I: Iterator> Queue<I> {
     fn pop(&self) -> Option<I::Item> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).next()
     }
+
+    fn pop_last(&self) -> Option<I::Item>
+    where
+        I: DoubleEndedIterator,
+    {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).next_back()
+    }
 }
 
 #[cfg(test)]
@@ -140,6 +179,22 @@ mod tests {
             let sums = workers.map((0..50).collect(), |n| workers.map((0..=n).collect(), |k| k).iter().sum::<u32>());
             assert_eq!(sums, (0..50).map(|n| n * (n + 1) / 2).collect::<Vec<_>>());
         }
+    }
+
+    #[test]
+    fn brief_work_is_all_done_on_return_and_its_panic_reaches_the_caller() {
+        let workers = Workers::new(Some(2));
+        for round in 0..2_000 {
+            let mut sums = [0; 8];
+            assert!(
+                workers.try_share_briefly(sums.iter_mut(), |sum| *sum +=
+                    (0..round).map(std::hint::black_box).sum::<u64>())
+            );
+            assert_eq!(sums, [(0..round).sum(); 8]);
+        }
+        let panicking = || workers.try_share_briefly(0..8, |item| assert!(item < 7));
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(panicking)).is_err());
+        assert!(workers.try_share_briefly(0..8, |_| {}));
     }
 
     #[test]

@@ -226,7 +226,7 @@ impl<S: Amount, const ONE_WORD: bool> StateSet for ParetoFronts<S, ONE_WORD> {
     }
 
     fn is_large(&self) -> bool {
-        self.direct * size_of::<S>() > CACHED_BYTES
+        self.direct * size_of::<S>() > 32 * CACHED_BYTES
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::dominance::GreatestAmounts;
 use super::pareto::pareto_fronts;
-use super::table::{BitSet, HashTable};
+use super::table::{BitSet, CACHED_BYTES, HashTable};
 use super::{Batch, Numbering, Shape, Sieve};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
@@ -122,6 +122,10 @@ impl<S: StateSet> VisitedSet for S {
     fn drop_covered(&self, batch: &mut Batch) {
         let Batch { targets, costs, .. } = batch;
         let words = self.words();
+        if costs.is_empty() && !self.is_large() {
+            let kept = retain(targets, words, |state| !self.covers(state));
+            return targets.truncate(kept);
+        }
         let count = targets.len() / words;
         let mut kept = 0;
         let (all, all_costs) = (&mut targets[..], &mut costs[..]);
@@ -199,6 +203,10 @@ impl StateSet for WideStates {
 
     fn make_room(&mut self, meter: &Meter) -> Result<()> {
         self.numbering.reserve(BLOCK, meter)
+    }
+
+    fn is_large(&self) -> bool {
+        self.numbering.len() * self.words * size_of::<u64>() >= CACHED_BYTES / 4
     }
 
     fn prefetch_all(&self, states: &[u64]) {

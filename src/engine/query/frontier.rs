@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Resources;
 use super::history::Run;
+use super::pace::Pace;
 use super::rank::Rank;
 use crate::diagnostic::Result;
 use crate::engine::graph::{
@@ -18,6 +19,9 @@ pub(super) const ROUND_EDGES: u64 = 1 << 18;
 pub(super) const PARALLEL_STATES: usize = 16 * BATCH_STATES;
 /// The same for edges, where one thread would sift them.
 const PARALLEL_SIFTED_EDGES: u64 = 1 << 16;
+/// A shorter round may still be shared with a helper that is awake, in parts of at least this many states.
+const BRIEF_PART_STATES: usize = 48;
+const BRIEF_PARTS: usize = 8;
 
 pub(super) struct Frontier {
     pub shape: Shape,
@@ -27,6 +31,7 @@ pub(super) struct Frontier {
     /// How many words of `level` have been expanded.
     done: usize,
     parts: Vec<Part>,
+    pace: Pace,
     pub counts: Counts,
 }
 
@@ -56,8 +61,9 @@ pub(super) trait Sink {
     fn absorb(&mut self, visited: &mut dyn VisitedSet, batch: &Batch, error: Option<SearchError>) -> Found<()>;
 }
 
-/// What one thread makes of up to `BATCH_STATES` states.
+/// What one thread makes of up to `BATCH_STATES` states. It has cache lines of its own.
 #[derive(Default)]
+#[repr(align(128))]
 struct Part {
     expansion: Expansion,
     /// Before any were dropped.
@@ -70,7 +76,15 @@ impl Frontier {
     pub fn new(space: &dyn Space, budgets: &[u64]) -> Self {
         let shape = space.shape();
         let visited = new_visited_set(shape, budgets);
-        Self { shape, visited, level: Vec::new(), done: 0, parts: vec![Part::default()], counts: Counts::default() }
+        Self {
+            shape,
+            visited,
+            level: Vec::new(),
+            done: 0,
+            parts: vec![Part::default()],
+            pace: Pace::default(),
+            counts: Counts::default(),
+        }
     }
 
     pub fn is_expanded(&self) -> bool {
@@ -108,30 +122,42 @@ impl Frontier {
         let count = if left <= NARROW_LEVEL { left } else { left.min(self.counts.round_states()) };
         self.done += count * self.shape.words;
         self.counts.expanded += count as u64;
-        if count >= PARALLEL_STATES
-            && self.repays_sharing(count)
-            && self.try_sharing(space, resources, first..self.done)
-        {
-            for part in &mut self.parts[..count.div_ceil(BATCH_STATES)] {
-                part.drain_into(sink, &mut *self.visited, &mut self.counts)?;
-            }
-            return Ok(());
+        let filled =
+            if count < 2 * BRIEF_PART_STATES { 0 } else { self.try_sharing(space, resources, first..self.done) };
+        if filled == 0 {
+            return self.expand_alone(space, first..self.done, sink);
         }
-        self.expand_alone(space, first..self.done, sink)
+        for part in &mut self.parts[..filled] {
+            part.drain_into(sink, &mut *self.visited, &mut self.counts)?;
+        }
+        Ok(())
     }
 
-    fn repays_sharing(&mut self, states: usize) -> bool {
-        self.visited.sieve().is_none()
-            || states as u64 * self.counts.edges / self.counts.expanded >= PARALLEL_SIFTED_EDGES
-    }
-
-    /// Fills a part for each batch of some words of the level. Threads only read the visited set.
-    fn try_sharing(&mut self, space: &dyn Space, resources: Resources<'_>, round: Range<usize>) -> bool {
-        let Self { visited, level, parts, shape, .. } = self;
-        let batches = level[round].chunks(BATCH_STATES * shape.words);
-        parts.resize_with(parts.len().max(batches.len()), Part::default);
-        let jobs = parts.iter_mut().zip(batches);
-        resources.workers.try_share(jobs, |(part, states)| part.fill(space, states, Some(&**visited)))
+    /// Has several threads fill parts for some words of the level, if that pays, and says how many. They only read the
+    /// visited set.
+    fn try_sharing(&mut self, space: &dyn Space, resources: Resources<'_>, round: Range<usize>) -> usize {
+        let Self { visited, level, parts, pace, counts, shape, .. } = self;
+        let count = shape.count(&level[round.clone()]);
+        let has_many_edges = || count as u64 * (counts.edges / counts.expanded + 1) >= PARALLEL_SIFTED_EDGES;
+        let is_long = count >= PARALLEL_STATES && (has_many_edges() || visited.sieve().is_none());
+        if !is_long && !pace.shares(counts.expanded) {
+            return 0;
+        }
+        // An even number of parts, so that two threads end together.
+        let part_count = (count / BRIEF_PART_STATES).min(BRIEF_PARTS) & !1;
+        let size = if is_long { BATCH_STATES } else { count.div_ceil(part_count).min(BATCH_STATES) };
+        let batches = level[round].chunks(size * shape.words);
+        let filled = batches.len();
+        parts.resize_with(parts.len().max(filled), Part::default);
+        let jobs = parts[..filled].iter_mut().zip(batches);
+        let fill = |(part, states): (&mut Part, _)| part.fill(space, states, Some(&**visited));
+        let is_filled = if is_long {
+            resources.workers.try_share(jobs, fill)
+        } else {
+            // Which error is the gravest depends on where batches end, so one thread must look again.
+            resources.workers.try_share_briefly(jobs, fill) && parts[..filled].iter().all(|part| part.error.is_none())
+        };
+        if is_filled { filled } else { 0 }
     }
 
     #[inline]

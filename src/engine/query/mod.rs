@@ -20,6 +20,7 @@ mod measure;
 mod minimax;
 mod multisets;
 mod offers;
+mod pace;
 mod plan;
 mod priced;
 mod question;

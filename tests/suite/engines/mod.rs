@@ -7,6 +7,7 @@ mod minimax;
 mod packing;
 mod random_specs;
 mod scale;
+mod sifting;
 mod spec_writer;
 
 use mazelang::{Engine, Options, Spec};
