@@ -190,7 +190,7 @@ mod tests {
                 workers.try_share_briefly(sums.iter_mut(), |sum| *sum +=
                     (0..round).map(std::hint::black_box).sum::<u64>())
             );
-            assert_eq!(sums, [(0..round).sum(); 8]);
+            assert_eq!(sums, [(0..round).sum::<u64>(); 8]);
         }
         let panicking = || workers.try_share_briefly(0..8, |item| assert!(item < 7));
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(panicking)).is_err());

@@ -53,7 +53,9 @@ impl Sink for Admission<'_> {
     /// The moves of an unfinished state may stay: they come first anyway, and if it has an error the search ends.
     #[inline]
     fn sift(&mut self, visited: &mut dyn VisitedSet, states: &[u64]) -> Result<Sifted> {
-        if let Some(sieve) = visited.sieve()
+        // A set that is far larger than the cache gains more from prefetching a batch.
+        if !visited.rewards_order()
+            && let Some(sieve) = visited.sieve()
             && let Some(sifter) = self.space.sifter(sieve.form(), states.len().min(BATCH_STATES))
         {
             return sifter.sift(states, sieve, self.next_level);
@@ -98,7 +100,8 @@ impl Bfs {
         space: &dyn Space,
         meter: &Meter,
         frontier: &mut Frontier,
-        (rank, horizon): (Rank, &Horizon),
+        rank: Rank,
+        horizon: &Horizon,
     ) -> Result<bool> {
         let Frontier { visited, level, counts, .. } = frontier;
         let Some(sieve) = visited.sieve() else { return Ok(false) };
@@ -118,16 +121,17 @@ impl Bfs {
         counts.expanded += sifted.states as u64;
         counts.edges += sifted.edges;
 
+        // What it stopped at is the rest of the level being expanded if it bailed out, and else a whole new level.
         let waiting = &whole_levels[sifted.states..];
         level.clear();
-        if !sifted.has_bailed {
-            self.next_level.targets.extend_from_slice(waiting);
-            self.shown = waiting.len();
-            self.rank = Some(rank + Rank::of_cost(sizes.len() as u64 - 1));
-        } else {
+        if sifted.has_bailed {
             level.extend_from_slice(waiting);
             self.next_level.targets.extend_from_slice(unfinished_level);
             self.rank = Some(rank + Rank::of_cost(sizes.len() as u64));
+        } else {
+            self.next_level.targets.extend_from_slice(waiting);
+            self.shown = waiting.len();
+            self.rank = Some(rank + Rank::of_cost(sizes.len() as u64 - 1));
         }
         Ok(!sizes.is_empty())
     }
@@ -158,7 +162,7 @@ impl Algorithm for Bfs {
                 self.descend(resources, frontier)?;
                 self.rank = Some(next);
                 let is_narrow = frontier.level.len() <= NARROW_LEVEL && !self.evicts;
-                if is_narrow && self.run_ahead(space, meter, frontier, (next, horizon))? {
+                if is_narrow && self.run_ahead(space, meter, frontier, next, horizon)? {
                     return Ok(Some(self.ahead.run()));
                 }
             }

@@ -139,7 +139,8 @@ impl Frontier {
         let Self { visited, level, parts, pace, counts, shape, .. } = self;
         let count = shape.count(&level[round.clone()]);
         let has_many_edges = || count as u64 * (counts.edges / counts.expanded + 1) >= PARALLEL_SIFTED_EDGES;
-        let is_long = count >= PARALLEL_STATES && (has_many_edges() || visited.sieve().is_none());
+        let is_long =
+            count >= PARALLEL_STATES && (has_many_edges() || visited.rewards_order() || visited.sieve().is_none());
         if !is_long && !pace.shares(counts.expanded) {
             return 0;
         }

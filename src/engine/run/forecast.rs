@@ -3,12 +3,12 @@
 use super::search::Request;
 use super::starts::Starts;
 use crate::engine::query::{Bound, Forecast};
-use crate::language::check::{Program, Query, QueryKind};
+use crate::language::check::{Expr, ExprKind, Program, Query, QueryKind};
 
 /// The queries of a spec, without their code.
 pub(super) struct Outlook {
     queries: Vec<(QueryKind, Form)>,
-    /// Whether one is `ways()` with no options.
+    /// Whether one is `ways()` with no options, and `states()` may look at the goal on its behalf.
     pub counts_ways: bool,
 }
 
@@ -30,7 +30,10 @@ impl Outlook {
             query.kind == QueryKind::Ways && query.from.is_none() && query.arguments().next().is_none()
         };
         let queries = program.queries();
-        Self { counts_ways: queries.iter().any(counts_ways), queries: queries.into_iter().map(outline).collect() }
+        Self {
+            counts_ways: queries.iter().any(counts_ways) && !goal_may_count_states(program),
+            queries: queries.into_iter().map(outline).collect(),
+        }
     }
 
     pub fn forecast(&self, request: &Request<'_>) -> Forecast {
@@ -50,4 +53,20 @@ impl Outlook {
             states: self.queries.iter().any(|(kind, form)| *kind == QueryKind::States && !form.has_from),
         }
     }
+}
+
+/// Then `states()` would be waiting for itself.
+fn goal_may_count_states(program: &Program) -> bool {
+    let is_query = |kind: &ExprKind| matches!(kind, ExprKind::Query(_));
+    let is_constant = |kind: &ExprKind| matches!(kind, ExprKind::Constant(_));
+    let is_count = |kind: &ExprKind| matches!(kind, ExprKind::Query(query) if query.kind == QueryKind::States);
+    let Some(goal) = &program.goal else { return false };
+    let in_constant = || program.constants.iter().any(|constant| contains(&constant.value, is_count));
+    contains(goal, is_query) || (contains(goal, is_constant) && in_constant())
+}
+
+fn contains(expr: &Expr, is_sought: impl Fn(&ExprKind) -> bool) -> bool {
+    let mut is_found = false;
+    expr.walk(&mut |inner| is_found |= is_sought(&inner.kind));
+    is_found
 }

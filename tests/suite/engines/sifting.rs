@@ -88,7 +88,7 @@ fn queries_that_share_searches_answer_as_the_reference_engine_does() {
 /// The output, and the states stored and expanded.
 fn work(spec: &str, options: &[&str]) -> (String, u64, u64) {
     let ran = Folder::with_spec(spec).maze(&[&["run", "spec.maze", "--stats", "--json"], options].concat());
-    let stats = ran.reports().pop().unwrap();
+    let stats = ran.reports().into_iter().find(|report| report["expanded"].is_u64()).unwrap();
     (ran.stdout, stats["stored"].as_u64().unwrap(), stats["expanded"].as_u64().unwrap())
 }
 
@@ -122,6 +122,13 @@ fn queries_about_one_graph_cost_one_search() {
     for queries in ["ways(), states()", "states(), ways()"] {
         assert_eq!(work(&format!("{subsets}\nprint {queries}"), &[]).1, 256, "{queries}");
     }
+}
+
+#[test]
+fn a_goal_may_read_the_number_of_states() {
+    let spec =
+        load("var x: 0..9 = 0\nmove add { require x < 9; x += 1 }\nlet n = states()\ngoal x == n - 1\nprint n, ways()");
+    assert_eq!(spec.run("", &on(Engine::Auto)).unwrap(), ["10 1"]);
 }
 
 #[test]
