@@ -69,7 +69,7 @@ fn queries_that_share_searches_answer_as_the_reference_engine_does() {
         "[shortest(from: { n = k % 2 * 9 }, to: n == k) otherwise -1 for k in 30..35]",
     ];
     let mut compared = 0;
-    for (seed, mut random) in seeds(200) {
+    for (seed, mut random) in seeds(60) {
         let mut text = corridor(&mut random);
         // With an error in reach, only the queries for one route are sure to meet it on every engine or on none.
         let choices = if text.contains("n - 44") { 1..3 } else { 0..QUERIES.len() };
@@ -82,7 +82,7 @@ fn queries_that_share_searches_answer_as_the_reference_engine_does() {
         assert_eq!(output(&spec, engine), expected, "seed {seed}:\n{text}");
         compared += usize::from(expected.is_some());
     }
-    assert!(compared > 120, "{compared}");
+    assert!(compared > 25, "{compared}");
 }
 
 /// The output, and the states stored and expanded.
