@@ -9,6 +9,7 @@ mod packing;
 mod random_specs;
 mod scale;
 mod scripts;
+mod sifting;
 mod spec_writer;
 mod templates;
 
