@@ -22,8 +22,8 @@ const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
         "(<pair>)[0]", "(<cell> + up)[1]", "pow(<int>, 2)", "pow(2, abs(<int>) % 5)", "pow(<int> % 3, <int> % 4)", "(<map>[<int>] otherwise -1)", "len(<map>)", "[[1, 2, 4], [3], [0, 5]][<int> % 3][(<int> * 70_001) % 70_001]", "visits(<ints>)", "sum(k for (k, _) in [<pair>, <pair>])",
         "(sparse[<int> * 100_003] otherwise 5)", "(paired[(<int> * 1_000_003, <tile>)] otherwise 2)", "(counted(<int>) otherwise 0)", "(distances(me, through: <cells>, by: <steps>)[<cell>] otherwise 7)",
         "len(split(\"a.b\", <tile>))", "len(permutations(1..<int> % 3))", "len(combinations(1..4, <int> % 3))", "ints(\"x{<int> % 3}\")[0]", "len(replace(\"abba\", <tile>, \"\"))",
-        "len(<text>)", "(number(<text>) otherwise 3) % 100", "(coined[<text>] otherwise 4)", "(index(scattered, <int> * 1_000_003) otherwise -1)", "(nested[<int> % 3][<int> * 500_009] otherwise 6)",
-        "long[<int> * 997 % 5000]", "ragged[<int> % 3][<int> % 1500]", "gcd(<int> * 1001, <int> * 7007)", "lcm(<int> * 91, <int> * 7007) % 11", "len(edges[<int> * 1009 % 9000] otherwise [])",
+        "len(<text>)", "((number(<text>) otherwise 3) % 100)", "(coined[<text>] otherwise 4)", "(index(scattered, <int> * 1_000_003) otherwise -1)", "(nested[<int> % 3][<int> * 500_009] otherwise 6)",
+        "long[<int> * 997 % 5000]", "ragged[<int> % 3][<int> % 1500]", "gcd(<int> * 1001, <int> * 7007)", "(lcm(<int> * 91, <int> * 7007) % 11)", "len(edges[<int> * 1009 % 9000] otherwise [])",
     ]),
     ("divisor", &["2", "3", "4", "-2", "7"], &["(abs(<int>) + 1)", "(-2 - abs(<int>))"]),
     ("bool", &["true", "lamp", "present(me)", "me on \"a\"", "fuel > 1", "me in boxes", "me in trail"], &[
