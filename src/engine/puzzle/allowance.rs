@@ -4,7 +4,6 @@ use super::Fallback;
 use crate::diagnostic::Problem;
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "native"), expect(dead_code))]
 pub(crate) struct Allowance {
     pub nodes: usize,
     /// The entries of tables that the evaluator fills, and the loop rounds that those take.

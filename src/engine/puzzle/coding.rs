@@ -68,7 +68,7 @@ impl Alphabet {
         (0..self.longest).try_fold(1, |count: u64, _| count.checked_mul(self.letters.len() as u64)?.checked_add(1))
     }
 
-    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    #[cfg(feature = "native")]
     pub fn code(&self, text: &[char]) -> Option<u64> {
         let digit = |letter: &char| Some(self.letters.binary_search(letter).ok()? as u64 + 1);
         let mut letters = text.get(..).filter(|text| text.len() <= self.longest)?.iter();
@@ -98,7 +98,7 @@ impl Coding {
     }
 
     /// `None` if the value has no code.
-    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    #[cfg(feature = "native")]
     pub fn code(&self, value: &Value) -> Option<u64> {
         match self {
             Self::Domain(domain) => domain.code(value),
@@ -141,6 +141,7 @@ fn product(parts: &[Coding]) -> u64 {
     parts.iter().fold(1, |count, part| count.saturating_mul(part.count()))
 }
 
+#[cfg(feature = "native")]
 fn combined(parts: &[Coding], code_of: impl Fn(usize, &Coding) -> Option<u64>) -> Option<u64> {
     let mut code = 0;
     for (position, part) in parts.iter().enumerate() {
