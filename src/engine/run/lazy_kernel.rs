@@ -108,7 +108,8 @@ impl LazyKernel {
                 stats.note_fallback(task, fallback, 0);
             }
             Err(Refusal::Unavailable(reason)) => drop(self.compiled.set(Err(reason))),
-            Err(Refusal::Interrupted(problem)) => return Err(problem),
+            // Only now does the meter know how long compiling took, which its hint depends on.
+            Err(Refusal::Interrupted(problem)) => return case.instance.meter.poll(None).and(Err(problem)),
         }
         Ok(())
     }
