@@ -1,4 +1,4 @@
-//! Turns the IR into machine code with Cranelift, and runs it. This is the only unsafe code, prefetching aside.
+//! Turns the IR, and the evaluator's long loops, into machine code with Cranelift, and runs it.
 #![allow(unsafe_code)]
 
 mod cache;

@@ -13,7 +13,7 @@ use crate::engine::puzzle::Probe;
 use crate::engine::query::{Answer, Bound, QueryArguments};
 use crate::language::check::{Expr, Query, QueryKind};
 use crate::language::eval::{Evaluator, Fault, Outcome, Queries, Value};
-use crate::language::value::check_length;
+use crate::language::value::{Row, check_length};
 
 /// `None` if the bound allows no number of moves.
 pub(super) fn arguments(query: &Query, asker: &mut Evaluator<'_>) -> Result<Option<QueryArguments>> {
@@ -122,15 +122,15 @@ impl Case {
 }
 
 fn labels(model: Model<'_>, route: &Route) -> Result<Value> {
-    let mut labels = Vec::new();
-    model.meter().grow(&mut labels, route.moves.len())?;
+    let mut labels = Row::default();
+    model.meter().reserve(labels.growth(route.moves.len()))?;
     model.for_each_label(route, |label| labels.push(label))?;
-    Ok(Value::list(labels))
+    Ok(labels.into())
 }
 
 /// The list of the values that `subject` has in the states of `route`, which begins at one of `starts`.
 fn trace(model: Model<'_>, subject: Probe<'_>, route: &Route, starts: &Starts<'_>) -> Result<Value> {
-    let (mut values, mut bulk) = (Vec::new(), 0);
+    let (mut values, mut bulk) = (Row::default(), 0);
     let mut add = |value: Value| {
         bulk += value.bulk_inside()?;
         values.push(value);
@@ -148,7 +148,7 @@ fn trace(model: Model<'_>, subject: Probe<'_>, route: &Route, starts: &Starts<'_
         model.meter().poll(None)
     });
     read.map_err(|error| model.explain_search(error, starts))?;
-    Ok(Value::list(values))
+    Ok(values.into())
 }
 
 fn without_routes(kind: QueryKind) -> Option<Value> {

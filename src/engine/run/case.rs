@@ -22,11 +22,11 @@ pub(crate) struct Case {
     pub instance: Arc<Instance>,
     pub settings: Settings,
     input: Arc<Input>,
-    /// Boxed, like `sharing`, since a tool may have a million cases waiting.
+    /// Boxed, like `shelf`, since a tool may have a million cases waiting.
     puzzle: OnceLock<Result<Box<Puzzle>>>,
     pub(super) tier: Tier,
     pub(super) answers: Mutex<Memo>,
-    sharing: OnceLock<Box<(Shelf, Outlook)>>,
+    shelf: OnceLock<Box<Shelf>>,
 }
 
 impl Case {
@@ -38,7 +38,7 @@ impl Case {
             puzzle: OnceLock::new(),
             tier: Tier::new(workload),
             answers: Mutex::default(),
-            sharing: OnceLock::new(),
+            shelf: OnceLock::new(),
         }
     }
 
@@ -111,15 +111,19 @@ impl Case {
         }
     }
 
-    /// The searches that its queries share, and what tells which are worth keeping.
-    pub(super) fn sharing(&self) -> &(Shelf, Outlook) {
-        self.sharing.get_or_init(|| Box::new((Shelf::default(), Outlook::new(&self.instance.program))))
+    /// The searches that its queries share.
+    pub(super) fn shelf(&self) -> &Shelf {
+        self.shelf.get_or_init(Box::default)
+    }
+
+    pub(super) fn outlook(&self) -> &Outlook {
+        self.tier.outlook(&self.instance.program)
     }
 
     /// Frees what searches have left behind. If they left many states, that takes another case, which gets the answers.
     pub fn tidy(&self) -> Option<Self> {
-        if let Some(sharing) = self.sharing.get() {
-            sharing.0.clear();
+        if let Some(shelf) = self.shelf.get() {
+            shelf.clear();
         }
         let puzzle = self.puzzle.get()?.as_ref().ok()?;
         if puzzle.interned() <= MOST_INTERNED_KEPT + puzzle.shape().count(puzzle.starts()) {

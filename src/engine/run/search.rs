@@ -110,11 +110,10 @@ impl<'a> Model<'a> {
             Starts::Made(_) => false,
             Starts::Position(_) => return Reuse::default(),
         };
-        let (shelf, outlook) = self.case.sharing();
         let seeks_goal = request.to.is_none() && Query::plain(request.kind).uses_goal();
         Reuse {
-            shelf: Some(shelf),
-            forecast: outlook.forecast(request),
+            shelf: Some(self.case.shelf()),
+            forecast: self.case.outlook().forecast(request),
             has_own_starts,
             seeks_goal,
             counted_goal: None,
@@ -123,7 +122,7 @@ impl<'a> Model<'a> {
 
     fn counted_goal(self, request: &Request<'_>) -> Result<Option<TieredTarget<'a>>> {
         let counts_own_states = request.kind == QueryKind::States && matches!(request.starts, Starts::Own);
-        let goal = self.program().goal.as_ref().filter(|_| counts_own_states && self.case.sharing().1.counts_ways);
+        let goal = self.program().goal.as_ref().filter(|_| counts_own_states && self.case.outlook().counts_ways);
         goal.map(|goal| self.target(goal, &[])).transpose()
     }
 

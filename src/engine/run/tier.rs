@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use super::forecast::Outlook;
 use super::kernel::Kernel;
 use super::lazy_kernel::LazyKernel;
 use super::shared_moves::{MoveCode, SharedMoves};
@@ -11,6 +12,7 @@ use super::{Case, EngineChoice, Model};
 use crate::diagnostic::{Problem, Result};
 use crate::engine::graph::{Batch, Shape, SieveForm, Sifter, Space, Target};
 use crate::engine::puzzle::{Probe, Puzzle, Task};
+use crate::language::check::Program;
 
 /// Cases that have this many states on average are compiled from their start, since most will share their code.
 const WORTH_SHARING: u64 = 40;
@@ -23,6 +25,7 @@ pub(super) struct Workload {
     cases: AtomicU64,
     states: AtomicU64,
     moves: SharedMoves,
+    outlook: OnceLock<Outlook>,
 }
 
 pub(super) struct Tier {
@@ -40,6 +43,11 @@ impl Tier {
     #[inline]
     pub fn code(&self, puzzle: &Puzzle) -> &MoveCode {
         self.code.get_or_init(|| self.workload.moves.code_for(puzzle))
+    }
+
+    /// `program` must be the case's own.
+    pub fn outlook(&self, program: &Program) -> &Outlook {
+        self.workload.outlook.get_or_init(|| Outlook::new(program))
     }
 
     pub fn repays_compiling(&self) -> bool {

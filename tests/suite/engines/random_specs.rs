@@ -2,7 +2,7 @@
 
 use mazelang::{Engine, Spec};
 
-use super::spec_writer::SpecWriter;
+use super::spec_writer::random_spec;
 use super::{load, on, seeds, tuned_options};
 
 const MOST_STATES: u64 = 300;
@@ -19,7 +19,7 @@ fn whole_graph(spec: &Spec, engine: Engine) -> Result<String, (bool, Option<usiz
 fn native_code_makes_the_same_graph_as_the_evaluator() {
     let mut compared = 0;
     for (seed, mut random) in seeds(250) {
-        let text = SpecWriter::spec(&mut random);
+        let text = random_spec(&mut random);
         let spec = load(&text);
         let expected = whole_graph(&spec, Engine::Reference);
         assert_eq!(whole_graph(&spec, Engine::Native), expected, "seed {seed}:\n{text}");
@@ -38,7 +38,7 @@ fn every_engine_gives_the_same_answers() {
     ";
     let mut compared = 0;
     for (seed, mut random) in seeds(150) {
-        let text = SpecWriter::spec(&mut random) + PRINTS;
+        let text = random_spec(&mut random) + PRINTS;
         let spec = load(&text);
         let Ok(expected) = spec.run("", &on(Engine::Reference).max_states(4 * MOST_STATES)) else { continue };
         let (name, options) = tuned_options()[seed as usize % 3].clone();
@@ -61,7 +61,7 @@ fn native_code_gives_the_same_labels_and_subjects_as_the_evaluator() {
     ";
     let mut compared = 0;
     for (seed, mut random) in seeds(200) {
-        let text = SpecWriter::spec(&mut random) + PRINTS;
+        let text = random_spec(&mut random) + PRINTS;
         let spec = load(&text);
         let Ok(expected) = spec.run("", &on(Engine::Reference).max_states(MOST_STATES)) else { continue };
         let found = spec.run("", &on(Engine::Native)).map_err(|error| error.to_string());

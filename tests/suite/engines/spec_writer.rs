@@ -1,6 +1,4 @@
 //! Writes random specs that use as much of the language as a move can.
-//!
-//! In a template, `<name>` stands for a random expansion of that name's templates.
 
 use std::iter::repeat;
 
@@ -8,10 +6,11 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-/// For each name, its templates that end at once, then those that nest. A template that mentions a declaration of
-/// `OPTIONAL` is used only in specs that have it.
+use super::templates::{Grammar, Templates};
+
+/// A template that mentions a declaration of `OPTIONAL` is used only in specs that have it.
 #[rustfmt::skip]
-const GRAMMAR: &[(&str, &[&str], &[&str])] = &[
+const GRAMMAR: &Grammar = &[
     ("int", &["0", "1", "2", "-1", "3", "level", "fuel", "spent(fuel)", "me.row", "me.col", "len(boxes)", "len(trail)", "len(keys)", "dials[0]", "rows", "sum(dials)", "len(cars)", "len(stack)", "len(tubes[1])", "note[0]"], &[
         "(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> / <divisor>)", "(<int> % <divisor>)", "-(<int>)", "abs(<int>)", "sign(<int>)",
         "min(<int>, <int>)", "max(<int>, <int>, <int>)", "gcd(<int>, 6)", "(<cell>).row", "(<cell>).col", "(<dir>).col", "manhattan(<cell>, <cell>)",
@@ -146,121 +145,85 @@ let long = [i * i % 7 for i in 0..4999]
 let ragged = [[(i + k) % 5 * 100 for i in 0..1499 + k] for k in 0..2]
 let edges = {i * 2: [i] * (i % 3) for i in 0..4199}";
 
-pub struct SpecWriter<'a> {
-    random: &'a mut ChaCha8Rng,
-    absent: Vec<&'static str>,
+/// Has a goal and prints nothing. The constant `restarted` asks queries with `from:`, and `watched` and `priced` ask
+/// about subjects.
+pub fn random_spec(random: &mut ChaCha8Rng) -> String {
+    let mut writer = Templates::new(GRAMMAR, random);
+    writer.absent.extend(FUNCTIONS.iter().map(|function| function.0));
+    let mut lines = vec![board(writer.random), format!("wall \"#\"\n{CONSTANTS}\npiece me at \"S\"")];
+    for ((name, declarations), chance) in OPTIONAL.iter().zip(repeat(0.3)).chain(RARE.iter().zip(repeat(0.15))) {
+        if writer.random.random_bool(chance) {
+            lines.push(declarations.choose(writer.random).unwrap().to_string())
+        } else {
+            writer.absent.push(name)
+        }
+    }
+    if writer.absent.contains(&"board[top_left] =") {
+        writer.absent.extend(["board[me] =", "board[c] =", "board[me + right] ="]);
+    }
+    for (name, template) in FUNCTIONS {
+        lines.push(writer.fill(template, 1));
+        writer.absent.retain(|absent| absent != name);
+    }
+    if writer.random.random_bool(0.2) {
+        lines.push(format!("start {{ {} }}", start_statement(&mut writer)));
+    }
+    lines.extend(
+        (0..writer.random.random_range(1..4)).map(|number| format!("move m{number}{}", writer.expand("move", 4))),
+    );
+    lines.extend(writer.random.random_bool(0.2).then(|| format!("after {{ {} }}", writer.expand("do", 2))));
+    lines.push(format!("goal {}", writer.expand("bool", 3)));
+    if writer.random.random_bool(0.15) {
+        lines.push(format!("opponent {}", writer.expand("bool", 1)));
+    }
+    let from = if writer.random.random_bool(0.3) { start_statement(&mut writer) } else { String::new() };
+    lines.push(format!("let restarted = (seen(me, from: {{ {from} }}), route(from: {{ {from} }}) otherwise [])\n"));
+    let subjects = "let watched = \"{seen(<value>)} {seen(<value>)} {trace(<value>) otherwise []} {trace(<cells>) otherwise []}\"\nlet priced = costs(<value>)\n";
+    lines.push(writer.fill(subjects, 4));
+    lines.join("\n")
 }
 
-impl SpecWriter<'_> {
-    /// Has a goal and prints nothing. The constant `restarted` asks queries with `from:`, and `watched` and `priced` ask
-    /// about subjects.
-    pub fn spec(random: &mut ChaCha8Rng) -> String {
-        let mut writer = SpecWriter { random, absent: Vec::new() };
-        writer.absent.extend(FUNCTIONS.iter().map(|function| function.0));
-        let mut lines = vec![writer.board(), format!("wall \"#\"\n{CONSTANTS}\npiece me at \"S\"")];
-        for ((name, declarations), chance) in OPTIONAL.iter().zip(repeat(0.3)).chain(RARE.iter().zip(repeat(0.15))) {
-            if writer.random.random_bool(chance) {
-                lines.push(declarations.choose(writer.random).unwrap().to_string())
-            } else {
-                writer.absent.push(name)
-            }
+/// One that may stand in a `start` or `from:` block.
+fn start_statement(writer: &mut Templates<'_>) -> String {
+    writer.absent.extend(["cost", "label"]);
+    let statement = writer.expand("do", 2);
+    writer.absent.truncate(writer.absent.len() - 2);
+    statement
+}
+
+fn board(random: &mut ChaCha8Rng) -> String {
+    let (rows, cols) = *[(3, 4), (4, 4), (4, 3), (5, 3), (2, 35)].choose(random).unwrap();
+    let mut tiles: Vec<char> = "SOxxxxABCD"
+        .chars()
+        .chain((10..rows * cols).map(|_| b"....ab#v>"[random.random_range(0..if cols > 9 { 7 } else { 9 })] as char))
+        .collect();
+    tiles[..(rows * cols).min(20)].shuffle(random);
+    // Some cars are longer than one cell.
+    for cell in 0..tiles.len() {
+        let next = cell + if random.random() { 1 } else { cols };
+        if "AB".contains(tiles[cell])
+            && tiles.get(next).is_some_and(|tile| ".x".contains(*tile))
+            && (next % cols > 0 || next > cell + 1)
+        {
+            tiles[next] = tiles[cell];
         }
-        if writer.absent.contains(&"board[top_left] =") {
-            writer.absent.extend(["board[me] =", "board[c] =", "board[me + right] ="]);
-        }
-        for (name, template) in FUNCTIONS {
-            lines.push(writer.fill(template, 1));
-            writer.absent.retain(|absent| absent != name);
-        }
-        if writer.random.random_bool(0.2) {
-            lines.push(format!("start {{ {} }}", writer.start_statement()));
-        }
-        lines.extend(
-            (0..writer.random.random_range(1..4)).map(|number| format!("move m{number}{}", writer.expand("move", 4))),
+    }
+    let (origin, wrap) = (random.random_range(0..2), if random.random_bool(0.25) && cols < 9 { "wrap" } else { "" });
+    let mut drawing = String::new();
+    let fenced = random.random_bool(0.25);
+    let mut fence = |mark: char| if random.random_bool(0.2) { mark } else { ' ' };
+    for row in tiles.chunks(cols).chain(fenced.then_some(&[][..])) {
+        drawing.extend(
+            (0..cols).filter(|_| fenced).flat_map(|_| ['+', fence('-')]).chain("+\n".chars().filter(|_| fenced)),
         );
-        lines.extend(writer.random.random_bool(0.2).then(|| format!("after {{ {} }}", writer.expand("do", 2))));
-        lines.push(format!("goal {}", writer.expand("bool", 3)));
-        if writer.random.random_bool(0.15) {
-            lines.push(format!("opponent {}", writer.expand("bool", 1)));
-        }
-        let from = if writer.random.random_bool(0.3) { writer.start_statement() } else { String::new() };
-        lines.push(format!("let restarted = (seen(me, from: {{ {from} }}), route(from: {{ {from} }}) otherwise [])\n"));
-        let subjects = "let watched = \"{seen(<value>)} {seen(<value>)} {trace(<value>) otherwise []} {trace(<cells>) otherwise []}\"\nlet priced = costs(<value>)\n";
-        lines.push(writer.fill(subjects, 4));
-        lines.join("\n")
+        drawing.extend(
+            row.iter()
+                .flat_map(|tile| fenced.then(|| fence('|')).into_iter().chain([*tile]))
+                .chain((!row.is_empty()).then_some('\n')),
+        );
     }
-
-    /// One that may stand in a `start` or `from:` block.
-    fn start_statement(&mut self) -> String {
-        self.absent.extend(["cost", "label"]);
-        let statement = self.expand("do", 2);
-        self.absent.truncate(self.absent.len() - 2);
-        statement
-    }
-
-    fn board(&mut self) -> String {
-        let (rows, cols) = *[(3, 4), (4, 4), (4, 3), (5, 3), (2, 35)].choose(self.random).unwrap();
-        let mut tiles: Vec<char> = "SOxxxxABCD"
-            .chars()
-            .chain(
-                (10..rows * cols)
-                    .map(|_| b"....ab#v>"[self.random.random_range(0..if cols > 9 { 7 } else { 9 })] as char),
-            )
-            .collect();
-        tiles[..(rows * cols).min(20)].shuffle(self.random);
-        // Some cars are longer than one cell.
-        for cell in 0..tiles.len() {
-            let next = cell + if self.random.random() { 1 } else { cols };
-            if "AB".contains(tiles[cell])
-                && tiles.get(next).is_some_and(|tile| ".x".contains(*tile))
-                && (next % cols > 0 || next > cell + 1)
-            {
-                tiles[next] = tiles[cell];
-            }
-        }
-        let (origin, wrap) =
-            (self.random.random_range(0..2), if self.random.random_bool(0.25) && cols < 9 { "wrap" } else { "" });
-        let mut drawing = String::new();
-        let fenced = self.random.random_bool(0.25);
-        let mut fence = |mark: char| if self.random.random_bool(0.2) { mark } else { ' ' };
-        for row in tiles.chunks(cols).chain(fenced.then_some(&[][..])) {
-            drawing.extend(
-                (0..cols).filter(|_| fenced).flat_map(|_| ['+', fence('-')]).chain("+\n".chars().filter(|_| fenced)),
-            );
-            drawing.extend(
-                row.iter()
-                    .flat_map(|tile| fenced.then(|| fence('|')).into_iter().chain([*tile]))
-                    .chain((!row.is_empty()).then_some('\n')),
-            );
-        }
-        format!(
-            "origin {origin}\n{wrap}\nboard {}\"\"\"\n{drawing}\"\"\" of \"SOxABCD.ab#v>\"",
-            if fenced { "fenced " } else { "" }
-        )
-    }
-
-    fn expand(&mut self, name: &str, depth: u32) -> String {
-        let (_, ending, nesting) = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap();
-        let templates = if ending.is_empty() || (depth > 0 && self.random.random_bool(0.7)) { nesting } else { ending };
-        let usable: Vec<&&str> =
-            templates.iter().filter(|template| !self.absent.iter().any(|name| mentions(template, name))).collect();
-        let template = usable.choose(self.random).unwrap();
-        self.fill(template, depth.saturating_sub(1))
-    }
-
-    fn fill(&mut self, template: &str, depth: u32) -> String {
-        let mut parts = template.split('<');
-        let mut text = parts.next().unwrap().to_owned();
-        for part in parts {
-            match part.split_once('>').filter(|(name, _)| GRAMMAR.iter().any(|rule| rule.0 == *name)) {
-                Some((name, rest)) => text += &(self.expand(name, depth) + rest),
-                None => text += &format!("<{part}"),
-            }
-        }
-        text
-    }
-}
-
-fn mentions(template: &str, name: &str) -> bool {
-    template.replace("otherwise", "").contains(name)
+    format!(
+        "origin {origin}\n{wrap}\nboard {}\"\"\"\n{drawing}\"\"\" of \"SOxABCD.ab#v>\"",
+        if fenced { "fenced " } else { "" }
+    )
 }
