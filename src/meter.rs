@@ -174,7 +174,8 @@ impl Meter {
             self.cancel();
         }
         self.check_cancelled()?;
-        self.check_memory(0)
+        // Compiled code leaves it to the evaluator to meet an error again, so the next poll must look too.
+        self.check_memory(0).inspect_err(|_| clock.next_poll.store(0, Relaxed))
     }
 
     fn check_cancelled(&self) -> Result<()> {

@@ -164,6 +164,18 @@ fn a_search_that_reaches_a_limit_has_status_3_and_no_answer() {
 }
 
 #[test]
+fn a_memory_limit_holds_outside_searches_too() {
+    let specs = [
+        "fn f(n) { let m = {0: 0}; for i in 1..n { m[i] = i }; return len(m) }\nprint f(5_000_000)",
+        "fn f(n) { let xs = [\"a\"]; for _ in 1..n { xs += [\"b\"] }; xs[0] = \"cc\"; return len(xs) }\nprint f(4_000_000)",
+        "print len({i for i in 1..4_000_000})",
+    ];
+    for spec in specs {
+        assert_refused(run(spec, "", &["--max-memory", "100M"]), 3, "memory limit");
+    }
+}
+
+#[test]
 fn a_time_limit_holds_outside_searches_too() {
     let scanning = "let xs = sorted(1..100_000)\nprint all(0 not in xs for _ in 1..10_000)";
     for spec in [scanning, "for _ in 1..1_000_000_000_000 { }\nprint 1", "input { repeat 30_000_000 { } }\nprint 1"] {

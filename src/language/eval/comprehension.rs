@@ -53,8 +53,7 @@ impl Total {
         Some((total, clauses, element))
     }
 
-    /// `is_finished` unless it stopped early.
-    pub fn into_value(self, is_finished: bool) -> Outcome<Value> {
+    fn into_value(self, is_finished: bool) -> Outcome<Value> {
         match self {
             Self::Items { gathering: Gathering::Set, items, .. } => Ok(items.into_set()),
             Self::Items { gathering: Gathering::Map, items, .. } => map_of_pairs(&items.into_values()),
@@ -70,6 +69,15 @@ impl Total {
 impl Evaluator<'_> {
     pub(super) fn comprehension(&mut self, mut total: Total, clauses: &[Clause], element: &Expr) -> Outcome<Value> {
         let is_finished = self.gather(clauses, element, &mut total)?;
+        self.value_of_total(total, is_finished)
+    }
+
+    /// `is_finished` unless it stopped early.
+    #[inline]
+    pub fn value_of_total(&self, total: Total, is_finished: bool) -> Outcome<Value> {
+        if let Total::Items { gathering: Gathering::Set, items, .. } = &total {
+            self.instance.meter.reserve(items.size_as_values())?;
+        }
         total.into_value(is_finished)
     }
 
@@ -121,7 +129,7 @@ impl Evaluator<'_> {
                 let added = item.bulk_inside()?;
                 check_length(*bulk + added)?;
                 self.count_rounds(added as u64 / 8, span)?;
-                self.instance.meter.reserve(items.growth(1))?;
+                self.instance.meter.reserve(items.growth(1) + items.widening([&item]))?;
                 *bulk += added;
                 items.push(item);
             }

@@ -95,6 +95,8 @@ pub(crate) struct Evaluator<'a> {
     label: Option<Outcome<Value>>,
     /// Of loops, since the count was last started.
     pub rounds: u64,
+    /// Of the last set that could not be kept as bits. One that hovers there is not looked through again.
+    sparse_length: usize,
     /// Of the expression being worked out.
     depth: u32,
 }
@@ -127,6 +129,7 @@ impl<'a> Evaluator<'a> {
             cost_span: None,
             label: None,
             rounds: 0,
+            sparse_length: 0,
             depth: 0,
         }
     }

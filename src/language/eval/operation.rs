@@ -8,6 +8,9 @@ use crate::language::board::{CellSet, Point, Side};
 use crate::language::check::Op;
 use crate::language::value::{Row, check_length, joined};
 
+/// A text of this length is kept in the vector that it is collected in, which saves a copy.
+const LONG_TEXT: usize = 1 << 12;
+
 impl Evaluator<'_> {
     /// `x` holds as many operands as the checker lets `op` have. The faults have no place yet.
     pub fn apply(&self, op: Op, x: &[Value]) -> Outcome<Value> {
@@ -113,9 +116,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn text(&self, text: &str) -> Outcome<Value> {
-        // It is collected, and then copied to where it is shared.
-        self.instance.make_room::<[char; 2]>(text.chars().count())?;
-        Ok(Value::text(text))
+        let length = text.chars().count();
+        self.instance.make_room::<char>(length)?;
+        if length < LONG_TEXT {
+            return Ok(Value::text(text));
+        }
+        let mut characters = Vec::with_capacity(length);
+        characters.extend(text.chars());
+        Ok(Value::Text(Text::Growing(characters.into())))
     }
 
     fn join(&self, items: &Value, separator: Option<&Value>) -> Outcome<Value> {

@@ -150,15 +150,17 @@ impl Evaluator<'_> {
     fn write_item(&mut self, list: &mut Value, key: &Value, op: Option<Op>, value: Value, span: Span) -> Outcome<()> {
         let position = checked_index(list, key)?;
         let row = self.items_to_change(list, span)?;
-        match (op, &mut *row) {
-            (None, _) => row.set(position, value),
-            (Some(op), Row::Values(items)) => self.apply_in_place(&mut items[position], op, value, span)?,
+        let item = match (op, &mut *row) {
+            (None, _) => value,
+            (Some(op), Row::Values(items)) => return self.apply_in_place(&mut items[position], op, value, span),
             (Some(op), Row::Words(kind, words)) => {
                 let mut item = kind.value(words[position]);
                 self.apply_in_place(&mut item, op, value, span)?;
-                row.set(position, item);
+                item
             }
-        }
+        };
+        self.instance.meter.reserve(row.widening([&item]))?;
+        row.set(position, item);
         Ok(())
     }
 
@@ -199,7 +201,7 @@ impl Evaluator<'_> {
                 self.instance.check_elements(place.len().saturating_add(operand.len()))?;
                 self.count_rounds(operand.bulk()?.max(operand.len()) as u64 / 8, span)?;
                 let items = self.items_to_change(place, span)?;
-                self.instance.meter.reserve(items.growth(operand.len()))?;
+                self.instance.meter.reserve(items.growth(operand.len()) + items.widening(operand.items()))?;
                 items.extend(operand.into_items());
             }
             // A text of one character has a form of its own.
@@ -232,7 +234,7 @@ impl Evaluator<'_> {
                     }
                     item => set.put(item, op == Op::Add),
                 }
-                if set.len().leading_zeros() < length.leading_zeros() {
+                if set.len().leading_zeros() < length.leading_zeros() && set.len() != self.sparse_length {
                     self.keep_as_bits_if_dense(set);
                 }
             }
@@ -242,13 +244,15 @@ impl Evaluator<'_> {
     }
 
     /// For a set that has grown to hold a fair share of the board's cells.
-    fn keep_as_bits_if_dense(&self, set: &mut Set) {
+    fn keep_as_bits_if_dense(&mut self, set: &mut Set) {
         if let Set::Words(WordKind::Cell, _) = set
             && let Some(frame) = self.instance.known_board().map(|board| board.frame)
             && frame.cells() <= 128 * set.len()
-            && let Some(indices) = set.iter().map(|cell| frame.index(cell.point().ok()?)).collect::<Option<Vec<_>>>()
         {
-            *set = CellSet::of(frame, indices).into();
+            match set.iter().map(|cell| frame.index(cell.point().ok()?)).collect::<Option<Vec<_>>>() {
+                Some(indices) => *set = CellSet::of(frame, indices).into(),
+                None => self.sparse_length = set.len(),
+            }
         }
     }
 }

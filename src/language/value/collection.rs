@@ -328,19 +328,38 @@ fn too_long() -> Problem {
 
 /// Printed forms with `separator` between, unless that is too long.
 pub(crate) fn joined(values: impl IntoIterator<Item = Value>, separator: &str) -> Outcome<String> {
-    struct LimitedText(String);
-    impl Write for LimitedText {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            if self.0.len() + text.len() > 4 * limits::COLLECTION || self.0.try_reserve(text.len()).is_err() {
-                return Err(fmt::Error);
-            }
-            self.0.write_str(text)
-        }
-    }
     let mut text = LimitedText(String::new());
     for (position, value) in values.into_iter().enumerate() {
         check_length(value.len().max(position))?;
-        write!(text, "{}{value}", if position == 0 { "" } else { separator }).map_err(|_| Fault::from(too_long()))?;
+        text.add(if position == 0 { "" } else { separator }, &value).map_err(|_| Fault::from(too_long()))?;
     }
     Ok(text.0)
+}
+
+struct LimitedText(String);
+
+impl LimitedText {
+    #[inline]
+    fn add(&mut self, separator: &str, value: &Value) -> fmt::Result {
+        if !separator.is_empty() {
+            self.write_str(separator)?;
+        }
+        let Value::Text(text) = value else { return write!(self, "{value}") };
+        self.make_room(text.iter().map(|character| character.len_utf8()).sum())?;
+        self.0.extend(text.iter());
+        Ok(())
+    }
+
+    #[inline]
+    fn make_room(&mut self, bytes: usize) -> fmt::Result {
+        let has_room = bytes <= self.0.capacity() - self.0.len() || self.0.try_reserve(bytes).is_ok();
+        if has_room && self.0.len() + bytes <= 4 * limits::COLLECTION { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+impl Write for LimitedText {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.make_room(text.len())?;
+        self.0.write_str(text)
+    }
 }

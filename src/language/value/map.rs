@@ -104,15 +104,17 @@ impl Map {
         if let Self::Steps { steps, .. } = self {
             *slot += steps.get(*slot..)?.iter().position(|steps| *steps != Self::UNREACHED)?;
         }
-        let at = std::mem::replace(slot, *slot + 1);
-        match self {
-            Self::Entries(entries) => entries.get(at).cloned(),
-            Self::Hashed(entries) => entries.entry(at).map(|(key, value)| (key.clone(), value.clone())),
-            Self::Steps { frame, steps, .. } => Some((Value::Cell(frame.point(at)), Value::Int(steps[at].into()))),
+        let at = *slot;
+        let entry = match self {
+            Self::Entries(entries) => entries.get(at)?.clone(),
+            Self::Hashed(entries) => return entries.next(slot).map(|(key, value)| (key.clone(), value.clone())),
+            Self::Steps { frame, steps, .. } => (Value::Cell(frame.point(at)), Value::Int(steps[at].into())),
             Self::Grid { frame, tiles, numbers } => {
-                Some((Value::Cell(frame.point(at)), Value::tile(tiles.get(at), *numbers)))
+                (Value::Cell(frame.point(at)), Value::tile(tiles.get(at), *numbers))
             }
-        }
+        };
+        *slot += 1;
+        Some(entry)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {

@@ -1,5 +1,6 @@
 //! The elements of a list. How they are kept changes only what is quick.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::{Text, Value};
@@ -95,6 +96,22 @@ impl Row {
             Self::Words(_, words) => (words.capacity(), size_of::<i64>()),
         };
         if capacity - self.len() < more { self.len().max(more).saturating_mul(size) } else { 0 }
+    }
+
+    /// How many bytes it would ask for to keep its elements as values.
+    pub fn size_as_values(&self) -> usize {
+        if let Self::Words(_, words) = self { words.len() * size_of::<Value>() } else { 0 }
+    }
+
+    /// The same, if one of `newcomers` would make it.
+    #[inline]
+    pub fn widening(&self, newcomers: impl IntoIterator<Item = impl Borrow<Value>>) -> usize {
+        let Self::Words(kind, _) = self else { return 0 };
+        if newcomers.into_iter().all(|value| value.borrow().word_of(*kind).is_some()) {
+            0
+        } else {
+            self.size_as_values()
+        }
     }
 
     pub fn values_mut(&mut self) -> &mut Vec<Value> {

@@ -159,6 +159,29 @@ fn compiled_loops_keep_to_the_limits() {
     assert!(outcome(&long, Engine::Auto).unwrap_err().contains("loop limit"));
 }
 
+/// Copies count towards the loop limit, so a copy at each write would reach it.
+#[test]
+fn nothing_that_a_loop_has_finished_with_makes_a_write_copy() {
+    let rounds = [
+        "let before = last(t[0]); t[0][i] = before + i",
+        "let size = sum(len(row) for row in t); t[0][i] = size",
+        "if i > 0 { let old = xs; k += old[i - 1] % 2 }; let v = k % 7; xs[i] = v",
+        "k += (if i > 0 then xs else t[0])[m[i]] otherwise 1; xs[i] = k",
+        "if any(x > 0 for x in xs) { k += 1 }; let found = m[i]; xs[i] = found otherwise 2",
+    ];
+    for round in rounds {
+        let spec = load(&format!(
+            "fn last(items) = items[len(items) - 1]
+            if true {{
+                let (xs, t, m, k) = ([1] * 400_000, [[1] * 400_000, [1]], {{0: 0}}, 0)
+                for i in 1..8_000 {{ {round} }}
+                print k, sum(xs), sum(t[0])
+            }}"
+        ));
+        assert_eq!(outcome(&spec, Engine::Auto), Ok(outcome(&spec, Engine::Reference).unwrap()), "{round}");
+    }
+}
+
 #[test]
 fn stats_name_the_slow_statement_and_what_a_loop_leaves_to_the_evaluator() {
     let stats =

@@ -62,16 +62,16 @@ impl Machine<'_, '_> {
                 self.put(value, to)?;
             }
             Call::Write { slot, update, keys, operands, view, live } => {
-                self.drop_dead(*live);
+                self.drop_dead(live);
                 self.write_element(*slot, update, keys, operands, *view)?;
             }
             Call::Change { slot, op, operands, span, view, live } => {
                 let operands = self.take_all(operands);
-                self.change(*slot, *view, *live, |evaluator| evaluator.change_local(*slot, *op, operands, *span))?;
+                self.change(*slot, *view, live, |evaluator| evaluator.change_local(*slot, *op, operands, *span))?;
             }
             Call::Push { slot, item, span, view, live } => {
                 let item = self.take(item);
-                self.change(*slot, *view, *live, |evaluator| push(evaluator, *slot, item, *span))?;
+                self.change(*slot, *view, live, |evaluator| push(evaluator, *slot, item, *span))?;
             }
             Call::Print(values, span) => self.print(values, *span)?,
             Call::CheckLimits(span) => self.evaluator.check_rounds(*span)?,
@@ -90,8 +90,13 @@ impl Machine<'_, '_> {
                 self.evaluator.add_to_total(&mut self.totals[*total], item, *span)?;
             }
             Call::CloseTotal(total, to) => {
-                let value = std::mem::replace(&mut self.totals[*total], Total::Count(0)).into_value(true)?;
+                let total = std::mem::replace(&mut self.totals[*total], Total::Count(0));
+                let value = self.evaluator.value_of_total(total, true)?;
                 self.put(value, to)?;
+            }
+            Call::Abandon { temporaries, totals } => {
+                self.temporaries[temporaries.clone()].fill(Value::Bool(false));
+                self.totals[totals.clone()].fill(Total::Count(0));
             }
         }
         Ok(())
@@ -192,7 +197,7 @@ impl Machine<'_, '_> {
         &mut self,
         slot: Slot,
         view: Option<usize>,
-        live: Live,
+        live: &Live,
         change: impl FnOnce(&mut Evaluator<'_>) -> Outcome<()>,
     ) -> Called<()> {
         self.drop_dead(live);
@@ -211,11 +216,17 @@ impl Machine<'_, '_> {
     }
 
     #[inline]
-    fn drop_dead(&mut self, live: Live) {
+    fn drop_dead(&mut self, live: &Live) {
         let first_dead = live.locals.max(self.outer_locals);
         if self.evaluator.locals.len() > first_dead {
             self.void_views(|slot| slot >= first_dead);
             self.evaluator.release(first_dead);
+        }
+        let outer_locals = self.outer_locals;
+        for slot in live.kept_elsewhere.iter().rev().take_while(|slot| **slot >= outer_locals) {
+            if self.evaluator.locals.get(*slot).is_some_and(|left| !matches!(left, Value::Bool(_))) {
+                self.bind(*slot, Value::Bool(false));
+            }
         }
         for cursor in &mut self.cursors[live.cursors..] {
             cursor.close();
@@ -243,7 +254,7 @@ fn push(evaluator: &mut Evaluator<'_>, slot: Slot, item: Value, span: Span) -> O
     if let Value::List(List::Items(row)) = &mut evaluator.locals[slot]
         && let Some(row) = Arc::get_mut(row)
         && row.len() < limits::COLLECTION
-        && row.growth(1) == 0
+        && row.growth(1) + row.widening([&item]) == 0
     {
         row.push(item);
         return Ok(());

@@ -1,10 +1,14 @@
 //! Finds the loops of a spec.
 
+use itertools::Itertools;
+
 use crate::language::check::program::BoardSource;
-use crate::language::check::{Clause, Expr, ExprKind, Holder, Place, Program, Slot, Statement, StatementKind};
+use crate::language::check::{Access, Clause, Expr, ExprKind, Holder, Place, Program, Slot, Statement, StatementKind};
 
 /// A loop of more expressions than this would take too long to compile. Those inside it still may be.
 const LARGEST: usize = 3_000;
+/// The same for its statements times its locals, since each statement has an exit that stores them all.
+const MOST_STORED_BY_EXITS: usize = 8_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Loop<'p> {
@@ -62,7 +66,21 @@ impl<'p> Loop<'p> {
                 expr.walk(&mut |_| size += 1);
             }
         }
-        size > LARGEST
+        size > LARGEST || self.stored_by_exits() > MOST_STORED_BY_EXITS
+    }
+
+    /// At most.
+    fn stored_by_exits(self) -> usize {
+        let (mut statements, mut locals) = (0, Access::of(self.body()).writes.locals);
+        for outer in self.body() {
+            outer.walk(&mut |statement| {
+                statements += 1;
+                if let StatementKind::Let(slot, _) = statement.kind {
+                    locals.push(slot);
+                }
+            });
+        }
+        statements * locals.into_iter().unique().count()
     }
 }
 

@@ -28,11 +28,25 @@ impl Machine<'_, '_> {
         if exit.reason == Reason::Surprise {
             self.unit.surprises.fetch_add(1, Relaxed);
         }
+        self.drop_unused(exit);
         let mut control = if exit.reason == Reason::Broke { Control::Break } else { Control::Next };
         for rest in exit.rests.iter().skip(1).rev() {
             control = self.finish(rest, control)?;
         }
         Ok(self.leave(control))
+    }
+
+    /// The evaluator would have to copy whatever these share, to write to it.
+    fn drop_unused(&mut self, exit: &Exit<'_>) {
+        self.evaluator.release(exit.live_locals.max(self.outer_locals));
+        self.temporaries.clear();
+        self.totals.clear();
+        for (number, cursor) in self.cursors.iter_mut().enumerate() {
+            let takes_from_it = |rest: &Rest<'_, Address>| matches!(rest, Rest::For { position: Position::Cursor { cursor, .. }, .. } if *cursor == number);
+            if !exit.rests.iter().any(takes_from_it) {
+                cursor.close();
+            }
+        }
     }
 
     fn leave(&mut self, control: Control) -> Control {

@@ -1,5 +1,6 @@
 //! One compiled loop: its code, and what that code asks of the machine that runs it.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 
 use super::held::{Held, Table};
@@ -134,10 +135,11 @@ pub(super) struct Walk {
     pub repeat: Option<usize>,
 }
 
-/// How many are in use. The rest are dropped before a write, since what they share would be copied.
-#[derive(Clone, Copy)]
+/// What is in use. The rest is dropped before a write, since what it shares would be copied.
 pub(super) struct Live {
     pub locals: usize,
+    /// Those of the locals that the evaluator does not keep, so that what it has in their slots is left over. Ascending.
+    pub kept_elsewhere: Vec<Slot>,
     pub cursors: usize,
 }
 
@@ -208,6 +210,11 @@ pub(super) enum Call<'p> {
     OpenTotal(usize, Total),
     AddToTotal(usize, Source, Span),
     CloseTotal(usize, Sink),
+    /// Drops what was made on the way to a missing value.
+    Abandon {
+        temporaries: Range<usize>,
+        totals: Range<usize>,
+    },
 }
 
 /// How a call ended.
@@ -225,7 +232,9 @@ pub(super) struct Exit<'p> {
     pub reason: Reason,
     /// Of its statement.
     pub span: Span,
-    /// The locals that the evaluator does not have yet.
+    /// How many locals are in use.
+    pub live_locals: usize,
+    /// Those that the evaluator does not have yet.
     pub locals: Vec<(Slot, Source)>,
     /// What is left to do, outermost first: the loop itself, and then its parts.
     pub rests: Vec<Rest<'p, Address>>,

@@ -11,6 +11,7 @@ use crate::language::check::Slot;
 pub(super) struct PendingExit<'p> {
     /// One for each reason for which it is taken.
     blocks: Vec<(Reason, Block)>,
+    live_locals: usize,
     locals: Vec<(Slot, Operand)>,
     rests: Vec<Rest<'p, Node>>,
     span: Span,
@@ -37,6 +38,7 @@ impl Emitter<'_, '_, '_> {
         self.exit = self.exits.len();
         self.exits.push(PendingExit {
             blocks: Vec::new(),
+            live_locals: self.locals.len(),
             locals,
             rests: self.rests.clone(),
             span: self.span,
@@ -77,7 +79,13 @@ impl Emitter<'_, '_, '_> {
                 let rests = pending.rests.iter().map(|rest| rest.map(|word| self.stored(&[word]))).collect();
                 let number = self.int(self.parts.exits.len() as i64);
                 self.builder.ins().return_(&[number]);
-                self.parts.exits.push(Exit { reason, span: pending.span, locals, rests });
+                self.parts.exits.push(Exit {
+                    reason,
+                    span: pending.span,
+                    live_locals: pending.live_locals,
+                    locals,
+                    rests,
+                });
                 most_words = most_words.max(self.parts.memory_words);
             }
         }

@@ -185,10 +185,15 @@ impl<'p> Emitter<'_, '_, 'p> {
         let mut merge = self.new_merge(self.kind_of(expr));
         let handler = self.builder.create_block();
         let outer = self.missing.replace(handler);
+        let (first_temporary, first_total) = (self.parts.temporaries, self.parts.totals);
         let found = self.value(first);
         self.missing = outer;
         self.arrive(&mut merge, found);
         self.builder.switch_to_block(handler);
+        let (temporaries, totals) = (first_temporary..self.parts.temporaries, first_total..self.parts.totals);
+        if !temporaries.is_empty() || !totals.is_empty() {
+            self.call(Call::Abandon { temporaries, totals });
+        }
         let fallback = self.value(fallback);
         self.arrive(&mut merge, fallback);
         self.merged(merge)

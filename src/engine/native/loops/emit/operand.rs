@@ -16,7 +16,7 @@ use crate::language::check::Slot;
 #[derive(Clone, Copy)]
 pub(super) struct Word {
     pub node: Node,
-    /// It only saves tests for overflow. No load rests on it.
+    /// It saves tests for overflow, and those before a division, which would trap. No load rests on it.
     pub range: Interval,
 }
 

@@ -1,6 +1,7 @@
 //! Statements.
 
 use cranelift_codegen::ir::Value as Node;
+use itertools::Itertools;
 
 use super::Emitter;
 use super::operand::{Binding, Operand};
@@ -51,7 +52,8 @@ impl<'p> Emitter<'_, '_, 'p> {
             S::Break if let Some(after) = self.after_loop => self.jump_away(after),
             S::Return(value) if self.returns.is_some() => self.return_value(value),
             S::Require(condition, _) => {
-                let (holds, exit) = (self.condition(condition), self.exit_block(Reason::Planned));
+                let holds = self.condition(condition);
+                let exit = self.exit_block(Reason::Planned);
                 self.jump_unless(holds, exit);
             }
             S::Print(values) => self.print(values, statement.span),
@@ -96,7 +98,8 @@ impl<'p> Emitter<'_, '_, 'p> {
     }
 
     fn live(&self) -> Live {
-        Live { locals: self.locals.len(), cursors: self.open_cursors }
+        let kept_elsewhere = self.locals.iter().positions(|local| !matches!(local, Some(Binding::Stored))).collect();
+        Live { locals: self.locals.len(), kept_elsewhere, cursors: self.open_cursors }
     }
 
     fn assign(&mut self, slot: Slot, value: &'p Expr) {
@@ -182,10 +185,14 @@ impl<'p> Emitter<'_, '_, 'p> {
         let ((last, outer), [value]) = (keys.split_last()?, operands) else { return None };
         let mut ty = update.ty.clone();
         for key in keys {
-            ty = (matches!(ty, Type::List(_)) && key.as_int().is_some()).then(|| ty.element())??;
+            if !matches!(ty, Type::List(_)) || key.as_int().is_none() {
+                return None;
+            }
+            ty = ty.element()?;
         }
         let kind = if update.operator.is_some() { Kind::of_type(&ty)? } else { value.as_scalar()?.kind.clone() };
-        let (position, used) = (last.as_int()?.node, self.view(Some(slot), outer, Form::Words(kind.word_kind()?))?);
+        let position = last.as_int()?.node;
+        let used = self.view(Some(slot), outer, Form::Words(kind.word_kind()?))?;
         self.miss_unless_writable(used);
         let old = self.viewed_item(used, position);
         let new = match update.operator {
