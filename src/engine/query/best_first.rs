@@ -124,7 +124,11 @@ impl BestFirst {
     /// It cannot bring back a history that is gone.
     pub fn set_need(&mut self, need: Need) {
         self.need = need;
-        self.history.take_if(|history| match need {
+    }
+
+    /// After this, it may no longer show the states that it has met.
+    pub fn drop_needless_history(&mut self) {
+        self.history.take_if(|history| match self.need {
             Need::None => true,
             Need::Possible => history.bytes() > SMALL_HISTORY_BYTES,
             Need::Likely | Need::Certain => false,

@@ -1,5 +1,7 @@
 //! What can be worked out about all the routes to a node from the same about its predecessors.
 
+use std::num::NonZeroU64;
+
 use num_bigint::BigUint;
 
 use super::rank::Rank;
@@ -138,6 +140,22 @@ impl Measure for Counting {
             (Count::Big(sum), Count::Small(more), _) => **sum += *more,
             (Count::Big(sum), Count::Big(more), _) => **sum += &**more,
         }
+    }
+}
+
+/// The number of routes, which stops at `u64::MAX`. It suits a count that may not be wanted, since its cost is bounded.
+pub(super) struct Saturating;
+
+impl Measure for Saturating {
+    type Of = NonZeroU64;
+
+    fn start(&self) -> NonZeroU64 {
+        NonZeroU64::MIN
+    }
+
+    #[inline]
+    fn extend(&self, all: &mut Option<NonZeroU64>, before: &NonZeroU64, _: i64) {
+        *all = Some(before.saturating_add(all.map_or(0, NonZeroU64::get)));
     }
 }
 

@@ -109,6 +109,7 @@ impl Reuse<'_> {
         let Shelved { search, recipe, is_in_demand, .. } = self.take(space, Shelved::could_count_states)?;
         let mut search = search?;
         search.set_need(self.later_need(is_in_demand));
+        search.drop_needless_history();
         Some(Loan { search, recipe, is_in_demand })
     }
 
@@ -131,6 +132,7 @@ impl Reuse<'_> {
         let need = need.max(self.later_need(is_in_demand));
         let Some(shelf) = self.shelf.filter(|_| need > Need::None && search.is_faultless()) else { return };
         search.set_need(need);
+        search.drop_needless_history();
         let has_use = search.history().is_some() || self.awaits_count(&recipe);
         let searches = &mut shelf.contents().searches;
         if searches.len() == MOST_SEARCHES {

@@ -1,5 +1,7 @@
 //! The engine that carries out a plan with the search that it names.
 
+use std::num::NonZeroU64;
+
 use num_bigint::BigUint;
 use petgraph::algo::Cycle;
 use petgraph::graph::NodeIndex;
@@ -9,7 +11,7 @@ use super::best_first::{Demand, Hits, Need, Observe, Recipe};
 use super::frontier::Ties;
 use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
-use super::measure::{Any, Count, Counting, Greatest, Measure};
+use super::measure::{Any, Count, Counting, Greatest, Measure, Saturating};
 use super::multisets::{Junction, count_multisets};
 use super::plan::{AllRoutes, Excuse, Levels, Method, Order, Priority, Stored, Task};
 use super::priced::Priced;
@@ -229,9 +231,11 @@ impl Tuned<'_> {
     fn states_by_counting_ways(&self) -> Found<Option<u64>> {
         let Some(goal) = self.reuse.counted_goal else { return Ok(None) };
         let scope = Scope { target: goal, ..self.scope };
-        let measured = tentative(measure_levels(scope, self.resources, Levels::All, &Counting(None)))?;
+        let measured = tentative(measure_levels(scope, self.resources, Levels::All, &Saturating))?;
         let Some(Leveled::Measured { total, states: Some(count) }) = measured else { return Ok(None) };
-        self.reuse.note_goal_ways(total);
+        if total != Some(NonZeroU64::MAX) {
+            self.reuse.note_goal_ways(total.map(|total| Count::Small(total.get())));
+        }
         self.reuse.note_state_count(count);
         Ok(Some(count))
     }

@@ -124,6 +124,31 @@ fn queries_about_one_graph_cost_one_search() {
     }
 }
 
+/// Its history is larger than one that is kept on the chance of a use.
+#[test]
+fn a_large_search_that_is_taken_up_again_shows_all_its_states() {
+    let puzzle = "board 1600 by 1600\npiece me at top_left\nmove walk(d in orthogonal) { step(me, d) }
+        goal me == bottom_right";
+    for (queries, expected) in [
+        ("print shortest(), shortest(to: me == (2, 2)), len(route())", "3198 2 3198"),
+        ("print shortest(), len(seen(me)), len(route())", "3198 2560000 3198"),
+        ("print [shortest(to: me == (k, 1600)) for k in [1500, 1600]], len(seen(me.row))", "3098 3198 1600"),
+    ] {
+        assert_eq!(load(&format!("{puzzle}\n{queries}")).run("", &on(Engine::Auto)).unwrap(), [expected]);
+    }
+}
+
+#[test]
+fn ways_are_exact_after_states_on_either_side_of_a_word() {
+    for steps in [63, 64, 70] {
+        let spec = load(&format!(
+            "var x: 0..{steps} = 0\nmove up(_way in 1..2) {{ require x < {steps}; x += 1 }}\ngoal x == {steps}
+            print states(), ways()"
+        ));
+        assert_eq!(spec.run("", &on(Engine::Auto)).unwrap(), [format!("{} {}", steps + 1, 1u128 << steps)]);
+    }
+}
+
 #[test]
 fn a_goal_may_read_the_number_of_states() {
     let spec =
