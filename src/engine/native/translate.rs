@@ -250,15 +250,6 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn gives_bit(&self, instruction: Instruction) -> bool {
-        match instruction {
-            Instruction::Binary(BinaryOp::And, a, b) => self.is_bit(a) || self.is_bit(b),
-            Instruction::Binary(BinaryOp::Or | BinaryOp::Xor, a, b) => self.is_bit(a) && self.is_bit(b),
-            Instruction::Binary(op, ..) => op.is_comparison(),
-            Instruction::Word(_) | Instruction::Load { .. } | Instruction::Unary(..) | Instruction::Select(..) => false,
-        }
-    }
-
     /// Something that is not 0 exactly when the operand is not.
     fn test(&mut self, operand: Operand) -> Value {
         self.byte(operand).unwrap_or_else(|| self.operand(operand))
@@ -280,7 +271,7 @@ impl<'a> Translator<'a> {
             let (value, test) = self.instruction(*instruction);
             self.values.push(value);
             self.tests.push(test);
-            self.is_bit.push(self.gives_bit(*instruction));
+            self.is_bit.push(instruction.gives_bit(|operand| self.is_bit(operand)));
         }
         self.terminator(index, &source.end);
     }

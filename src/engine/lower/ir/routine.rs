@@ -88,6 +88,16 @@ impl Routine {
 }
 
 impl Instruction {
+    /// Whether it is sure to give 0 or 1, if `is_bit` says that of its operands.
+    pub fn gives_bit(self, is_bit: impl Fn(Operand) -> bool) -> bool {
+        match self {
+            Self::Binary(BinaryOp::And, a, b) => is_bit(a) || is_bit(b),
+            Self::Binary(BinaryOp::Or | BinaryOp::Xor, a, b) => is_bit(a) && is_bit(b),
+            Self::Binary(op, ..) => op.is_comparison(),
+            Self::Word(_) | Self::Load { .. } | Self::Unary(..) | Self::Select(..) => false,
+        }
+    }
+
     fn operands(&self) -> SmallVec<[Operand; 3]> {
         match *self {
             Self::Word(a) | Self::Unary(_, a) | Self::Load { index: a, .. } => smallvec![a],
