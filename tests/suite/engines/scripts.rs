@@ -32,7 +32,7 @@ const GRAMMAR: &Grammar = &[
     ("cell", &["p", "p", "c", "top_left", "(2, 2)"], &[
         "(<cell> + <dir>)", "(<cell> - <dir>)", "(<int>, <int>)", "(if <bool> then <cell> else <cell>)", "(min(<cell> for i in <ints>) otherwise c)", "trail[<int> % len(trail)]", "(<trio>)[1]",
     ]),
-    ("dir", &["up", "right", "dir(1, 1)"], &["turn(<dir>, <int>)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "dir(<int>, 0)"]),
+    ("dir", &["up", "right", "dir(1, 1)"], &["turn(<dir>, <int>)", "turn(<dir>, 1)", "turn(<dir>, -1)", "-(<dir>)", "(<dir> * <int>)", "(<dir> + <dir>)", "(<cell> - <cell>)", "orthogonal[<int> % 4]", "dir(<int>, 0)"]),
     ("tile", &["\"a\"", "\".\"", "ch"], &["(board[<cell>] otherwise \"#\")", "(if <bool> then <tile> else <tile>)", "\"a.b\"[<int> % 3]", "w[<int> % len(w)]", "lower(<tile>)"]),
     ("text", &["w", "\"ab.\"", "ch"], &["(<text> + <tile>)", "\"{<int>}\"", "letters[<int> % 3]", "words[<int> % 3]", "(if <bool> then <text> else <tile>)", "same(<text>)"]),
     ("trio", &["trio"], &["(<int>, <cell>, <int>)", "trios[<int> % 3]", "(if <bool> then <trio> else <trio>)", "min(<trio>, <trio>)"]),

@@ -26,6 +26,9 @@ impl<'p> Emitter<'_, '_, 'p> {
             (Op::Abs, _) => Some(Operand::int(self.absolute(operands[0].as_int()?))),
             (Op::Sign, _) => Some(Operand::int(self.sign(operands[0].as_int()?))),
             (Op::Manhattan, [a, b]) if a.kind == Kind::Cell && b.kind == Kind::Cell => Some(self.manhattan(a, b)),
+            (Op::Turn, [direction, _]) if direction.kind == Kind::Direction => {
+                Some(self.turned(direction, operands[1].as_int()?.range.single()?))
+            }
             (Op::Not, [a]) if a.kind == Kind::Bool => {
                 let holds = self.truth(operands[0].clone());
                 let fails = self.not(holds);
@@ -67,6 +70,15 @@ impl<'p> Emitter<'_, '_, 'p> {
         // An int stands for both components.
         let pairs = a.words.iter().cycle().zip(b.words.iter().cycle()).take(kind.width());
         Some(Scalar { words: pairs.map(|(a, b)| self.checked(op, *a, *b)).collect(), kind }.into())
+    }
+
+    fn turned(&mut self, direction: &Scalar, turns: i64) -> Operand {
+        let (mut row, mut col) = (direction.words[0], direction.words[1]);
+        let zero = self.known_word(0);
+        for _ in 0..turns.rem_euclid(4) {
+            (row, col) = (col, self.checked(CheckedOp::Subtract, zero, row));
+        }
+        Scalar { kind: Kind::Direction, words: smallvec![row, col] }.into()
     }
 
     /// Fails on overflow.
