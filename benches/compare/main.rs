@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use drafts::DRAFTS;
-use measure::{Measured, measure};
+use measure::{GAVE_UP, Measured, measure};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -35,7 +35,6 @@ const SCALING: [(&str, &str, &str); 2] =
 const RUNS: usize = 7;
 /// A library is stopped at this many times the C++ time, or it would take minutes and many gigabytes.
 const PATIENCE: f64 = 20.0;
-const GAVE_UP: &str = "gave up";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -46,8 +45,7 @@ fn main() -> Result<()> {
             let patience = Duration::from_secs_f64(seconds.parse()?);
             std::thread::spawn(move || {
                 std::thread::sleep(patience);
-                print!("{GAVE_UP}");
-                std::process::exit(0);
+                std::process::exit(GAVE_UP);
             });
             models::solve(library, workload, &std::io::read_to_string(std::io::stdin())?);
         }
@@ -107,9 +105,8 @@ fn compare(workloads: &[&str]) -> Result<()> {
         for library in ["pathfinding", "petgraph"] {
             all.extend(measure(&[&[&this, "--library", library, workload, &patience]], &input, 1)?);
         }
-        if let Some(wrong) = all.iter().find(|other| other.output != all[0].output && !other.output.ends_with(GAVE_UP))
-        {
-            return Err(format!("{workload}: the answers differ:\n{}\n{}", all[0].output, wrong.output).into());
+        if all.iter().any(|other| other.answer.is_some() && other.answer != all[0].answer) {
+            return Err(format!("{workload}: the answers differ").into());
         }
         let ratios: [f64; 4] = std::array::from_fn(|other| PATIENCE.min(all[other + 1].seconds / all[0].seconds));
         for (sum, ratio) in logs.iter_mut().zip(ratios) {
@@ -137,7 +134,7 @@ fn compare_drafts(drafts: &[&str]) -> Result<()> {
         let (spec, baseline) = (project(&format!("benches/drafts/{draft}.maze")), baseline("drafts", draft)?);
         let both = measure(&[&[&baseline], &[MAZE, "run", &spec]], &input(draft)?, RUNS)?;
         let (theirs, ours) = (&both[0], &both[1]);
-        if ours.output != theirs.output {
+        if ours.answer != theirs.answer {
             return Err(format!("{draft}: the answers differ").into());
         }
         let (ratio, milliseconds) = (ours.seconds / theirs.seconds, theirs.seconds * 1e3);
