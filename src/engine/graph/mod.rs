@@ -4,6 +4,7 @@
 
 mod dominance;
 mod expansion;
+mod heuristic;
 mod level_index;
 mod numbering;
 mod pareto;
@@ -15,6 +16,7 @@ mod table;
 mod visited;
 
 pub(crate) use expansion::{BATCH_STATES, Expansion, OnError};
+pub(crate) use heuristic::{DEAD, Heuristic, Heuristics, Walker};
 pub(crate) use level_index::LevelIndex;
 pub(crate) use numbering::Numbering;
 pub(crate) use selection::Selection;

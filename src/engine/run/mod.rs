@@ -2,6 +2,7 @@
 
 mod aids;
 mod answer;
+mod bounds;
 mod case;
 mod cases;
 mod collect;
