@@ -10,7 +10,7 @@ use super::Console;
 use crate::diagnostic::{count, printable};
 use crate::engine::{EngineChoice, Place, Settings, Uncompiled};
 
-const STAGES: [&str; 5] = ["load", "input", "setup", "compile", "search"];
+const STAGES: [&str; 6] = ["load", "input", "setup", "compile", "bounds", "search"];
 /// Of those that took the time, and of those that kept code in the evaluator.
 const PLACES_SHOWN: usize = 5;
 
@@ -38,9 +38,10 @@ pub(super) fn report(console: &Console, settings: &Settings) {
             .map(|(name, reason)| json!({"name": name, "pruned": reason.is_none(), "reason": reason}))
             .collect();
         let uncompiled: Vec<Value> = notes.uncompiled.values().map(uncompiled_json).collect();
+        let bounds: Vec<Value> = notes.bounds.iter().map(bounds_json).collect();
         let statements: Vec<Value> =
             slowest.map(|(place, time)| place_json(place, json!({"seconds": time.as_secs_f64()}))).collect();
-        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets, "statements": statements, "uncompiled": uncompiled}));
+        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets, "statements": statements, "uncompiled": uncompiled, "bounds": bounds}));
     }
     let times: Vec<String> =
         notes.stages.times.iter().map(|(stage, time)| format!("{stage} {}", milliseconds(*time))).collect();
@@ -55,6 +56,10 @@ pub(super) fn report(console: &Console, settings: &Settings) {
     for (name, reason) in &notes.budgets {
         let verdict = reason.as_ref().map_or("pruned".to_owned(), |reason| format!("not pruned: {reason}"));
         console.remark(printable(&format!("budget     {name}: {verdict}")));
+    }
+    for (text, obstacle) in notes.bounds.iter().take(PLACES_SHOWN) {
+        let cause = obstacle.as_ref().map_or(String::new(), |place| format!("none: {}: ", place_text(place)));
+        console.remark(printable(&format!("bounds     {cause}{text}")));
     }
     for place in notes.uncompiled.values().take(PLACES_SHOWN) {
         console.remark(printable(&uncompiled_text(place)));
@@ -72,6 +77,13 @@ fn place_json(Place { file, line, quote }: &Place, mut object: Value) -> Value {
 
 fn place_text(Place { file, line, quote }: &Place) -> String {
     format!("`{quote}` on line {line} of {file}")
+}
+
+fn bounds_json((text, obstacle): &(String, Option<Place>)) -> Value {
+    match obstacle {
+        Some(place) => place_json(place, json!({"built": false, "reason": text})),
+        None => json!({"built": true, "tables": text}),
+    }
 }
 
 fn uncompiled_json(Uncompiled { task, place, reason, times }: &Uncompiled) -> Value {

@@ -1,5 +1,6 @@
 //! Answers a spec's queries. What is exported here is all that the tools, the library and the command may use.
 
+mod bounds;
 mod graph;
 #[cfg(feature = "native")]
 mod lower;

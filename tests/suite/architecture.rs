@@ -10,7 +10,8 @@ const ORDER: &[&str] = &[
     "limits", "platform", "diagnostic", "meter",
     "language::syntax", "language::board", "language::value", "language::check", "language::eval",
     "language::input", "language::lint",
-    "engine::graph", "engine::query", "engine::puzzle", "engine::lower", "engine::native", "engine::run",
+    "engine::graph", "engine::query", "engine::puzzle", "engine::bounds", "engine::lower", "engine::native",
+    "engine::run",
     "tools::format", "tools::editor", "tools::lsp", "tools::render", "tools::analyze", "tools::play", "tools::generate",
     "tools::stress", "api", "cli",
 ];

@@ -51,7 +51,7 @@ impl Bank {
         }
     }
 
-    fn fields(self) -> Vec<Field> {
+    pub fn fields(self) -> Vec<Field> {
         (0..self.len).map(|index| self.field(index)).collect()
     }
 

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::diagnostic::{Sources, Span, shorten};
+use crate::engine::bounds::Report;
 use crate::engine::puzzle::{Cause, Fallback, Task};
 use crate::engine::query::Work;
 use crate::platform::Stopwatch;
@@ -36,6 +37,8 @@ pub(crate) struct Notes {
     pub budgets: IndexSet<(String, Option<String>)>,
     /// By the name of the task.
     pub uncompiled: IndexMap<(&'static str, Fallback), Uncompiled>,
+    /// Which lower bounds a search had, or why it had none and the code at fault.
+    pub bounds: IndexSet<(String, Option<Place>)>,
 }
 
 /// Each moment counts once, for the part that began last of those under way. So the times never sum past the whole,
@@ -48,6 +51,7 @@ pub(crate) struct Laps<Part> {
 }
 
 /// Some code of the spec.
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub file: String,
     pub line: usize,
@@ -139,6 +143,17 @@ impl Stats {
             let (span, reason) = (fallback.span, fallback.cause.description());
             let describe = || Uncompiled { task, place: Place::new(sources, span), reason, times: 0 };
             self.notes().uncompiled.entry((task, fallback)).or_insert_with(describe).times += times;
+        }
+    }
+
+    pub(super) fn note_bounds(&self, sources: &Sources, report: Report) {
+        if self.is_reported {
+            self.notes().bounds.insert(match report {
+                Report::Built(tables) => (tables, None),
+                Report::Prevented(obstacle, span) => {
+                    (obstacle.description().to_owned(), Some(Place::new(sources, span)))
+                }
+            });
         }
     }
 

@@ -10,7 +10,6 @@ pub(crate) enum Op {
     Equal, Less, LessEqual, Greater, GreaterEqual, In,
     Range, List, Set, Index, 
     /// A list or map with one element replaced, which is how compiled code takes an `Update`.
-    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     Replace,
     Slice,
     /** Of two ints, a cell. */ Tuple, /** Of a tuple, a cell or a direction. */ Part, /** Of pairs. */ Map,

@@ -1,0 +1,253 @@
+//! The operators as they bear on the tokens that tables can keep: those that the goal constrains, which are the *units*,
+//! and those that nearly every move asks for, such as a gap or a keeper, which all tables *share*.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::ground::{Grounding, Price};
+use super::operator::{Action, Operator};
+use super::parts::{GONE, MOST_PLACES, Parts, Place, Source};
+
+/// The position of a place among those that a kind can reach. `GONE` is always 0.
+pub(super) type Spot = u16;
+pub(super) const NO_SPOT: Spot = Spot::MAX;
+/// Of all kinds together.
+const MOST_TOKENS: usize = 128;
+/// The shared tokens multiply the size of every table.
+const MOST_SHARED_STATES: usize = 2 * MOST_PLACES;
+/// A cost is split into this many parts at most.
+const FINEST_SCALE: u64 = 12;
+
+/// A kind whose tokens can be followed from a start, since no move makes new ones.
+pub(super) struct Tracked {
+    pub kind: usize,
+    /// No state has more tokens.
+    pub count: usize,
+    /// No two tokens of one family are on one place.
+    pub family: usize,
+    pub places: Vec<Place>,
+    spots: Vec<Spot>,
+    pub actions: IndexSet<Action, foldhash::fast::FixedState>,
+    /// For each move, an index into `actions`.
+    pub action_of: Vec<u32>,
+    /// For each way to meet the goal.
+    pub endings: Vec<Ending>,
+    /// Whether the goal can be met although a token has been gone.
+    pub survives_loss: bool,
+}
+
+/// Where one way to meet the goal lets the tokens of a kind be.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Ending {
+    pub allowed: Vec<Spot>,
+    /// Some token is on each.
+    pub required: Vec<Spot>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Charge {
+    pub cost: u64,
+    /// The most units that the move can change.
+    pub units: u64,
+}
+
+pub(super) struct Abstraction {
+    /// The shared kinds come first.
+    pub tracked: Vec<Tracked>,
+    pub shared: usize,
+    pub charges: Vec<Charge>,
+    /// How many ways there are to meet the goal.
+    pub endings: usize,
+    /// In sums of tables, a cost of 1 counts as this much.
+    pub scale: u64,
+    /// A shared kind that many moves change alone.
+    pub walker: Option<usize>,
+}
+
+/// What the start states hold of one kind.
+pub(super) struct Census {
+    pub is_on: Vec<bool>,
+    pub fewest: usize,
+    pub most: usize,
+    pub overlaps: bool,
+}
+
+impl Census {
+    pub fn of(parts: &Parts, kind: usize, starts: std::slice::Chunks<'_, u64>) -> Self {
+        let places = parts.kinds[kind].places.last().map_or(0, |last| *last as usize + 1);
+        let mut census = Self { is_on: vec![false; places], fewest: usize::MAX, most: 0, overlaps: false };
+        for start in starts {
+            let places = parts.places_in(kind, start);
+            (census.fewest, census.most) = (census.fewest.min(places.len()), census.most.max(places.len()));
+            census.overlaps |= places.windows(2).any(|pair| pair[0] == pair[1]);
+            for place in places {
+                census.is_on[place as usize] = true;
+            }
+        }
+        census
+    }
+}
+
+impl Tracked {
+    /// `None` if it has no tokens, or gains some.
+    fn new(parts: &Parts, kind: usize, census: &Census, reach: &[bool], moves: &[&Operator]) -> Option<Self> {
+        let (count, family) = match &parts.kinds[kind].source {
+            Source::Pieces { fields, .. } => (fields.len(), kind),
+            Source::Scalar { .. } | Source::Set { .. } => (census.most, kind),
+            Source::Value { row, .. } => (census.most, parts.rows[*row].first_kind),
+        };
+        if count == 0 {
+            return None;
+        }
+        let mut actions = IndexSet::default();
+        let action_of =
+            moves.iter().map(|operator| actions.insert_full(operator.action(parts, kind)).0 as u32).collect();
+        if actions.iter().any(|action: &Action| action.creates) {
+            return None;
+        }
+        let reached = (0..reach.len() as Place).filter(|place| reach[*place as usize]);
+        let places = Vec::from_iter(std::iter::once(GONE).chain(reached));
+        let mut spots = vec![NO_SPOT; reach.len()];
+        for (spot, place) in places.iter().enumerate().skip(1) {
+            spots[*place as usize] = spot as Spot;
+        }
+        let loses = |action: &Action| action.moves.iter().any(|(_, to)| *to == GONE);
+        let survives_loss = census.fewest < count || actions.iter().any(loses);
+        Some(Self { kind, count, family, places, spots, actions, action_of, endings: Vec::new(), survives_loss })
+    }
+
+    /// `NO_SPOT` if no token gets there.
+    pub fn spot(&self, place: Place) -> Spot {
+        if place == GONE { 0 } else { self.spots.get(place as usize).copied().unwrap_or(NO_SPOT) }
+    }
+
+    /// Whether every token is accounted for, so that none is anywhere else.
+    pub fn is_pinned(&self, action: &Action) -> bool {
+        action.occupied.len() >= self.count
+    }
+
+    fn set_endings(&mut self, parts: &Parts, goals: &[&Operator]) {
+        for goal in goals {
+            let action = goal.action(parts, self.kind);
+            let required = Vec::from_iter(action.occupied.iter().map(|place| self.spot(*place)));
+            let allowed = if required.len() > self.count || required.contains(&NO_SPOT) {
+                Vec::new()
+            } else if self.is_pinned(&action) {
+                required.clone()
+            } else {
+                let spots = Spot::from(!self.survives_loss)..self.places.len() as Spot;
+                spots.filter(|spot| action.vacant.binary_search(&self.places[usize::from(*spot)]).is_err()).collect()
+            };
+            self.endings.push(Ending { allowed, required });
+        }
+        let returns = self.actions.iter().any(|action| action.moves.iter().any(|(from, _)| *from == GONE));
+        self.survives_loss &= returns || self.endings.iter().any(|ending| ending.allowed.contains(&0));
+    }
+
+    fn is_constrained(&self) -> bool {
+        let is_free =
+            |ending: &Ending| ending.allowed.iter().filter(|spot| **spot > 0).count() + 1 == self.places.len();
+        self.endings.iter().any(|ending| !ending.required.is_empty() || !is_free(ending))
+    }
+
+    fn is_in_most_moves(&self) -> bool {
+        let pinned = self.action_of.iter().filter(|action| self.is_pinned(&self.actions[**action as usize]));
+        self.count == 1 && 4 * pinned.count() >= 3 * self.action_of.len()
+    }
+
+    /// The places from which a move may take a token, unless that leaves the goal out of reach.
+    fn departures(&self, operator: usize) -> impl Iterator<Item = (usize, Place)> {
+        let moves = &self.actions[self.action_of[operator] as usize].moves;
+        moves.iter().filter(|(_, to)| *to != GONE || self.survives_loss).map(|(from, _)| (self.family, *from))
+    }
+}
+
+impl Abstraction {
+    /// `None` if the goal constrains no token that can be followed.
+    pub fn new(parts: &Parts, censuses: &[Census], moves: &Grounding, goal: &Grounding) -> Option<Self> {
+        let reach = reach(parts, censuses, moves);
+        let is_live = |operator: &Operator| is_within(operator, &reach);
+        let (operators, prices): (Vec<&Operator>, Vec<&Price>) =
+            moves.operators.iter().filter(|(operator, _)| is_live(operator) && !operator.changes_nothing()).unzip();
+        let goals = Vec::from_iter(goal.operators.keys().filter(|operator| is_live(operator)));
+
+        let (mut tracked, mut units) = (Vec::new(), Vec::new());
+        let (mut shared_states, mut tokens) = (1, 0);
+        for kind in 0..parts.kinds.len() {
+            let Some(mut own) = Tracked::new(parts, kind, &censuses[kind], &reach[kind], &operators) else { continue };
+            own.set_endings(parts, &goals);
+            if tracked.len() < 3 && shared_states * own.places.len() <= MOST_SHARED_STATES && own.is_in_most_moves() {
+                shared_states *= own.places.len();
+                tracked.push(own);
+            } else if own.is_constrained() && tokens + own.count <= MOST_TOKENS {
+                tokens += own.count;
+                units.push(own);
+            }
+        }
+        if units.is_empty() && !goals.is_empty() && !tracked.iter().any(Tracked::is_constrained) {
+            return None;
+        }
+
+        let changed = |operator: usize| units.iter().flat_map(|unit| unit.departures(operator)).unique().count() as u64;
+        let charges = Vec::from_iter(
+            prices.iter().enumerate().map(|(operator, price)| Charge { cost: price.cost, units: changed(operator) }),
+        );
+        let is_whole = |scale: &u64| charges.iter().all(|own| own.cost.wrapping_mul(*scale) % own.units.max(1) == 0);
+        let scale = (1..FINEST_SCALE).find(is_whole).unwrap_or(FINEST_SCALE);
+
+        let walks = |kind: &usize| {
+            let is_walk = |(operator, price): &(&&Operator, &&Price)| {
+                let moved = operator.tokens.iter().filter(|token| token.from != token.to).map(|token| token.kind);
+                moved.eq([*kind]) && operator.writes.is_empty() && operator.grown == 0 && !price.changes_hidden_parts
+            };
+            let count = operators.iter().zip(&prices).filter(is_walk).count();
+            count < operators.len() && 4 * count >= operators.len()
+        };
+        let walker = tracked.iter().map(|own| own.kind).find(walks);
+        let shared = tracked.len();
+        tracked.append(&mut units);
+        Some(Self { tracked, shared, charges, endings: goals.len(), scale, walker })
+    }
+
+    pub fn units(&self) -> std::ops::Range<usize> {
+        self.shared..self.tracked.len()
+    }
+
+    /// Whether no move changes two units.
+    pub fn is_additive(&self) -> bool {
+        self.charges.iter().all(|charge| charge.units <= 1)
+    }
+}
+
+fn is_within(operator: &Operator, reach: &[Vec<bool>]) -> bool {
+    operator.tokens.iter().all(|token| token.from == GONE || reach[token.kind][token.from as usize])
+}
+
+/// For each kind and place, whether a token could get there if nothing were ever in its way.
+fn reach(parts: &Parts, censuses: &[Census], moves: &Grounding) -> Vec<Vec<bool>> {
+    let mut reach = Vec::from_iter(censuses.iter().map(|census| census.is_on.clone()));
+    let grown = moves.operators.keys().fold(0, |all, operator| all | operator.grown);
+    for (kind, own) in parts.kinds.iter().enumerate() {
+        if matches!(own.source, Source::Value { .. }) || grown >> kind & 1 == 1 {
+            for place in &own.places {
+                reach[kind][*place as usize] = true;
+            }
+        }
+    }
+    let mut waiting = Vec::from_iter(moves.operators.keys());
+    let mut parked = foldhash::HashMap::<(usize, Place), Vec<&Operator>>::default();
+    while let Some(operator) = waiting.pop() {
+        let lacking =
+            operator.tokens.iter().find(|token| token.from != GONE && !reach[token.kind][token.from as usize]);
+        if let Some(token) = lacking {
+            parked.entry((token.kind, token.from)).or_default().push(operator);
+            continue;
+        }
+        for token in operator.tokens.iter().filter(|token| token.to != GONE) {
+            if !std::mem::replace(&mut reach[token.kind][token.to as usize], true) {
+                waiting.extend(parked.remove(&(token.kind, token.to)).unwrap_or_default());
+            }
+        }
+    }
+    reach
+}

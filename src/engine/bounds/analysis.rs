@@ -1,0 +1,134 @@
+//! Grounds the moves and then the goal, a little at a time, and changes which parts are shown until that succeeds.
+
+use super::abstraction::{Abstraction, Census};
+use super::ground::{Code, Grounding, Revision};
+use super::parts::{MOST_PLACES, Part, Parts, Row, View};
+use super::{Obstacle, Setting};
+use crate::diagnostic::{Result, Span};
+use crate::engine::puzzle::Layout;
+use crate::language::eval::Value;
+
+/// While its end is not in sight, grounding gets one step for so many states that the search has generated.
+const STATES_PER_STEP: u64 = 16;
+/// The steps between two looks at whether to go on.
+const STRIDE: u64 = 1 << 12;
+const MOST_STEPS: u64 = 1 << 26;
+
+pub(super) struct Analysis {
+    view: View,
+    parts: Parts,
+    censuses: Vec<Census>,
+    moves: Grounding,
+    goal: Grounding,
+    /// On views that were given up.
+    wasted_steps: u64,
+}
+
+pub(super) enum Progress {
+    Unfinished(Box<Analysis>),
+    /// Until the search has done more work.
+    Postponed(Box<Analysis>),
+    Finished(Parts, Abstraction),
+    Prevented(Obstacle, Span),
+}
+
+impl Analysis {
+    /// Only the board and what the goal reads are shown at first.
+    pub fn begin(setting: Setting<'_>, layout: &Layout) -> Result<Progress> {
+        let mut shown = Vec::from_iter(setting.goal.expr.reads().vars.into_iter().map(Part::Var));
+        shown.push(Part::Board);
+        Self::with_view(setting, layout, View { shown, ..View::default() }, 0)
+    }
+
+    fn with_view(setting: Setting<'_>, layout: &Layout, view: View, wasted_steps: u64) -> Result<Progress> {
+        let (puzzle, starts) = (setting.goal.puzzle, setting.starts.chunks(layout.words));
+        let parts = if starts.len() > MOST_PLACES { None } else { Parts::new(puzzle, layout, &view, setting.starts)? };
+        let Some(parts) = parts else { return Ok(Progress::Prevented(Obstacle::TooLarge, setting.goal.expr.span)) };
+        let censuses = Vec::from_iter((0..parts.kinds.len()).map(|kind| Census::of(&parts, kind, starts.clone())));
+        if let Some(kind) = censuses.iter().position(|census| census.overlaps) {
+            let group = puzzle.schema.pieces[puzzle.schema.classes()[kind].start].group;
+            return Ok(Progress::Prevented(Obstacle::Overlap, puzzle.instance.program.groups[group].name.span));
+        }
+        let (moves, goal) = Default::default();
+        Ok(Progress::Unfinished(Self { view, parts, censuses, moves, goal, wasted_steps }.into()))
+    }
+
+    /// Goes on for as long as `work` pays, or until the view is revised or the moves are done.
+    pub fn advance(mut self: Box<Self>, setting: Setting<'_>, layout: &Layout, work: u64) -> Result<Progress> {
+        let contents = if self.moves.is_finished() { self.steady_contents() } else { Vec::new() };
+        let spent_elsewhere = self.wasted_steps + if self.moves.is_finished() { self.moves.steps } else { 0 };
+        let (code, grounding) = if self.moves.is_finished() {
+            (Code::Goal(&contents), &mut self.goal)
+        } else {
+            (Code::Moves, &mut self.moves)
+        };
+        while !grounding.is_finished() {
+            let spent = spent_elsewhere + grounding.steps;
+            if spent > MOST_STEPS {
+                let span = grounding.last_span.unwrap_or(setting.goal.expr.span);
+                return Ok(Progress::Prevented(Obstacle::ManyWays, span));
+            }
+            if spent > work / STATES_PER_STEP && spent.saturating_add(grounding.steps_left()) > work {
+                return Ok(Progress::Postponed(self));
+            }
+            let until = grounding.steps + STRIDE;
+            if let Some((revision, span)) = grounding.resume(code, setting.goal, layout, &self.parts, until)? {
+                return self.revised(setting, layout, revision, span);
+            }
+        }
+        if !self.goal.is_finished() {
+            return Ok(Progress::Unfinished(self));
+        }
+        Ok(match Abstraction::new(&self.parts, &self.censuses, &self.moves, &self.goal) {
+            Some(abstraction) => Progress::Finished(self.parts, abstraction),
+            None => self.excuse(setting),
+        })
+    }
+
+    /// The code that is being grounded.
+    pub fn span(&self) -> Option<Span> {
+        self.goal.last_span.or(self.moves.last_span)
+    }
+
+    fn excuse(&self, setting: Setting<'_>) -> Progress {
+        let reads = setting.goal.expr.reads();
+        let is_read = |part: &Part| if let Part::Var(var) = part { reads.vars.contains(var) } else { reads.tiles };
+        match self.view.barred.iter().find(|(part, _)| is_read(part)) {
+            Some((_, span)) => Progress::Prevented(Obstacle::Opaque, *span),
+            None => Progress::Prevented(Obstacle::VagueGoal, self.goal.doubt.unwrap_or(setting.goal.expr.span)),
+        }
+    }
+
+    /// Each part is shown once at most, and hidden again once at most, so revisions come to an end.
+    fn revised(self, setting: Setting<'_>, layout: &Layout, revision: Revision, span: Span) -> Result<Progress> {
+        let mut view = self.view;
+        let is_untried = |part: &Part| !view.shown.contains(part) && view.barred.iter().all(|barred| barred.0 != *part);
+        match revision {
+            Revision::Parts { wanted: Some(part), .. } if is_untried(&part) => view.shown.push(part),
+            Revision::Parts { written: Some(part), .. } => {
+                view.shown.retain(|shown| *shown != part);
+                view.barred.push((part, span));
+            }
+            Revision::Parts { .. } => return Ok(Progress::Prevented(Obstacle::Opaque, span)),
+            Revision::PiecesRoam => view.pieces_roam = true,
+            Revision::GiveUp(obstacle) => return Ok(Progress::Prevented(obstacle, span)),
+        }
+        Self::with_view(setting, layout, view, self.wasted_steps + self.moves.steps + self.goal.steps + STRIDE)
+    }
+
+    /// For each row that every start fills with the same values, and that moves only permute, those values ascending.
+    fn steady_contents(&self) -> Vec<Option<Value>> {
+        let is_steady = |kind: usize| {
+            let census = &self.censuses[kind];
+            let mut operators = self.moves.operators.keys();
+            census.fewest == census.most && operators.all(|operator| !operator.action(&self.parts, kind).creates)
+        };
+        let contents = |row: &Row| {
+            let kinds = row.first_kind..row.first_kind + row.values.len();
+            let values =
+                kinds.clone().zip(&row.values).flat_map(|(kind, value)| vec![value.clone(); self.censuses[kind].most]);
+            kinds.into_iter().all(is_steady).then(|| Value::list(values.collect()))
+        };
+        self.parts.rows.iter().map(contents).collect()
+    }
+}

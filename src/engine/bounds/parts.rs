@@ -1,0 +1,266 @@
+//! A state seen as tokens on places, whatever way the spec spells it.
+//!
+//! A piece is a token on a cell, and a `var` is one on its value. A set has a token on each member. Each value in a list
+//! or a written board is a token on its slot. Tokens of one *kind* are interchangeable, and never share a place.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Result, Span};
+use crate::engine::puzzle::{Field, GroupSlot, Layout, Puzzle, TileSlot, VarSlot};
+use crate::language::board::{Board, Point};
+use crate::language::eval::{ABSENT, Domain, Value};
+
+/// The index of a cell, the code of a value, or the number of a slot.
+pub(super) type Place = u32;
+/// The place of a token that has been removed or overwritten.
+pub(super) const GONE: Place = ABSENT;
+pub(super) const MOST_PLACES: usize = 4096;
+/// Sets of kinds, and of the values of a slot, are the bits of a word.
+const MOST_BITS: usize = 64;
+
+/// A part of the state that can be hidden. Pieces never are, and budgets always are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    Var(usize),
+    Board,
+}
+
+/// Which parts are looked at.
+#[derive(Clone, Debug, Default)]
+pub(super) struct View {
+    pub shown: Vec<Part>,
+    /// Those that were shown, and proved too hard to follow, with the code at fault.
+    pub barred: Vec<(Part, Span)>,
+    /// Whether pieces get beyond the open cells around their starts.
+    pub pieces_roam: bool,
+}
+
+pub(super) enum Source {
+    /// The indices are into `Schema::pieces`. There are no fields if the pieces never move.
+    Pieces {
+        group: usize,
+        pieces: Range<usize>,
+        fields: Vec<Field>,
+        absent: u64,
+    },
+    Scalar {
+        var: usize,
+        field: Field,
+    },
+    Set {
+        var: usize,
+        fields: Vec<Field>,
+    },
+    Value {
+        row: usize,
+        code: u32,
+    },
+}
+
+pub(super) struct Kind {
+    pub source: Source,
+    /// Where its tokens are taken to stay, ascending. Grounding checks that.
+    pub places: Vec<Place>,
+    pub may_be_gone: bool,
+}
+
+/// A list of fixed length, or a written board. Each of its values is a kind.
+pub(super) struct Row {
+    pub part: Part,
+    pub fields: Vec<Field>,
+    pub values: Vec<Value>,
+    /// Slots are numbered across all rows.
+    pub first_slot: Place,
+    pub first_kind: usize,
+    /// The cell of each slot, if a board has no slot for some.
+    pub cells: Option<Vec<usize>>,
+}
+
+#[derive(Default)]
+pub(super) struct Parts {
+    /// The values of rows come last.
+    pub kinds: Vec<Kind>,
+    pub rows: Vec<Row>,
+    /// The pieces that never move, each as its kind and cell.
+    pub fixtures: Vec<(usize, Place)>,
+    /// Each offset that a shape covers, with the kinds that have it.
+    pub offsets: Vec<(Point, u64)>,
+}
+
+impl Kind {
+    /// How many tokens it has, if that is the same in every state. Those that are gone count.
+    pub fn fixed_count(&self) -> Option<usize> {
+        match &self.source {
+            Source::Pieces { pieces, .. } => Some(pieces.len()),
+            Source::Scalar { .. } => Some(1),
+            Source::Set { .. } | Source::Value { .. } => None,
+        }
+    }
+}
+
+impl Row {
+    pub fn slots(&self) -> Range<Place> {
+        self.first_slot..self.first_slot + self.fields.len() as Place
+    }
+
+    pub fn all_values(&self) -> u64 {
+        u64::MAX >> (MOST_BITS - self.values.len())
+    }
+
+    pub fn code(&self, value: &Value) -> Option<u32> {
+        self.values.binary_search(value).ok().map(|code| code as u32)
+    }
+}
+
+impl Parts {
+    /// `None` if there are too many pieces or cells. A shown part that cannot be followed stays hidden.
+    pub fn new(puzzle: &Puzzle, layout: &Layout, view: &View, starts: &[u64]) -> Result<Option<Self>> {
+        let mut parts = Self::default();
+        if !puzzle.schema.pieces.is_empty() {
+            let board = puzzle.instance.board()?;
+            if board.frame.cells() > MOST_PLACES || puzzle.schema.classes().len() > MOST_BITS {
+                return Ok(None);
+            }
+            parts.add_pieces(puzzle, layout, board);
+            let places = if view.pieces_roam {
+                Vec::from_iter(0..board.frame.cells() as Place)
+            } else {
+                parts.cells_around_pieces(board, &puzzle.instance.walls()?.open, starts.chunks(layout.words))
+            };
+            for kind in &mut parts.kinds {
+                kind.places.clone_from(&places);
+            }
+        }
+        for part in &view.shown {
+            if let Part::Var(var) = *part {
+                parts.add_var(var, layout);
+            }
+        }
+        for part in &view.shown {
+            parts.add_row(*part, puzzle, layout);
+        }
+        Ok(Some(parts))
+    }
+
+    fn add_pieces(&mut self, puzzle: &Puzzle, layout: &Layout, board: &Board) {
+        for pieces in puzzle.schema.classes() {
+            let (kind, own) = (self.kinds.len(), &puzzle.schema.pieces[pieces.start]);
+            let first = puzzle.schema.groups[own.group].start;
+            let members = pieces.clone().map(|piece| piece - first);
+            let (fields, may_be_gone) = match &layout.groups[own.group] {
+                GroupSlot::Fixed(cells) => {
+                    self.fixtures.extend(members.map(|member| (kind, cells[member])));
+                    (Vec::new(), false)
+                }
+                GroupSlot::Packed { bank, may_be_absent } => {
+                    (members.map(|member| bank.field(member)).collect(), *may_be_absent)
+                }
+            };
+            for offset in &own.shape {
+                match self.offsets.iter_mut().find(|known| known.0 == *offset) {
+                    Some((_, kinds)) => *kinds |= 1 << kind,
+                    None => self.offsets.push((*offset, 1 << kind)),
+                }
+            }
+            let source = Source::Pieces { group: own.group, pieces, fields, absent: board.frame.cells() as u64 };
+            self.kinds.push(Kind { source, places: Vec::new(), may_be_gone });
+        }
+    }
+
+    fn cells_around_pieces<'a>(
+        &self,
+        board: &Board,
+        open: &[u8],
+        starts: impl Iterator<Item = &'a [u64]>,
+    ) -> Vec<Place> {
+        let mut is_reached = vec![false; open.len()];
+        for start in starts {
+            for kind in 0..self.kinds.len() {
+                for cell in self.places_in(kind, start) {
+                    is_reached[cell as usize] = true;
+                }
+            }
+        }
+        for (_, cell) in &self.fixtures {
+            is_reached[*cell as usize] = true;
+        }
+        let mut waiting = Vec::from_iter((0..open.len()).filter(|cell| is_reached[*cell]));
+        while let Some(cell) = waiting.pop() {
+            for next in board.frame.neighbours(cell) {
+                if open[next] == 1 && !std::mem::replace(&mut is_reached[next], true) {
+                    waiting.push(next);
+                }
+            }
+        }
+        (0..open.len() as Place).filter(|cell| is_reached[*cell as usize]).collect()
+    }
+
+    fn add_var(&mut self, var: usize, layout: &Layout) {
+        let count = layout.domains[var].len();
+        if count > MOST_PLACES as u64 || self.kinds.len() == MOST_BITS {
+            return;
+        }
+        let source = match &layout.vars[var] {
+            VarSlot::One(field) => Source::Scalar { var, field: *field },
+            VarSlot::Set(bank) => Source::Set { var, fields: bank.fields() },
+            VarSlot::List(_) | VarSlot::Interned(_) => return,
+        };
+        self.kinds.push(Kind { source, places: (0..count as Place).collect(), may_be_gone: false });
+    }
+
+    fn add_row(&mut self, part: Part, puzzle: &Puzzle, layout: &Layout) {
+        let (bank, domain, cells): (_, &Domain, _) = match (part, &layout.tiles) {
+            (Part::Board, TileSlot::Packed { bank, domain, cells }) => (*bank, domain, cells.clone()),
+            (Part::Var(var), _) if let VarSlot::List(list) = &layout.vars[var] => {
+                let declared = &puzzle.schema.vars[var];
+                if declared.is_set || declared.lists.iter().any(|lengths| lengths.least != lengths.most) {
+                    return;
+                }
+                (list.leaves[0], &declared.elements, None)
+            }
+            _ => return,
+        };
+        let first_slot = self.rows.last().map_or(0, |row| row.slots().end);
+        if !(1..=MOST_BITS as u64).contains(&domain.len()) || first_slot as usize + bank.len > MOST_PLACES {
+            return;
+        }
+        let values = (0..domain.len()).map(|code| domain.value(code)).collect();
+        let row = Row { part, fields: bank.fields(), values, first_slot, first_kind: self.kinds.len(), cells };
+        for code in 0..row.values.len() as u32 {
+            let source = Source::Value { row: self.rows.len(), code };
+            self.kinds.push(Kind { source, places: row.slots().collect(), may_be_gone: false });
+        }
+        self.rows.push(row);
+    }
+
+    pub fn row_of(&self, part: Part) -> Option<&Row> {
+        self.rows.iter().find(|row| row.part == part)
+    }
+
+    pub fn row_with(&self, slot: Place) -> &Row {
+        &self.rows[self.rows.partition_point(|row| row.slots().end <= slot)]
+    }
+
+    /// The kind of a `var` that is one value or one set.
+    pub fn kind_of(&self, wanted: usize) -> Option<usize> {
+        self.kinds.iter().position(
+            |kind| matches!(kind.source, Source::Scalar { var, .. } | Source::Set { var, .. } if var == wanted),
+        )
+    }
+
+    /// Where the tokens of a kind are in a packed state, ascending.
+    pub fn places_in(&self, kind: usize, state: &[u64]) -> Vec<Place> {
+        let holding = |fields: &[Field], first: Place, wanted: u64| {
+            (first..).zip(fields).filter(|(_, field)| field.get(state) == wanted).map(|(place, _)| place).collect()
+        };
+        match &self.kinds[kind].source {
+            Source::Pieces { fields, absent, .. } => {
+                let cells = fields.iter().map(|field| field.get(state));
+                cells.filter(|cell| cell != absent).map(|cell| cell as Place).collect()
+            }
+            Source::Scalar { field, .. } => vec![field.get(state) as Place],
+            Source::Set { fields, .. } => holding(fields, 0, 1),
+            Source::Value { row, code } => holding(&self.rows[*row].fields, self.rows[*row].first_slot, (*code).into()),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Says which tables were built, or what prevented them.
+
+use itertools::Itertools;
+
+use super::parts::{Part, Parts, Source};
+use crate::diagnostic::{Span, count};
+use crate::language::check::Program;
+
+/// Why a spec has no bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    TooLarge,
+    ManyWays,
+    Host,
+    Overlap,
+    Opaque,
+    VagueGoal,
+    Costly,
+}
+
+pub(crate) enum Report {
+    Built(String),
+    Prevented(Obstacle, Span),
+}
+
+/// Of one heuristic.
+pub(super) struct Summary {
+    pub tables: usize,
+    pub entries: usize,
+    pub units_in_table: usize,
+    /// Kinds.
+    pub units: Vec<usize>,
+    pub shared: Vec<usize>,
+    pub are_added: bool,
+    pub goals: usize,
+}
+
+impl Obstacle {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::TooLarge => "tables take up to 4,096 cells, 64 kinds of piece and 4,096 starts",
+            Self::ManyWays => "it depends on too many parts of the state at once",
+            Self::Host => "it calls a rule written in Rust",
+            Self::Overlap => "two interchangeable pieces may be on one cell",
+            Self::Opaque => "it needs a value that cannot be followed from move to move",
+            Self::VagueGoal => "it says nothing definite of a piece, or of a value that moves only carry about",
+            Self::Costly => "working them out would have taken longer than the search",
+        }
+    }
+}
+
+impl Summary {
+    pub fn text(&self, parts: &Parts, program: &Program) -> String {
+        if self.goals == 0 {
+            return "no state meets the goal".to_owned();
+        }
+        let names = |kinds: &[usize]| kinds.iter().map(|kind| name(parts, *kind, program)).unique().join(" and ");
+        let mut text = format!("{} of ", count(self.tables, "table"));
+        if self.units.is_empty() {
+            text += &names(&self.shared);
+        } else {
+            text += &format!("{} of {}", self.units_in_table, names(&self.units));
+            if !self.shared.is_empty() {
+                text += &format!(", with {}", names(&self.shared));
+            }
+        }
+        if self.goals > 1 {
+            text += &format!(", for each of {} ways to meet the goal", self.goals);
+        }
+        let joined = if self.are_added { "added up" } else { "the greatest counts" };
+        format!("{text}; {joined}; {} entries", self.entries)
+    }
+}
+
+fn name(parts: &Parts, kind: usize, program: &Program) -> String {
+    match &parts.kinds[kind].source {
+        Source::Pieces { group, .. } => format!("`{}`", program.groups[*group].name.text),
+        Source::Scalar { var, .. } | Source::Set { var, .. } => format!("`{}`", program.vars[*var].name.text),
+        Source::Value { row, .. } => match parts.rows[*row].part {
+            Part::Var(var) => format!("the values of `{}`", program.vars[var].name.text),
+            Part::Board => "the tiles".to_owned(),
+        },
+    }
+}
