@@ -12,6 +12,8 @@ use crate::platform::{Stopwatch, memory_allowance, memory_usage};
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     states: u64,
+    /// What the running search has proved that any route costs.
+    pub(crate) least_cost: u64,
     /// Whether `states` is fresh from a search, rather than the last figure that one gave.
     pub(crate) is_searching: bool,
 }
@@ -51,6 +53,7 @@ struct Clock {
     interrupted: AtomicBool,
     /// What a search last said that it had stored.
     stored: AtomicU64,
+    least_cost: AtomicU64,
     compiling: AtomicU64,
 }
 
@@ -90,6 +93,7 @@ impl Meter {
             cancelled: false.into(),
             interrupted: false.into(),
             stored: 0.into(),
+            least_cost: 0.into(),
             compiling: 0.into(),
         };
         Arc::new(Self { limits, clock: clock.into() })
@@ -106,6 +110,13 @@ impl Meter {
 
     pub fn end_search(&self) {
         self.clock.stored.store(0, Relaxed);
+        self.note_least_cost(0);
+    }
+
+    /// For progress: no route costs less.
+    #[inline]
+    pub fn note_least_cost(&self, cost: u64) {
+        self.clock.least_cost.store(cost, Relaxed);
     }
 
     /// Notes the time that `compile` takes, for the hint at the time limit.
@@ -169,7 +180,11 @@ impl Meter {
             return Ok(());
         }
         clock.next_poll.store(now + POLL_MICROSECONDS, Relaxed);
-        let progress = Progress { states: clock.stored.load(Relaxed), is_searching: stored.is_some() };
+        let progress = Progress {
+            states: clock.stored.load(Relaxed),
+            least_cost: clock.least_cost.load(Relaxed),
+            is_searching: stored.is_some(),
+        };
         if self.limits.progress.as_ref().is_some_and(|observe| observe(progress).is_break()) {
             self.cancel();
         }

@@ -83,7 +83,12 @@ impl Console {
         let show = move |progress: Progress| {
             let stored = progress.states();
             if progress.is_searching && started.elapsed() > PATIENCE {
-                let message = format!("searching: {} states, {} s", HumanCount(stored), started.elapsed().as_secs());
+                let proved = match progress.least_cost {
+                    0 => String::new(),
+                    cost => format!("cost at least {cost}, "),
+                };
+                let message =
+                    format!("searching: {} states, {proved}{} s", HumanCount(stored), started.elapsed().as_secs());
                 spinner.get_or_init(ProgressBar::new_spinner).set_message(message);
             }
             ControlFlow::Continue(())

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Console;
 use crate::diagnostic::{count, printable};
-use crate::engine::{EngineChoice, Place, Settings, Uncompiled};
+use crate::engine::{Comparison, Effort, EngineChoice, Place, Settings, Technique, Uncompiled};
 
 const STAGES: [&str; 5] = ["load", "input", "setup", "compile", "search"];
 /// Of those that took the time, and of those that kept code in the evaluator.
@@ -24,6 +24,7 @@ pub(super) fn report(console: &Console, settings: &Settings) {
     };
     let (stored, expanded, callbacks) =
         (stats.work.stored.load(Relaxed), stats.work.expanded.load(Relaxed), stats.callbacks.load(Relaxed));
+    let efforts = stats.work.efforts.all();
     let mut notes = stats.notes();
     notes.stages.times.sort_by_key(|stage, _| STAGES.iter().position(|known| known == stage));
     notes.uncompiled.sort_by_key(|_, own| (Reverse(own.times), own.place.line, own.task));
@@ -40,7 +41,8 @@ pub(super) fn report(console: &Console, settings: &Settings) {
         let uncompiled: Vec<Value> = notes.uncompiled.values().map(uncompiled_json).collect();
         let statements: Vec<Value> =
             slowest.map(|(place, time)| place_json(place, json!({"seconds": time.as_secs_f64()}))).collect();
-        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "seconds": seconds, "budgets": budgets, "statements": statements, "uncompiled": uncompiled}));
+        let searches: Vec<Value> = efforts.iter().map(|(technique, effort)| effort_json(*technique, effort)).collect();
+        return console.remark(json!({"stored": stored, "expanded": expanded, "engine": engine, "callbacks": callbacks, "searches": searches, "seconds": seconds, "budgets": budgets, "statements": statements, "uncompiled": uncompiled}));
     }
     let times: Vec<String> =
         notes.stages.times.iter().map(|(stage, time)| format!("{stage} {}", milliseconds(*time))).collect();
@@ -51,6 +53,9 @@ pub(super) fn report(console: &Console, settings: &Settings) {
     let whole: Duration = notes.statements.times.values().sum();
     for (place, time) in slowest.filter(|(_, time)| *time >= whole / 10) {
         console.remark(printable(&format!("statement  {}: {}", place_text(place), milliseconds(time))));
+    }
+    for (technique, effort) in &efforts {
+        console.remark(effort_text(*technique, effort));
     }
     for (name, reason) in &notes.budgets {
         let verdict = reason.as_ref().map_or("pruned".to_owned(), |reason| format!("not pruned: {reason}"));
@@ -63,6 +68,38 @@ pub(super) fn report(console: &Console, settings: &Settings) {
 
 fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
+}
+
+fn technique_name(technique: Technique) -> &'static str {
+    match technique {
+        Technique::DepthFirst => "depth-first",
+        Technique::Greedy => "greedy",
+        Technique::AStar => "A*",
+        Technique::IdaStar => "IDA*",
+    }
+}
+
+fn effort_json(technique: Technique, Effort { answers, expanded, dead_ends, comparison }: &Effort) -> Value {
+    let comparison = comparison.map(|Comparison { blind, informed, bound, pays }| {
+        json!({"least_cost": bound, "stored": informed, "stored_blind": blind, "paid": pays})
+    });
+    json!({"name": technique_name(technique), "answers": answers, "expanded": expanded, "dead_ends": dead_ends, "comparison": comparison})
+}
+
+fn effort_text(technique: Technique, Effort { answers, expanded, dead_ends, comparison }: &Effort) -> String {
+    let answers = if *answers == 0 { "no answer".to_owned() } else { count(*answers as usize, "answer") };
+    let expanded = count(*expanded as usize, "state");
+    let mut text = format!("search     {}: gave {answers}, expanded {expanded}", technique_name(technique));
+    if *dead_ends > 0 {
+        text += &format!(", skipped {}", count(*dead_ends as usize, "dead end"));
+    }
+    if let Some(Comparison { blind, informed, bound, pays }) = comparison {
+        let (verdict, informed) = (if *pays { "" } else { "too little: " }, count(*informed as usize, "state"));
+        text += &format!(
+            "\nsaved      {verdict}for costs below {bound}, it stored {informed} and the blind search {blind}"
+        );
+    }
+    text
 }
 
 fn place_json(Place { file, line, quote }: &Place, mut object: Value) -> Value {

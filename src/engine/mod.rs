@@ -9,7 +9,7 @@ mod puzzle;
 mod query;
 mod run;
 
-pub(crate) use query::Prospect;
+pub(crate) use query::{Comparison, Effort, Prospect, Technique};
 pub(crate) use run::{
     Case, Cases, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Place, Route, Settings,
     Solved, Spec, Stats, Strategy, Uncompiled,

@@ -6,6 +6,7 @@ mod memory;
 mod pages;
 mod stack;
 mod standby;
+mod switch;
 mod threads;
 
 pub(crate) use clock::Stopwatch;
@@ -13,4 +14,5 @@ pub(crate) use exit::at_exit;
 pub(crate) use memory::{memory_allowance, memory_usage};
 pub(crate) use pages::{filled, keep_free_memory, prefetch, release_free_memory, spare_addresses, zeroed};
 pub(crate) use stack::{with_stack, with_stack_of};
+pub(crate) use switch::test_switch;
 pub(crate) use threads::Workers;

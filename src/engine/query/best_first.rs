@@ -2,9 +2,11 @@
 
 use super::bfs::Bfs;
 use super::dijkstra::Dijkstra;
-use super::frontier::{Algorithm, Frontier, Horizon, Tally, Ties};
+use super::floor::Floor;
+use super::frontier::{Algorithm, Counts, Frontier, Horizon, Tally, Ties};
 use super::history::{History, Level, LevelFinder, Run};
 use super::plan::{Order, Priority};
+use super::profile::Profile;
 use super::rank::Rank;
 use super::{Resources, Scope};
 use crate::diagnostic::Result;
@@ -42,6 +44,7 @@ pub(super) struct BestFirst {
     algorithm: Box<dyn Algorithm>,
     frontier: Frontier,
     history: Option<History>,
+    profile: Profile,
     need: Need,
     /// The size at which to ask again whether the history is worth its memory.
     next_review: usize,
@@ -67,6 +70,23 @@ pub(super) enum Demand {
 }
 
 pub(super) type Observe<'a> = &'a mut dyn FnMut(Hits<'_>) -> Found<Demand>;
+
+/// Another way to answer a query, which gets a turn now and then.
+pub(super) trait Rival {
+    /// How many states the search is to have stored by then.
+    fn next_turn(&self) -> u64;
+
+    /// Whether the search is to stop, with no answer.
+    fn takes_over(&mut self, profile: &Profile, counts: Counts) -> Result<bool>;
+}
+
+/// What a query that ends at its first hit adds to a search.
+#[derive(Default)]
+pub(super) struct Race<'a> {
+    pub rival: Option<&'a mut dyn Rival>,
+    /// To be raised, if ranks are costs.
+    pub floor: Option<&'a Floor>,
+}
 
 /// Looks at the states of a search for one query.
 struct Watcher<'a> {
@@ -105,6 +125,7 @@ impl BestFirst {
             algorithm,
             frontier: Frontier::new(space, budgets),
             history: (need > Need::None).then(|| History::new(space.shape())),
+            profile: Profile::default(),
             need,
             next_review: SMALL_HISTORY_BYTES,
             charged: Tally::default(),
@@ -142,6 +163,17 @@ impl BestFirst {
 
     /// Shows `observe` the states that meet the target. Only a breadth-first search can be given a bound.
     pub fn run(&mut self, scope: Scope<'_>, resources: Resources<'_>, observe: Observe<'_>) -> Found<()> {
+        self.race(scope, resources, Race::default(), observe)
+    }
+
+    /// The same, unless a rival takes over.
+    pub fn race(
+        &mut self,
+        scope: Scope<'_>,
+        resources: Resources<'_>,
+        race: Race<'_>,
+        observe: Observe<'_>,
+    ) -> Found<()> {
         let mut watcher = Watcher {
             target: scope.target,
             words: scope.shape().words,
@@ -150,7 +182,7 @@ impl BestFirst {
             horizon: Horizon::new(scope.bound.most()),
             is_satisfied: false,
         };
-        let outcome = self.show(scope.space, resources, &mut watcher);
+        let outcome = self.show(scope.space, resources, race, &mut watcher);
         self.charge(watcher.horizon.most_cost, resources);
         self.is_faultless &= outcome.is_ok() && watcher.horizon.deferred.is_none();
         outcome?;
@@ -160,15 +192,32 @@ impl BestFirst {
         }
     }
 
-    fn show(&mut self, space: &dyn Space, resources: Resources<'_>, watcher: &mut Watcher<'_>) -> Found<()> {
+    fn show(
+        &mut self,
+        space: &dyn Space,
+        resources: Resources<'_>,
+        mut race: Race<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Found<()> {
         if let Some(history) = &self.history
             && !watcher.replay(history, resources.meter)?
         {
             return Ok(());
         }
+        let mut next_turn = race.rival.as_ref().map_or(u64::MAX, |rival| rival.next_turn());
         while !watcher.is_satisfied {
             if let Err(limit) = self.frontier.check_limits(resources) {
                 return Err(self.stopped_by(limit.into()));
+            }
+            if self.frontier.counts.stored >= next_turn
+                && watcher.horizon.deferred.is_none()
+                && let Some(rival) = &mut race.rival
+            {
+                match rival.takes_over(&self.profile, self.frontier.counts) {
+                    Ok(true) => break,
+                    Ok(false) => next_turn = rival.next_turn(),
+                    Err(limit) => return Err(self.stopped_by(limit.into())),
+                }
             }
             let run = match self.algorithm.advance(space, resources, &mut self.frontier, &mut watcher.horizon) {
                 Ok(Some(run)) => run,
@@ -177,6 +226,12 @@ impl BestFirst {
             };
             let recorded = self.history.as_mut().map_or(Ok(()), |history| history.add(run, resources.meter));
             watcher.examine_run(run)?;
+            let cost = run.rank.cost() + run.sizes.len().saturating_sub(1) as u128;
+            if self.profile.note(cost, self.frontier.counts.stored)
+                && let Some(floor) = race.floor
+            {
+                floor.raise(cost, resources.meter);
+            }
             if recorded.is_err() || self.history.as_ref().is_some_and(|history| history.bytes() > self.next_review) {
                 self.review_history(recorded, resources.meter)?;
             }

@@ -11,8 +11,10 @@ mod bfs;
 mod bucket_queue;
 mod dijkstra;
 mod first_route;
+mod floor;
 mod frontier;
 mod history;
+mod informed;
 mod layered;
 mod layers;
 mod levels;
@@ -23,6 +25,7 @@ mod offers;
 mod pace;
 mod plan;
 mod priced;
+mod profile;
 mod question;
 mod radix_heap;
 mod rank;
@@ -33,6 +36,7 @@ mod toposort;
 pub(super) mod tuned;
 
 pub(crate) use backward_dijkstra::RanksToGo;
+pub(crate) use informed::{Comparison, Effort, Guidance, Technique};
 pub(crate) use minimax::{Prospect, Strategy};
 pub(crate) use plan::{Facts, Plan, QueryArguments, Unpruned};
 pub(crate) use question::{

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
+use super::informed::Efforts;
 use crate::diagnostic::Problem;
 use crate::engine::graph::{Found, OnError, Shape, Space, StateGraph, Target};
 use crate::meter::Meter;
@@ -74,6 +75,7 @@ impl Resources<'_> {
 pub(crate) struct Work {
     pub stored: AtomicU64,
     pub expanded: AtomicU64,
+    pub efforts: Efforts,
 }
 
 impl Work {

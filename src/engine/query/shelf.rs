@@ -72,6 +72,14 @@ pub(super) struct Loan {
     is_in_demand: bool,
 }
 
+impl Loan {
+    /// How many states it should have stored before another search may take its place. The queries of a loop would each
+    /// need their own, so every one of them doubles the search that they can share.
+    pub(super) fn head_start(&self, forecast: Forecast) -> u64 {
+        if forecast.repeats { 2 * self.search.stored() } else { 0 }
+    }
+}
+
 impl Shelf {
     pub fn clear(&self) {
         *self.contents() = Contents::default();
@@ -146,7 +154,7 @@ impl Reuse<'_> {
         });
     }
 
-    fn awaits_count(self, recipe: &Recipe) -> bool {
+    pub(super) fn awaits_count(self, recipe: &Recipe) -> bool {
         self.forecast.states && self.has_own_starts && recipe.budgets.is_empty() && self.state_count().is_none()
     }
 

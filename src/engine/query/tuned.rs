@@ -7,8 +7,10 @@ use petgraph::algo::Cycle;
 use petgraph::graph::NodeIndex;
 
 use super::backtrack::{route_by_marks, route_by_parents};
-use super::best_first::{Demand, Hits, Need, Observe, Recipe};
+use super::best_first::{Demand, Hits, Need, Observe, Race, Recipe, Rival};
+use super::floor::Floor;
 use super::frontier::Ties;
+use super::informed::{Contest, Finding, Guidance, Quest, Wanted};
 use super::layered::Layered;
 use super::levels::{Leveled, measure_levels};
 use super::measure::{Any, Count, Counting, Greatest, Measure, Saturating};
@@ -27,9 +29,10 @@ pub(crate) fn answer(
     scope: Scope<'_>,
     resources: Resources<'_>,
     reuse: Reuse<'_>,
+    guidance: Option<Guidance<'_>>,
     visit: Visit<'_>,
 ) -> Found<Answer> {
-    let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, reuse };
+    let tuned = Tuned { scope, resources, budgets: plan.pruned(), excuse: plan.excuse, reuse, guidance };
     Ok(match plan.task {
         Task::Reachable { method, by_cost } => Answer::Bool(tuned.reachable(method, by_cost)?),
         Task::Shortest(method) => Answer::Cost(tuned.shortest(method)?.map(total_cost).transpose()?),
@@ -68,15 +71,27 @@ struct Tuned<'a> {
     budgets: Vec<u64>,
     excuse: Excuse,
     reuse: Reuse<'a>,
+    /// `None` if no state may be skipped, other than by its budgets.
+    guidance: Option<Guidance<'a>>,
+}
+
+/// How a search for the first hit ended.
+enum Sought {
+    /// With the blind search, which has been seen to its end.
+    Blindly(Box<Loan>),
+    Found(Finding),
 }
 
 impl Tuned<'_> {
     fn reachable(&self, method: Method, by_cost: Option<Method>) -> Found<bool> {
         let Method::BestFirst(order) = method else { return self.layered(OnError::GoOn)?.reachable(self.excuse) };
-        let Some(by_cost) = by_cost else { return Ok(self.shortest(method)?.is_some()) };
         if let Some(cost) = self.reuse.goal_cost(self.scope.bound) {
             return Ok(cost.is_some());
         }
+        let Some(by_cost) = by_cost else {
+            let wanted = if self.reuse.forecast.cost { Wanted::LeastCost } else { Wanted::Any };
+            return Ok(self.cheapest(order, wanted)?.exists());
+        };
         // With budgets, a search by cost may be far larger, and the spec may ask for a cost only if there is a route.
         let shares = self.reuse.forecast.cost && self.reuse.seeks_goal && self.budgets.is_empty();
         if shares
@@ -85,9 +100,9 @@ impl Tuned<'_> {
         {
             return Ok(cost.is_some());
         }
-        match self.first_hit(&self.recipe(order), Need::None) {
+        match self.first_hit(&self.recipe(order), Need::None, Wanted::Any) {
             Err(SearchError::InState(..)) => Ok(self.shortest(by_cost)?.is_some()),
-            outcome => Ok(outcome?.is_some()),
+            outcome => Ok(outcome?.exists()),
         }
     }
 
@@ -96,16 +111,23 @@ impl Tuned<'_> {
         if let Some(cost) = self.reuse.goal_cost(self.scope.bound) {
             return Ok(cost);
         }
+        Ok(self.cheapest(order, Wanted::LeastCost)?.cost())
+    }
+
+    /// `order` must be by cost.
+    fn cheapest(&self, order: Order, wanted: Wanted) -> Found<Finding> {
         let recipe = self.recipe(order);
-        let cost = if self.reuse.forecast.route
-            && let Some(cost) = tentative(self.first_hit(&recipe.for_routes(), Need::Likely))?
+        let finding = if self.reuse.forecast.route
+            && let Some(finding) = tentative(self.first_hit(&recipe.for_routes(), Need::Likely, wanted))?
         {
-            cost
+            finding
         } else {
-            self.first_hit(&recipe, Need::None)?
+            self.first_hit(&recipe, Need::None, wanted)?
         };
-        self.reuse.note_goal_cost(self.scope.bound, cost);
-        Ok(cost)
+        if !matches!(finding, Finding::SomeRoute) {
+            self.reuse.note_goal_cost(self.scope.bound, finding.cost());
+        }
+        Ok(finding)
     }
 
     fn route(&self, method: Method) -> Found<Option<Path>> {
@@ -116,11 +138,18 @@ impl Tuned<'_> {
         }
         let (shape, meter) = (space.shape(), self.resources.meter);
         let mut found = None;
-        let loan = self.search(&self.recipe(order).for_routes(), Need::Certain, &mut |hits| {
+        let sought = self.seek(&self.recipe(order).for_routes(), Need::Certain, Wanted::FirstRoute, &mut |hits| {
             let ends = hits.positions.iter().flat_map(|hit| shape.state(hits.states, *hit as usize));
             found = Some((hits.rank, Vec::from_iter(ends.copied())));
             Ok(Demand::Nothing)
         })?;
+        let loan = match sought {
+            Sought::Blindly(loan) => *loan,
+            Sought::Found(finding) => {
+                self.reuse.note_goal_cost(bound, finding.cost());
+                return Ok(finding.into_path());
+            }
+        };
         let history = loan.search.history().expect("it was needed");
         let path = match (&found, order) {
             (None, _) => None,
@@ -145,9 +174,11 @@ impl Tuned<'_> {
 
     fn bottleneck(&self) -> Found<Option<u128>> {
         let scope = Scope { space: &Priced(self.scope.space), ..self.scope };
-        let priced = Tuned { scope, budgets: self.budgets.clone(), reuse: Reuse::default(), ..*self };
+        let priced = Tuned { scope, budgets: self.budgets.clone(), reuse: Reuse::default(), guidance: None, ..*self };
         self.reuse.make_room(self.resources.meter);
-        priced.first_hit(&self.recipe(Order::Dijkstra(Priority::DearestMove)), Need::None)
+        Ok(priced
+            .first_hit(&self.recipe(Order::Dijkstra(Priority::DearestMove)), Need::None, Wanted::LeastCost)?
+            .cost())
     }
 
     fn unordered(&self, method: Method) -> Found<u64> {
@@ -251,15 +282,50 @@ impl Tuned<'_> {
         Ok(loan)
     }
 
-    /// The cost of the first state that meets the target. `need` is that of later queries for the history.
-    fn first_hit(&self, recipe: &Recipe, need: Need) -> Found<Option<u128>> {
+    /// The same for a query that ends at its first hit, which a search that skips states may answer instead.
+    fn seek(&self, recipe: &Recipe, need: Need, wanted: Wanted, observe: Observe<'_>) -> Found<Sought> {
+        let Self { scope, resources, reuse, .. } = *self;
+        let is_by_cost = match recipe.order {
+            Order::BreadthFirst => scope.shape().uniform,
+            Order::Dijkstra(Priority::Cost | Priority::CostThenFreeMoves) => true,
+            Order::Dijkstra(Priority::Spent | Priority::DearestMove) => false,
+        };
+        let floor = &Floor::default();
+        let forced = self.guidance.and_then(|guidance| guidance.forced);
+        let Scope { space, target, bound, .. } = scope;
+        let quest = Quest { space, target, bound, resources, floor, budgets: &self.budgets, wanted, forced };
+        // If every state is to be counted anyway, skipping some now saves nothing.
+        let mut guidance = self.guidance.filter(|_| forced.is_some() || !reuse.awaits_count(recipe));
+        loop {
+            let mut loan = reuse.borrow(scope.space, recipe, need, resources.meter);
+            let head_start = loan.head_start(reuse.forecast);
+            let mut contest =
+                guidance.take().and_then(|own| Contest::new(quest, own.heuristics, is_by_cost, head_start));
+            let rival = contest.as_mut().map(|contest| contest as &mut dyn Rival);
+            let race = Race { rival, floor: is_by_cost.then_some(floor) };
+            loan.search.race(scope, resources, race, observe).map_err(|error| floor.told_in(error))?;
+            let Some(contest) = contest.filter(Contest::has_winner) else { return Ok(Sought::Blindly(loan.into())) };
+            reuse.give_back(scope.space, loan, Need::None);
+            if let Some(finding) = contest.finish().map_err(|limit| floor.told_in(limit.into()))? {
+                return Ok(Sought::Found(finding));
+            }
+        }
+    }
+
+    /// The cost that it gives is in the order of `recipe`. `need` is that of later queries for the history.
+    fn first_hit(&self, recipe: &Recipe, need: Need, wanted: Wanted) -> Found<Finding> {
         let mut found = None;
-        let loan = self.search(recipe, need, &mut |hits| {
+        let sought = self.seek(recipe, need, wanted, &mut |hits| {
             found = Some(hits.rank.cost());
             Ok(Demand::Nothing)
         })?;
-        self.reuse.give_back(self.scope.space, loan, if found.is_some() { need } else { Need::None });
-        Ok(found)
+        match sought {
+            Sought::Blindly(loan) => {
+                self.reuse.give_back(self.scope.space, *loan, if found.is_some() { need } else { Need::None });
+                Ok(found.map_or(Finding::NoRoute, Finding::LeastCost))
+            }
+            Sought::Found(finding) => Ok(finding),
+        }
     }
 
     fn visit_hits(&self, order: Order, mut visit: impl FnMut(&[u64], Rank) -> Found<()>) -> Found<()> {

@@ -74,10 +74,11 @@ impl Model<'_> {
         let labeller = &LabelNumbers::new(self);
         let scope = Scope { space: &space, target: &OneState(state), bound: Bound::None, opponent: None, labeller };
         let resources = Resources { meter, workers: &self.case.settings.workers, work: &Work::default() };
-        let search = |plan: &Plan| match tuned::answer(plan, scope, resources, Reuse::default(), &mut |_, _| Ok(())) {
-            Ok(Answer::Route(path)) => path,
-            _ => None,
-        };
+        let search =
+            |plan: &Plan| match tuned::answer(plan, scope, resources, Reuse::default(), None, &mut |_, _| Ok(())) {
+                Ok(Answer::Route(path)) => path,
+                _ => None,
+            };
         let plan = |budgets| {
             let facts = Facts { uniform: true, refills: true, has_opponent: false, budgets };
             Plan::new(QueryKind::Route, QueryArguments::default(), &facts)

@@ -1,5 +1,6 @@
 //! Plans one search, and hands it to the engine that the settings choose.
 
+use super::bounds::CaseBounds;
 use super::labeller::LabelNumbers;
 use super::starts::Starts;
 use super::tier::{TieredSpace, TieredTarget};
@@ -8,11 +9,13 @@ use crate::diagnostic::{Code, Problem, Result, shorten};
 use crate::engine::graph::Target;
 use crate::engine::puzzle::{Probe, objection_in_condition};
 use crate::engine::query::{
-    Answer, Everything, Facts, Plan, QueryArguments, Resources, Reuse, Scope, Unpruned, Visit, reference, tuned,
+    Answer, Everything, Facts, Guidance, Plan, QueryArguments, Resources, Reuse, Scope, Technique, Unpruned, Visit,
+    reference, tuned,
 };
 use crate::language::check::{Expr, Program, Query, QueryKind};
 use crate::language::eval::Value;
 use crate::meter::Meter;
+use crate::platform::test_switch;
 
 /// A query whose arguments are worked out.
 pub(super) struct Request<'a> {
@@ -97,7 +100,11 @@ impl<'a> Model<'a> {
                 let goal = self.counted_goal(request)?;
                 let reuse =
                     Reuse { counted_goal: goal.as_ref().map(|goal| goal as &dyn Target), ..self.reuse(request) };
-                tuned::answer(&plan, scope, resources, reuse, visit)
+                let bounds = condition.filter(|_| settings.prune).map(|expr| {
+                    CaseBounds::new(self, self.probe(expr, request.locals), self.states_of(&request.starts))
+                });
+                let guidance = bounds.as_ref().map(|heuristics| Guidance { heuristics, forced: forced_technique() });
+                tuned::answer(&plan, scope, resources, reuse, guidance, visit)
             }
         };
         meter.end_search();
@@ -130,7 +137,14 @@ impl<'a> Model<'a> {
     where
         'a: 'b,
     {
-        TieredTarget::new(self.case, Probe { puzzle: self.puzzle, expr, locals, queries: Some(self.case) })
+        TieredTarget::new(self.case, self.probe(expr, locals))
+    }
+
+    fn probe<'b>(self, expr: &'b Expr, locals: &'b [Value]) -> Probe<'b>
+    where
+        'a: 'b,
+    {
+        Probe { puzzle: self.puzzle, expr, locals, queries: Some(self.case) }
     }
 
     pub(super) fn facts(self, condition: Option<&Expr>, subject: Option<&Expr>, prune: bool) -> Facts {
@@ -156,6 +170,16 @@ impl<'a> Model<'a> {
             let reason = verdict.err().map(|reason| describe(reason, self.program()));
             self.case.settings.stats.notes().budgets.insert((budget.name.text.clone(), reason));
         }
+    }
+}
+
+fn forced_technique() -> Option<Technique> {
+    match test_switch()? {
+        "dfs" => Some(Technique::DepthFirst),
+        "greedy" => Some(Technique::Greedy),
+        "astar" => Some(Technique::AStar),
+        "idastar" => Some(Technique::IdaStar),
+        _ => None,
     }
 }
 

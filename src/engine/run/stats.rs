@@ -117,6 +117,9 @@ impl Stats {
 
     pub fn add(&self, part: &Self) {
         self.work.add(part.work.stored.load(Relaxed) as usize, part.work.expanded.load(Relaxed) as usize);
+        for (technique, effort) in part.work.efforts.all() {
+            self.work.efforts.add(technique, effort);
+        }
         self.callbacks.fetch_add(part.callbacks.load(Relaxed), Relaxed);
         self.native.fetch_or(part.native.load(Relaxed), Relaxed);
     }
