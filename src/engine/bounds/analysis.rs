@@ -3,6 +3,7 @@
 use super::abstraction::{Abstraction, Census};
 use super::ground::{Code, Grounding, Revision};
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
+use super::twins::Twins;
 use super::{Obstacle, Setting};
 use crate::diagnostic::{Result, Span};
 use crate::engine::puzzle::Layout;
@@ -20,6 +21,9 @@ pub(super) struct Analysis {
     censuses: Vec<Census>,
     moves: Grounding,
     goal: Grounding,
+    /// These two are known once the moves are.
+    twins: Option<Twins>,
+    contents: Vec<Option<Value>>,
     /// On views that were given up.
     wasted_steps: u64,
 }
@@ -49,16 +53,15 @@ impl Analysis {
             let group = puzzle.schema.pieces[puzzle.schema.classes()[kind].start].group;
             return Ok(Progress::Prevented(Obstacle::Overlap, puzzle.instance.program.groups[group].name.span));
         }
-        let (moves, goal) = Default::default();
-        Ok(Progress::Unfinished(Self { view, parts, censuses, moves, goal, wasted_steps }.into()))
+        let (moves, goal, twins, contents) = Default::default();
+        Ok(Progress::Unfinished(Self { view, parts, censuses, moves, goal, twins, contents, wasted_steps }.into()))
     }
 
     /// Goes on for as long as `work` pays, or until the view is revised or the moves are done.
     pub fn advance(mut self: Box<Self>, setting: Setting<'_>, layout: &Layout, work: u64) -> Result<Progress> {
-        let contents = if self.moves.is_finished() { self.steady_contents() } else { Vec::new() };
         let spent_elsewhere = self.wasted_steps + if self.moves.is_finished() { self.moves.steps } else { 0 };
         let (code, grounding) = if self.moves.is_finished() {
-            (Code::Goal(&contents), &mut self.goal)
+            (Code::Goal(&self.contents), &mut self.goal)
         } else {
             (Code::Moves, &mut self.moves)
         };
@@ -77,7 +80,15 @@ impl Analysis {
             }
         }
         if !self.goal.is_finished() {
+            self.twins = Twins::find(&self.parts, &self.moves, &Vec::from_iter(setting.starts.chunks(layout.words)));
+            if let Some(twins) = &self.twins {
+                self.moves.rewrite(|operator| twins.informed(operator));
+            }
+            self.contents = self.steady_contents();
             return Ok(Progress::Unfinished(self));
+        }
+        if let Some(twins) = &self.twins {
+            self.goal.rewrite(|operator| twins.informed(operator));
         }
         Ok(match Abstraction::new(&self.parts, &self.censuses, &self.moves, &self.goal) {
             Some(abstraction) => Progress::Finished(self.parts, abstraction),

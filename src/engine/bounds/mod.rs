@@ -16,6 +16,7 @@ mod projection;
 mod reader;
 mod report;
 mod table;
+mod twins;
 
 use std::sync::Arc;
 

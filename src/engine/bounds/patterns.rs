@@ -9,6 +9,8 @@ use crate::platform::Workers;
 
 /// A kind with more tokens has too many pairs to look up.
 const MOST_PAIRED: usize = 20;
+/// From how many orders of the units the best patterns are sought.
+const CLIMBS: usize = 32;
 
 /// Each number is an index into the tracked kinds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +65,7 @@ pub(super) fn patterns(abstraction: &Abstraction, order: &[usize], units: usize,
     patterns
 }
 
-/// For each two units, how much more their table says than their own two, in the mean: how much they are in each other's way.
+/// For each two units, how much they are in each other's way: how much more their table says than their own two.
 pub(super) struct Affinities {
     first: usize,
     scores: Vec<Vec<f64>>,
@@ -87,15 +89,16 @@ impl Affinities {
         Ok(Self { first, scores })
     }
 
-    /// The units, in runs of `size` that are most in each other's way. It climbs from several orders by swapping two units.
+    /// The units, in runs of `size` that are most in each other's way. It climbs by swapping two units.
     pub fn order(&self, size: usize) -> Vec<usize> {
         let count = self.scores.len();
         let total = |order: &[usize]| -> f64 {
             order.chunks(size).flat_map(|run| run.iter().tuple_combinations()).map(|(a, b)| self.scores[*a][*b]).sum()
         };
         let mut best = Vec::from_iter(0..count);
-        for shift in 0..count.min(16) {
-            let mut order = Vec::from_iter((0..count).map(|unit| (unit + shift) % count));
+        for seed in 0..CLIMBS {
+            let mut order = Vec::from_iter(0..count);
+            order.sort_by_key(|unit| (unit * 2 + 1).wrapping_mul(seed * 2 + 1).wrapping_mul(0x9e37_79b9) % 1021);
             while let Some((a, b)) =
                 (0..count).tuple_combinations().find(|(a, b)| self.gain(&order, size, *a, *b) > 1e-9)
             {
@@ -118,16 +121,23 @@ impl Affinities {
     }
 }
 
+/// The mean counts placings near the goal most, since a search spends its time where estimates are low.
 fn excess(pair: &Table, first: &Table, second: &Table) -> f64 {
     let shared = first.strides[first.strides.len() - 1] as usize;
-    let (mut sum, mut count) = (0.0, 1.0);
-    for (entries, of_second) in pair.entries.chunks(first.entries.len()).zip(second.entries.chunks(shared)) {
-        for ((both, a), b) in entries.iter().zip(&first.entries).zip(of_second.iter().cycle()) {
-            if *both != UNREACHED {
-                sum += f64::from(*both) - f64::from(*a) - f64::from(*b);
-                count += 1.0;
-            }
-        }
+    let (first_weights, second_weights) = (weights(first), weights(second));
+    let (mut sum, mut total_weight) = (0.0, f64::MIN_POSITIVE);
+    for (index, both) in pair.entries.iter().enumerate().filter(|(_, both)| **both != UNREACHED) {
+        let (a, b) = (index % first.entries.len(), index / first.entries.len() * shared + index % shared);
+        let weight = first_weights[a] * second_weights[b];
+        sum += weight * (f64::from(*both) - f64::from(first.entries[a]) - f64::from(second.entries[b]));
+        total_weight += weight;
     }
-    sum / count
+    sum / total_weight
+}
+
+/// They fall from 1 at the goal to about a sixteenth at the mean entry.
+fn weights(table: &Table) -> Vec<f64> {
+    let reached = || table.entries.iter().filter(|entry| **entry != UNREACHED).map(|entry| f64::from(*entry));
+    let mean = (reached().sum::<f64>() + 1.0) / (reached().count() as f64 + 1.0);
+    table.entries.iter().map(|entry| (1.0 + f64::from(*entry) / (5.0 * mean)).powi(-16)).collect()
 }

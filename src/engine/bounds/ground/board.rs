@@ -66,26 +66,17 @@ impl<'a> Run<'a> {
         Ok(self.written_tiles.get(&slot).cloned().unwrap_or(Symbol::Slot(slot)))
     }
 
-    /// `None` if the tile is surely not wanted.
-    fn tile_test(&mut self, cell: usize, is_wanted: impl Fn(&Value) -> bool) -> Flow<Option<Test>> {
-        Ok(match self.tile(cell)? {
-            Symbol::Slot(slot) => {
-                let values = (0..).zip(&self.parts.row_with(slot).values).filter(|(_, value)| is_wanted(value));
-                Some(Test::Slot(slot, values.fold(0, |all, (code, _)| all | 1 << code)))
-            }
-            tile => is_wanted(&self.force(&tile)?).then_some(Test::Always),
-        })
-    }
-
     fn shows(&mut self, cell: usize, is_wanted: impl Fn(&Value) -> bool) -> Flow<bool> {
-        self.tile_test(cell, is_wanted)?.map_or(Ok(false), |test| self.passes(test))
+        let tile = self.tile(cell)?;
+        self.satisfies(&tile, is_wanted)
     }
 
     fn showing(&mut self, tiles: &Symbol) -> Flow<Vec<(Value, Test)>> {
         let (wanted, frame) = (IntervalSet::of(&self.force(tiles)?), self.frame()?);
         let mut entries = Vec::new();
         for cell in 0..frame.cells() {
-            let test = self.tile_test(cell, |tile| tile.tile_code().is_some_and(|code| wanted.contains(code)))?;
+            let tile = self.tile(cell)?;
+            let test = self.test_of(&tile, |tile| tile.tile_code().is_some_and(|code| wanted.contains(code)))?;
             entries.extend(test.map(|test| (Value::Cell(frame.point(cell)), test)));
         }
         Ok(entries)

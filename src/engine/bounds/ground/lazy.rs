@@ -27,6 +27,10 @@ impl Run<'_> {
                 Err(Stop::Needs(None))
             }
             Symbol::List(items) => Ok(Value::list(items.iter().map(|item| self.force(item)).collect::<Flow<_>>()?)),
+            Symbol::Joined(items) => {
+                let list = self.force(&Symbol::List(items.clone()))?;
+                self.evaluate(Op::Join, &[list])
+            }
             Symbol::Subset(subset) => {
                 let members = self.spelled_out(subset)?;
                 Ok(if subset.is_set { Value::set(members) } else { Value::list(members) })
@@ -122,6 +126,9 @@ impl Run<'_> {
             Op::Index | Op::Slice | Op::Reversed => Some(self.rearranged(op, &items, &x[1..])?),
             Op::In => Some(Symbol::bool(self.position(&items, &x[0])?.is_some())),
             Op::Position => Some(Symbol::Known(Value::Int(self.position(&items, &x[1])?.ok_or(Stop::Missing)? as i64))),
+            Op::Join if x.len() == 1 && items.iter().all(|item| self.is_one_character(item)) => {
+                Some(Symbol::Joined(items.into()))
+            }
             Op::Sorted => self.steady_contents(&items).map(Symbol::Known),
             Op::All | Op::Any => {
                 let decisive = self.position(&items, &Symbol::bool(op == Op::Any))?;
@@ -129,6 +136,35 @@ impl Run<'_> {
             }
             _ => None,
         })
+    }
+
+    fn is_one_character(&self, item: &Symbol) -> bool {
+        let values = match item {
+            Symbol::Slot(slot) => &self.parts.row_with(*slot).values[..],
+            Symbol::Known(value) => std::slice::from_ref(value),
+            _ => return false,
+        };
+        values.iter().all(|value| value.to_string().chars().count() == 1)
+    }
+
+    fn spells(&mut self, items: &[Symbol], text: &[char]) -> Flow<bool> {
+        for (item, character) in items.iter().zip(text) {
+            if !self.satisfies(item, |value| value.to_string().starts_with(*character))? {
+                return Ok(false);
+            }
+        }
+        Ok(items.len() == text.len())
+    }
+
+    /// `None` if it surely fails.
+    pub(super) fn test_of(&mut self, symbol: &Symbol, is_wanted: impl Fn(&Value) -> bool) -> Flow<Option<Test>> {
+        let Symbol::Slot(slot) = *symbol else { return Ok(is_wanted(&self.force(symbol)?).then_some(Test::Always)) };
+        let wanted = (0..).zip(&self.parts.row_with(slot).values).filter(|(_, value)| is_wanted(value));
+        Ok(Some(Test::Slot(slot, wanted.fold(0, |all, (code, _)| all | 1 << code))))
+    }
+
+    pub(super) fn satisfies(&mut self, symbol: &Symbol, is_wanted: impl Fn(&Value) -> bool) -> Flow<bool> {
+        self.test_of(symbol, is_wanted)?.map_or(Ok(false), |test| self.passes(test))
     }
 
     /// The evaluator says where each item goes, by doing the same to a list of positions.
@@ -178,6 +214,9 @@ impl Run<'_> {
             }
             (Symbol::Subset(subset), Symbol::Known(known)) | (Symbol::Known(known), Symbol::Subset(subset)) => {
                 self.has_just(subset, known)
+            }
+            (Symbol::Joined(items), Symbol::Known(text)) | (Symbol::Known(text), Symbol::Joined(items)) => {
+                self.spells(items, lifted(text.chars())?)
             }
             (Symbol::Origin(kind), other) | (other, Symbol::Origin(kind)) => {
                 let value = self.force(other)?;

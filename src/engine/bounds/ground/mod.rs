@@ -39,6 +39,8 @@ pub(super) struct Price {
     pub changes_hidden_parts: bool,
 }
 
+type Operators = IndexMap<Operator, Price, foldhash::fast::FixedState>;
+
 #[derive(Clone, Copy)]
 pub(super) enum Code<'a> {
     Moves,
@@ -50,7 +52,7 @@ pub(super) enum Code<'a> {
 #[derive(Default)]
 pub(super) struct Grounding {
     choices: Choices,
-    pub operators: IndexMap<Operator, Price, foldhash::fast::FixedState>,
+    pub operators: Operators,
     /// About one for each node of code that was run.
     pub steps: u64,
     /// Some code whose value was unknown.
@@ -88,6 +90,15 @@ impl Grounding {
         self.choices.is_exhausted()
     }
 
+    /// `None` drops an operator.
+    pub fn rewrite(&mut self, rewritten: impl Fn(&Operator) -> Option<Operator>) {
+        for (operator, price) in std::mem::take(&mut self.operators) {
+            if let Some(operator) = rewritten(&operator) {
+                add(&mut self.operators, operator, price);
+            }
+        }
+    }
+
     /// How many more steps it seems to need.
     pub fn steps_left(&self) -> u64 {
         (self.steps as f64 * (1.0 / self.choices.progress() - 1.0)) as u64
@@ -108,9 +119,7 @@ impl Grounding {
             run.reset(&initial_vars);
             match run.run(code, goal) {
                 Ok((operator, cost)) => {
-                    let own = Price { cost, changes_hidden_parts: run.changes_hidden_parts };
-                    let price = self.operators.entry(operator).or_insert(own);
-                    price.cost = price.cost.min(cost);
+                    add(&mut self.operators, operator, Price { cost, changes_hidden_parts: run.changes_hidden_parts });
                 }
                 Err(Stop::NoEdge | Stop::Missing | Stop::Matters) => {}
                 Err(Stop::Needs(wanted)) => return Ok(Some((Revision::Parts { wanted, written: None }, run.span))),
@@ -132,6 +141,11 @@ impl Grounding {
         }
         Ok(None)
     }
+}
+
+fn add(operators: &mut Operators, operator: Operator, price: Price) {
+    let least = operators.entry(operator).or_insert(price);
+    least.cost = least.cost.min(price.cost);
 }
 
 impl<'a> Run<'a> {

@@ -18,6 +18,8 @@ pub(super) enum Symbol {
     /// The cell or value that the only token of that kind was on.
     Origin(usize),
     List(Rc<[Symbol]>),
+    /// A text with a character for each item.
+    Joined(Rc<[Symbol]>),
     Subset(Rc<Subset>),
     /// How many elements it has.
     Count(Rc<Subset>),
