@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Bound;
 use super::best_first::{BestFirst, Need, Recipe};
+use super::informed::Finding;
 use super::measure::Count;
+use super::{Bound, Path};
 use crate::engine::graph::{Space, Target};
 use crate::meter::Meter;
 
@@ -37,6 +38,10 @@ struct Contents {
     searches: Vec<Shelved>,
     /// From the puzzle's own starts, within a bound, the least cost of the goal.
     goal_cost: Option<(Bound, Option<u128>)>,
+    /// Whether a search that skips states found that.
+    has_skipped: bool,
+    /// Within that bound, the first route, if that search gave it before it was asked for.
+    goal_route: Option<(Bound, Path)>,
     /// From those starts, the number of routes to it, if that was worked out before it was asked for.
     goal_ways: Option<Option<Count>>,
     /// From those starts.
@@ -83,6 +88,11 @@ impl Loan {
 impl Shelf {
     pub fn clear(&self) {
         *self.contents() = Contents::default();
+    }
+
+    /// Whether the goal was sought without meeting every nearer state, so that meeting them all may take far longer.
+    pub fn has_skipped_states(&self) -> bool {
+        self.contents().has_skipped
     }
 
     fn contents(&self) -> MutexGuard<'_, Contents> {
@@ -180,6 +190,27 @@ impl Reuse<'_> {
     pub(super) fn note_goal_cost(self, bound: Bound, cost: Option<u128>) {
         if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal) {
             shelf.contents().goal_cost = Some((bound, cost));
+        }
+    }
+
+    /// Whether a route to the goal would be kept for a later query.
+    pub(super) fn awaits_route(self) -> bool {
+        self.forecast.route && self.shelf.is_some() && self.has_own_starts && self.seeks_goal
+    }
+
+    pub(super) fn goal_route(self, bound: Bound) -> Option<Path> {
+        let shelf = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal)?;
+        shelf.contents().goal_route.take_if(|(known_bound, _)| *known_bound == bound).map(|(_, path)| path)
+    }
+
+    /// Of a search that skipped states.
+    pub(super) fn note_finding(self, bound: Bound, finding: &Finding) {
+        if let Some(shelf) = self.shelf.filter(|_| self.has_own_starts && self.seeks_goal) {
+            let mut contents = shelf.contents();
+            contents.has_skipped = true;
+            if let Finding::FirstRoute(path) = finding {
+                contents.goal_route = Some((bound, path.clone()));
+            }
         }
     }
 

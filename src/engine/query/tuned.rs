@@ -117,8 +117,11 @@ impl Tuned<'_> {
     /// `order` must be by cost.
     fn cheapest(&self, order: Order, wanted: Wanted) -> Found<Finding> {
         let recipe = self.recipe(order);
+        // With free moves or budgets, the first route takes a far larger search than its cost.
+        let comes_cheap = self.scope.shape().uniform && self.budgets.is_empty();
+        let hoped = if comes_cheap && self.reuse.awaits_route() { Wanted::FirstRoute } else { wanted };
         let finding = if self.reuse.forecast.route
-            && let Some(finding) = tentative(self.first_hit(&recipe.for_routes(), Need::Likely, wanted))?
+            && let Some(finding) = tentative(self.first_hit(&recipe.for_routes(), Need::Likely, hoped))?
         {
             finding
         } else {
@@ -135,6 +138,9 @@ impl Tuned<'_> {
         let Scope { space, bound, .. } = self.scope;
         if self.reuse.goal_cost(bound) == Some(None) {
             return Ok(None);
+        }
+        if let Some(path) = self.reuse.goal_route(bound) {
+            return Ok(Some(path));
         }
         let (shape, meter) = (space.shape(), self.resources.meter);
         let mut found = None;
@@ -307,6 +313,7 @@ impl Tuned<'_> {
             let Some(contest) = contest.filter(Contest::has_winner) else { return Ok(Sought::Blindly(loan.into())) };
             reuse.give_back(scope.space, loan, Need::None);
             if let Some(finding) = contest.finish().map_err(|limit| floor.told_in(limit.into()))? {
+                reuse.note_finding(bound, &finding);
                 return Ok(Sought::Found(finding));
             }
         }

@@ -16,6 +16,9 @@ use crate::language::check::{Access, Expr, Program, Query, QueryKind};
 use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State, first_start_dropped};
 use crate::meter::Meter;
 
+/// Looking at this many states takes about a second.
+const MOST_VISITED: u64 = 3_000_000;
+
 /// A case whose start states have been worked out. It takes only states that came from it.
 #[derive(Clone, Copy)]
 pub(crate) struct Model<'a> {
@@ -173,13 +176,18 @@ impl<'a> Model<'a> {
     }
 
     /// Shows `visit` the states that can be reached. It may leave out one that has only less of a budget than another,
-    /// and so no other moves, unless `watched` could tell the two apart.
+    /// and so no other moves, unless `watched` could tell the two apart. If the search for the goal skipped states, it
+    /// gives up after a few million.
     pub fn visit_states(self, watched: &Expr, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
         let mut state = State::default();
-        self.search(&Request { subject: Some(watched), ..Request::plain(self, QueryKind::Seen) }, &mut |words, _| {
-            self.puzzle.decode_into(words, &mut state);
-            visit(&state).map_err(|problem| SearchError::InState(words.to_vec(), problem))
-        })?;
+        let limited = self.case.shelf().has_skipped_states().then(|| self.meter().with_state_limit(MOST_VISITED));
+        self.search(
+            &Request { subject: Some(watched), meter: limited.as_ref(), ..Request::plain(self, QueryKind::Seen) },
+            &mut |words, _| {
+                self.puzzle.decode_into(words, &mut state);
+                visit(&state).map_err(|problem| SearchError::InState(words.to_vec(), problem))
+            },
+        )?;
         Ok(())
     }
 

@@ -177,7 +177,9 @@ impl<'a> AStar<'a> {
             if key.is_revisit {
                 self.states.extend_from_slice(&taken);
             } else {
-                if let Some(coverage) = &mut self.coverage {
+                // The estimate is 0 wherever the target is met, and a walk that passed such a state has opened it.
+                let may_end = key.so_far.0 == total;
+                if let Some(coverage) = self.coverage.as_mut().filter(|_| !may_end) {
                     coverage.drop_passed(&mut taken, key.so_far.0);
                 }
                 self.visited.admit(&taken, &mut self.states, meter)?;
@@ -186,8 +188,7 @@ impl<'a> AStar<'a> {
                 if let Some(closed) = &mut self.closed {
                     closed.add(new, key.so_far.0, meter)?;
                 }
-                // The estimate is 0 wherever the target is met.
-                if key.so_far.0 == total && self.quest.first_hit(new)?.is_some() {
+                if may_end && self.quest.first_hit(new)?.is_some() {
                     self.end = Some(total);
                     return Ok(());
                 }
