@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::ground::{Grounding, Price};
 use super::operator::{Action, Operator};
 use super::parts::{GONE, MOST_PLACES, Parts, Place, Source};
+use super::reach::{Census, Reach};
 
 /// The position of a place among those that a kind can reach. `GONE` is always 0.
 pub(super) type Spot = u16;
@@ -64,33 +65,9 @@ pub(super) struct Abstraction {
     pub walker: Option<usize>,
 }
 
-/// What the start states hold of one kind.
-pub(super) struct Census {
-    pub is_on: Vec<bool>,
-    pub fewest: usize,
-    pub most: usize,
-    pub overlaps: bool,
-}
-
-impl Census {
-    pub fn of(parts: &Parts, kind: usize, starts: std::slice::Chunks<'_, u64>) -> Self {
-        let places = parts.kinds[kind].places.last().map_or(0, |last| *last as usize + 1);
-        let mut census = Self { is_on: vec![false; places], fewest: usize::MAX, most: 0, overlaps: false };
-        for start in starts {
-            let places = parts.places_in(kind, start);
-            (census.fewest, census.most) = (census.fewest.min(places.len()), census.most.max(places.len()));
-            census.overlaps |= places.windows(2).any(|pair| pair[0] == pair[1]);
-            for place in places {
-                census.is_on[place as usize] = true;
-            }
-        }
-        census
-    }
-}
-
 impl Tracked {
     /// `None` if it has no tokens, or gains some.
-    fn new(parts: &Parts, kind: usize, census: &Census, reach: &[bool], moves: &[&Operator]) -> Option<Self> {
+    fn new(parts: &Parts, kind: usize, census: &Census, reach: &Reach, moves: &[&Operator]) -> Option<Self> {
         let (count, family) = match &parts.kinds[kind].source {
             Source::Pieces { fields, .. } => (fields.len(), kind),
             Source::Scalar { .. } | Source::Set { .. } => (census.most, kind),
@@ -105,9 +82,8 @@ impl Tracked {
         if actions.iter().any(|action: &Action| action.creates) {
             return None;
         }
-        let reached = (0..reach.len() as Place).filter(|place| reach[*place as usize]);
-        let places = Vec::from_iter(std::iter::once(GONE).chain(reached));
-        let mut spots = vec![NO_SPOT; reach.len()];
+        let places = Vec::from_iter(std::iter::once(GONE).chain(reach.places(parts, kind)));
+        let mut spots = vec![NO_SPOT; census.is_on.len()];
         for (spot, place) in places.iter().enumerate().skip(1) {
             spots[*place as usize] = spot as Spot;
         }
@@ -164,17 +140,15 @@ impl Tracked {
 
 impl Abstraction {
     /// `None` if the goal constrains no token that can be followed.
-    pub fn new(parts: &Parts, censuses: &[Census], moves: &Grounding, goal: &Grounding) -> Option<Self> {
-        let reach = reach(parts, censuses, moves);
-        let is_live = |operator: &Operator| is_within(operator, &reach);
+    pub fn new(parts: &Parts, censuses: &[Census], reach: &Reach, moves: &Grounding, goal: &Grounding) -> Option<Self> {
         let (operators, prices): (Vec<&Operator>, Vec<&Price>) =
-            moves.operators.iter().filter(|(operator, _)| is_live(operator) && !operator.changes_nothing()).unzip();
-        let goals = Vec::from_iter(goal.operators.keys().filter(|operator| is_live(operator)));
+            moves.operators.iter().filter(|(operator, _)| !operator.changes_nothing()).unzip();
+        let goals = Vec::from_iter(goal.operators.keys());
 
         let (mut tracked, mut units) = (Vec::new(), Vec::new());
         let (mut shared_states, mut tokens) = (1, 0);
         for kind in 0..parts.kinds.len() {
-            let Some(mut own) = Tracked::new(parts, kind, &censuses[kind], &reach[kind], &operators) else { continue };
+            let Some(mut own) = Tracked::new(parts, kind, &censuses[kind], reach, &operators) else { continue };
             own.set_endings(parts, &goals);
             if tracked.len() < 3 && shared_states * own.places.len() <= MOST_SHARED_STATES && own.is_in_most_moves() {
                 shared_states *= own.places.len();
@@ -217,37 +191,4 @@ impl Abstraction {
     pub fn is_additive(&self) -> bool {
         self.charges.iter().all(|charge| charge.units <= 1)
     }
-}
-
-fn is_within(operator: &Operator, reach: &[Vec<bool>]) -> bool {
-    operator.tokens.iter().all(|token| token.from == GONE || reach[token.kind][token.from as usize])
-}
-
-/// For each kind and place, whether a token could get there if nothing were ever in its way.
-fn reach(parts: &Parts, censuses: &[Census], moves: &Grounding) -> Vec<Vec<bool>> {
-    let mut reach = Vec::from_iter(censuses.iter().map(|census| census.is_on.clone()));
-    let grown = moves.operators.keys().fold(0, |all, operator| all | operator.grown);
-    for (kind, own) in parts.kinds.iter().enumerate() {
-        if matches!(own.source, Source::Value { .. }) || grown >> kind & 1 == 1 {
-            for place in &own.places {
-                reach[kind][*place as usize] = true;
-            }
-        }
-    }
-    let mut waiting = Vec::from_iter(moves.operators.keys());
-    let mut parked = foldhash::HashMap::<(usize, Place), Vec<&Operator>>::default();
-    while let Some(operator) = waiting.pop() {
-        let lacking =
-            operator.tokens.iter().find(|token| token.from != GONE && !reach[token.kind][token.from as usize]);
-        if let Some(token) = lacking {
-            parked.entry((token.kind, token.from)).or_default().push(operator);
-            continue;
-        }
-        for token in operator.tokens.iter().filter(|token| token.to != GONE) {
-            if !std::mem::replace(&mut reach[token.kind][token.to as usize], true) {
-                waiting.extend(parked.remove(&(token.kind, token.to)).unwrap_or_default());
-            }
-        }
-    }
-    reach
 }

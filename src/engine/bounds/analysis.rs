@@ -1,8 +1,10 @@
 //! Grounds the moves and then the goal, a little at a time, and changes which parts are shown until that succeeds.
 
-use super::abstraction::{Abstraction, Census};
+use super::abstraction::Abstraction;
+use super::disguises::disguises;
 use super::ground::{Code, Grounding, Revision};
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
+use super::reach::{Census, Reach};
 use super::twins::Twins;
 use super::{Obstacle, Setting};
 use crate::diagnostic::{Result, Span};
@@ -21,7 +23,8 @@ pub(super) struct Analysis {
     censuses: Vec<Census>,
     moves: Grounding,
     goal: Grounding,
-    /// These two are known once the moves are.
+    /// These three are known once the moves are.
+    reach: Reach,
     twins: Option<Twins>,
     contents: Vec<Option<Value>>,
     /// On views that were given up.
@@ -45,16 +48,19 @@ impl Analysis {
     }
 
     fn with_view(setting: Setting<'_>, layout: &Layout, view: View, wasted_steps: u64) -> Result<Progress> {
-        let (puzzle, starts) = (setting.goal.puzzle, setting.starts.chunks(layout.words));
+        let (puzzle, starts) =
+            (setting.goal.puzzle, Vec::from_iter(setting.starts.chunks(layout.words).take(MOST_PLACES + 1)));
         let parts = if starts.len() > MOST_PLACES { None } else { Parts::new(puzzle, layout, &view, setting.starts)? };
         let Some(parts) = parts else { return Ok(Progress::Prevented(Obstacle::TooLarge, setting.goal.expr.span)) };
-        let censuses = Vec::from_iter((0..parts.kinds.len()).map(|kind| Census::of(&parts, kind, starts.clone())));
+        let censuses = Vec::from_iter((0..parts.kinds.len()).map(|kind| Census::of(&parts, kind, &starts)));
         if let Some(kind) = censuses.iter().position(|census| census.overlaps) {
             let group = puzzle.schema.pieces[puzzle.schema.classes()[kind].start].group;
             return Ok(Progress::Prevented(Obstacle::Overlap, puzzle.instance.program.groups[group].name.span));
         }
-        let (moves, goal, twins, contents) = Default::default();
-        Ok(Progress::Unfinished(Self { view, parts, censuses, moves, goal, twins, contents, wasted_steps }.into()))
+        let (moves, goal, reach, twins, contents) = Default::default();
+        Ok(Progress::Unfinished(
+            Self { view, parts, censuses, moves, goal, reach, twins, contents, wasted_steps }.into(),
+        ))
     }
 
     /// Goes on for as long as `work` pays, or until the view is revised or the moves are done.
@@ -80,20 +86,35 @@ impl Analysis {
             }
         }
         if !self.goal.is_finished() {
-            self.twins = Twins::find(&self.parts, &self.moves, &Vec::from_iter(setting.starts.chunks(layout.words)));
-            if let Some(twins) = &self.twins {
-                self.moves.rewrite(|operator| twins.informed(operator));
-            }
-            self.contents = self.steady_contents();
+            self.study_moves(&Vec::from_iter(setting.starts.chunks(layout.words)));
             return Ok(Progress::Unfinished(self));
         }
         if let Some(twins) = &self.twins {
             self.goal.rewrite(|operator| twins.informed(operator));
         }
-        Ok(match Abstraction::new(&self.parts, &self.censuses, &self.moves, &self.goal) {
+        self.goal.rewrite(|operator| self.reach.narrowed(operator));
+        Ok(match Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal) {
             Some(abstraction) => Progress::Finished(self.parts, abstraction),
             None => self.excuse(setting),
         })
+    }
+
+    /// Finds what holds in every state that can be reached, and tells the operators.
+    fn study_moves(&mut self, starts: &[&[u64]]) {
+        self.twins = Twins::find(&self.parts, &self.moves, starts);
+        if let Some(twins) = &self.twins {
+            self.moves.rewrite(|operator| twins.informed(operator));
+        }
+        self.reach = Reach::new(&self.parts, &self.censuses, self.moves.operators.keys().collect());
+        self.moves.rewrite(|operator| self.reach.narrowed(operator));
+        self.contents = self.steady_contents();
+        let operators = Vec::from_iter(self.moves.operators.keys());
+        for row in 0..self.parts.rows.len() {
+            for codes in disguises(&self.parts.rows[row], &self.censuses, &operators) {
+                self.parts.add_values(row, codes);
+                self.censuses.push(Census::of(&self.parts, self.parts.kinds.len() - 1, starts));
+            }
+        }
     }
 
     /// The code that is being grounded.

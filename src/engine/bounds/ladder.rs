@@ -88,7 +88,7 @@ impl Ladder {
         patterns(&self.abstraction, &Vec::from_iter(self.abstraction.units()), units, self.goals.len() == 1)
     }
 
-    fn can_build(&self, setting: Setting<'_>, units: usize, work: u64) -> bool {
+    pub fn can_build(&self, setting: Setting<'_>, units: usize, work: u64) -> bool {
         let abstraction = &self.abstraction;
         let (mut entries, mut moves): (u64, u64) = (0, 0);
         for pattern in self.plain_patterns(units) {
@@ -130,7 +130,7 @@ impl Ladder {
         Ok((best, summary))
     }
 
-    fn build(&mut self, setting: Setting<'_>, units: usize, charging: Charging) -> Result<Estimator> {
+    pub fn build(&mut self, setting: Setting<'_>, units: usize, charging: Charging) -> Result<Estimator> {
         let abstraction = &self.abstraction;
         let builder = Builder { abstraction, charging, goals: &self.goals, meter: setting.meter() };
         let are_single = abstraction.units().all(|unit| abstraction.tracked[unit].count == 1);

@@ -6,6 +6,7 @@
 
 mod abstraction;
 mod analysis;
+mod disguises;
 mod estimator;
 mod ground;
 mod ladder;
@@ -13,9 +14,12 @@ mod operator;
 mod parts;
 mod patterns;
 mod projection;
+mod reach;
 mod reader;
 mod report;
 mod table;
+#[cfg(test)]
+mod tests;
 mod twins;
 
 use std::sync::Arc;

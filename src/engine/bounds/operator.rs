@@ -51,8 +51,8 @@ impl Operator {
     }
 
     pub fn action(&self, parts: &Parts, kind: usize) -> Action {
-        if let Source::Value { row, code } = parts.kinds[kind].source {
-            return self.action_on_value(parts.rows[row].slots(), code);
+        if let Source::Value { row, codes } = parts.kinds[kind].source {
+            return self.action_on_values(parts.rows[row].slots(), codes);
         }
         let own = || self.tokens.iter().filter(|token| token.kind == kind);
         let vacancies = self.vacancies.iter().filter(|(_, kinds)| kinds >> kind & 1 == 1);
@@ -64,31 +64,40 @@ impl Operator {
         }
     }
 
-    fn action_on_value(&self, row: std::ops::Range<Place>, code: u32) -> Action {
+    pub fn action_on_values(&self, row: std::ops::Range<Place>, codes: u64) -> Action {
         let mut action = Action::default();
         for (slot, values) in self.slots.iter().filter(|(slot, _)| row.contains(slot)) {
-            if *values == 1 << code {
+            if values & !codes == 0 {
                 action.occupied.push(*slot);
-            } else if values >> code & 1 == 0 {
+            } else if values & codes == 0 {
                 action.vacant.push(*slot);
             }
         }
-        let writes = || self.writes.iter().filter(|(slot, _)| row.contains(slot));
-        let given = |wanted: Content| writes().filter(move |write| write.1 == wanted).map(|write| write.0);
-        let mut spelled_out = given(Content::Code(code));
+        let is_own = |content: Content| matches!(content, Content::Code(code) if codes >> code & 1 == 1);
+        let is_kept = |(slot, content): &(Place, Content)| is_own(*content) && action.occupied.contains(slot);
+        let writes = || self.writes.iter().filter(|write| row.contains(&write.0) && !is_kept(write));
+        let mut spelled_out = writes().filter(|write| is_own(write.1)).map(|write| write.0);
         for (slot, _) in writes().filter(|(slot, _)| !action.vacant.contains(slot)) {
+            let copy = writes().find(|write| write.1 == Content::From(*slot)).map(|write| write.0);
             // Only a token that is surely there can be the one that is written out elsewhere.
-            let to =
-                if action.occupied.contains(slot) { spelled_out.next() } else { given(Content::From(*slot)).next() };
-            if to != Some(*slot) {
-                action.moves.push((*slot, to.unwrap_or(GONE)));
-            }
+            let to = copy.or_else(|| action.occupied.contains(slot).then(|| spelled_out.next())?);
+            action.moves.push((*slot, to.unwrap_or(GONE)));
         }
-        let is_copy = |(slot, content): &(Place, Content)| match content {
+        let is_duplicate = |(slot, content): &(Place, Content)| match content {
             Content::From(from) => !action.vacant.contains(from) && !action.moves.contains(&(*from, *slot)),
             Content::Code(_) => false,
         };
-        action.creates = spelled_out.next().is_some() || writes().any(is_copy);
+        action.creates = spelled_out.next().is_some() || writes().any(is_duplicate);
         action
+    }
+
+    /// Adds that the slot holds one of `values`. False if that cannot be.
+    pub fn restrict(&mut self, slot: Place, values: u64) -> bool {
+        let at = self.slots.partition_point(|own| own.0 < slot);
+        if self.slots.get(at).is_none_or(|own| own.0 != slot) {
+            self.slots.insert(at, (slot, values));
+        }
+        self.slots[at].1 &= values;
+        self.slots[at].1 != 0
     }
 }

@@ -51,9 +51,10 @@ pub(super) enum Source {
         var: usize,
         fields: Vec<Field>,
     },
+    /// The slots that hold any of these values. Most kinds have one value.
     Value {
         row: usize,
-        code: u32,
+        codes: u64,
     },
 }
 
@@ -226,11 +227,15 @@ impl Parts {
         }
         let values = (0..domain.len()).map(|code| domain.value(code)).collect();
         let row = Row { part, fields: bank.fields(), values, first_slot, first_kind: self.kinds.len(), cells };
-        for code in 0..row.values.len() as u32 {
-            let source = Source::Value { row: self.rows.len(), code };
-            self.kinds.push(Kind { source, places: row.slots().collect(), may_be_gone: false });
-        }
         self.rows.push(row);
+        for code in 0..domain.len() {
+            self.add_values(self.rows.len() - 1, 1 << code);
+        }
+    }
+
+    pub fn add_values(&mut self, row: usize, codes: u64) {
+        let places = self.rows[row].slots().collect();
+        self.kinds.push(Kind { source: Source::Value { row, codes }, places, may_be_gone: false });
     }
 
     pub fn row_of(&self, part: Part) -> Option<&Row> {
@@ -251,7 +256,11 @@ impl Parts {
     /// Where the tokens of a kind are in a packed state, ascending.
     pub fn places_in(&self, kind: usize, state: &[u64]) -> Vec<Place> {
         let holding = |fields: &[Field], first: Place, wanted: u64| {
-            (first..).zip(fields).filter(|(_, field)| field.get(state) == wanted).map(|(place, _)| place).collect()
+            (first..)
+                .zip(fields)
+                .filter(|(_, field)| wanted >> field.get(state) & 1 == 1)
+                .map(|(place, _)| place)
+                .collect()
         };
         match &self.kinds[kind].source {
             Source::Pieces { fields, absent, .. } => {
@@ -259,8 +268,8 @@ impl Parts {
                 cells.filter(|cell| cell != absent).map(|cell| cell as Place).collect()
             }
             Source::Scalar { field, .. } => vec![field.get(state) as Place],
-            Source::Set { fields, .. } => holding(fields, 0, 1),
-            Source::Value { row, code } => holding(&self.rows[*row].fields, self.rows[*row].first_slot, (*code).into()),
+            Source::Set { fields, .. } => holding(fields, 0, 0b10),
+            Source::Value { row, codes } => holding(&self.rows[*row].fields, self.rows[*row].first_slot, *codes),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the tracked tokens in packed states.
 
 use super::abstraction::{Abstraction, NO_SPOT, Spot, Tracked};
+use super::bits;
 use super::parts::{Parts, Place, Row, Source};
 use crate::engine::puzzle::Field;
 
@@ -33,11 +34,12 @@ struct Members {
     spots: Vec<Spot>,
 }
 
-/// Every value of a row can get to every slot, so the spot of a slot is its position plus 1.
 struct Slots {
     fields: Vec<Field>,
     /// By code: its first column, and 1 if it has more.
     columns: [(u8, u8); 64],
+    /// By slot and code.
+    spots: Vec<[Spot; 64]>,
     has_repeats: bool,
 }
 
@@ -48,7 +50,12 @@ impl Reader {
             first_columns.push(first_columns[first_columns.len() - 1] + tracked.count);
         }
         let spare = (first_columns[abstraction.tracked.len()] as u8, 0);
-        let slots = |row: &Row| Slots { fields: row.fields.clone(), columns: [spare; 64], has_repeats: false };
+        let slots = |row: &Row| Slots {
+            fields: row.fields.clone(),
+            columns: [spare; 64],
+            spots: vec![[0; 64]; row.fields.len()],
+            has_repeats: false,
+        };
         let (mut placed, mut sets, mut rows) = (Vec::new(), Vec::new(), Vec::from_iter(parts.rows.iter().map(slots)));
         for (tracked, &first) in abstraction.tracked.iter().zip(&first_columns) {
             let token = |(column, field): (usize, &Field)| Placed {
@@ -63,8 +70,14 @@ impl Reader {
                     let columns = first..first + tracked.count;
                     sets.push(Members { runs: runs(fields), columns, spots: spots(tracked, fields.len()) });
                 }
-                Source::Value { row, code } => {
-                    rows[*row].columns[*code as usize] = (first as u8, u8::from(tracked.count > 1));
+                Source::Value { row, codes } => {
+                    let by_slot = spots(tracked, parts.rows[*row].slots().end as usize);
+                    for code in bits(*codes).map(|code| code as usize) {
+                        rows[*row].columns[code] = (first as u8, u8::from(tracked.count > 1));
+                        for (own, slot) in rows[*row].spots.iter_mut().zip(parts.rows[*row].slots()) {
+                            own[code] = by_slot[slot as usize];
+                        }
+                    }
                     rows[*row].has_repeats |= tracked.count > 1;
                 }
             }
@@ -93,30 +106,38 @@ impl Reader {
             for (position, state) in each_state() {
                 let mut own = columns[set.columns.clone()].iter_mut();
                 for (field, first) in &set.runs {
-                    for (bit, column) in super::bits(field.get(state)).zip(&mut own) {
+                    for (bit, column) in bits(field.get(state)).zip(&mut own) {
                         column[position] = set.spots[first + bit as usize];
                     }
                 }
             }
         }
         for row in &self.rows {
-            if row.has_repeats {
-                for (position, state) in each_state() {
-                    let mut next = row.columns;
-                    for (spot, field) in (1..).zip(&row.fields) {
-                        let (column, step) = &mut next[field.get(state) as usize % 64];
-                        columns[usize::from(*column)][position] = spot;
-                        *column += *step;
-                    }
-                }
-                continue;
+            if row.has_repeats { row.read_in_turn(each_state(), columns) } else { row.read(each_state(), columns) }
+        }
+    }
+}
+
+impl Slots {
+    fn read<'a>(&self, states: impl Iterator<Item = (usize, &'a [u64])> + Clone, columns: &mut [Column]) {
+        for (field, spots) in self.fields.iter().zip(&self.spots) {
+            let most = field.most();
+            for (position, state) in states.clone() {
+                let code = (state[field.word] >> field.shift & most) as usize % 64;
+                columns[usize::from(self.columns[code].0)][position % BLOCK] = spots[code];
             }
-            for (spot, field) in (1..).zip(&row.fields) {
-                let most = field.most() & 63;
-                for (position, state) in each_state() {
-                    let (column, _) = row.columns[(state[field.word] >> field.shift & most) as usize % 64];
-                    columns[usize::from(column)][position % BLOCK] = spot;
-                }
+        }
+    }
+
+    /// Each token of a kind takes the next of its columns.
+    fn read_in_turn<'a>(&self, states: impl Iterator<Item = (usize, &'a [u64])>, columns: &mut [Column]) {
+        for (position, state) in states {
+            let mut taken = [0; 256];
+            for (field, spots) in self.fields.iter().zip(&self.spots) {
+                let code = field.get(state) as usize % 64;
+                let (first, step) = self.columns[code];
+                columns[usize::from(first + taken[usize::from(first)])][position] = spots[code];
+                taken[usize::from(first)] += step;
             }
         }
     }
@@ -127,9 +148,9 @@ fn spots(tracked: &Tracked, places: usize) -> Vec<Spot> {
     (0..places as Place).map(|place| tracked.spot(place)).map(|spot| if spot == NO_SPOT { 0 } else { spot }).collect()
 }
 
-fn runs(bits: &[Field]) -> Vec<(Field, usize)> {
+fn runs(fields: &[Field]) -> Vec<(Field, usize)> {
     let (mut runs, mut first) = (Vec::new(), 0);
-    for run in bits.chunk_by(|a, b| a.word == b.word) {
+    for run in fields.chunk_by(|a, b| a.word == b.word) {
         runs.push((Field { bits: run.len() as u32, ..run[0] }, first));
         first += run.len();
     }

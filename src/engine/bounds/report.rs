@@ -54,14 +54,15 @@ impl Summary {
         if self.goals == 0 {
             return "no state meets the goal".to_owned();
         }
-        let names = |kinds: &[usize]| kinds.iter().map(|kind| name(parts, *kind, program)).unique().join(" and ");
+        let units = self.units.iter().map(|kind| name(parts, *kind, program)).unique().join(" and ");
+        let shared = self.shared.iter().map(|kind| own_name(parts, *kind, program)).join(" and ");
         let mut text = format!("{} of ", count(self.tables, "table"));
         if self.units.is_empty() {
-            text += &names(&self.shared);
+            text += &shared;
         } else {
-            text += &format!("{} of {}", self.units_in_table, names(&self.units));
+            text += &format!("{} of {}", self.units_in_table, units);
             if !self.shared.is_empty() {
-                text += &format!(", with {}", names(&self.shared));
+                text += &format!(", with {shared}");
             }
         }
         if self.goals > 1 {
@@ -70,6 +71,12 @@ impl Summary {
         let joined = if self.are_added { "added up" } else { "the greatest counts" };
         format!("{text}; {joined}; {} entries", self.entries)
     }
+}
+
+/// It tells one value of a row from the others.
+fn own_name(parts: &Parts, kind: usize, program: &Program) -> String {
+    let Source::Value { row, codes } = parts.kinds[kind].source else { return name(parts, kind, program) };
+    super::bits(codes).map(|code| parts.rows[row].values[code as usize].quoted()).join(" or ")
 }
 
 fn name(parts: &Parts, kind: usize, program: &Program) -> String {

@@ -85,10 +85,8 @@ impl Twins {
         }
         let Some(place) = origin(operator, self.kind) else { return Some(informed) };
         let (slot, code) = (*self.slots.get(&place)?, Content::Code(self.code));
-        match informed.slots.binary_search_by_key(&slot, |own| own.0) {
-            Ok(at) if informed.slots[at].1 >> self.code & 1 == 0 => return None,
-            Ok(at) => informed.slots[at].1 = 1 << self.code,
-            Err(at) => informed.slots.insert(at, (slot, 1 << self.code)),
+        if !informed.restrict(slot, 1 << self.code) {
+            return None;
         }
         for (_, content) in informed.writes.iter_mut().filter(|write| write.1 == Content::From(slot)) {
             *content = code;

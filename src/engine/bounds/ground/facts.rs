@@ -16,6 +16,8 @@ pub(super) struct Facts {
     pub vacancies: Masks,
     /// For each slot, the values that it did not hold.
     pub exclusions: Masks,
+    /// Pairs of slots, of which the first held the lesser value.
+    pub orderings: Vec<(Place, Place)>,
     /// Places that held a token of one of these kinds. No operator keeps this.
     occupied: Vec<(Place, u64)>,
 }
@@ -57,7 +59,13 @@ impl Masks {
 
 impl Facts {
     pub fn new() -> Self {
-        Self { tokens: Vec::new(), vacancies: Masks::new(), exclusions: Masks::new(), occupied: Vec::new() }
+        Self {
+            tokens: Vec::new(),
+            vacancies: Masks::new(),
+            exclusions: Masks::new(),
+            orderings: Vec::new(),
+            occupied: Vec::new(),
+        }
     }
 
     pub fn reset(&mut self, fixtures: &[(usize, Place)]) {
@@ -65,6 +73,7 @@ impl Facts {
         self.tokens.extend(fixtures.iter().map(|&(kind, cell)| Token { kind, from: cell, to: cell }));
         self.vacancies.clear();
         self.exclusions.clear();
+        self.orderings.clear();
         self.occupied.clear();
     }
 
@@ -162,10 +171,17 @@ impl Run<'_> {
         self.parts.row_with(slot).all_values() & !self.facts.exclusions.get(slot)
     }
 
+    /// Whether that rules out any more values.
+    pub(super) fn keep_only(&mut self, slot: Place, values: u64) -> bool {
+        let excluded = self.possible(slot) & !values;
+        self.facts.exclusions.add(slot, excluded);
+        excluded != 0
+    }
+
     pub(super) fn slot_code(&mut self, slot: Place) -> Flow<u32> {
         let possible = self.possible(slot);
         let code = bits(possible).nth(self.choose(possible.count_ones() as usize)?).ok_or(Stop::NoEdge)?;
-        self.facts.exclusions.add(slot, possible & !(1 << code));
+        self.keep_only(slot, 1 << code);
         Ok(code)
     }
 
@@ -188,7 +204,7 @@ impl Run<'_> {
             (None, Test::Token { kind, place, is_there }) => Ok(self.token_from(kind, place)?.is_some() == is_there),
             (None, Test::Slot(slot, values)) => {
                 let passes = self.fork()?;
-                self.facts.exclusions.add(slot, self.possible(slot) & if passes { !values } else { values });
+                self.keep_only(slot, if passes { values } else { !values });
                 Ok(passes)
             }
             (verdict, _) => Ok(verdict == Some(true)),

@@ -102,6 +102,10 @@ impl Run<'_> {
         }
         match (op, x) {
             (Op::Equal, [first, second]) => Ok(Some(Symbol::bool(self.are_equal(first, second)?))),
+            (
+                Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual,
+                [Symbol::Slot(first), Symbol::Slot(second)],
+            ) if let Some(holds) = self.compare_slots(op, *first, *second)? => Ok(Some(Symbol::bool(holds))),
             (Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual | Op::In, [first, second])
                 if let Some(passes) = self.predicate(op, first, second)? =>
             {

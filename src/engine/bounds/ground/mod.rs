@@ -10,6 +10,7 @@ mod expression;
 mod facts;
 mod lazy;
 mod loops;
+mod ordering;
 mod pieces;
 mod statement;
 mod subsets;
