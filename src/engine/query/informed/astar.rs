@@ -50,6 +50,7 @@ pub(super) struct AStar<'a> {
     successors: Vec<Successors>,
     /// The greatest total that the open list has had first.
     bound: Rank,
+    has_free_moves: bool,
     /// Of the state that met the target.
     end: Option<Rank>,
     pub account: Account<'a>,
@@ -87,6 +88,7 @@ impl<'a> AStar<'a> {
             parts: Vec::new(),
             successors: Vec::new(),
             bound: Rank::ZERO,
+            has_free_moves: false,
             end: None,
             account: Account::new(technique, quest.resources.work),
         };
@@ -103,7 +105,7 @@ impl<'a> AStar<'a> {
 
     /// Whether it has met free moves or walks, by which there are countless routes to a state.
     pub fn has_met_detours(&self) -> bool {
-        self.coverage.is_some() || self.successors.iter().any(|successors| successors.has_free_moves)
+        self.coverage.is_some() || self.has_free_moves
     }
 
     /// The states already stored were reached at their least costs, whatever the heuristic, so they stay.
@@ -248,6 +250,7 @@ impl<'a> AStar<'a> {
             if let Some(coverage) = coverage {
                 coverage.add(&own.walks, key.so_far.0, quest.resources.meter)?;
             }
+            self.has_free_moves |= own.has_free_moves;
             account.expanded += own.expanded;
             account.edges += own.edges;
             account.dead_ends += own.dead_ends;

@@ -1,9 +1,9 @@
 //! Depth-first search for the first route within a limit on its rank. It expands a block of states at a time, and keeps
 //! on a stack the successors of each block, in order.
 
-use super::{Quest, push_state, total};
+use super::{Quest, push_state, total, with_words};
 use crate::diagnostic::Result;
-use crate::engine::graph::{Batch, Heuristic};
+use crate::engine::graph::{Batch, Heuristic, Shape};
 use crate::engine::query::Path;
 use crate::engine::query::rank::{Rank, total_cost};
 
@@ -41,13 +41,12 @@ pub(super) struct Descent<'a> {
 }
 
 impl Layer {
-    fn truncate(&mut self, len: usize, words: usize) {
-        self.states.truncate(len * words);
-        self.ranks.truncate(len);
-        self.parents.truncate(len);
+    fn resize(&mut self, len: usize, words: usize) {
+        self.states.resize(len * words, 0);
+        self.ranks.resize(len, Rank::ZERO);
+        self.parents.resize(len, 0);
     }
 
-    #[inline]
     fn push(&mut self, state: &[u64], rank: Rank, parent: usize) {
         push_state(&mut self.states, state);
         self.ranks.push(rank);
@@ -140,39 +139,48 @@ impl<'a> Descent<'a> {
             self.quest.space.expand(&layer.states[first * words..end * words], &mut self.batch)?;
             self.expanded += (end - first) as u64;
             self.edges += self.quest.shape().count(&self.batch.targets) as u64;
-            self.push_layer(first);
+            with_words(
+                self.quest.shape(),
+                #[inline(always)]
+                |words| self.push_layer(first, words),
+            );
             self.look_for_end()?;
         }
         Ok(true)
     }
 
     /// Of the moves in `batch`, which are those of the deepest layer's states from `first` on.
-    fn push_layer(&mut self, first: usize) {
-        let shape = self.quest.shape();
+    #[inline(always)]
+    fn push_layer(&mut self, first: usize, words: usize) {
+        let shape = Shape { words, ..self.quest.shape() };
         if self.layers.len() == self.depth {
             self.layers.push(Layer::default());
         }
         let (upper, lower) = self.layers.split_at_mut(self.depth);
         let (sources, layer) = (&upper[self.depth - 1], &mut lower[0]);
         let above = self.depth.checked_sub(2).map(|depth| &upper[depth]);
-        layer.truncate(0, shape.words);
         layer.next = 0;
         self.depth += 1;
 
         // Going back is on no best route. Such moves are dropped before they are estimated.
         let Batch { targets, costs, ends } = &self.batch;
-        let mut edge = 0;
+        let (mut edge, mut kept) = (0, 0);
+        layer.resize(shape.count(targets), words);
         for (source, end) in (first..).zip(ends) {
-            let back = above.map_or(&[][..], |above| shape.state(&above.states, sources.parents[source] as usize));
+            let back = above.map_or(&sources.states[source * words..], |above| {
+                &above.states[sources.parents[source] as usize * words..]
+            });
+            let (back, rank) = (&back[..words], sources.ranks[source]);
             while edge < *end as usize {
                 let target = shape.state(targets, edge);
-                if back.first() != Some(&target[0]) || (shape.words > 1 && back != target) {
-                    let rank = sources.ranks[source] + Rank::of_move(costs.get(edge).copied().unwrap_or(1));
-                    layer.push(target, rank, source);
-                }
+                layer.states[kept * words..][..words].copy_from_slice(target);
+                layer.ranks[kept] = rank + Rank::of_move(costs.get(edge).copied().unwrap_or(1));
+                layer.parents[kept] = source as u32;
+                kept += usize::from(target.iter().zip(back).fold(0, |bits, (one, other)| bits | (one ^ other)) != 0);
                 edge += 1;
             }
         }
+        layer.resize(kept, words);
 
         self.estimates.clear();
         self.heuristic.estimate(&layer.states, &mut self.estimates);
@@ -192,7 +200,7 @@ impl<'a> Descent<'a> {
             kept += usize::from(stays);
         }
         self.next_limit = next_limit;
-        layer.truncate(kept, shape.words);
+        layer.resize(kept, words);
     }
 
     /// If a candidate meets the target, notes its route and drops all that come later.
@@ -205,9 +213,9 @@ impl<'a> Descent<'a> {
         if let Some(hit) = self.quest.first_hit(&Vec::from_iter(states.copied()))? {
             let position = self.candidates[hit];
             self.found = Some(self.trail(position));
-            self.layers[self.depth - 1].truncate(position, shape.words);
+            self.layers[self.depth - 1].resize(position, shape.words);
             for layer in &mut self.layers[..self.depth - 1] {
-                layer.truncate(layer.next, shape.words);
+                layer.resize(layer.next, shape.words);
             }
         }
         self.candidates.clear();

@@ -128,8 +128,22 @@ fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// Most states are one word, for which a call to copy a slice is slower.
-#[inline]
+/// Calls `work` with the words of a state, as a constant if they are few. Its loops over them are then unrolled.
+#[inline(always)]
+fn with_words<T>(shape: Shape, mut work: impl FnMut(usize) -> T) -> T {
+    match shape.words {
+        1 => work(1),
+        2 => work(2),
+        words => work(words),
+    }
+}
+
+/// Most states are a word or two, for which a call to copy a slice is slower.
+#[inline(always)]
 fn push_state(states: &mut Vec<u64>, state: &[u64]) {
-    if let [word] = state { states.push(*word) } else { states.extend_from_slice(state) }
+    match *state {
+        [word] => states.push(word),
+        [first, second] => states.extend([first, second]),
+        _ => states.extend_from_slice(state),
+    }
 }

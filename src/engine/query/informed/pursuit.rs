@@ -1,5 +1,5 @@
-//! Carries A* on once the blind search is dropped, with stronger heuristics as its work pays for them. Where few routes
-//! meet, IDA* takes the lead.
+//! Carries A* on once the blind search is dropped, with stronger heuristics as its work pays for them. IDA* takes the
+//! lead where few routes meet, or when memory runs out.
 
 use super::astar::AStar;
 use super::idastar::{IdaStar, Iteration};
@@ -8,14 +8,17 @@ use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::query::rank::Rank;
 use crate::platform::release_free_memory;
 
-/// IDA* is tried when A* has stored this many states, if it has not run out of memory before.
-const IDASTAR_TRIAL: u64 = 1 << 17;
-/// It takes the lead if it expands at most this many times the states of A* to prove as much, and keeps it up to the
-/// second figure.
-const FEW_REPEATS: u64 = 4;
-const MANY_REPEATS: u64 = 12;
-/// One of its searches may expand this many times the states of the last, and must expand half as many again.
-const MOST_GROWTH: u64 = 64;
+/// IDA* is tried when A* has stored this many states, and again if that runs out of memory.
+const IDASTAR_TRIAL: u64 = 1 << 20;
+/// It begins at a total that took A* this share of its states, so that it fails early if it is to fail.
+const TRIAL_SHARE: u64 = 32;
+/// It may expand this many times the states of A* to prove as much. A state takes it about half as long.
+const REPEATS: u64 = 2;
+const REPEATS_WITHOUT_MEMORY: u64 = 24;
+/// Beyond what A* has proved, one of its searches may expand this many times the states of all before it.
+const MOST_GROWTH: u64 = 32;
+/// So few states say nothing about repeats or growth.
+const SMALLEST_SAMPLE: u64 = 1 << 12;
 /// A* keeps one edge in this many, since only it can tell that there is no route round a cycle.
 const IDASTAR_EDGES_AN_ASTAR_EDGE: u64 = 32;
 /// If A* runs out of memory, IDA* may go on for this many times its edges.
@@ -32,8 +35,9 @@ struct Pursuit<'a, 'b> {
     /// As of its last round.
     stored: u64,
     edges: u64,
-    /// The last total that it finished with this heuristic, and the states that it had stored by then.
-    level: Option<(Rank, u64)>,
+    has_met_detours: bool,
+    /// Some totals that it has finished with this heuristic, ascending, each with the states that it had stored by then.
+    levels: Vec<(Rank, u64)>,
     idastar: Option<IdaStar<'a>>,
     has_tried_idastar: bool,
     /// The limit of each of its searches with this heuristic, and the states that it expanded.
@@ -49,9 +53,10 @@ pub(super) fn pursue<'a>(contest: &mut Contest<'a>, astar: AStar<'a>) -> Result<
         contest,
         stored: astar.account.stored,
         edges: astar.account.edges,
+        has_met_detours: false,
         astar: Some(astar),
         memory_limit: None,
-        level: None,
+        levels: Vec::new(),
         idastar: None,
         has_tried_idastar: false,
         iterations: Vec::new(),
@@ -73,14 +78,14 @@ impl Pursuit<'_, '_> {
             return Ok(any_route);
         }
         if self.is_idastar_due() {
-            return self.try_idastar();
+            self.start_idastar();
         }
         let share = if self.astar.is_some() { IDASTAR_EDGES_AN_ASTAR_EDGE } else { IDASTAR_EDGES_WITHOUT_MEMORY };
         if self.idastar.is_some() && idastar_edges / share <= self.edges {
-            let last = self.iterations.last().map_or(0, |(_, expanded)| *expanded);
-            return self.iterate(MOST_GROWTH * last.max(self.stored).max(idastar_edges / MOST_GROWTH).max(1));
+            self.iterate()
+        } else {
+            self.advance_astar()
         }
-        self.advance_astar()
     }
 
     fn upgrade(&mut self, work: u64) -> Result<()> {
@@ -90,7 +95,7 @@ impl Pursuit<'_, '_> {
         self.next_upgrade = 2 * work;
         if let Some(heuristic) = self.contest.improve(work)? {
             self.iterations.clear();
-            self.level = None;
+            self.levels.clear();
             if let Some(search) = &mut self.astar
                 && let Err(problem) = search.upgrade(heuristic)
             {
@@ -106,6 +111,7 @@ impl Pursuit<'_, '_> {
         let before = search.bound();
         let outcome = search.advance();
         (self.stored, self.edges) = (search.account.stored, search.account.edges);
+        self.has_met_detours = search.has_met_detours();
         match outcome {
             Ok(false) if search.bound() > before => self.finish_level(before),
             Ok(false) => {}
@@ -120,12 +126,20 @@ impl Pursuit<'_, '_> {
     }
 
     fn finish_level(&mut self, total: Rank) {
-        self.level = Some((total, self.stored));
+        if self.levels.last().is_none_or(|(_, stored)| self.stored > stored + stored / 16) {
+            self.levels.push((total, self.stored));
+        }
+        // Repeats grow more common with depth, but going back to A* loses what IDA* has done.
         let has_many_repeats =
-            |(limit, expanded): &(Rank, u64)| *limit <= total && *expanded > MANY_REPEATS * self.stored;
+            |(limit, expanded): &(Rank, u64)| *limit <= total && *expanded > 2 * self.most_expanded(self.stored);
         if self.iterations.iter().any(has_many_repeats) {
             self.idastar = None;
         }
+    }
+
+    /// What IDA* may expand to prove what took A* `stored` states.
+    fn most_expanded(&self, stored: u64) -> u64 {
+        stored.max(SMALLEST_SAMPLE) * if self.astar.is_some() { REPEATS } else { REPEATS_WITHOUT_MEMORY }
     }
 
     /// IDA* may yet do without memory.
@@ -134,33 +148,41 @@ impl Pursuit<'_, '_> {
             return Err(problem);
         }
         (self.astar, self.memory_limit) = (None, Some(problem));
+        self.has_tried_idastar = self.idastar.is_some();
         release_free_memory();
         Ok(())
     }
 
     fn is_idastar_due(&self) -> bool {
-        let is_due = match (self.contest.quest.forced, &self.astar) {
-            (Some(technique), _) => technique == Technique::IdaStar,
-            (None, Some(search)) => {
-                !search.has_met_detours() && self.level.is_some_and(|(_, stored)| stored >= IDASTAR_TRIAL)
+        let is_due = match self.contest.quest.forced {
+            Some(technique) => technique == Technique::IdaStar,
+            None => {
+                (self.stored >= IDASTAR_TRIAL || self.astar.is_none())
+                    && !self.levels.is_empty()
+                    && !self.has_met_detours
             }
-            (None, None) => self.level.is_some(),
         };
         is_due && !self.has_tried_idastar
     }
 
-    /// Has it prove what A* last did.
-    fn try_idastar(&mut self) -> Result<Option<Finding>> {
-        self.has_tried_idastar = true;
-        let (limit, stored) = self.level.unwrap_or((Rank::ZERO, IDASTAR_TRIAL / 64));
+    fn start_idastar(&mut self) {
+        let early = self.levels.partition_point(|(_, stored)| *stored <= self.stored / TRIAL_SHARE);
+        let limit = self.levels.get(early.saturating_sub(1)).map_or(Rank::ZERO, |(total, _)| *total);
         self.idastar = Some(IdaStar::new(self.contest.quest, limit.without_free_moves()));
-        self.iterate(FEW_REPEATS * stored)
+        self.iterations.clear();
+        self.has_tried_idastar = true;
     }
 
-    fn iterate(&mut self, most: u64) -> Result<Option<Finding>> {
+    fn iterate(&mut self) -> Result<Option<Finding>> {
         let resources = self.contest.quest.resources;
-        let (Some(search), Some(heuristic)) = (&mut self.idastar, &self.contest.heuristic) else { return Ok(None) };
+        let (Some(mut search), Some(heuristic)) = (self.idastar.take(), &self.contest.heuristic) else {
+            return Ok(None);
+        };
         let limit = search.limit;
+        let most = match self.levels.iter().find(|(total, _)| *total >= limit) {
+            Some((_, stored)) => self.most_expanded(*stored),
+            None => MOST_GROWTH * search.account.expanded.max(self.stored).max(SMALLEST_SAMPLE / 64),
+        };
         match search.iterate(&**heuristic, most, self.stored)? {
             Iteration::Ended(finding) => {
                 resources.work.efforts.add_answer(Technique::IdaStar);
@@ -172,12 +194,10 @@ impl Pursuit<'_, '_> {
                 }
                 // With so little growth, most of its work would go into searching the same states again.
                 let is_slow = self.iterations.last().is_some_and(|(_, last)| expanded < last + last / 2);
-                if is_slow && expanded > IDASTAR_TRIAL {
-                    self.idastar = None;
-                }
+                self.idastar = (!is_slow || expanded <= SMALLEST_SAMPLE).then_some(search);
                 self.iterations.push((limit, expanded));
             }
-            Iteration::GaveUp => self.idastar = None,
+            Iteration::GaveUp => {}
         }
         Ok(None)
     }

@@ -77,7 +77,7 @@ impl Successors {
             (self.expanded, self.edges) =
                 (self.batch.ends.len() as u64, quest.shape().count(&self.batch.targets) as u64);
         }
-        self.has_free_moves |= self.batch.costs.contains(&0);
+        self.has_free_moves = self.batch.costs.contains(&0);
         self.dead_ends = 0;
         self.estimates.clear();
         if round.is_partial {

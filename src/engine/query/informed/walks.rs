@@ -1,7 +1,7 @@
 //! Collapses walks: the moves that change only one small field of a state, the walker's place. They are searched in a
 //! small array, so that A* stores and estimates only the states after other moves. Any field gives the same answers.
 
-use super::{Quest, push_state};
+use super::{Quest, push_state, with_words};
 use crate::diagnostic::Result;
 use crate::engine::graph::{Batch, Numbering, Shape, Walker};
 use crate::engine::query::rank::Rank;
@@ -104,7 +104,11 @@ impl Walks {
                 self.wave.push(origin, slot);
             }
             while !self.wave.slots.is_empty() {
-                self.advance(quest, walker, exits)?;
+                with_words(
+                    quest.shape(),
+                    #[inline(always)]
+                    |words| self.advance(quest, walker, words, exits),
+                )?;
                 self.add_hits(quest, estimate, exits)?;
             }
             self.note_areas(walker, origins, words);
@@ -114,9 +118,10 @@ impl Walks {
     }
 
     /// If walks differ in cost, a place may be reached again more cheaply, and is then expanded again.
-    fn advance(&mut self, quest: Quest<'_>, walker: Walker, exits: &mut Batch) -> Result<()> {
+    #[inline(always)]
+    fn advance(&mut self, quest: Quest<'_>, walker: Walker, words: usize, exits: &mut Batch) -> Result<()> {
         let Self { costs, reached, wave, next_wave, batch, .. } = self;
-        let shape = quest.shape();
+        let shape = Shape { words, ..quest.shape() };
         batch.clear();
         quest.space.expand(&wave.states, batch)?;
         self.expanded += wave.slots.len() as u64;
