@@ -55,7 +55,8 @@ impl Options {
         self
     }
 
-    /// Whether a search may skip a state that has less of a budget than one it has seen. By default it may.
+    /// Whether a search may skip a state that has less of a budget than one it has seen, or that a lower bound on the cost
+    /// rules out. By default it may.
     pub fn prune(mut self, prune: bool) -> Self {
         self.0.prune = prune;
         self

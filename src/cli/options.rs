@@ -52,10 +52,10 @@ pub(super) struct Search {
     /// Which engine answers
     #[arg(long, value_enum, default_value = "auto")]
     engine: Engine,
-    /// Keep the states that have less of a budget, which changes the time and never the answer
+    /// Skip no states, by budgets or by lower bounds, which changes the time and never the answer
     #[arg(long)]
     no_prune: bool,
-    /// Report states, times, the engine, and which budgets are pruned
+    /// Report states, times, the engine, the searches, and which budgets are pruned
     #[arg(long)]
     stats: bool,
 }

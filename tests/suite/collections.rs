@@ -34,7 +34,7 @@ fn without_keep_going_the_first_limit_ends_the_run() {
 #[test]
 fn a_case_that_gives_up_keeps_its_line_and_is_counted() {
     let ran = maze("run", "2 500 0 3", &["--keep-going"]);
-    let gave_up = "Gave up: the search reached its limit of 100 states, after storing 101 states (case 2)";
+    let gave_up = "Gave up: the search reached its limit of 100 states, after storing 101 states; any route costs at least 100 (case 2)";
     assert_eq!((ran.status, ran.stdout), (3, format!("2\n{gave_up}\n-1\n3\n")));
     assert!(ran.stderr.ends_with("4 cases: 3 done, 1 gave up (case 2)\n"), "{}", ran.stderr);
 

@@ -30,6 +30,7 @@ mod play;
 mod running;
 mod rust_rules;
 mod saved;
+mod skipping;
 mod solve;
 #[cfg(unix)]
 mod stress;

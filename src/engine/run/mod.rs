@@ -56,7 +56,7 @@ pub(crate) enum EngineChoice {
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub engine: EngineChoice,
-    /// Whether states with less of a budget may be skipped.
+    /// Whether states may be skipped, by their budgets or by lower bounds.
     pub prune: bool,
     /// Lets input exceed the ranges of its ints and sizes.
     pub unchecked: bool,

@@ -4,6 +4,7 @@ mod compiling;
 mod enumeration;
 mod faults;
 mod founding;
+mod informed;
 mod minimax;
 mod packing;
 mod random_specs;
