@@ -98,6 +98,8 @@ pub(super) trait StateSet: Send + Sync {
 }
 
 pub(super) const BLOCK: usize = 256;
+/// A large table is asked for the slot of the state this far ahead. Waiting for memory then overlaps with probing.
+const AHEAD: usize = 32;
 
 impl<S: StateSet> VisitedSet for S {
     fn admit(&mut self, candidates: &[u64], admitted: &mut Vec<u64>, meter: &Meter) -> Result<()> {
@@ -105,7 +107,9 @@ impl<S: StateSet> VisitedSet for S {
         meter.grow(admitted, candidates.len())?;
         for block in candidates.chunks(BLOCK * words) {
             self.make_room(meter)?;
-            self.prefetch_all(block);
+            let (first, mut later) =
+                block.split_at(if S::IS_DIRECT { block.len() } else { block.len().min(AHEAD * words) });
+            self.prefetch_all(first);
             let start = admitted.len();
             admitted.extend_from_slice(block);
             let mut states = &mut admitted[start..];
@@ -113,7 +117,14 @@ impl<S: StateSet> VisitedSet for S {
                 let unseen = retain(states, words, |state| !self.covers(state));
                 states = &mut states[..unseen];
             }
-            let kept = retain(states, words, |state| self.insert(state));
+            let looks_ahead = !S::IS_DIRECT && self.is_large();
+            let kept = retain(states, words, |state| {
+                if looks_ahead && let Some((ahead, rest)) = later.split_at_checked(words) {
+                    self.prefetch(ahead);
+                    later = rest;
+                }
+                self.insert(state)
+            });
             admitted.truncate(start + kept);
         }
         Ok(())
@@ -129,19 +140,20 @@ impl<S: StateSet> VisitedSet for S {
         let count = targets.len() / words;
         let mut kept = 0;
         let (all, all_costs) = (&mut targets[..], &mut costs[..]);
-        for first in (0..count).step_by(BLOCK) {
-            let end = count.min(first + BLOCK);
-            self.prefetch_all(&all[first * words..end * words]);
-            for edge in first..end {
-                let is_new = !self.covers(&all[edge * words..][..words]);
-                for word in 0..words {
-                    all[kept * words + word] = all[edge * words + word];
-                }
-                if let Some(cost) = all_costs.get(edge) {
-                    all_costs[kept] = *cost;
-                }
-                kept += usize::from(is_new);
+        self.prefetch_all(&all[..count.min(AHEAD) * words]);
+        let last_looking_ahead = if self.is_large() { count.saturating_sub(AHEAD) } else { 0 };
+        for edge in 0..count {
+            if edge < last_looking_ahead {
+                self.prefetch(&all[(edge + AHEAD) * words..][..words]);
             }
+            let is_new = !self.covers(&all[edge * words..][..words]);
+            for word in 0..words {
+                all[kept * words + word] = all[edge * words + word];
+            }
+            if let Some(cost) = all_costs.get(edge) {
+                all_costs[kept] = *cost;
+            }
+            kept += usize::from(is_new);
         }
         targets.truncate(kept * words);
         costs.truncate(kept);
@@ -209,7 +221,7 @@ impl StateSet for WideStates {
         self.numbering.len() * self.words * size_of::<u64>() >= CACHED_BYTES / 4
     }
 
-    fn prefetch_all(&self, states: &[u64]) {
-        self.numbering.prefetch(states);
+    fn prefetch(&self, state: &[u64]) {
+        self.numbering.prefetch(state);
     }
 }

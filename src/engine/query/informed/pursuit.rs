@@ -22,7 +22,7 @@ const SMALLEST_SAMPLE: u64 = 1 << 12;
 /// A* keeps one edge in this many, since only it can tell that there is no route round a cycle.
 const IDASTAR_EDGES_AN_ASTAR_EDGE: u64 = 32;
 /// If A* runs out of memory, IDA* may go on for this many times its edges.
-const IDASTAR_EDGES_WITHOUT_MEMORY: u64 = 128;
+const IDASTAR_EDGES_WITHOUT_MEMORY: u64 = 64;
 /// The shares of the searches for any route.
 const EDGES_A_DFS_EDGE: u64 = 48;
 const EDGES_A_GREEDY_EDGE: u64 = 6;
