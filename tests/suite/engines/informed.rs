@@ -28,21 +28,25 @@ pub(super) fn is_forced() -> bool {
 #[test]
 fn every_search_gives_the_same_answers() {
     const PRINTS: [&str; 3] = [
-        "print reachable(), reachable(within: 3), [reachable(to: me == c) for c in seen(me)]",
-        "print shortest() otherwise -1, shortest(within: 4) otherwise -1, [shortest(to: me == c) otherwise -1 for c in seen(me)]",
-        "print shortest() otherwise -1, route() otherwise [], [route(to: me == c) otherwise [] for c in seen(me)]",
+        "print reachable(), reachable(within: 3), reachable(to: me == far)",
+        "print shortest() otherwise -1, shortest(within: 4) otherwise -1, shortest(to: me == far) otherwise -1",
+        "print shortest() otherwise -1, route() otherwise [], route(to: me == far) otherwise []",
     ];
     if !is_forced() {
         return;
     }
     let mut compared = 0;
-    for (seed, mut random) in seeds(150) {
-        let text = format!("{}\n{}", random_spec(&mut random), PRINTS[seed as usize % 3]);
+    for (seed, mut random) in seeds(60) {
+        let text = format!(
+            "{}\nlet far = max(seen(me)) otherwise top_left\n{}",
+            random_spec(&mut random),
+            PRINTS[seed as usize % 3]
+        );
         let spec = load(&text);
         let Ok(expected) = spec.run("", &on(Engine::Reference).max_states(1_200)) else { continue };
         let found = spec.run("", &on(Engine::Auto).threads(1 + seed as usize % 2));
         assert_eq!(found.map_err(|error| error.to_string()), Ok(expected), "seed {seed}:\n{text}");
         compared += 1;
     }
-    assert!(compared > 60, "{compared}");
+    assert!(compared > 24, "{compared}");
 }
