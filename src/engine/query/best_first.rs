@@ -76,8 +76,8 @@ pub(super) trait Rival {
     /// How many states the search is to have stored by then.
     fn next_turn(&self) -> u64;
 
-    /// Whether the search is to stop, with no answer.
-    fn takes_over(&mut self, profile: &Profile, counts: Counts) -> Result<bool>;
+    /// Whether the search is to stop, with no answer. `is_dense` if compiled code can look its states up in a table.
+    fn takes_over(&mut self, profile: &Profile, counts: Counts, is_dense: bool) -> Result<bool>;
 }
 
 /// What a query that ends at its first hit adds to a search.
@@ -213,7 +213,7 @@ impl BestFirst {
                 && watcher.horizon.deferred.is_none()
                 && let Some(rival) = &mut race.rival
             {
-                match rival.takes_over(&self.profile, self.frontier.counts) {
+                match rival.takes_over(&self.profile, self.frontier.counts, self.frontier.visited.sieve().is_some()) {
                     Ok(true) => break,
                     Ok(false) => next_turn = rival.next_turn(),
                     Err(limit) => return Err(self.stopped_by(limit.into())),

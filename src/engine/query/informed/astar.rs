@@ -28,6 +28,10 @@ const PARALLEL_PARTS: usize = 4;
 const WALKING_PART: usize = 32;
 /// A round of this many states shows how many moves are walks.
 const WALK_SAMPLE: usize = 32;
+/// Walks that cost something are searched again from each state that they start at. That saves only memory, so it waits
+/// for this many states, and is only for a walker with few places.
+const COSTLY_WALKS_FROM: u64 = 1 << 24;
+const COSTLY_WALKER_BITS: u32 = 8;
 /// Moves are put off while the open list has more states than this, and this many times the stored ones.
 const LONG_OPEN_LIST: usize = 1 << 20;
 const OPEN_FOR_EACH_STORED: u64 = 4;
@@ -42,8 +46,8 @@ pub(super) struct AStar<'a> {
     closed: Option<Closed>,
     /// Kept if walks are collapsed.
     coverage: Option<Coverage>,
-    /// Whether that has been decided, with this heuristic.
-    has_weighed_walks: bool,
+    /// How many states are to be stored before that is next decided.
+    next_weighing: u64,
     /// The states of this round, and its parts, each of one bucket.
     states: Vec<u64>,
     parts: Vec<(Key, Range<usize>)>,
@@ -83,7 +87,7 @@ impl<'a> AStar<'a> {
             open: OpenList::new(shape),
             closed: wants_route.then(Closed::default),
             coverage: None,
-            has_weighed_walks: false,
+            next_weighing: 0,
             states: Vec::new(),
             parts: Vec::new(),
             successors: Vec::new(),
@@ -110,7 +114,7 @@ impl<'a> AStar<'a> {
 
     /// The states already stored were reached at their least costs, whatever the heuristic, so they stay.
     pub fn upgrade(&mut self, heuristic: Arc<dyn Heuristic>) -> Result<()> {
-        (self.heuristic, self.has_weighed_walks) = (heuristic, false);
+        (self.heuristic, self.next_weighing) = (heuristic, 0);
         let mut old = std::mem::replace(&mut self.open, OpenList::new(self.quest.shape()));
         let mut states = Vec::new();
         while let Some(key) = old.take(MOST_ROUND as usize, &mut states) {
@@ -208,12 +212,13 @@ impl<'a> AStar<'a> {
     /// Finding the first route takes the rank of every state, so its walks are never collapsed.
     fn weigh_walks(&mut self) -> Result<()> {
         let (quest, is_forced) = (self.quest, self.quest.forced.is_some());
-        if self.has_weighed_walks || (quest.shape().count(&self.states) < WALK_SAMPLE && !is_forced) {
+        if self.account.stored < self.next_weighing || (quest.shape().count(&self.states) < WALK_SAMPLE && !is_forced) {
             return Ok(());
         }
-        self.has_weighed_walks = true;
+        let is_large = self.account.stored >= COSTLY_WALKS_FROM;
+        self.next_weighing = if is_large { u64::MAX } else { COSTLY_WALKS_FROM };
         if let (Some(walker), None, None) = (self.heuristic.walker(), &self.coverage, &self.closed)
-            && (is_forced || mostly_walk(quest, walker, &self.states)?)
+            && (is_forced || mostly_walk(quest, walker, &self.states, is_large && walker.bits <= COSTLY_WALKER_BITS)?)
         {
             self.coverage = Some(Coverage::new(walker, quest.shape()));
         }
@@ -262,13 +267,15 @@ impl<'a> AStar<'a> {
     pub fn finding(self) -> Result<Finding> {
         let Self { quest, heuristic, pricing, visited, open, closed, end, mut account, .. } = self;
         drop((visited, open));
-        Ok(match (end, closed) {
+        let finding = match (end, closed) {
             (None, _) => Finding::NoRoute,
             (Some(_), _) if pricing == Pricing::Nothing => Finding::SomeRoute,
             (Some(rank), None) => Finding::LeastCost(rank.cost()),
             (Some(rank), Some(closed)) => {
                 Finding::FirstRoute(first_route(quest, &*heuristic, closed, rank, &mut account)?)
             }
-        })
+        };
+        account.answers = 1;
+        Ok(finding)
     }
 }

@@ -8,7 +8,7 @@ use super::dfs::Dfs;
 use super::pursuit::pursue;
 use super::{Comparison, Effort, Finding, Quest, Technique, Wanted, optional};
 use crate::diagnostic::Result;
-use crate::engine::graph::{Heuristic, Heuristics};
+use crate::engine::graph::{Heuristic, Heuristics, Shape, Walker};
 use crate::engine::query::Bound;
 use crate::engine::query::best_first::Rival;
 use crate::engine::query::frontier::Counts;
@@ -24,6 +24,10 @@ const WORTHWHILE_SAVING: u64 = 3;
 const SMALLEST_SAMPLE: u64 = 1_024;
 /// A search for any route may follow one edge for each of this many of the blind search's, which are several times as quick.
 const BLIND_EDGES_A_SIDE_EDGE: u64 = 96;
+/// The same for A*, beside a dense search.
+const DENSE_EDGES_AN_ASTAR_EDGE: u64 = 48;
+/// Where the blind search is not by cost, A* is compared with one that is, and has this share of its states.
+const BLIND_STATES_A_SAMPLED_STATE: u64 = 16;
 
 pub(in crate::engine::query) struct Contest<'a> {
     pub(super) quest: Quest<'a>,
@@ -37,6 +41,9 @@ pub(in crate::engine::query) struct Contest<'a> {
     /// These two look for any route, on the side.
     dfs: Option<Dfs<'a>>,
     greedy: Option<AStar<'a>>,
+    /// Runs beside a dense search, which is several times as quick for each state. Early savings say too little about
+    /// later ones to drop that.
+    astar: Option<AStar<'a>>,
     winner: Option<Winner<'a>>,
 }
 
@@ -60,6 +67,7 @@ impl<'a> Contest<'a> {
             heuristic: None,
             dfs: None,
             greedy: None,
+            astar: None,
             winner: None,
         })
     }
@@ -88,10 +96,7 @@ impl<'a> Contest<'a> {
         let Some(heuristic) = optional(self.heuristics.improved(work))?.flatten() else { return Ok(None) };
         self.heuristic = Some(heuristic.clone());
         if self.takes_any_route() {
-            self.greedy = match self.greedy.take() {
-                Some(mut search) => optional(search.upgrade(heuristic.clone()))?.map(|()| search),
-                None => optional(AStar::greedy(self.quest, heuristic.clone()))?,
-            };
+            self.greedy = upgraded(self.greedy.take(), &heuristic, || AStar::greedy(self.quest, heuristic.clone()))?;
         }
         Ok(Some(heuristic))
     }
@@ -102,28 +107,31 @@ impl<'a> Contest<'a> {
 
     /// Lets each search for any route go on, until it has followed the given number of edges in all.
     pub(super) fn look_for_any_route(&mut self, dfs_edges: u64, greedy_edges: u64) -> Result<Option<Finding>> {
-        let efforts = &self.quest.resources.work.efforts;
         if let Some(search) = &mut self.dfs {
             match optional(search.run(dfs_edges, self.heuristic.as_deref()))? {
                 Some(Some(finding)) => {
-                    efforts.add_answer(Technique::DepthFirst);
+                    search.account.answers = 1;
                     return Ok(Some(finding));
                 }
                 Some(None) => {}
                 None => self.dfs = None,
             }
         }
-        while let Some(mut search) = self.greedy.take_if(|search| search.account.edges < greedy_edges) {
-            match optional(search.advance())? {
-                Some(true) => {
-                    efforts.add_answer(Technique::Greedy);
-                    return search.finding().map(Some);
-                }
-                Some(false) => self.greedy = Some(search),
-                None => {}
+        run_beside(&mut self.greedy, greedy_edges)
+    }
+
+    /// Of a search by cost with no heuristic.
+    fn sample_profile(&self, states: u64) -> Result<Profile> {
+        let (mut profile, mut search) =
+            (Profile::default(), AStar::new(self.quest, Arc::new(NoEstimate(self.quest.shape())))?);
+        while search.account.stored < states {
+            let cost = search.bound().cost();
+            if search.advance()? {
+                break;
             }
+            profile.note(cost, search.account.stored);
         }
-        Ok(None)
+        Ok(profile)
     }
 
     /// Runs A* until it has proved more than the blind search, unless it is seen to save too little.
@@ -144,9 +152,7 @@ impl<'a> Contest<'a> {
                 return Ok(pays.then(|| Winner::TakesOver(search.into())));
             }
             if search.advance()? {
-                let finding = search.finding()?;
-                efforts.add_answer(Technique::AStar);
-                return Ok(Some(Winner::Answered(finding)));
+                return Ok(Some(Winner::Answered(search.finding()?)));
             }
         }
     }
@@ -157,7 +163,7 @@ impl Rival for Contest<'_> {
         self.next_turn
     }
 
-    fn takes_over(&mut self, blind: &Profile, counts: Counts) -> Result<bool> {
+    fn takes_over(&mut self, blind: &Profile, counts: Counts, is_dense: bool) -> Result<bool> {
         if self.blind_edges == 0 && self.dfs.is_none() && self.takes_any_route() {
             self.dfs = Some(Dfs::new(self.quest));
         }
@@ -171,9 +177,59 @@ impl Rival for Contest<'_> {
             Some(Technique::AStar | Technique::IdaStar) => (0, 0),
         };
         self.winner = self.look_for_any_route(dfs_edges, greedy_edges)?.map(Winner::Answered);
-        if let Some(heuristic) = improved.filter(|_| self.winner.is_none() && self.is_by_cost) {
-            self.winner = optional(self.try_astar(heuristic, blind))?.flatten();
+        if self.has_winner() {
+            return Ok(true);
+        }
+        // With budgets, a search by cost may be far larger than one that is not.
+        if let Some(heuristic) = improved.filter(|_| self.is_by_cost || self.quest.budgets.is_empty()) {
+            if self.astar.is_some() || (is_dense && self.quest.forced.is_none()) {
+                self.astar = upgraded(self.astar.take(), &heuristic, || AStar::new(self.quest, heuristic.clone()))?;
+            } else if self.is_by_cost {
+                self.winner = optional(self.try_astar(heuristic, blind))?.flatten();
+            } else {
+                let sample = self.sample_profile(counts.stored / BLIND_STATES_A_SAMPLED_STATE);
+                self.winner = optional(sample.and_then(|sample| self.try_astar(heuristic, &sample)))?.flatten();
+            }
+        }
+        if let Some(finding) = run_beside(&mut self.astar, self.blind_edges / DENSE_EDGES_AN_ASTAR_EDGE)? {
+            self.winner = Some(Winner::Answered(finding));
         }
         Ok(self.has_winner())
+    }
+}
+
+/// `search` with a new heuristic, or else a new search. `None` if that fails.
+fn upgraded<'a>(
+    search: Option<AStar<'a>>,
+    heuristic: &Arc<dyn Heuristic>,
+    start: impl FnOnce() -> Result<AStar<'a>>,
+) -> Result<Option<AStar<'a>>> {
+    optional(match search {
+        Some(mut search) => search.upgrade(heuristic.clone()).map(|()| search),
+        None => start(),
+    })
+}
+
+/// Lets a search go on until it has followed `edges` in all. It is dropped if it fails.
+fn run_beside(place: &mut Option<AStar<'_>>, edges: u64) -> Result<Option<Finding>> {
+    while let Some(mut search) = place.take_if(|search| search.account.edges < edges) {
+        match optional(search.advance())? {
+            Some(true) => return optional(search.finding()),
+            Some(false) => *place = Some(search),
+            None => {}
+        }
+    }
+    Ok(None)
+}
+
+struct NoEstimate(Shape);
+
+impl Heuristic for NoEstimate {
+    fn estimate(&self, states: &[u64], estimates: &mut Vec<u32>) {
+        estimates.resize(estimates.len() + self.0.count(states), 0);
+    }
+
+    fn walker(&self) -> Option<Walker> {
+        None
     }
 }

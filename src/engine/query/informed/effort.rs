@@ -48,10 +48,6 @@ impl Efforts {
         effort.comparison = effort.comparison.max(more.comparison);
     }
 
-    pub(super) fn add_answer(&self, technique: Technique) {
-        self.add(technique, Effort { answers: 1, ..Effort::default() });
-    }
-
     pub fn all(&self) -> BTreeMap<Technique, Effort> {
         self.locked().clone()
     }
@@ -65,6 +61,7 @@ impl Efforts {
 pub(super) struct Account<'a> {
     technique: Technique,
     work: &'a Work,
+    pub answers: u64,
     pub stored: u64,
     pub expanded: u64,
     pub edges: u64,
@@ -73,14 +70,15 @@ pub(super) struct Account<'a> {
 
 impl<'a> Account<'a> {
     pub fn new(technique: Technique, work: &'a Work) -> Self {
-        Self { technique, work, stored: 0, expanded: 0, edges: 0, dead_ends: 0 }
+        Self { technique, work, answers: 0, stored: 0, expanded: 0, edges: 0, dead_ends: 0 }
     }
 }
 
 impl Drop for Account<'_> {
     fn drop(&mut self) {
         self.work.add(self.stored as usize, self.expanded as usize);
-        let effort = Effort { expanded: self.expanded, dead_ends: self.dead_ends, ..Effort::default() };
+        let effort =
+            Effort { answers: self.answers, expanded: self.expanded, dead_ends: self.dead_ends, comparison: None };
         self.work.efforts.add(self.technique, effort);
     }
 }

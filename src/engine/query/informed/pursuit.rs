@@ -106,7 +106,6 @@ impl Pursuit<'_, '_> {
     }
 
     fn advance_astar(&mut self) -> Result<Option<Finding>> {
-        let resources = self.contest.quest.resources;
         let Some(search) = &mut self.astar else { return Err(self.memory_limit.take().expect("A* has stopped")) };
         let before = search.bound();
         let outcome = search.advance();
@@ -115,11 +114,7 @@ impl Pursuit<'_, '_> {
         match outcome {
             Ok(false) if search.bound() > before => self.finish_level(before),
             Ok(false) => {}
-            Ok(true) => {
-                let finding = self.astar.take().map(AStar::finding).transpose()?;
-                resources.work.efforts.add_answer(Technique::AStar);
-                return Ok(finding);
-            }
+            Ok(true) => return self.astar.take().map(AStar::finding).transpose(),
             Err(problem) => self.stop_astar(problem)?,
         }
         Ok(None)
@@ -157,9 +152,11 @@ impl Pursuit<'_, '_> {
         let is_due = match self.contest.quest.forced {
             Some(technique) => technique == Technique::IdaStar,
             None => {
-                (self.stored >= IDASTAR_TRIAL || self.astar.is_none())
-                    && !self.levels.is_empty()
-                    && !self.has_met_detours
+                // What was stored before the heuristic came would hide the repeats.
+                let is_measurable =
+                    |(_, first): &(Rank, u64)| self.stored >= IDASTAR_TRIAL.max(TRIAL_SHARE / 2 * first);
+                let has_cause = self.levels.first().is_some_and(|first| is_measurable(first) || self.astar.is_none());
+                has_cause && !self.has_met_detours
             }
         };
         is_due && !self.has_tried_idastar
@@ -174,7 +171,6 @@ impl Pursuit<'_, '_> {
     }
 
     fn iterate(&mut self) -> Result<Option<Finding>> {
-        let resources = self.contest.quest.resources;
         let (Some(mut search), Some(heuristic)) = (self.idastar.take(), &self.contest.heuristic) else {
             return Ok(None);
         };
@@ -185,7 +181,7 @@ impl Pursuit<'_, '_> {
         };
         match search.iterate(&**heuristic, most, self.stored)? {
             Iteration::Ended(finding) => {
-                resources.work.efforts.add_answer(Technique::IdaStar);
+                search.account.answers = 1;
                 return Ok(Some(finding));
             }
             Iteration::Passed(expanded) => {

@@ -27,14 +27,17 @@ fn is_walk(walker: Walker, source: &[u64], target: &[u64]) -> bool {
     (0..source.len()).all(|word| (source[word] ^ target[word]) & kept(word) == 0)
 }
 
-/// Whether so many of the moves of `states` are walks that it pays to collapse them. Every other move is made again from
-/// each state that a walk starts at.
-pub(super) fn mostly_walk(quest: Quest<'_>, walker: Walker, states: &[u64]) -> Result<bool> {
+/// Whether so many of the moves of `states` are walks that it pays to collapse them. Only free ones count, unless they
+/// `may_cost`.
+pub(super) fn mostly_walk(quest: Quest<'_>, walker: Walker, states: &[u64], may_cost: bool) -> Result<bool> {
     let (shape, mut batch) = (quest.shape(), Batch::default());
     quest.space.expand(states, &mut batch)?;
     let mut walks = 0;
     for (position, state) in states.chunks(shape.words).enumerate() {
-        walks += batch.moves(position, shape.words).filter(|(target, _)| is_walk(walker, state, target)).count();
+        walks += batch
+            .moves(position, shape.words)
+            .filter(|(target, cost)| (may_cost || *cost == 0) && is_walk(walker, state, target))
+            .count();
     }
     Ok(4 * walks > 3 * shape.count(&batch.targets))
 }
