@@ -12,15 +12,15 @@ const GRAMMAR: &Grammar = &[
     ("cost", &["", "", "", "; cost = 0", "; cost = 2", "; cost = 700", "; cost = if d == up then 0 else 3", "; spend(fuel)", "; cost = 1 + fuel", "; lamp = not lamp; cost = if lamp then 1 else 2"], &[]),
     ("end", &["", "", "", "after { cost += 1 }", "after { require lamp or me != top_left }", "after { if me on \"t\" { lamp = true } }"], &[]),
     ("puzzle", &[
-        "pieces boxes at \"x\"\n<shove>\n<shove>\n<end>\ngoal <placed>",
-        "pieces boxes at \"xy\"\n<shove>\n<end>\ngoal <placed>",
-        "pieces boxes at \"xy\" named\n<shove>\n<shove>\ngoal <placed>",
-        "pieces boxes at \"xy\" shaped\n<shove>\n<shove>\ngoal <placed>",
+        "pieces boxes at \"xw\"\n<shove>\n<shove>\n<end>\ngoal <placed>",
+        "pieces boxes at \"xwy\"\n<shove>\n<end>\ngoal <placed>",
+        "pieces boxes at \"xwy\" named\n<shove>\n<shove>\ngoal <placed>",
+        "pieces boxes at \"xwy\" shaped\n<shove>\n<shove>\ngoal <placed>",
         "var boxes = cells(\"<stock>\")\n<carry>\n<carry>\n<end>\ngoal <heaped>",
         "move m(d in orthogonal) { step(me, d); if me on \"xy\" { require me + d on \".St\"; board[me] = if me on \"y\" then \"t\" else \".\"; board[me + d] = if me + d on \"t\" then \"y\" else \"x\" }<cost> }\ngoal len(cells(\"x\")) == 0",
-        "pieces boxes at \"x\"\npiece crate at \"y\"\n<shove>\nmove m<n>(d in orthogonal) { push(me, d, crate)<cost> }\ngoal crate on \"t\" and <placed>",
+        "pieces boxes at \"xw\"\npiece crate at \"y\"\n<shove>\nmove m<n>(d in orthogonal) { push(me, d, crate)<cost> }\ngoal crate on \"t\" and <placed>",
     ], &[]),
-    ("stock", &["x", "xy"], &[]),
+    ("stock", &["xw", "xwy"], &[]),
     ("n", &["NUMBER"], &[]),
     ("shove", &[
         "move m<n>(d in orthogonal) { push(me, d, boxes)<cost> }",
@@ -65,7 +65,7 @@ const GRAMMAR: &Grammar = &[
         "var xs: list of 0..5 = tiles()\n<shuffle>\n<shuffle>\ngoal <listed>",
         "var xs: list of 0..2 = [t / 2 for t in tiles()]\n<shuffle>\n<shuffle>\ngoal <listed>",
         "var xs: list of 0..5 = tiles()\nvar gap: 0..5 = index(tiles(), 0)\nmove m(k in [-3, -1, 1, 3]) { require gap + k in 0..5; xs[gap] = xs[gap + k]; gap += k; xs[gap] = 0 }\ngoal <listed>",
-        "var xs: list of list of 0..5 = [tiles()[0..2], tiles()[3..5]]\nmove roll(r in 0..1) { xs[r] = xs[r][1..2] + [xs[r][0]] }\nmove flip { let own = xs[0][0]; xs[0][0] = xs[1][0]; xs[1][0] = own }\ngoal xs == [[0, 1, 2], [3, 4, 5]]",
+        "var xs: list of list 3 of 0..5 = [tiles()[0..2], tiles()[3..5]]\nmove roll(r in 0..1) { xs[r] = xs[r][1..2] + [xs[r][0]] }\nmove flip { let own = xs[0][0]; xs[0][0] = xs[1][0]; xs[1][0] = own }\ngoal xs == [[0, 1, 2], [3, 4, 5]]",
     ], &[]),
     ("read", &[
         "tiles() == list(0..5)", "tiles() == (1..5) + [0]", "join(tiles()) == \"012345\"", "all(board[c] == index(list(cells()), c) for c in cells())", "board[top_left] == 3",
@@ -94,7 +94,7 @@ pub fn random_puzzle(random: &mut ChaCha8Rng) -> String {
 }
 
 fn yard(random: &mut ChaCha8Rng) -> String {
-    let mut tiles = *b"Sxxyttt#....";
+    let mut tiles = *b"Sxwyttt#....";
     if random.random() {
         tiles[6] = b'.';
     }
