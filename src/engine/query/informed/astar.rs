@@ -19,9 +19,10 @@ use crate::engine::graph::{BATCH_STATES, Heuristic, VisitedSet, new_visited_set}
 use crate::engine::query::rank::Rank;
 
 /// A round takes this share of the states stored so far, so that going down the last total wastes little.
-const ROUND_SHARE: u64 = 128;
+const ROUND_SHARE: u64 = 96;
 const LEAST_ROUND: u64 = 16;
-const MOST_ROUND: u64 = 64 * BATCH_STATES as u64;
+const MOST_ROUND: u64 = 128 * BATCH_STATES as u64;
+const MOST_TAKES: usize = 256;
 /// Fewer parts than this are expanded before a thread could wake.
 const PARALLEL_PARTS: usize = 4;
 /// A part has this many states if each stands for all its walks.
@@ -32,6 +33,8 @@ const WALK_SAMPLE: usize = 32;
 /// for this many states, and is only for a walker with few places.
 const COSTLY_WALKS_FROM: u64 = 1 << 24;
 const COSTLY_WALKER_BITS: u32 = 8;
+/// A search of fewer states keeps its hash table, since it may be running beside one that has a dense set.
+const DENSE_FROM: u64 = 1 << 21;
 /// Moves are put off while the open list has more states than this, and this many times the stored ones.
 const LONG_OPEN_LIST: usize = 1 << 20;
 const OPEN_FOR_EACH_STORED: u64 = 4;
@@ -162,7 +165,9 @@ impl<'a> AStar<'a> {
         self.weigh_walks()?;
         self.expand_round()?;
         self.note_bound();
-        if let Some(better) = self.visited.outgrown(meter) {
+        if self.account.stored >= DENSE_FROM
+            && let Some(better) = self.visited.outgrown(meter)
+        {
             self.visited = better;
         }
         meter.poll(Some(self.account.stored))?;
@@ -176,9 +181,11 @@ impl<'a> AStar<'a> {
         let mut taken = Vec::new();
         self.states.clear();
         self.parts.clear();
-        while room > 0 && self.open.least().is_some_and(|key| key.total == total) {
-            let key = self.open.take(room, &mut taken).expect("there is a least");
-            room -= shape.count(&taken);
+        // Most of those taken may be repeats, but the limits must be looked at now and then.
+        let mut takes_left = MOST_TAKES;
+        while room > 0 && takes_left > 0 && self.open.least().is_some_and(|key| key.total == total) {
+            let key = self.open.take(room.max(LEAST_ROUND as usize), &mut taken).expect("there is a least");
+            takes_left -= 1;
             let first = self.states.len();
             if key.is_revisit {
                 self.states.extend_from_slice(&taken);
@@ -200,6 +207,8 @@ impl<'a> AStar<'a> {
                 }
             }
             let (end, size) = (self.states.len(), self.part_states() * shape.words);
+            room = room.saturating_sub(shape.count(&self.states[first..]));
+            let first = self.parts.pop_if(|(last, _)| *last == key).map_or(first, |(_, range)| range.start);
             self.parts.extend((first..end).step_by(size).map(|start| (key, start..end.min(start + size))));
         }
         Ok(())
