@@ -3,6 +3,7 @@
 use super::abstraction::Abstraction;
 use super::disguises::disguises;
 use super::ground::{Code, Grounding, Revision};
+use super::parity::Parity;
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
 use super::reach::{Census, Reach};
 use super::twins::Twins;
@@ -93,6 +94,7 @@ impl Analysis {
             self.goal.rewrite(|operator| twins.informed(operator));
         }
         self.goal.rewrite(|operator| self.reach.narrowed(operator));
+        self.drop_goals_by_parity(&Vec::from_iter(setting.starts.chunks(layout.words)));
         Ok(match Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal) {
             Some(abstraction) => Progress::Finished(self.parts, abstraction),
             None => self.excuse(setting),
@@ -113,6 +115,15 @@ impl Analysis {
             for codes in disguises(&self.parts.rows[row], &self.censuses, &operators) {
                 self.parts.add_values(row, codes);
                 self.censuses.push(Census::of(&self.parts, self.parts.kinds.len() - 1, starts));
+            }
+        }
+    }
+
+    fn drop_goals_by_parity(&mut self, starts: &[&[u64]]) {
+        let operators = Vec::from_iter(self.moves.operators.keys());
+        for row in (0..self.parts.rows.len()).filter(|row| self.contents[*row].is_some()) {
+            if let Some(parity) = Parity::find(&self.parts, row, &operators, starts) {
+                self.goal.operators.retain(|goal, _| !parity.rules_out(&self.parts, goal));
             }
         }
     }

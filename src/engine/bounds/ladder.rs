@@ -97,9 +97,22 @@ impl Ladder {
             let operators = 16 * abstraction.charges.len() as u64;
             moves = moves.saturating_add(size.saturating_mul(self.branching(&pattern))).saturating_add(operators);
         }
+        if self.affinities.is_none() && self.has_choice(units) {
+            let (pair, count) = (&self.plain_patterns(2)[0], abstraction.units().len() as u64);
+            moves =
+                moves.saturating_add(count * count / 2 * (pair.size(abstraction) * self.branching(pair) + 16 * count));
+        }
         entries <= MOST_ENTRIES
             && moves.saturating_mul(self.chargings.len() as u64) / TABLE_MOVES_PER_STATE <= work
             && setting.meter().has_room_for(16 * entries as usize)
+    }
+
+    /// Whether it is worth asking which units go together.
+    fn has_choice(&self, units: usize) -> bool {
+        let all = self.abstraction.units();
+        (3..all.len()).contains(&units)
+            && self.goals.len() == 1
+            && self.abstraction.tracked[all].iter().all(|unit| unit.count == 1)
     }
 
     /// About how many moves are tried from each placing.
@@ -133,9 +146,7 @@ impl Ladder {
     pub fn build(&mut self, setting: Setting<'_>, units: usize, charging: Charging) -> Result<Estimator> {
         let abstraction = &self.abstraction;
         let builder = Builder { abstraction, charging, goals: &self.goals, meter: setting.meter() };
-        let are_single = abstraction.units().all(|unit| abstraction.tracked[unit].count == 1);
-        let has_choice = are_single && (3..abstraction.units().len()).contains(&units) && self.goals.len() == 1;
-        if has_choice && charging == Charging::Shares && self.affinities.is_none() {
+        if self.has_choice(units) && charging == Charging::Shares && self.affinities.is_none() {
             self.affinities = Some(Affinities::measure(builder, setting.workers)?);
         }
         let chosen = match &self.affinities {

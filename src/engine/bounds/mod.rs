@@ -11,6 +11,7 @@ mod estimator;
 mod ground;
 mod ladder;
 mod operator;
+mod parity;
 mod parts;
 mod patterns;
 mod projection;

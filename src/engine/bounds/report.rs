@@ -52,7 +52,7 @@ impl Obstacle {
 impl Summary {
     pub fn text(&self, parts: &Parts, program: &Program) -> String {
         if self.goals == 0 {
-            return "no state meets the goal".to_owned();
+            return "no state that can be reached meets the goal".to_owned();
         }
         let units = self.units.iter().map(|kind| name(parts, *kind, program)).unique().join(" and ");
         let shared = self.shared.iter().map(|kind| own_name(parts, *kind, program)).join(" and ");

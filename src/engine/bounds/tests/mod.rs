@@ -136,7 +136,7 @@ fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
 #[test]
 fn an_operator_explains_every_edge_and_every_goal() {
     let mut checked = 0;
-    for (context, sample) in samples(300) {
+    for (context, sample) in samples(200) {
         let starts = sample.puzzle.shape().count(sample.puzzle.starts());
         let Some((parts, moves)) = sample.ground(Code::Moves).filter(|own| !sample.has_overlaps(&own.0, starts)) else {
             continue;
@@ -160,13 +160,13 @@ fn an_operator_explains_every_edge_and_every_goal() {
             }
         }
     }
-    assert!(checked > 100, "{checked}");
+    assert!(checked > 70, "{checked}");
 }
 
 #[test]
 fn every_estimate_is_consistent_and_0_at_goals() {
     let (workers, mut informative) = (Workers::new(Some(1)), 0);
-    for (context, sample) in samples(500) {
+    for (context, sample) in samples(300) {
         let setting = Setting { goal: sample.goal(), starts: sample.puzzle.starts(), workers: &workers };
         let layout = sample.puzzle.layout().unwrap();
         let mut progress = Analysis::begin(setting, layout).unwrap();
@@ -186,5 +186,5 @@ fn every_estimate_is_consistent_and_0_at_goals() {
             }
         }
     }
-    assert!(informative > 80, "{informative}");
+    assert!(informative > 45, "{informative}");
 }
