@@ -2,6 +2,7 @@
 
 mod analyze;
 mod architecture;
+mod bounds;
 mod collections;
 mod common;
 mod engines;

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use mazelang::Engine;
 
+use super::puzzle_writer::random_puzzle;
 use super::spec_writer::random_spec;
 use super::{load, on, seeds};
 
@@ -49,4 +50,21 @@ fn every_search_gives_the_same_answers() {
         compared += 1;
     }
     assert!(compared > 24, "{compared}");
+}
+
+#[test]
+fn every_search_gives_the_same_first_route_where_things_are_pushed_or_permuted() {
+    if !is_forced() {
+        return;
+    }
+    let mut solved = 0;
+    for (seed, mut random) in seeds(60) {
+        let text = random_puzzle(&mut random) + "print reachable(), shortest() otherwise -1, route() otherwise []";
+        let spec = load(&text);
+        let Ok(expected) = spec.run("", &on(Engine::Reference).max_states(3_000)) else { continue };
+        let found = spec.run("", &on(Engine::Auto).threads(1 + seed as usize % 2));
+        assert_eq!(found.map_err(|error| error.to_string()).as_ref(), Ok(&expected), "seed {seed}:\n{text}");
+        solved += usize::from(expected[0].starts_with("true"));
+    }
+    assert!(solved > 12, "{solved}");
 }

@@ -7,6 +7,7 @@ mod founding;
 mod informed;
 mod minimax;
 mod packing;
+mod puzzle_writer;
 mod random_specs;
 mod scale;
 mod scripts;

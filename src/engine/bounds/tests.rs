@@ -1,9 +1,10 @@
 //! Holds operators and estimates to every edge of small random specs.
 
-mod puzzles;
-#[path = "../../../../tests/suite/engines/spec_writer.rs"]
+#[path = "../../../tests/suite/engines/puzzle_writer.rs"]
+mod puzzle_writer;
+#[path = "../../../tests/suite/engines/spec_writer.rs"]
 mod spec_writer;
-#[path = "../../../../tests/suite/engines/templates.rs"]
+#[path = "../../../tests/suite/engines/templates.rs"]
 mod templates;
 
 use indexmap::IndexSet;
@@ -127,7 +128,7 @@ fn explains(operator: &Operator, parts: &Parts, from: &[u64], to: &[u64]) -> boo
 fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
     let factor: u64 = std::env::var("MAZE_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap());
     (0..count * factor).filter_map(|seed| {
-        let write = if seed % 2 == 0 { puzzles::random_puzzle } else { spec_writer::random_spec };
+        let write = if seed % 2 == 0 { puzzle_writer::random_puzzle } else { spec_writer::random_spec };
         let text = write(&mut ChaCha8Rng::seed_from_u64(seed));
         Some((format!("seed {seed}:\n{text}"), Sample::of(&text)?))
     })
