@@ -99,6 +99,23 @@ fn boxes_get_tables_with_their_keeper_in_any_spelling() {
 }
 
 #[test]
+fn the_entries_of_a_list_can_be_the_units() {
+    let spec = "
+        input { board 4 by 4 once 0..15 }
+        var place: list of 0..15 = [index(tiles(), tile) for tile in 0..15]
+        move shift(k in [-4, -1, 1, 4]) {
+            let (gap, next) = (place[0], place[0] + k)
+            require next in 0..15 and (abs(k) == 4 or next / 4 == gap / 4)
+            place[index(place, next)] = gap
+            place[0] = next
+        }
+        goal place == list(0..15)";
+    let (output, bounds) = run(spec, &[], TRAY);
+    assert_eq!(output, ["40"]);
+    assert!(tables(&bounds).contains(" of `place`, with an entry of `place`; added up;"), "{bounds}");
+}
+
+#[test]
 fn parity_rules_out_half_of_all_sliding_puzzles() {
     let gallery = std::fs::read_to_string(crate::common::project("examples/sliding_tiles.maze")).unwrap();
     let (output, bounds) = run(&gallery, &[], "4 4\n1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14 0\n");
@@ -115,7 +132,7 @@ fn stats_name_the_line_that_prevents_bounds() {
             "it says nothing definite",
         ),
         (
-            "pieces boxes at \"$\"\nmove drag(b in boxes, d in orthogonal) {\nstep(keeper, d)\nrequire open(b + d)\nb += d\n}\ngoal cells(boxes) == {top_left}",
+            "pieces boxes at \"$\"\nmove walk(d in orthogonal) { step(keeper, d) }\nmove drag(b in boxes, d in orthogonal) {\nrequire open(b + d)\nb += d\n}\ngoal cells(boxes) == {top_left}",
             8,
             "two interchangeable pieces may be on one cell",
         ),

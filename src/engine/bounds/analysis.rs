@@ -3,6 +3,7 @@
 use super::abstraction::Abstraction;
 use super::disguises::disguises;
 use super::ground::{Code, Grounding, Revision};
+use super::operator::Content;
 use super::parity::Parity;
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
 use super::reach::{Census, Reach};
@@ -78,7 +79,7 @@ impl Analysis {
                 let span = grounding.last_span.unwrap_or(setting.goal.expr.span);
                 return Ok(Progress::Prevented(Obstacle::ManyWays, span));
             }
-            if spent > work / STATES_PER_STEP && spent.saturating_add(grounding.steps_left()) > work {
+            if spent > work / STATES_PER_STEP && !grounding.is_near_end(work.saturating_sub(spent_elsewhere)) {
                 return Ok(Progress::Postponed(self));
             }
             let until = grounding.steps + STRIDE;
@@ -95,9 +96,27 @@ impl Analysis {
         }
         self.goal.rewrite(|operator| self.reach.narrowed(operator));
         self.drop_goals_by_parity(&Vec::from_iter(setting.starts.chunks(layout.words)));
-        Ok(match Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal) {
+        let abstraction = Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal);
+        if !abstraction.as_ref().is_some_and(Abstraction::is_additive)
+            && let Some(var) = self.list_of_places()
+        {
+            return self.revised(setting, layout, Revision::ByEntry(var), setting.goal.expr.span);
+        }
+        Ok(match abstraction {
             Some(abstraction) => Progress::Finished(self.parts, abstraction),
             None => self.excuse(setting),
+        })
+    }
+
+    /// A list that moves write only known values to. It is likely to say where things are, rather than what is there.
+    fn list_of_places(&self) -> Option<usize> {
+        let copies = |row: &Row| {
+            let mut writes = self.moves.operators.keys().flat_map(|operator| &operator.writes);
+            writes.any(|(slot, content)| row.slots().contains(slot) && matches!(content, Content::From(_)))
+        };
+        self.parts.rows.iter().find_map(|row| match row.part {
+            Part::Var(var) if !self.view.by_entry.contains(&var) && !copies(row) => Some(var),
+            _ => None,
         })
     }
 
@@ -153,6 +172,7 @@ impl Analysis {
                 view.barred.push((part, span));
             }
             Revision::Parts { .. } => return Ok(Progress::Prevented(Obstacle::Opaque, span)),
+            Revision::ByEntry(var) => view.by_entry.push(var),
             Revision::PiecesRoam => view.pieces_roam = true,
             Revision::GiveUp(obstacle) => return Ok(Progress::Prevented(obstacle, span)),
         }

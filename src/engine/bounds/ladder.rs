@@ -132,8 +132,9 @@ impl Ladder {
         let mut best = self.build(setting, units, self.chargings[0])?;
         if let Some(&other) = self.chargings.get(1) {
             let rival = self.build(setting, units, other)?;
-            // A sum keeps falling all the way to the goal, so it guides better than a greatest that starts level with it.
-            let handicap = if self.abstraction.is_additive() { 3 } else { 1 };
+            // A sum of distances falls all the way to the goal, so it guides better than a greatest that starts level with it.
+            let are_kept = self.abstraction.tracked.iter().all(|tracked| !tracked.survives_loss);
+            let handicap = if self.abstraction.is_additive() && are_kept { 3 } else { 1 };
             if at_starts(&rival, setting) > handicap * at_starts(&best, setting) {
                 best = rival;
             }

@@ -1,12 +1,13 @@
 //! A state seen as tokens on places, whatever way the spec spells it.
 //!
 //! A piece is a token on a cell, and a `var` is one on its value. A set has a token on each member. Each value in a list
-//! or a written board is a token on its slot. Tokens of one *kind* are interchangeable, and never share a place.
+//! or a written board is a token on its slot, or else each entry of a list is one on its value.
+//! Tokens of one *kind* are interchangeable, and never share a place.
 
 use std::ops::Range;
 
 use crate::diagnostic::{Result, Span};
-use crate::engine::puzzle::{Field, GroupSlot, Layout, Puzzle, TileSlot, VarSlot};
+use crate::engine::puzzle::{Bank, Field, GroupSlot, Layout, Puzzle, TileSlot, VarSlot};
 use crate::language::board::{Board, Point};
 use crate::language::eval::{ABSENT, Domain, Value};
 
@@ -31,6 +32,8 @@ pub(super) struct View {
     pub shown: Vec<Part>,
     /// Those that were shown, and proved too hard to follow, with the code at fault.
     pub barred: Vec<(Part, Span)>,
+    /// The lists whose entries are the tokens, rather than their values.
+    pub by_entry: Vec<usize>,
     /// Whether pieces get beyond the open cells around their starts.
     pub pieces_roam: bool,
 }
@@ -43,6 +46,7 @@ pub(super) enum Source {
         fields: Vec<Field>,
         absent: u64,
     },
+    /// A `var` of one value, or an entry of a list.
     Scalar {
         var: usize,
         field: Field,
@@ -134,7 +138,7 @@ impl Parts {
         }
         for part in &view.shown {
             if let Part::Var(var) = *part {
-                parts.add_var(var, layout);
+                parts.add_var(var, puzzle, layout, view);
             }
         }
         for part in &view.shown {
@@ -196,28 +200,28 @@ impl Parts {
         (0..open.len() as Place).filter(|cell| is_reached[*cell as usize]).collect()
     }
 
-    fn add_var(&mut self, var: usize, layout: &Layout) {
+    fn add_var(&mut self, var: usize, puzzle: &Puzzle, layout: &Layout, view: &View) {
         let count = layout.domains[var].len();
-        if count > MOST_PLACES as u64 || self.kinds.len() == MOST_BITS {
-            return;
-        }
-        let source = match &layout.vars[var] {
-            VarSlot::One(field) => Source::Scalar { var, field: *field },
-            VarSlot::Set(bank) => Source::Set { var, fields: bank.fields() },
-            VarSlot::List(_) | VarSlot::Interned(_) => return,
+        let is_by_entry = view.by_entry.contains(&var) || count > MOST_BITS as u64;
+        let sources = match (&layout.vars[var], fixed_list(var, puzzle, layout)) {
+            (VarSlot::One(field), _) => vec![Source::Scalar { var, field: *field }],
+            (VarSlot::Set(bank), _) => vec![Source::Set { var, fields: bank.fields() }],
+            (_, Some(bank)) if is_by_entry => {
+                bank.fields().into_iter().map(|field| Source::Scalar { var, field }).collect()
+            }
+            (VarSlot::List(_) | VarSlot::Interned(_), _) => return,
         };
-        self.kinds.push(Kind { source, places: (0..count as Place).collect(), may_be_gone: false });
+        if count <= MOST_PLACES as u64 && self.kinds.len() + sources.len() <= MOST_BITS {
+            let kind = |source: Source| Kind { source, places: (0..count as Place).collect(), may_be_gone: false };
+            self.kinds.extend(sources.into_iter().map(kind));
+        }
     }
 
     fn add_row(&mut self, part: Part, puzzle: &Puzzle, layout: &Layout) {
         let (bank, domain, cells): (_, &Domain, _) = match (part, &layout.tiles) {
             (Part::Board, TileSlot::Packed { bank, domain, cells }) => (*bank, domain, cells.clone()),
-            (Part::Var(var), _) if let VarSlot::List(list) = &layout.vars[var] => {
-                let declared = &puzzle.schema.vars[var];
-                if declared.is_set || declared.lists.iter().any(|lengths| lengths.least != lengths.most) {
-                    return;
-                }
-                (list.leaves[0], &declared.elements, None)
+            (Part::Var(var), _) if let (Some(bank), None) = (fixed_list(var, puzzle, layout), self.kind_of(var)) => {
+                (bank, &layout.domains[var], None)
             }
             _ => return,
         };
@@ -246,7 +250,7 @@ impl Parts {
         &self.rows[self.rows.partition_point(|row| row.slots().end <= slot)]
     }
 
-    /// The kind of a `var` that is one value or one set.
+    /// The kind of a `var` that is one value or one set, or that of the first entry of a list.
     pub fn kind_of(&self, wanted: usize) -> Option<usize> {
         self.kinds.iter().position(
             |kind| matches!(kind.source, Source::Scalar { var, .. } | Source::Set { var, .. } if var == wanted),
@@ -272,4 +276,11 @@ impl Parts {
             Source::Value { row, codes } => holding(&self.rows[*row].fields, self.rows[*row].first_slot, *codes),
         }
     }
+}
+
+/// The innermost values of a list whose lengths never change.
+fn fixed_list(var: usize, puzzle: &Puzzle, layout: &Layout) -> Option<Bank> {
+    let (VarSlot::List(list), declared) = (&layout.vars[var], &puzzle.schema.vars[var]) else { return None };
+    let is_fixed = declared.lists.iter().all(|lengths| lengths.least == lengths.most);
+    (is_fixed && !declared.is_set && declared.elements == layout.domains[var]).then(|| list.leaves[0])
 }

@@ -75,8 +75,15 @@ impl Summary {
 
 /// It tells one value of a row from the others.
 fn own_name(parts: &Parts, kind: usize, program: &Program) -> String {
-    let Source::Value { row, codes } = parts.kinds[kind].source else { return name(parts, kind, program) };
-    super::bits(codes).map(|code| parts.rows[row].values[code as usize].quoted()).join(" or ")
+    match parts.kinds[kind].source {
+        Source::Value { row, codes } => {
+            super::bits(codes).map(|code| parts.rows[row].values[code as usize].quoted()).join(" or ")
+        }
+        Source::Scalar { var, .. } if !program.vars[var].lists.is_empty() => {
+            format!("an entry of {}", name(parts, kind, program))
+        }
+        _ => name(parts, kind, program),
+    }
 }
 
 fn name(parts: &Parts, kind: usize, program: &Program) -> String {

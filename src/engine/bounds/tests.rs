@@ -71,10 +71,11 @@ impl Sample {
     }
 
     /// With every part shown that can be.
-    fn ground(&self, code: Code<'_>) -> Option<(Parts, Grounding)> {
+    fn ground(&self, code: Code<'_>, is_by_entry: bool) -> Option<(Parts, Grounding)> {
         let layout = self.puzzle.layout().unwrap();
         let mut view = View::default();
         view.shown.extend((0..layout.vars.len()).map(Part::Var).chain([Part::Board]));
+        view.by_entry.extend((0..layout.vars.len()).filter(|_| is_by_entry));
         loop {
             let parts = Parts::new(&self.puzzle, layout, &view, self.puzzle.starts()).unwrap()?;
             let mut grounding = Grounding::default();
@@ -138,8 +139,11 @@ fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
 fn an_operator_explains_every_edge_and_every_goal() {
     let mut checked = 0;
     for (context, sample) in samples(200) {
+        let is_by_entry = context.len().is_multiple_of(3);
         let starts = sample.puzzle.shape().count(sample.puzzle.starts());
-        let Some((parts, moves)) = sample.ground(Code::Moves).filter(|own| !sample.has_overlaps(&own.0, starts)) else {
+        let Some((parts, moves)) =
+            sample.ground(Code::Moves, is_by_entry).filter(|own| !sample.has_overlaps(&own.0, starts))
+        else {
             continue;
         };
         assert!(!sample.has_overlaps(&parts, usize::MAX), "{context}");
@@ -153,7 +157,7 @@ fn an_operator_explains_every_edge_and_every_goal() {
         }
         checked += usize::from(sample.edges.len() > 10);
         // The goal is grounded on the cells that the moves have been seen to keep to.
-        let Some((own, goal)) = sample.ground(Code::Goal(&[])) else { continue };
+        let Some((own, goal)) = sample.ground(Code::Goal(&[]), is_by_entry) else { continue };
         if own.kinds[..1.min(own.kinds.len())].iter().zip(&parts.kinds).all(|(a, b)| a.places == b.places) {
             for state in sample.goals.iter().take(20).map(|goal| &sample.states[*goal]) {
                 let is_explained = goal.operators.keys().any(|operator| explains(operator, &own, state, state));

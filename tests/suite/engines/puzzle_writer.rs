@@ -65,6 +65,8 @@ const GRAMMAR: &Grammar = &[
         "var xs: list of 0..5 = tiles()\n<shuffle>\n<shuffle>\ngoal <listed>",
         "var xs: list of 0..2 = [t / 2 for t in tiles()]\n<shuffle>\n<shuffle>\ngoal <listed>",
         "var xs: list of 0..5 = tiles()\nvar gap: 0..5 = index(tiles(), 0)\nmove m(k in [-3, -1, 1, 3]) { require gap + k in 0..5; xs[gap] = xs[gap + k]; gap += k; xs[gap] = 0 }\ngoal <listed>",
+        "var xs: list of 0..5 = tiles()\nmove m(k in [-3, -1, 1, 3], d in [up]) { let gap = xs[0]; require gap + k in 0..5; xs[index(xs, gap + k)] = gap; xs[0] = gap + k<cost> }\ngoal <listed>",
+        "var xs: list of 0..2 = [t % 3 for t in tiles()]\nmove m(k in 0..5, peg in 0..2, d in [up]) { require all(xs[s] != xs[k] and xs[s] != peg for s in 0..k - 1); xs[k] = peg<cost> }\ngoal all(peg == 1 for peg in xs)",
         "var xs: list of list 3 of 0..5 = [tiles()[0..2], tiles()[3..5]]\nmove roll(r in 0..1) { xs[r] = xs[r][1..2] + [xs[r][0]] }\nmove flip { let own = xs[0][0]; xs[0][0] = xs[1][0]; xs[1][0] = own }\ngoal xs == [[0, 1, 2], [3, 4, 5]]",
     ], &[]),
     ("read", &[

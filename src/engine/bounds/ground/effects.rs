@@ -7,7 +7,7 @@ use super::expression::lifted;
 use super::symbol::{Flow, Stop, Subset, Symbol, Test};
 use crate::engine::bounds::Obstacle;
 use crate::engine::bounds::operator::{Content, Operator};
-use crate::engine::bounds::parts::{GONE, Part, Place, Row, Source};
+use crate::engine::bounds::parts::{GONE, Part, Place, Source};
 use crate::language::eval::{Lengths, Value};
 
 /// Of one set in one move. Each is a fork.
@@ -16,12 +16,13 @@ const MOST_CHANGES: usize = 8;
 impl Run<'_> {
     /// What a `var` holds before the move.
     pub(super) fn initial_var(&self, var: usize) -> Symbol {
+        let lists = &self.evaluator.schema.vars[var].lists;
         if let Some(row) = self.parts.row_of(Part::Var(var)) {
-            return nested(&self.evaluator.schema.vars[var].lists, &mut row.slots());
+            return nested(lists, &mut row.slots().map(Symbol::Slot));
         }
         let Some(kind) = self.parts.kind_of(var) else { return Symbol::Unknown(Some(Part::Var(var))) };
         if let Source::Scalar { .. } = self.parts.kinds[kind].source {
-            return Symbol::Origin(kind);
+            return nested(lists, &mut (kind..).map(Symbol::Origin));
         }
         let entry = |place: &Place| (self.layout.domains[var].value((*place).into()), Test::token(kind, *place));
         Subset::symbol(self.parts.kinds[kind].places.iter().map(entry).collect(), true)
@@ -55,42 +56,23 @@ impl Run<'_> {
     }
 
     fn settle_var(&mut self, var: usize, grown: &mut u64, written: &mut Vec<(Place, Symbol)>) -> Flow<()> {
-        let value = self.vars[var].clone();
+        let mut leaves = Vec::new();
+        flatten(&self.evaluator.schema.vars[var].lists, &self.vars[var], &mut leaves)?;
         if let Some(row) = self.parts.row_of(Part::Var(var)) {
-            return self.spread(row, &self.evaluator.schema.vars[var].lists, &value, &mut row.slots(), written);
-        }
-        let kind = self.parts.kind_of(var).ok_or(Stop::Needs(None))?;
-        if let Source::Set { .. } = self.parts.kinds[kind].source {
-            *grown |= u64::from(self.settle_set(kind, &value)?) << kind;
+            for (slot, leaf) in row.slots().zip(leaves) {
+                let is_copy = matches!(leaf, Symbol::Slot(from) if row.slots().contains(&from));
+                written.push((slot, if is_copy { leaf } else { Symbol::Known(self.force(&leaf)?) }));
+            }
             return Ok(());
         }
-        let value = self.force(&value)?;
-        let (place, token) = (self.place_of(kind, &value)?.ok_or(Stop::NoEdge)?, self.locate(kind)?);
-        self.facts.tokens[token].to = place;
-        Ok(())
-    }
-
-    /// Puts each innermost item of a list in its slot, as a known value or as a slot of the same row.
-    fn spread(
-        &mut self,
-        row: &Row,
-        lists: &[Lengths],
-        value: &Symbol,
-        slots: &mut std::ops::Range<Place>,
-        written: &mut Vec<(Place, Symbol)>,
-    ) -> Flow<()> {
-        let Some((lengths, inner)) = lists.split_first() else {
-            let is_copy = matches!(value, Symbol::Slot(from) if row.slots().contains(from));
-            let value = if is_copy { value.clone() } else { Symbol::Known(self.force(value)?) };
-            written.extend(slots.next().map(|slot| (slot, value)));
-            return Ok(());
-        };
-        let items = value.items().ok_or_else(|| value.need())?;
-        if items.len() != lengths.most {
-            return Err(Stop::NoEdge);
-        }
-        for item in &items {
-            self.spread(row, inner, item, slots, written)?;
+        for (kind, leaf) in (self.parts.kind_of(var).ok_or(Stop::Needs(None))?..).zip(leaves) {
+            if let Source::Set { .. } = self.parts.kinds[kind].source {
+                *grown |= u64::from(self.settle_set(kind, &leaf)?) << kind;
+            } else if !matches!(leaf, Symbol::Origin(own) if own == kind) {
+                let value = self.force(&leaf)?;
+                let (place, token) = (self.place_of(kind, &value)?.ok_or(Stop::NoEdge)?, self.locate(kind)?);
+                self.facts.tokens[token].to = place;
+            }
         }
         Ok(())
     }
@@ -159,9 +141,24 @@ impl Run<'_> {
     }
 }
 
-fn nested(lists: &[Lengths], slots: &mut std::ops::Range<Place>) -> Symbol {
+fn nested(lists: &[Lengths], leaves: &mut impl Iterator<Item = Symbol>) -> Symbol {
     match lists.split_first() {
-        Some((lengths, inner)) => Symbol::list((0..lengths.most).map(|_| nested(inner, slots)).collect()),
-        None => slots.next().map_or(Symbol::Unknown(None), Symbol::Slot),
+        Some((lengths, inner)) => Symbol::list((0..lengths.most).map(|_| nested(inner, leaves)).collect()),
+        None => leaves.next().unwrap_or(Symbol::Unknown(None)),
     }
+}
+
+fn flatten(lists: &[Lengths], value: &Symbol, leaves: &mut Vec<Symbol>) -> Flow<()> {
+    let Some((lengths, inner)) = lists.split_first() else {
+        leaves.push(value.clone());
+        return Ok(());
+    };
+    let items = value.items().ok_or_else(|| value.need())?;
+    if items.len() != lengths.most {
+        return Err(Stop::NoEdge);
+    }
+    for item in &items {
+        flatten(inner, item, leaves)?;
+    }
+    Ok(())
 }

@@ -107,7 +107,7 @@ impl Run<'_> {
         Stop::Revise(Revision::GiveUp(obstacle), self.span)
     }
 
-    fn has_unfound_tokens(&self, kind: usize) -> bool {
+    pub(super) fn has_unfound_tokens(&self, kind: usize) -> bool {
         let found = || self.facts.tokens.iter().filter(|token| token.kind == kind).count();
         self.parts.kinds[kind].fixed_count().is_none_or(|count| found() < count)
     }

@@ -43,7 +43,7 @@ impl Run<'_> {
     fn ways(&self, symbol: &Symbol) -> u64 {
         match symbol {
             Symbol::Slot(slot) => self.possible(*slot).count_ones().into(),
-            Symbol::Origin(kind) => self.parts.kinds[*kind].places.len() as u64,
+            Symbol::Origin(kind) if self.has_unfound_tokens(*kind) => self.parts.kinds[*kind].places.len() as u64,
             Symbol::List(items) => items.iter().fold(1, |ways, item| ways.saturating_mul(self.ways(item))),
             Symbol::Subset(subset) | Symbol::Count(subset) => 2u64
                 .saturating_pow(subset.entries.iter().filter(|entry| self.verdict(entry.1).is_none()).count() as u32),
@@ -222,6 +222,9 @@ impl Run<'_> {
             (Symbol::Joined(items), Symbol::Known(text)) | (Symbol::Known(text), Symbol::Joined(items)) => {
                 self.spells(items, lifted(text.chars())?)
             }
+            (Symbol::Origin(_), Symbol::Origin(_)) if self.ways(first) < self.ways(second) => {
+                self.are_equal(second, first)
+            }
             (Symbol::Origin(kind), other) | (other, Symbol::Origin(kind)) => {
                 let value = self.force(other)?;
                 self.place_of(*kind, &value)?.map_or(Ok(false), |place| self.passes(Test::token(*kind, place)))
@@ -240,7 +243,7 @@ impl Run<'_> {
         if !(is_plain(first) && is_plain(second) && (is_tested(first) || is_tested(second))) {
             return Ok(None);
         }
-        let is_second = is_tested(second);
+        let is_second = is_tested(second) && (!is_tested(first) || self.ways(first) < self.ways(second));
         let (tested, other) = if is_second { (second, self.force(first)?) } else { (first, self.force(second)?) };
         let passes = |run: &mut Self, value: Value| {
             let operands = if is_second { [other.clone(), value] } else { [value, other.clone()] };

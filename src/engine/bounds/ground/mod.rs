@@ -32,6 +32,7 @@ pub(super) use symbol::Revision;
 use symbol::{Flow, Stop, Symbol};
 
 const MOST_OPERATORS: usize = 1 << 18;
+const FORECAST_ERROR: u64 = 4;
 
 /// What is known of an operator besides what it does.
 #[derive(Clone, Copy)]
@@ -56,6 +57,7 @@ pub(super) struct Grounding {
     pub operators: Operators,
     /// About one for each node of code that was run.
     pub steps: u64,
+    first_forecast: Option<u64>,
     /// Some code whose value was unknown.
     pub doubt: Option<Span>,
     /// Where the last run ended.
@@ -100,9 +102,11 @@ impl Grounding {
         }
     }
 
-    /// How many more steps it seems to need.
-    pub fn steps_left(&self) -> u64 {
-        (self.steps as f64 * (1.0 / self.choices.progress() - 1.0)) as u64
+    /// Whether it seems to need no more than `steps` in all. Once such a forecast has proved far too low, it never does.
+    pub fn is_near_end(&mut self, steps: u64) -> bool {
+        let forecast = ((self.steps + 1) as f64 / self.choices.progress()) as u64;
+        let has_begun = self.steps > 0;
+        !has_begun || (forecast <= steps && forecast / FORECAST_ERROR <= *self.first_forecast.get_or_insert(forecast))
     }
 
     /// Runs until it has taken `steps` in all, or is finished, or needs another view.

@@ -74,6 +74,7 @@ pub(in crate::engine::bounds) enum Revision {
         wanted: Option<Part>,
         written: Option<Part>,
     },
+    ByEntry(usize),
     PiecesRoam,
     GiveUp(Obstacle),
 }
