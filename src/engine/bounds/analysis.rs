@@ -3,6 +3,8 @@
 use super::abstraction::Abstraction;
 use super::disguises::disguises;
 use super::ground::{Code, Grounding, Revision};
+use super::operator::Content;
+use super::parity::Parity;
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
 use super::reach::{Census, Reach};
 use super::twins::Twins;
@@ -77,7 +79,7 @@ impl Analysis {
                 let span = grounding.last_span.unwrap_or(setting.goal.expr.span);
                 return Ok(Progress::Prevented(Obstacle::ManyWays, span));
             }
-            if spent > work / STATES_PER_STEP && spent.saturating_add(grounding.steps_left()) > work {
+            if spent > work / STATES_PER_STEP && !grounding.is_near_end(work.saturating_sub(spent_elsewhere)) {
                 return Ok(Progress::Postponed(self));
             }
             let until = grounding.steps + STRIDE;
@@ -93,9 +95,28 @@ impl Analysis {
             self.goal.rewrite(|operator| twins.informed(operator));
         }
         self.goal.rewrite(|operator| self.reach.narrowed(operator));
-        Ok(match Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal) {
+        self.drop_goals_by_parity(&Vec::from_iter(setting.starts.chunks(layout.words)));
+        let abstraction = Abstraction::new(&self.parts, &self.censuses, &self.reach, &self.moves, &self.goal);
+        if !abstraction.as_ref().is_some_and(Abstraction::is_additive)
+            && let Some(var) = self.list_of_places()
+        {
+            return self.revised(setting, layout, Revision::ByEntry(var), setting.goal.expr.span);
+        }
+        Ok(match abstraction {
             Some(abstraction) => Progress::Finished(self.parts, abstraction),
             None => self.excuse(setting),
+        })
+    }
+
+    /// A list that moves write only known values to. It is likely to say where things are, rather than what is there.
+    fn list_of_places(&self) -> Option<usize> {
+        let copies = |row: &Row| {
+            let mut writes = self.moves.operators.keys().flat_map(|operator| &operator.writes);
+            writes.any(|(slot, content)| row.slots().contains(slot) && matches!(content, Content::From(_)))
+        };
+        self.parts.rows.iter().find_map(|row| match row.part {
+            Part::Var(var) if !self.view.by_entry.contains(&var) && !copies(row) => Some(var),
+            _ => None,
         })
     }
 
@@ -113,6 +134,15 @@ impl Analysis {
             for codes in disguises(&self.parts.rows[row], &self.censuses, &operators) {
                 self.parts.add_values(row, codes);
                 self.censuses.push(Census::of(&self.parts, self.parts.kinds.len() - 1, starts));
+            }
+        }
+    }
+
+    fn drop_goals_by_parity(&mut self, starts: &[&[u64]]) {
+        let operators = Vec::from_iter(self.moves.operators.keys());
+        for row in (0..self.parts.rows.len()).filter(|row| self.contents[*row].is_some()) {
+            if let Some(parity) = Parity::find(&self.parts, row, &operators, starts) {
+                self.goal.operators.retain(|goal, _| !parity.rules_out(&self.parts, goal));
             }
         }
     }
@@ -142,6 +172,7 @@ impl Analysis {
                 view.barred.push((part, span));
             }
             Revision::Parts { .. } => return Ok(Progress::Prevented(Obstacle::Opaque, span)),
+            Revision::ByEntry(var) => view.by_entry.push(var),
             Revision::PiecesRoam => view.pieces_roam = true,
             Revision::GiveUp(obstacle) => return Ok(Progress::Prevented(obstacle, span)),
         }

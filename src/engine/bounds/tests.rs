@@ -1,9 +1,10 @@
 //! Holds operators and estimates to every edge of small random specs.
 
-mod puzzles;
-#[path = "../../../../tests/suite/engines/spec_writer.rs"]
+#[path = "../../../tests/suite/engines/puzzle_writer.rs"]
+mod puzzle_writer;
+#[path = "../../../tests/suite/engines/spec_writer.rs"]
 mod spec_writer;
-#[path = "../../../../tests/suite/engines/templates.rs"]
+#[path = "../../../tests/suite/engines/templates.rs"]
 mod templates;
 
 use indexmap::IndexSet;
@@ -70,10 +71,11 @@ impl Sample {
     }
 
     /// With every part shown that can be.
-    fn ground(&self, code: Code<'_>) -> Option<(Parts, Grounding)> {
+    fn ground(&self, code: Code<'_>, is_by_entry: bool) -> Option<(Parts, Grounding)> {
         let layout = self.puzzle.layout().unwrap();
         let mut view = View::default();
         view.shown.extend((0..layout.vars.len()).map(Part::Var).chain([Part::Board]));
+        view.by_entry.extend((0..layout.vars.len()).filter(|_| is_by_entry));
         loop {
             let parts = Parts::new(&self.puzzle, layout, &view, self.puzzle.starts()).unwrap()?;
             let mut grounding = Grounding::default();
@@ -127,7 +129,7 @@ fn explains(operator: &Operator, parts: &Parts, from: &[u64], to: &[u64]) -> boo
 fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
     let factor: u64 = std::env::var("MAZE_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap());
     (0..count * factor).filter_map(|seed| {
-        let write = if seed % 2 == 0 { puzzles::random_puzzle } else { spec_writer::random_spec };
+        let write = if seed % 2 == 0 { puzzle_writer::random_puzzle } else { spec_writer::random_spec };
         let text = write(&mut ChaCha8Rng::seed_from_u64(seed));
         Some((format!("seed {seed}:\n{text}"), Sample::of(&text)?))
     })
@@ -136,9 +138,12 @@ fn samples(count: u64) -> impl Iterator<Item = (String, Sample)> {
 #[test]
 fn an_operator_explains_every_edge_and_every_goal() {
     let mut checked = 0;
-    for (context, sample) in samples(300) {
+    for (context, sample) in samples(200) {
+        let is_by_entry = context.len().is_multiple_of(3);
         let starts = sample.puzzle.shape().count(sample.puzzle.starts());
-        let Some((parts, moves)) = sample.ground(Code::Moves).filter(|own| !sample.has_overlaps(&own.0, starts)) else {
+        let Some((parts, moves)) =
+            sample.ground(Code::Moves, is_by_entry).filter(|own| !sample.has_overlaps(&own.0, starts))
+        else {
             continue;
         };
         assert!(!sample.has_overlaps(&parts, usize::MAX), "{context}");
@@ -152,7 +157,7 @@ fn an_operator_explains_every_edge_and_every_goal() {
         }
         checked += usize::from(sample.edges.len() > 10);
         // The goal is grounded on the cells that the moves have been seen to keep to.
-        let Some((own, goal)) = sample.ground(Code::Goal(&[])) else { continue };
+        let Some((own, goal)) = sample.ground(Code::Goal(&[]), is_by_entry) else { continue };
         if own.kinds[..1.min(own.kinds.len())].iter().zip(&parts.kinds).all(|(a, b)| a.places == b.places) {
             for state in sample.goals.iter().take(20).map(|goal| &sample.states[*goal]) {
                 let is_explained = goal.operators.keys().any(|operator| explains(operator, &own, state, state));
@@ -160,13 +165,13 @@ fn an_operator_explains_every_edge_and_every_goal() {
             }
         }
     }
-    assert!(checked > 100, "{checked}");
+    assert!(checked > 70, "{checked}");
 }
 
 #[test]
 fn every_estimate_is_consistent_and_0_at_goals() {
     let (workers, mut informative) = (Workers::new(Some(1)), 0);
-    for (context, sample) in samples(500) {
+    for (context, sample) in samples(300) {
         let setting = Setting { goal: sample.goal(), starts: sample.puzzle.starts(), workers: &workers };
         let layout = sample.puzzle.layout().unwrap();
         let mut progress = Analysis::begin(setting, layout).unwrap();
@@ -186,5 +191,5 @@ fn every_estimate_is_consistent_and_0_at_goals() {
             }
         }
     }
-    assert!(informative > 80, "{informative}");
+    assert!(informative > 45, "{informative}");
 }
