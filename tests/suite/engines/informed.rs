@@ -29,9 +29,9 @@ pub(super) fn is_forced() -> bool {
 #[test]
 fn every_search_gives_the_same_answers() {
     const PRINTS: [&str; 3] = [
-        "print reachable(), reachable(within: 3), reachable(to: me == far)",
-        "print shortest() otherwise -1, shortest(within: 4) otherwise -1, shortest(to: me == far) otherwise -1",
-        "print shortest() otherwise -1, route() otherwise [], route(to: me == far) otherwise []",
+        "print reachable(), reachable(within: 3), reachable(to: me == remotest)",
+        "print shortest() otherwise -1, shortest(within: 4) otherwise -1, shortest(to: me == remotest) otherwise -1",
+        "print shortest() otherwise -1, route() otherwise [], route(to: me == remotest) otherwise []",
     ];
     if !is_forced() {
         return;
@@ -39,7 +39,7 @@ fn every_search_gives_the_same_answers() {
     let mut compared = 0;
     for (seed, mut random) in seeds(60) {
         let text = format!(
-            "{}\nlet far = max(seen(me)) otherwise top_left\n{}",
+            "{}\nlet remotest = max(seen(me)) otherwise top_left\n{}",
             random_spec(&mut random),
             PRINTS[seed as usize % 3]
         );
