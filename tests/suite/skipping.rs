@@ -16,8 +16,7 @@ const TILES: &str = "
     goal tiles() == list(0..15)
 ";
 const SHUFFLED: &str = "6 8 12 3\n10 2 5 1\n4 14 13 7\n9 0 15 11\n";
-/// Two of its tiles are swapped, so no route solves it.
-const IMPOSSIBLE: &str = "0 2 1 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n";
+const REVERSED: &str = "15 14 13 12\n11 10 9 8\n7 6 5 4\n3 2 1 0\n";
 
 const PEGS: &str = r###"
     input { board of "o.#" }
@@ -60,8 +59,7 @@ fn a_depth_first_search_solves_peg_solitaire() {
 #[test]
 fn a_limit_says_what_a_route_costs_at_least() {
     let least_cost = |options: &[&str]| {
-        let ran =
-            Folder::with_spec(TILES).maze_reading(&[&["run", "spec.maze", "--json"], options].concat(), IMPOSSIBLE);
+        let ran = Folder::with_spec(TILES).maze_reading(&[&["run", "spec.maze", "--json"], options].concat(), REVERSED);
         assert_eq!(ran.status, 3, "{}", ran.stderr);
         ran.fields("message")[0].split_once("; any route costs at least ").unwrap().1.parse::<u32>().unwrap()
     };
