@@ -22,6 +22,8 @@ const MOST_ENTRIES: u64 = 1 << 24;
 const MOST_GOALS: usize = 256;
 /// About how many moves of a table take as long as the search takes to generate one state.
 const TABLE_MOVES_PER_STATE: u64 = 6;
+/// The first heuristic gets no more than this to be stronger than it must be, since it may prove useless.
+const MOST_UNTRIED_WORK: u64 = 1 << 20;
 /// How many starts two heuristics are compared on.
 const SAMPLE: usize = 64;
 
@@ -67,7 +69,7 @@ impl Ladder {
                 return Ok(None);
             }
             let lowest = self.first_step(setting)?;
-            return Ok(self.climb(setting, work)?.or(Some(lowest)));
+            return Ok(self.climb(setting, work.min(MOST_UNTRIED_WORK))?.or(Some(lowest)));
         }
         let is_new = |units: usize| self.plain_patterns(units) != self.plain_patterns(units - 1);
         let mut steps = (self.units + 1..=MOST_TOKENS).filter(|units| is_new(*units));
