@@ -41,7 +41,7 @@ fn sliding_tiles_get_tables_that_add_up_in_any_spelling() {
          }
          goal all(tiles()[i] < tiles()[i + 1] for i in 0..14)",
         "move shift(c in cells(), d in orthogonal) { require c + d on 0; board[c + d] = board[c]; board[c] = 0 }
-         goal all(board[c] == 4 * c.row + c.col - 5 for c in cells())",
+         goal len([c for c in cells() if board[c] != 4 * c.row + c.col - 5]) == 0",
         "var xs: list of 0..15 = tiles()
          move shift(k in [-4, -1, 1, 4]) {
              let gap = index(xs, 0)
@@ -124,12 +124,24 @@ fn parity_rules_out_half_of_all_sliding_puzzles() {
 }
 
 #[test]
+fn tables_of_many_moves_on_a_large_board_keep_to_the_memory_limit() {
+    let spec = "
+        board 64 by 64
+        pieces knights at [(1, 1), (1, 2), (2, 1)]
+        move hop(one in knights, d in knight) { step(one, d) }
+        goal cells(knights) == {(64, 64), (64, 63), (63, 64)}";
+    let (output, bounds) = run(spec, &["--max-memory", "200M"], "");
+    assert_eq!(output, ["126"]);
+    assert!(tables(&bounds).starts_with("1 table of 1 of `knights`"), "{bounds}");
+}
+
+#[test]
 fn stats_name_the_line_that_prevents_bounds() {
     for (rules, line, reason) in [
         (
             "pieces boxes at \"$\"\nmove walk(d in orthogonal) { push(keeper, d, boxes) }\ngoal sum(b.col for b in boxes) == 3",
             6,
-            "it says nothing definite",
+            "it needs a value that cannot be told",
         ),
         (
             "pieces boxes at \"$\"\nmove walk(d in orthogonal) { step(keeper, d) }\nmove drag(b in boxes, d in orthogonal) {\nrequire open(b + d)\nb += d\n}\ngoal cells(boxes) == {top_left}",

@@ -11,10 +11,13 @@ use super::twins::Twins;
 use super::{Obstacle, Setting};
 use crate::diagnostic::{Result, Span};
 use crate::engine::puzzle::Layout;
+use crate::language::check::Type;
 use crate::language::eval::Value;
 
 /// While its end is not in sight, grounding gets one step for so many states that the search has generated.
-const STATES_PER_STEP: u64 = 16;
+const STATES_PER_STEP: u64 = 32;
+/// Once it is, it gets one for each, and so runs ahead by up to this many.
+const MOST_STEPS_AHEAD: u64 = 1 << 22;
 /// The steps between two looks at whether to go on.
 const STRIDE: u64 = 1 << 12;
 const MOST_STEPS: u64 = 1 << 26;
@@ -42,9 +45,11 @@ pub(super) enum Progress {
 }
 
 impl Analysis {
-    /// Only the board and what the goal reads are shown at first.
+    /// At first it shows only the board, what the goal reads, and each `var` that is a cell or a direction.
     pub fn begin(setting: Setting<'_>, layout: &Layout) -> Result<Progress> {
-        let mut shown = Vec::from_iter(setting.goal.expr.reads().vars.into_iter().map(Part::Var));
+        let (read, vars) = (setting.goal.expr.reads().vars, &setting.goal.puzzle.instance.program.vars);
+        let is_shown = |var: &usize| read.contains(var) || matches!(vars[*var].ty, Type::Cell | Type::Direction);
+        let mut shown = Vec::from_iter((0..vars.len()).filter(is_shown).map(Part::Var));
         shown.push(Part::Board);
         Self::with_view(setting, layout, View { shown, ..View::default() }, 0)
     }
@@ -79,7 +84,8 @@ impl Analysis {
                 let span = grounding.last_span.unwrap_or(setting.goal.expr.span);
                 return Ok(Progress::Prevented(Obstacle::ManyWays, span));
             }
-            if spent > work / STATES_PER_STEP && !grounding.is_near_end(work.saturating_sub(spent_elsewhere)) {
+            let ahead = work.min(work / STATES_PER_STEP + MOST_STEPS_AHEAD);
+            if spent > work / STATES_PER_STEP && !grounding.is_near_end(ahead.saturating_sub(spent_elsewhere)) {
                 return Ok(Progress::Postponed(self));
             }
             let until = grounding.steps + STRIDE;
@@ -157,7 +163,8 @@ impl Analysis {
         let is_read = |part: &Part| if let Part::Var(var) = part { reads.vars.contains(var) } else { reads.tiles };
         match self.view.barred.iter().find(|(part, _)| is_read(part)) {
             Some((_, span)) => Progress::Prevented(Obstacle::Opaque, *span),
-            None => Progress::Prevented(Obstacle::VagueGoal, self.goal.doubt.unwrap_or(setting.goal.expr.span)),
+            None if let Some(doubt) = self.goal.doubt => Progress::Prevented(Obstacle::Opaque, doubt),
+            None => Progress::Prevented(Obstacle::VagueGoal, setting.goal.expr.span),
         }
     }
 

@@ -9,15 +9,16 @@ use super::abstraction::Abstraction;
 use super::estimator::{Estimator, Term};
 use super::parts::{Parts, Source};
 use super::patterns::{Affinities, Pattern, patterns};
-use super::projection::Charging;
+use super::projection::{Charging, Projection};
 use super::reader::Reader;
-use super::table::{Builder, MOST_TOKENS};
+use super::table::{Builder, TOKENS_IN_TABLE};
 use super::{Setting, Summary};
 use crate::diagnostic::Result;
 use crate::engine::graph::{Heuristic, Walker};
 
 /// Of all the tables of a heuristic. Larger ones lose in cache misses what they gain.
 const MOST_ENTRIES: u64 = 1 << 24;
+const MOST_PROJECTED_STEPS: u64 = 1 << 20;
 /// Further ways to meet the goal share their entries.
 const MOST_GOALS: usize = 256;
 /// About how many moves of a table take as long as the search takes to generate one state.
@@ -72,7 +73,7 @@ impl Ladder {
             return Ok(self.climb(setting, work.min(MOST_UNTRIED_WORK))?.or(Some(lowest)));
         }
         let is_new = |units: usize| self.plain_patterns(units) != self.plain_patterns(units - 1);
-        let mut steps = (self.units + 1..=MOST_TOKENS).filter(|units| is_new(*units));
+        let mut steps = (self.units + 1..=TOKENS_IN_TABLE).filter(|units| is_new(*units));
         let Some(units) = steps.rfind(|units| self.can_build(setting, *units, work)) else { return Ok(None) };
         self.build_best(setting, units).map(Some)
     }
@@ -92,12 +93,15 @@ impl Ladder {
 
     pub fn can_build(&self, setting: Setting<'_>, units: usize, work: u64) -> bool {
         let abstraction = &self.abstraction;
-        let (mut entries, mut moves): (u64, u64) = (0, 0);
+        let (mut entries, mut steps, mut moves): (u64, u64, u64) = (0, 0, 0);
         for pattern in self.plain_patterns(units) {
             let size = pattern.size(abstraction).saturating_mul(self.goals.len() as u64);
+            let own_steps = Projection::size(abstraction, &pattern.tokens(abstraction));
+            let branching =
+                self.branching(&pattern).saturating_mul(own_steps / (abstraction.charges.len() as u64 + 1) + 1);
             entries = entries.saturating_add(size);
-            let operators = 16 * abstraction.charges.len() as u64;
-            moves = moves.saturating_add(size.saturating_mul(self.branching(&pattern))).saturating_add(operators);
+            steps = steps.max(own_steps);
+            moves = moves.saturating_add(size.saturating_mul(branching)).saturating_add(own_steps.saturating_mul(16));
         }
         if self.affinities.is_none() && self.has_choice(units) {
             let (pair, count) = (&self.plain_patterns(2)[0], abstraction.units().len() as u64);
@@ -105,8 +109,9 @@ impl Ladder {
                 moves.saturating_add(count * count / 2 * (pair.size(abstraction) * self.branching(pair) + 16 * count));
         }
         entries <= MOST_ENTRIES
+            && steps <= MOST_PROJECTED_STEPS
             && moves.saturating_mul(self.chargings.len() as u64) / TABLE_MOVES_PER_STATE <= work
-            && setting.meter().has_room_for(16 * entries as usize)
+            && setting.meter().has_room_for(16 * entries as usize + 256 * steps as usize)
     }
 
     /// Whether it is worth asking which units go together.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::abstraction::Abstraction;
-use super::table::{Builder, MOST_TOKENS, Table, UNREACHED};
+use super::table::{Builder, TOKENS_IN_TABLE, Table, UNREACHED};
 use crate::diagnostic::Result;
 use crate::platform::Workers;
 
@@ -43,7 +43,7 @@ impl Pattern {
 
 /// With up to `units` in each, taking the kinds in the order given.
 pub(super) fn patterns(abstraction: &Abstraction, order: &[usize], units: usize, may_overlap: bool) -> Vec<Pattern> {
-    let units = units.min(MOST_TOKENS - abstraction.shared);
+    let units = units.min(TOKENS_IN_TABLE - abstraction.shared);
     let (mut patterns, mut kinds, mut taken) = (Vec::new(), Vec::new(), 0);
     for &kind in order {
         let count = abstraction.tracked[kind].count;

@@ -7,6 +7,10 @@ use smallvec::SmallVec;
 
 use super::abstraction::{Abstraction, NO_SPOT, Spot, Tracked};
 use super::operator::Action;
+use super::parts::GONE;
+
+/// A kind with more spots has lists in place of maps, which would take too much memory.
+const MOST_MAPPED: usize = if cfg!(test) { 8 } else { 64 };
 
 /// What a table is charged for a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +30,12 @@ pub(super) enum Undo {
     },
     /// Where its map starts in `Projection::maps`.
     Map(u32),
+    /// A part of `Projection::pairs`. Any other spot is kept, or else impossible.
+    Listed {
+        start: u32,
+        len: u16,
+        keeps_others: bool,
+    },
 }
 
 pub(super) struct Projection {
@@ -33,7 +43,9 @@ pub(super) struct Projection {
     pub undos: Vec<Undo>,
     /// For each step: its charge, or that for each unit that it moves.
     pub charges: Vec<u32>,
-    pub maps: Vec<Spot>,
+    maps: Vec<Spot>,
+    /// A spot after a move, and the one before. Later pairs take the place of earlier ones.
+    pairs: Vec<(Spot, Spot)>,
     /// For each token and spot, some steps. Each step that leads to a state is listed for one of that state's tokens.
     pub steps_to: Vec<Vec<Vec<u32>>>,
 }
@@ -51,7 +63,8 @@ impl Projection {
     pub fn new(abstraction: &Abstraction, pattern: &[usize], charging: Charging) -> Self {
         let tokens = Vec::from_iter(pattern.iter().map(|token| &abstraction.tracked[*token]));
         let steps_to = tokens.iter().map(|token| vec![Vec::new(); token.places.len()]).collect();
-        let mut projection = Self { undos: Vec::new(), charges: Vec::new(), maps: Vec::new(), steps_to };
+        let mut projection =
+            Self { undos: Vec::new(), charges: Vec::new(), maps: Vec::new(), pairs: Vec::new(), steps_to };
         let mut variants = HashMap::<(usize, u32), Vec<Variant>>::default();
         for (actions, charge) in distinct_moves(abstraction, &tokens, charging) {
             for (token, action) in tokens.iter().zip(&actions) {
@@ -66,6 +79,32 @@ impl Projection {
         projection
     }
 
+    /// About how many steps it would have.
+    pub fn size(abstraction: &Abstraction, pattern: &[usize]) -> u64 {
+        let variants = |token: &usize, operator: usize| {
+            let token = &abstraction.tracked[*token];
+            let moves = &token.actions[token.action_of[operator] as usize].moves;
+            1 + moves.iter().filter(|own| own.1 == GONE && token.survives_loss).count() as u64
+        };
+        let steps =
+            |operator: usize| pattern.iter().map(|token| variants(token, operator)).fold(1, u64::saturating_mul);
+        (0..abstraction.charges.len()).map(steps).fold(0, u64::saturating_add)
+    }
+
+    /// `NO_SPOT` if the move cannot end there.
+    #[inline]
+    pub fn undo(&self, undo: Undo, spot: Spot) -> Spot {
+        match undo {
+            Undo::Exactly { after, before } if after == spot => before,
+            Undo::Exactly { .. } => NO_SPOT,
+            Undo::Map(start) => self.maps[start as usize + usize::from(spot)],
+            Undo::Listed { start, len, keeps_others } => {
+                let listed = self.pairs[start as usize..][..len.into()].iter().rfind(|pair| pair.0 == spot);
+                listed.map_or(if keeps_others { spot } else { NO_SPOT }, |pair| pair.1)
+            }
+        }
+    }
+
     fn variants(&mut self, token: &Tracked, action: &Action) -> Vec<Variant> {
         let exactly = |before: Spot, after: Spot| {
             let is_possible = before != NO_SPOT && after != NO_SPOT && (after != 0 || token.survives_loss);
@@ -73,26 +112,37 @@ impl Projection {
             is_possible.then_some(Variant { undo: Undo::Exactly { after, before }, arrivals })
         };
         let moves = Vec::from_iter(action.moves.iter().map(|(from, to)| (token.spot(*from), token.spot(*to))));
-        if token.is_pinned(action) {
+        let is_pinned = token.is_pinned(action);
+        let occupied = action.occupied.iter().map(|place| token.spot(*place));
+        if is_pinned && token.count == 1 {
             let after = |before: Spot| moves.iter().find(|own| own.0 == before).map_or(before, |own| own.1);
-            let spots = action.occupied.iter().map(|place| token.spot(*place));
-            return spots.filter_map(|before| exactly(before, after(before))).collect();
+            return occupied.filter_map(|before| exactly(before, after(before))).collect();
         }
-        let mut map = Vec::from_iter(0..token.places.len() as Spot);
         let emptied = action.vacant.iter().map(|place| token.spot(*place)).chain(moves.iter().map(|own| own.0));
-        for spot in emptied.filter(|spot| *spot != NO_SPOT) {
-            map[usize::from(spot)] = NO_SPOT;
-        }
-        let mut arrivals = SmallVec::new();
-        for &(before, after) in moves.iter().filter(|own| own.1 != NO_SPOT && own.1 != 0) {
-            map[usize::from(after)] = before;
-            arrivals.push(after);
-        }
-        let mut variants = vec![Variant { undo: Undo::Map(self.maps.len() as u32), arrivals }];
-        self.maps.extend(map);
+        let arriving = || moves.iter().filter(|own| own.1 != NO_SPOT && own.1 != 0);
+        let pairs = (occupied.map(|spot| (spot, spot)))
+            .chain(emptied.map(|spot| (spot, NO_SPOT)))
+            .chain(arriving().map(|&(before, after)| (after, before)))
+            .filter(|pair| pair.0 != NO_SPOT);
+        let undo = self.store(pairs.collect(), token.places.len(), !is_pinned);
+        let mut variants = vec![Variant { undo, arrivals: arriving().map(|own| own.1).collect() }];
         // A token that is gone may have come from several places.
         variants.extend(moves.iter().filter(|own| own.1 == 0).filter_map(|own| exactly(own.0, 0)));
         variants
+    }
+
+    fn store(&mut self, pairs: Vec<(Spot, Spot)>, spots: usize, keeps_others: bool) -> Undo {
+        if spots > MOST_MAPPED {
+            let listed = Undo::Listed { start: self.pairs.len() as u32, len: pairs.len() as u16, keeps_others };
+            self.pairs.extend(pairs);
+            return listed;
+        }
+        let start = self.maps.len();
+        self.maps.extend((0..spots as Spot).map(|spot| if keeps_others { spot } else { NO_SPOT }));
+        for (after, before) in pairs {
+            self.maps[start + usize::from(after)] = before;
+        }
+        Undo::Map(start as u32)
     }
 
     fn add_step(&mut self, variants: &[&Variant], charge: u32) {

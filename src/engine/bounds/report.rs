@@ -42,7 +42,7 @@ impl Obstacle {
             Self::ManyWays => "it depends on too many parts of the state at once",
             Self::Host => "it calls a rule written in Rust",
             Self::Overlap => "two interchangeable pieces may be on one cell",
-            Self::Opaque => "it needs a value that cannot be followed from move to move",
+            Self::Opaque => "it needs a value that cannot be told from a few parts of the state",
             Self::VagueGoal => "it says nothing definite of a piece, or of a value that moves only carry about",
             Self::Costly => "working them out would have taken longer than the search",
         }

@@ -1,18 +1,17 @@
 //! Pattern databases: the least charge from each placing of a few tokens to the goal, by Dijkstra's algorithm run backward.
-//! It takes time linear in the placings and their moves.
+//! It takes time linear in the placings, times the steps that are listed for each.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::abstraction::{Abstraction, Ending, NO_SPOT, Spot, Tracked};
-use super::projection::{Charging, Projection, Undo};
+use super::projection::{Charging, Projection};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 
 /// No goal can be reached from there.
 pub(super) const UNREACHED: u16 = u16::MAX;
-/// In one table.
-pub(super) const MOST_TOKENS: usize = 8;
+pub(super) const TOKENS_IN_TABLE: usize = 8;
 
 pub(super) struct Table {
     /// For each token.
@@ -31,7 +30,7 @@ pub(super) struct Builder<'a> {
     pub meter: &'a Meter,
 }
 
-type Placing = [Spot; MOST_TOKENS];
+type Placing = [Spot; TOKENS_IN_TABLE];
 
 struct Search<'a> {
     projection: &'a Projection,
@@ -42,6 +41,7 @@ struct Search<'a> {
     ceiling: u32,
     distances: Vec<u16>,
     buckets: Vec<Vec<Placing>>,
+    steps_since_poll: usize,
 }
 
 impl Builder<'_> {
@@ -65,6 +65,7 @@ impl Builder<'_> {
                 ceiling: u32::from(UNREACHED - 1) / if self.goals.len() > 1 { all_tokens as u32 } else { 1 },
                 distances: vec![UNREACHED; size],
                 buckets: vec![Vec::new()],
+                steps_since_poll: 0,
             };
             search.seed(&tokens, endings);
             search.run(self.meter)?;
@@ -88,7 +89,7 @@ impl Search<'_> {
         let placings = |own: &Vec<&Ending>| own.iter().map(|ending| ending.allowed.len()).product::<usize>();
         if distinct.iter().map(placings).sum::<usize>() <= 8 * self.distances.len() {
             for own in &distinct {
-                self.seed_ending(tokens, own, &mut [0; MOST_TOKENS], 0);
+                self.seed_ending(tokens, own, &mut [0; TOKENS_IN_TABLE], 0);
             }
             return;
         }
@@ -97,7 +98,7 @@ impl Search<'_> {
             allowed: distinct.iter().flat_map(|own| &own[token].allowed).copied().unique().collect(),
             required: Vec::new(),
         }));
-        self.seed_ending(tokens, &Vec::from_iter(&merged), &mut [0; MOST_TOKENS], 0);
+        self.seed_ending(tokens, &Vec::from_iter(&merged), &mut [0; TOKENS_IN_TABLE], 0);
     }
 
     /// The tokens before `next` are placed.
@@ -125,7 +126,7 @@ impl Search<'_> {
 
     fn run(&mut self, meter: &Meter) -> Result<()> {
         let mut distance = 0;
-        let mut expanded: u32 = 0;
+        meter.poll(None)?;
         while distance < self.buckets.len() {
             let bucket = std::mem::take(&mut self.buckets[distance]);
             if bucket.is_empty() {
@@ -140,10 +141,10 @@ impl Search<'_> {
                     5 => self.expand::<5>(placing, distance as u32),
                     6 => self.expand::<6>(placing, distance as u32),
                     7 => self.expand::<7>(placing, distance as u32),
-                    _ => self.expand::<MOST_TOKENS>(placing, distance as u32),
+                    _ => self.expand::<TOKENS_IN_TABLE>(placing, distance as u32),
                 }
-                expanded = expanded.wrapping_add(1);
-                if expanded.is_multiple_of(1 << 14) {
+                if self.steps_since_poll > 1 << 16 {
+                    self.steps_since_poll = 0;
                     meter.poll(None)?;
                 }
             }
@@ -158,15 +159,13 @@ impl Search<'_> {
             return;
         }
         for token in 0..TOKENS {
-            for &step in &projection.steps_to[token][usize::from(placing[token])] {
+            let steps = &projection.steps_to[token][usize::from(placing[token])];
+            self.steps_since_poll += 1 + steps.len();
+            for &step in steps {
                 let undos = &projection.undos[step as usize * TOKENS..][..TOKENS];
                 let (mut earlier, mut is_possible, mut moved) = (*placing, true, 0);
                 for (position, undo) in undos.iter().enumerate() {
-                    earlier[position] = match *undo {
-                        Undo::Exactly { after, before } if after == placing[position] => before,
-                        Undo::Exactly { .. } => NO_SPOT,
-                        Undo::Map(start) => projection.maps[start as usize + usize::from(placing[position])],
-                    };
+                    earlier[position] = projection.undo(*undo, placing[position]);
                     is_possible &= earlier[position] != NO_SPOT;
                     let is_charged = self.first_charged.is_some_and(|first| position >= first);
                     moved += u32::from(is_charged & (earlier[position] != placing[position]));

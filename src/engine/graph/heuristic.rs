@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 pub(crate) const DEAD: u32 = u32::MAX;
 
 /// A lower bound on the cost from a state to the target. It is consistent: 0 where the target is met, and no move
-/// lowers it by more than the move costs.
+/// lowers it by more than the move costs. It reads no budget, so that those may still be pruned.
 pub(crate) trait Heuristic: Send + Sync {
     /// Adds one estimate for each of `states`.
     fn estimate(&self, states: &[u64], estimates: &mut Vec<u32>);

@@ -42,6 +42,7 @@ const GRAMMAR: &Grammar = &[
         "sorted(boxes) == list(cells(\"t\"))", "len([b for b in boxes if b on \"t\"]) >= 2", "len(cells(\"t\") - cells(boxes)) == 0", "len(boxes) == 0", "len(boxes) <= 1",
         "not any(b.row > 1 for b in boxes)", "any(b on \"t\" for b in boxes) and me == top_left", "all(b + right in boxes or b + left in boxes for b in boxes)",
         "top_left in boxes or bottom_right in boxes", "all(b on \"t\" for b in boxes) and (lamp or fuel > 0)", "sum(b.col for b in boxes) < 5",
+        "sum(if b on \"t\" then 1 else 0 for b in boxes) == len(boxes)", "2 > sum(manhattan(b, me) for b in boxes if b.row > 1)", "len([t for t in cells(\"t\") if t not in boxes]) != 1",
     ], &[]),
     ("carry", &[
         "move m<n>(d in orthogonal) { step(me, d); if me in boxes { require open(me + d) and me + d not in boxes; boxes = boxes - me + (me + d) }<cost> }",
@@ -49,6 +50,7 @@ const GRAMMAR: &Grammar = &[
         "move m<n>(d in orthogonal) { step(me, d); boxes -= me<cost> }",
         "move m<n>(b in boxes, d in orthogonal) { require open(b + d); boxes = boxes - b + (b + d)<cost> }",
         "move m<n>(b in boxes, d in orthogonal) { require b + d in boxes and open(b + d * 2); boxes = boxes - {b, b + d} + (b + d * 2)<cost> }",
+        "move m<n>(d in orthogonal) { step(me, d); require me not in boxes or open(me + d); boxes = {if b == me then b + d else b for b in boxes}<cost> }",
         "move m<n>(d in [up]) { require me on \"t\"; boxes += me<cost> }",
     ], &[]),
     ("heaped", &["boxes == cells(\"t\")", "all(b on \"t\" for b in boxes)", "len(boxes - cells(\"t\")) == 0", "len(boxes) == 0", "all(t in boxes for t in cells(\"t\"))", "len({b.row for b in boxes}) == 1"], &[]),
@@ -72,6 +74,7 @@ const GRAMMAR: &Grammar = &[
     ("read", &[
         "tiles() == list(0..5)", "tiles() == (1..5) + [0]", "join(tiles()) == \"012345\"", "all(board[c] == index(list(cells()), c) for c in cells())", "board[top_left] == 3",
         "tiles() == sorted(tiles())", "tiles() in [list(0..5), reversed(0..5)]", "cell(1) + right == cell(2)", "len(cells(1)) == 0",
+        "len([k for k in 0..5 if tiles()[k] != k]) <= 2", "sum(abs(tiles()[k] - k) for k in 0..5) == 0", "sum(if tiles()[k] == k then 2 else -1 for k in 0..5) >= 6", "join(tiles(), \", \") == \"1, 0, 2, 3, 4, 5\"",
     ], &[]),
     ("shuffle", &[
         "move m<n>(k in 1..4, d in [up]) { xs = reversed(xs[0..k]) + xs[k + 1..5]<cost> }",
@@ -82,7 +85,7 @@ const GRAMMAR: &Grammar = &[
         "move m<n> { xs = [xs[k] for k in [2, 0, 1, 3, 5, 4]] }",
         "move m<n> { xs[0] = xs[5] }",
     ], &[]),
-    ("listed", &["xs == sorted(xs)", "xs == list(0..5)", "all(xs[k] <= xs[k + 1] for k in 0..4)", "xs[0] == 2 and xs[5] == 0", "xs[0..2] == [0, 0, 1] or xs[1] == 5", "1 not in xs"], &[]),
+    ("listed", &["xs == sorted(xs)", "xs == list(0..5)", "all(xs[k] <= xs[k + 1] for k in 0..4)", "xs[0] == 2 and xs[5] == 0", "xs[0..2] == [0, 0, 1] or xs[1] == 5", "1 not in xs", "set(xs) == {0, 1}", "sorted(xs[0..4]) == [0, 1, 2, 3, 5]"], &[]),
 ];
 
 const EXTRAS: &str = "budget fuel = 4\nvar lamp = false";

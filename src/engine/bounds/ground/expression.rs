@@ -10,8 +10,7 @@ use crate::language::check::{Expr, ExprKind, Op, Slot, Type};
 use crate::language::eval::{Fault, Outcome, Value};
 use crate::platform::with_stack;
 
-/// In one run.
-const MOST_STEPS: u64 = 1 << 20;
+const MOST_STEPS_IN_RUN: u64 = 1 << 20;
 
 impl Run<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Symbol> {
@@ -47,6 +46,9 @@ impl Run<'_> {
             ExprKind::Pieces(group) if expr.ty == Type::Group(*group) => Ok(Symbol::Group(*group)),
             ExprKind::Pieces(group) => Ok(self.piece_symbol(self.evaluator.schema.groups[*group].start)),
             ExprKind::Cost => Ok(self.cost.clone()),
+            ExprKind::Apply(op, operands) if let Some(holds) = self.compare_total(*op, operands)? => {
+                Ok(Symbol::bool(holds))
+            }
             ExprKind::Apply(op, operands) => {
                 let mut symbols = SmallVec::<[Symbol; 3]>::new();
                 for operand in operands {
@@ -78,12 +80,15 @@ impl Run<'_> {
 
     pub(super) fn check_steps(&mut self) -> Flow<()> {
         self.steps += 1;
-        if self.steps > MOST_STEPS { Err(self.give_up(Obstacle::ManyWays)) } else { Ok(()) }
+        if self.steps > MOST_STEPS_IN_RUN { Err(self.give_up(Obstacle::ManyWays)) } else { Ok(()) }
     }
 
     fn otherwise(&mut self, first: &Expr, second: &Expr) -> Flow<Symbol> {
         let doubts = self.doubts;
-        match self.value(first) {
+        self.catching += 1;
+        let outcome = self.value(first);
+        self.catching -= 1;
+        match outcome {
             Err(stop @ (Stop::Matters | Stop::Revise(..))) => Err(stop),
             // What was unknown may have been missing.
             _ if self.doubts > doubts => Ok(Symbol::Unknown(self.last_doubt.0)),

@@ -27,9 +27,9 @@ impl Run<'_> {
                 Err(Stop::Needs(None))
             }
             Symbol::List(items) => Ok(Value::list(items.iter().map(|item| self.force(item)).collect::<Flow<_>>()?)),
-            Symbol::Joined(items) => {
+            Symbol::Joined(items, separator) => {
                 let list = self.force(&Symbol::List(items.clone()))?;
-                self.evaluate(Op::Join, &[list])
+                self.evaluate(Op::Join, &[list, Value::text(separator)])
             }
             Symbol::Subset(subset) => {
                 let members = self.spelled_out(subset)?;
@@ -130,34 +130,15 @@ impl Run<'_> {
             Op::Index | Op::Slice | Op::Reversed => Some(self.rearranged(op, &items, &x[1..])?),
             Op::In => Some(Symbol::bool(self.position(&items, &x[0])?.is_some())),
             Op::Position => Some(Symbol::Known(Value::Int(self.position(&items, &x[1])?.ok_or(Stop::Missing)? as i64))),
-            Op::Join if x.len() == 1 && items.iter().all(|item| self.is_one_character(item)) => {
-                Some(Symbol::Joined(items.into()))
-            }
-            Op::Sorted => self.steady_contents(&items).map(Symbol::Known),
+            Op::Join => self.joined(items, x.get(1))?,
+            Op::Sorted if let Some(contents) = self.steady_contents(&items) => Some(Symbol::Known(contents)),
+            Op::Sorted | Op::ToSet if self.ways(&x[0]) > MOST_WAYS => Some(self.ascending(&items, op == Op::ToSet)?),
             Op::All | Op::Any => {
                 let decisive = self.position(&items, &Symbol::bool(op == Op::Any))?;
                 Some(Symbol::bool(decisive.is_some() == (op == Op::Any)))
             }
             _ => None,
         })
-    }
-
-    fn is_one_character(&self, item: &Symbol) -> bool {
-        let values = match item {
-            Symbol::Slot(slot) => &self.parts.row_with(*slot).values[..],
-            Symbol::Known(value) => std::slice::from_ref(value),
-            _ => return false,
-        };
-        values.iter().all(|value| value.to_string().chars().count() == 1)
-    }
-
-    fn spells(&mut self, items: &[Symbol], text: &[char]) -> Flow<bool> {
-        for (item, character) in items.iter().zip(text) {
-            if !self.satisfies(item, |value| value.to_string().starts_with(*character))? {
-                return Ok(false);
-            }
-        }
-        Ok(items.len() == text.len())
     }
 
     /// `None` if it surely fails.
@@ -219,8 +200,9 @@ impl Run<'_> {
             (Symbol::Subset(subset), Symbol::Known(known)) | (Symbol::Known(known), Symbol::Subset(subset)) => {
                 self.has_just(subset, known)
             }
-            (Symbol::Joined(items), Symbol::Known(text)) | (Symbol::Known(text), Symbol::Joined(items)) => {
-                self.spells(items, lifted(text.chars())?)
+            (Symbol::Joined(items, separator), Symbol::Known(text))
+            | (Symbol::Known(text), Symbol::Joined(items, separator)) => {
+                self.spells(items, separator, &text.to_string())
             }
             (Symbol::Origin(_), Symbol::Origin(_)) if self.ways(first) < self.ways(second) => {
                 self.are_equal(second, first)

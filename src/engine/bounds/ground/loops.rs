@@ -25,12 +25,12 @@ pub(super) struct Candidates {
 
 impl Candidates {
     pub fn next(&mut self) -> Option<Candidate> {
-        let is_twin = |other: &Candidate| self.last_taken.is_some() && other.value() == self.last_taken.as_ref();
-        self.rest.find(|other| !is_twin(other))
+        let is_repeat = |other: &Candidate| self.last_taken.is_some() && other.value() == self.last_taken.as_ref();
+        self.rest.find(|other| !is_repeat(other))
     }
 
     /// A set has each value once.
-    pub fn skip_twins(&mut self, taken: &Candidate) {
+    pub fn skip_repeats(&mut self, taken: &Candidate) {
         self.last_taken = taken.value().filter(|_| self.is_set).cloned();
     }
 }
@@ -171,7 +171,7 @@ impl Run<'_> {
         element: &Expr,
         gathered: &mut Gathered,
     ) -> Flow<bool> {
-        let may_repeat = matches!(values, Symbol::Subset(set) if set.elements().count() < set.entries.len());
+        let may_repeat = values.may_repeat();
         let mut candidates = self.candidates(values)?;
         while let Some(candidate) = candidates.next() {
             self.check_steps()?;
@@ -181,7 +181,7 @@ impl Run<'_> {
             {
                 gathered.items.extend(own.items.into_iter().map(|(item, _)| (item, candidate.test)));
             } else if self.take(slot, &candidate)? {
-                candidates.skip_twins(&candidate);
+                candidates.skip_repeats(&candidate);
                 if !self.gather(rest, element, gathered)? {
                     return Ok(false);
                 }

@@ -15,6 +15,8 @@ mod pieces;
 mod statement;
 mod subsets;
 mod symbol;
+mod texts;
+mod totals;
 
 use std::collections::BTreeMap;
 
@@ -32,6 +34,8 @@ pub(super) use symbol::Revision;
 use symbol::{Flow, Stop, Symbol};
 
 const MOST_OPERATORS: usize = 1 << 18;
+/// Of the sum over the operators of the square of how many slots each writes, which is the work to follow one value.
+const MOST_WRITE_PAIRS: usize = 1 << 22;
 const FORECAST_ERROR: u64 = 4;
 
 /// What is known of an operator besides what it does.
@@ -58,6 +62,7 @@ pub(super) struct Grounding {
     /// About one for each node of code that was run.
     pub steps: u64,
     first_forecast: Option<u64>,
+    write_pairs: usize,
     /// Some code whose value was unknown.
     pub doubt: Option<Span>,
     /// Where the last run ended.
@@ -81,6 +86,8 @@ struct Run<'a> {
     changes_hidden_parts: bool,
     /// While a round of a loop is run on trial, the first local that is its own.
     trial: Option<usize>,
+    /// How many `otherwise`s are around the code.
+    catching: u32,
     /// How many values were unknown, and the last of them.
     doubts: u64,
     last_doubt: (Option<Part>, Span),
@@ -124,13 +131,14 @@ impl Grounding {
             run.reset(&initial_vars);
             match run.run(code, goal) {
                 Ok((operator, cost)) => {
+                    self.write_pairs += operator.writes.len().pow(2);
                     add(&mut self.operators, operator, Price { cost, changes_hidden_parts: run.changes_hidden_parts });
                 }
                 Err(Stop::NoEdge | Stop::Missing | Stop::Matters) => {}
                 Err(Stop::Needs(wanted)) => return Ok(Some((Revision::Parts { wanted, written: None }, run.span))),
                 Err(Stop::Revise(revision, span)) => return Ok(Some((revision, span))),
             }
-            if self.operators.len() > MOST_OPERATORS {
+            if self.operators.len() > MOST_OPERATORS || self.write_pairs > MOST_WRITE_PAIRS {
                 return Ok(Some((Revision::GiveUp(Obstacle::ManyWays), run.span)));
             }
             if run.doubts > 0 {
@@ -169,6 +177,7 @@ impl<'a> Run<'a> {
             cost: Symbol::Unknown(None),
             changes_hidden_parts: false,
             trial: None,
+            catching: 0,
             doubts: 0,
             last_doubt: (None, goal.expr.span),
             steps: 0,

@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
         }
         let is_named = self.evaluator.instance.program.groups[group].named;
         lineup.sort_by_key(|(cell, kind, from, _)| (if is_named { 0 } else { *cell }, *kind, *from));
-        self.steps += lineup.len() as u64;
+        self.steps += 3 * lineup.len() as u64;
         lineup.into_iter().map(|(cell, _, _, candidate)| (cell, candidate)).collect()
     }
 

@@ -106,7 +106,7 @@ impl Run<'_> {
             if self.on_trial(slot, &candidate, does_nothing) == Some(true) || !self.take(slot, &candidate)? {
                 continue;
             }
-            candidates.skip_twins(&candidate);
+            candidates.skip_repeats(&candidate);
             match self.block(body)? {
                 Control::Next => {}
                 Control::Break => break,

@@ -47,6 +47,27 @@ impl Run<'_> {
         }))
     }
 
+    /// The items of a list in ascending order, or as a set: each value that each item may have, with the test for that.
+    pub(super) fn ascending(&mut self, items: &[Symbol], is_set: bool) -> Flow<Symbol> {
+        let mut entries = Vec::new();
+        for item in items {
+            match *item {
+                Symbol::Origin(kind) => {
+                    for place in &self.parts.kinds[kind].places {
+                        entries.push((self.value_on(kind, *place)?, Test::token(kind, *place)));
+                    }
+                }
+                Symbol::Slot(slot) => {
+                    let values = self.parts.row_with(slot).values.iter().cloned();
+                    entries.extend(values.enumerate().map(|(code, value)| (value, Test::Slot(slot, 1 << code))));
+                }
+                _ => entries.push((self.force(item)?, Test::Always)),
+            }
+        }
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(self.subset(entries, is_set))
+    }
+
     fn subset(&mut self, entries: Vec<(Value, Test)>, is_set: bool) -> Symbol {
         self.steps += entries.len() as u64 / 2;
         Subset::symbol(entries, is_set)
@@ -71,6 +92,13 @@ impl Run<'_> {
     pub(super) fn has_just(&mut self, subset: &Subset, known: &Value) -> Flow<bool> {
         if subset.is_set != matches!(known, Value::Set(_)) {
             return Err(Stop::Needs(None));
+        }
+        // Once these are found, a group may have no more members to ask about.
+        for item in known.items().take(subset.entries.len() + 1).filter(|_| subset.is_set) {
+            let first = subset.entries.partition_point(|entry| entry.0 < item);
+            if !self.any_passes(subset.entries[first..].iter().take_while(|entry| entry.0 == item))? {
+                return Ok(false);
+            }
         }
         let is_ascending = subset.entries.is_sorted_by_key(|entry| &entry.0);
         let mut wanted = known.items().peekable();

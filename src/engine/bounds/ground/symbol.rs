@@ -18,8 +18,8 @@ pub(super) enum Symbol {
     /// The cell or value that the only token of that kind was on.
     Origin(usize),
     List(Rc<[Symbol]>),
-    /// A text with a character for each item.
-    Joined(Rc<[Symbol]>),
+    /// A text of some items, with that between them.
+    Joined(Rc<[Symbol]>, Rc<str>),
     Subset(Rc<Subset>),
     /// How many elements it has.
     Count(Rc<Subset>),
@@ -88,6 +88,11 @@ impl Symbol {
 
     pub fn known(&self) -> Option<&Value> {
         if let Self::Known(value) = self { Some(value) } else { None }
+    }
+
+    /// Whether it is a set with several entries for some value.
+    pub fn may_repeat(&self) -> bool {
+        matches!(self, Self::Subset(set) if set.elements().count() < set.entries.len())
     }
 
     /// For code that cannot go on with this.

@@ -24,6 +24,8 @@ const WORTHWHILE_SAVING: u64 = 3;
 const SMALLEST_SAMPLE: u64 = 1_024;
 /// A search for any route may follow one edge for each of this many of the blind search's, which are several times as quick.
 const BLIND_EDGES_A_SIDE_EDGE: u64 = 96;
+/// The same for building a heuristic, after one that did not let A* take over.
+const BLIND_EDGES_A_RETRY_EDGE: u64 = 16;
 /// The same for A*, beside a dense search.
 const DENSE_EDGES_AN_ASTAR_EDGE: u64 = 48;
 /// Where the blind search is not by cost, A* is compared with one that is, and has this share of its states.
@@ -168,7 +170,8 @@ impl Rival for Contest<'_> {
             self.dfs = Some(Dfs::new(self.quest));
         }
         (self.next_turn, self.blind_edges) = (2 * counts.stored, counts.edges.max(counts.stored));
-        let improved = self.improve(self.blind_edges)?;
+        let is_disappointed = self.heuristic.is_some();
+        let improved = self.improve(self.blind_edges / if is_disappointed { BLIND_EDGES_A_RETRY_EDGE } else { 1 })?;
         let share = self.blind_edges / BLIND_EDGES_A_SIDE_EDGE;
         let (dfs_edges, greedy_edges) = match self.quest.forced {
             None => (share, share),
