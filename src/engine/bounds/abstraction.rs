@@ -147,8 +147,8 @@ impl Abstraction {
 
         let (mut tracked, mut units) = (Vec::new(), Vec::new());
         let (mut shared_states, mut tokens) = (1, 0);
-        for kind in 0..parts.kinds.len() {
-            let Some(mut own) = Tracked::new(parts, kind, &censuses[kind], reach, &operators) else { continue };
+        for (kind, census) in censuses.iter().enumerate() {
+            let Some(mut own) = Tracked::new(parts, kind, census, reach, &operators) else { continue };
             own.set_endings(parts, &goals);
             if tracked.len() < 3 && shared_states * own.places.len() <= MOST_SHARED_STATES && own.is_in_most_moves() {
                 shared_states *= own.places.len();

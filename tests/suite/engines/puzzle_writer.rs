@@ -73,7 +73,7 @@ const GRAMMAR: &Grammar = &[
     ], &[]),
     ("read", &[
         "tiles() == list(0..5)", "tiles() == (1..5) + [0]", "join(tiles()) == \"012345\"", "all(board[c] == index(list(cells()), c) for c in cells())", "board[top_left] == 3",
-        "tiles() == sorted(tiles())", "tiles() in [list(0..5), reversed(0..5)]", "cell(1) + right == cell(2)", "len(cells(1)) == 0",
+        "tiles() == sorted(tiles())", "tiles() in [list(0..5), reversed(0..5)]", "cell(1) + right == cell(2)", "len(cells(1)) == 0", "[t for t in tiles() if t != 0] == list(1..5)",
         "len([k for k in 0..5 if tiles()[k] != k]) <= 2", "sum(abs(tiles()[k] - k) for k in 0..5) == 0", "sum(if tiles()[k] == k then 2 else -1 for k in 0..5) >= 6", "join(tiles(), \", \") == \"1, 0, 2, 3, 4, 5\"",
     ], &[]),
     ("shuffle", &[

@@ -5,6 +5,7 @@ use super::symbol::{Flow, Revision, Stop, Test};
 use crate::engine::bounds::operator::Token;
 use crate::engine::bounds::parts::{GONE, MOST_PLACES, Place};
 use crate::engine::bounds::{Obstacle, bits};
+use crate::language::eval::Value;
 
 /// A run with more forks than this is in a loop that never ends.
 const MOST_FORKS: usize = 4 * MOST_PLACES;
@@ -87,7 +88,7 @@ impl Facts {
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     /// One of `0..count` in this run, and each of the others in another.
     pub(super) fn choose(&mut self, count: usize) -> Flow<usize> {
         match count {
@@ -175,7 +176,27 @@ impl Run<'_> {
     pub(super) fn keep_only(&mut self, slot: Place, values: u64) -> bool {
         let excluded = self.possible(slot) & !values;
         self.facts.exclusions.add(slot, excluded);
+        if excluded != 0 && self.possible(slot).is_power_of_two() {
+            self.use_up(slot);
+        }
         excluded != 0
+    }
+
+    /// Once a row that is only ever permuted has shown all of one value, no other slot holds that.
+    fn use_up(&mut self, settled: Place) {
+        let (row, value) = (self.parts.row_with(settled), self.possible(settled));
+        let Some(contents) = self.contents_around(settled) else { return };
+        let count = contents.items().filter(|item| *item == row.values[value.trailing_zeros() as usize]).count();
+        let (holders, others): (Vec<Place>, Vec<Place>) = row.slots().partition(|slot| self.possible(*slot) == value);
+        self.steps += row.fields.len() as u64;
+        for slot in others.into_iter().filter(|_| holders.len() >= count) {
+            self.facts.exclusions.add(slot, value);
+        }
+    }
+
+    /// The values of the slot's row, if they are known and only ever permuted.
+    pub(super) fn contents_around(&self, slot: Place) -> Option<&'a Value> {
+        self.contents.get(self.parts.rows.partition_point(|row| row.slots().end <= slot))?.as_ref()
     }
 
     pub(super) fn slot_code(&mut self, slot: Place) -> Flow<u32> {

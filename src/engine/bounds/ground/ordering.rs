@@ -9,9 +9,8 @@ use crate::language::check::Op;
 impl Run<'_> {
     /// `None` unless they are two slots of a row whose values are all different, and only ever permuted.
     pub(super) fn compare_slots(&mut self, op: Op, first: Place, second: Place) -> Flow<Option<bool>> {
-        let position = self.parts.rows.partition_point(|row| row.slots().end <= first);
-        let row = &self.parts.rows[position];
-        let Some(Some(contents)) = self.contents.get(position) else { return Ok(None) };
+        let row = self.parts.row_with(first);
+        let Some(contents) = self.contents_around(first) else { return Ok(None) };
         let held = contents.items().filter_map(|value| row.code(&value)).fold(0u64, |all, code| all | 1 << code);
         if first == second || !row.slots().contains(&second) || held.count_ones() as usize != contents.len() {
             return Ok(None);
