@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::projection::Charging;
 use super::reader::{BLOCK, Column, Reader};
+use super::surplus::Surplus;
 use super::table::{Table, UNREACHED};
 use crate::engine::graph::{DEAD, Heuristic, Walker};
 
@@ -20,6 +21,7 @@ pub(super) struct Estimator {
     pub scale: u32,
     /// How many entries each placing has. A state's estimate is that of its nearest goal.
     pub goals: usize,
+    pub surplus: Option<Surplus>,
     pub walker: Option<Walker>,
 }
 
@@ -116,7 +118,14 @@ impl Heuristic for Estimator {
         let mut columns: SmallVec<[Column; 18]> = smallvec![[0; BLOCK]; self.reader.columns()];
         for (block, own) in states.chunks(BLOCK * self.reader.words).zip(estimates[known..].chunks_mut(BLOCK)) {
             self.reader.read(block, &mut columns);
-            if self.goals == 1 { self.for_one_goal(&columns, own) } else { self.for_several_goals(&columns, own) }
+            if self.goals == 1 {
+                self.for_one_goal(&columns, own)
+            } else {
+                self.for_several_goals(&columns, own)
+            }
+            if let Some(surplus) = &self.surplus {
+                surplus.raise(&columns, own);
+            }
         }
     }
 

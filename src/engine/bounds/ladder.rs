@@ -11,6 +11,7 @@ use super::parts::{Parts, Source};
 use super::patterns::{Affinities, Pattern, patterns};
 use super::projection::{Charging, Projection};
 use super::reader::Reader;
+use super::surplus::Surplus;
 use super::table::{Builder, TOKENS_IN_TABLE};
 use super::{Setting, Summary};
 use crate::diagnostic::Result;
@@ -174,6 +175,7 @@ impl Ladder {
             charging,
             scale: if charging == Charging::Shares { abstraction.scale as u32 } else { 1 },
             goals: self.goals.len(),
+            surplus: Surplus::find(abstraction, &self.reader),
             walker: self.walker,
         })
     }
@@ -204,6 +206,7 @@ impl Ladder {
             shared: kinds(0..abstraction.shared),
             are_added: estimator.charging == Charging::Shares,
             goals: estimator.goals,
+            counts_surplus: estimator.surplus.is_some(),
         }
     }
 }

@@ -18,6 +18,7 @@ mod projection;
 mod reach;
 mod reader;
 mod report;
+mod surplus;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -33,6 +33,7 @@ pub(super) struct Summary {
     pub shared: Vec<usize>,
     pub are_added: bool,
     pub goals: usize,
+    pub counts_surplus: bool,
 }
 
 impl Obstacle {
@@ -69,7 +70,8 @@ impl Summary {
             text += &format!(", for each of {} ways to meet the goal", self.goals);
         }
         let joined = if self.are_added { "added up" } else { "the greatest counts" };
-        format!("{text}; {joined}; {} entries", self.entries)
+        let counted = if self.counts_surplus { "; and a count of those that must be removed" } else { "" };
+        format!("{text}; {joined}; {} entries{counted}", self.entries)
     }
 }
 

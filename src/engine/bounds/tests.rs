@@ -11,13 +11,13 @@ use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Setting;
 use super::analysis::{Analysis, Progress};
 use super::ground::{Code, Grounding, Revision};
 use super::ladder::Ladder;
 use super::operator::Operator;
 use super::parts::{GONE, Part, Parts, View};
 use super::projection::Charging;
+use super::{Bounds, Setting};
 use crate::diagnostic::Source;
 use crate::engine::graph::{Batch, DEAD, Heuristic};
 use crate::engine::puzzle::{Probe, Puzzle};
@@ -192,4 +192,21 @@ fn every_estimate_is_consistent_and_0_at_goals() {
         }
     }
     assert!(informative > 45, "{informative}");
+}
+
+#[test]
+fn all_pegs_but_one_must_be_jumped() {
+    let sample = Sample::of(
+        "board 4 by 5
+         pieces pegs at cells() - top_left
+         move jump(peg in pegs, d in orthogonal) { require peg + d in pegs; remove(pegs[peg + d]); step(peg, d * 2) }
+         goal len(pegs) == 1",
+    )
+    .unwrap();
+    let setting = Setting { goal: sample.goal(), starts: sample.puzzle.starts(), workers: &Workers::new(Some(1)) };
+    let heuristic = Bounds::default().improved(setting, 1 << 24).unwrap().unwrap();
+    let mut estimates = Vec::new();
+    heuristic.estimate(setting.starts, &mut estimates);
+    assert_eq!(estimates, [18]);
+    sample.check_estimates(&*heuristic, "pegs");
 }

@@ -39,7 +39,7 @@ const GRAMMAR: &Grammar = &[
     ], &[]),
     ("placed", &[
         "all(b on \"t\" for b in boxes)", "all(t in boxes for t in cells(\"t\"))", "cells(boxes) == cells(\"t\")", "set(boxes) == cells(\"t\")",
-        "sorted(boxes) == list(cells(\"t\"))", "len([b for b in boxes if b on \"t\"]) >= 2", "len(cells(\"t\") - cells(boxes)) == 0", "len(boxes) == 0", "len(boxes) <= 1",
+        "sorted(boxes) == list(cells(\"t\"))", "len([b for b in boxes if b on \"t\"]) >= 2", "len(cells(\"t\") - cells(boxes)) == 0", "len(boxes) == 0", "len(boxes) <= 1", "len(boxes) == 1",
         "not any(b.row > 1 for b in boxes)", "any(b on \"t\" for b in boxes) and me == top_left", "all(b + right in boxes or b + left in boxes for b in boxes)",
         "top_left in boxes or bottom_right in boxes", "all(b on \"t\" for b in boxes) and (lamp or fuel > 0)", "sum(b.col for b in boxes) < 5",
         "sum(if b on \"t\" then 1 else 0 for b in boxes) == len(boxes)", "2 > sum(manhattan(b, me) for b in boxes if b.row > 1)", "len([t for t in cells(\"t\") if t not in boxes]) != 1",
@@ -53,7 +53,7 @@ const GRAMMAR: &Grammar = &[
         "move m<n>(d in orthogonal) { step(me, d); require me not in boxes or open(me + d); boxes = {if b == me then b + d else b for b in boxes}<cost> }",
         "move m<n>(d in [up]) { require me on \"t\"; boxes += me<cost> }",
     ], &[]),
-    ("heaped", &["boxes == cells(\"t\")", "all(b on \"t\" for b in boxes)", "len(boxes - cells(\"t\")) == 0", "len(boxes) == 0", "all(t in boxes for t in cells(\"t\"))", "len({b.row for b in boxes}) == 1"], &[]),
+    ("heaped", &["boxes == cells(\"t\")", "all(b on \"t\" for b in boxes)", "len(boxes - cells(\"t\")) == 0", "len(boxes) == 0", "all(t in boxes for t in cells(\"t\"))", "len({b.row for b in boxes}) == 1", "len(boxes) == 1"], &[]),
     ("tiles", &[
         "piece gap at 0\nmove m(d in orthogonal) { let from = gap; step(gap, d); board[from] = board[gap]; board[gap] = 0<cost> }\ngoal <read>",
         "piece gap at 0\nmove m(d in orthogonal) { let (from, own) = (gap, board[gap]); step(gap, d); board[from] = board[gap]; board[gap] = own<cost> }\ngoal <read>",

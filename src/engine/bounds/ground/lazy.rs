@@ -253,7 +253,7 @@ impl Run<'_> {
     /// There is a verdict for each count.
     fn count_until_decided(&mut self, subset: &Rc<Subset>, mut verdicts: &[bool]) -> Flow<bool> {
         let is_decided = |verdicts: &[bool]| verdicts.iter().all(|verdict| *verdict == verdicts[0]);
-        let is_lopsided = verdicts.len() < 3 || is_decided(&verdicts[1..verdicts.len() - 1]);
+        let is_lopsided = verdicts.len() < 5 || is_decided(&verdicts[2..verdicts.len() - 2]);
         if !is_lopsided && self.ways(&Symbol::Count(subset.clone())) > MOST_WAYS {
             return Err(Stop::Needs(None));
         }
