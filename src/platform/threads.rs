@@ -92,15 +92,19 @@ impl Workers {
         true
     }
 
+    /// Does `work` on each item, with the helpers if they are free and otherwise alone.
+    pub fn share<T>(&self, mut items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+        if !self.try_share(&mut items, &work) {
+            for item in items {
+                work(item);
+            }
+        }
+    }
+
     /// The result of `work` on each job, in order.
     pub fn map<J: Send, T: Send>(&self, jobs: Vec<J>, work: impl Fn(J) -> T + Sync) -> Vec<T> {
         let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
-        let mut pairs = jobs.into_iter().zip(&mut results);
-        if !self.try_share(&mut pairs, |(job, result)| *result = Some(work(job))) {
-            for (job, result) in pairs {
-                *result = Some(work(job));
-            }
-        }
+        self.share(jobs.into_iter().zip(&mut results), |(job, result)| *result = Some(work(job)));
         results.into_iter().flatten().collect()
     }
 

@@ -117,8 +117,8 @@ impl Analysis {
     /// A list that moves write only known values to. It is likely to say where things are, rather than what is there.
     fn list_of_places(&self) -> Option<usize> {
         let copies = |row: &Row| {
-            let mut writes = self.moves.operators.keys().flat_map(|operator| &operator.writes);
-            writes.any(|(slot, content)| row.slots().contains(slot) && matches!(content, Content::From(_)))
+            let mut writes = self.moves.operators.keys().flat_map(|operator| operator.writes_to(row));
+            writes.any(|(_, content)| matches!(content, Content::From(_)))
         };
         self.parts.rows.iter().find_map(|row| match row.part {
             Part::Var(var) if !self.view.by_entry.contains(&var) && !copies(row) => Some(var),

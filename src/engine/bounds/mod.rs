@@ -27,7 +27,7 @@ mod twins;
 use std::sync::Arc;
 
 use super::graph::Heuristic;
-use super::puzzle::Probe;
+use super::puzzle::{Probe, bits};
 use crate::diagnostic::Result;
 use crate::meter::Meter;
 use crate::platform::Workers;
@@ -107,10 +107,4 @@ impl Bounds {
         };
         Ok(())
     }
-}
-
-/// The positions of the bits that are set.
-fn bits(mask: u64) -> impl Iterator<Item = u32> {
-    let first = Some(mask).filter(|mask| *mask != 0);
-    std::iter::successors(first, |rest| Some(rest & (rest - 1)).filter(|rest| *rest != 0)).map(u64::trailing_zeros)
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::parts::{GONE, Parts, Place, Source};
+use super::parts::{GONE, Parts, Place, Row, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Token {
@@ -48,6 +48,10 @@ pub(super) struct Action {
 impl Operator {
     pub fn changes_nothing(&self) -> bool {
         self.writes.is_empty() && self.grown == 0 && self.tokens.iter().all(|token| token.from == token.to)
+    }
+
+    pub fn writes_to<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a (Place, Content)> {
+        self.writes.iter().filter(|(slot, _)| row.slots().contains(slot))
     }
 
     pub fn action(&self, parts: &Parts, kind: usize) -> Action {

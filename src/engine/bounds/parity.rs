@@ -19,8 +19,7 @@ impl Parity {
     /// The row must only ever be permuted.
     pub fn find(parts: &Parts, row: usize, moves: &[&Operator], starts: &[&[u64]]) -> Option<Self> {
         let own = &parts.rows[row];
-        let writes_row = |operator: &&Operator| operator.writes.iter().any(|write| own.slots().contains(&write.0));
-        let moves = Vec::from_iter(moves.iter().copied().filter(writes_row));
+        let moves = Vec::from_iter(moves.iter().copied().filter(|operator| operator.writes_to(own).next().is_some()));
         let is_marker = |code: &u32| moves.iter().all(|operator| holder(operator, own, *code).is_some());
         let marker = (0..own.values.len() as u32).find(is_marker);
         let mut parity = Self { row, marker, is_odd: HashMap::default() };
@@ -74,7 +73,7 @@ fn holder(operator: &Operator, row: &Row, code: u32) -> Option<Place> {
 /// For each slot, where its value was before.
 fn sources(operator: &Operator, row: &Row) -> Option<Vec<Place>> {
     let mut sources = Vec::from_iter(row.slots());
-    for (slot, content) in operator.writes.iter().filter(|write| row.slots().contains(&write.0)) {
+    for (slot, content) in operator.writes_to(row) {
         sources[(slot - row.first_slot) as usize] = match *content {
             Content::From(from) => from,
             Content::Code(code) => holder(operator, row, code)?,

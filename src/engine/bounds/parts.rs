@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Result, Span};
 use crate::engine::puzzle::{Bank, Field, GroupSlot, Layout, Puzzle, TileSlot, VarSlot};
-use crate::language::board::{Board, Point};
+use crate::language::board::{Board, CellSet, Point, Side, flood};
 use crate::language::eval::{ABSENT, Domain, Value};
 
 /// The index of a cell, the code of a value, or the number of a slot.
@@ -130,7 +130,11 @@ impl Parts {
             let places = if view.pieces_roam {
                 Vec::from_iter(0..board.frame.cells() as Place)
             } else {
-                parts.cells_around_pieces(board, &puzzle.instance.walls()?.open, starts.chunks(layout.words))
+                parts.cells_around_pieces(
+                    board,
+                    puzzle.instance.walls()?.open_cells(board),
+                    starts.chunks(layout.words),
+                )
             };
             for kind in &mut parts.kinds {
                 kind.places.clone_from(&places);
@@ -175,29 +179,13 @@ impl Parts {
     fn cells_around_pieces<'a>(
         &self,
         board: &Board,
-        open: &[u8],
+        open: &CellSet,
         starts: impl Iterator<Item = &'a [u64]>,
     ) -> Vec<Place> {
-        let mut is_reached = vec![false; open.len()];
-        for start in starts {
-            for kind in 0..self.kinds.len() {
-                for cell in self.places_in(kind, start) {
-                    is_reached[cell as usize] = true;
-                }
-            }
-        }
-        for (_, cell) in &self.fixtures {
-            is_reached[*cell as usize] = true;
-        }
-        let mut waiting = Vec::from_iter((0..open.len()).filter(|cell| is_reached[*cell]));
-        while let Some(cell) = waiting.pop() {
-            for next in board.frame.neighbours(cell) {
-                if open[next] == 1 && !std::mem::replace(&mut is_reached[next], true) {
-                    waiting.push(next);
-                }
-            }
-        }
-        (0..open.len() as Place).filter(|cell| is_reached[*cell as usize]).collect()
+        let moving = starts.flat_map(|start| (0..self.kinds.len()).flat_map(|kind| self.places_in(kind, start)));
+        let cells = moving.chain(self.fixtures.iter().map(|(_, cell)| *cell)).map(|cell| cell as usize);
+        let shifts = Vec::from_iter(Side::ALL.into_iter().flat_map(|side| board.shifts(side.offset())));
+        flood(CellSet::of(board.frame, cells), open, &shifts).indices().map(|cell| cell as Place).collect()
     }
 
     fn add_var(&mut self, var: usize, puzzle: &Puzzle, layout: &Layout, view: &View) {
@@ -247,7 +235,11 @@ impl Parts {
     }
 
     pub fn row_with(&self, slot: Place) -> &Row {
-        &self.rows[self.rows.partition_point(|row| row.slots().end <= slot)]
+        &self.rows[self.row_number(slot)]
+    }
+
+    pub fn row_number(&self, slot: Place) -> usize {
+        self.rows.partition_point(|row| row.slots().end <= slot)
     }
 
     /// The kind of a `var` that is one value or one set, or that of the first entry of a list.

@@ -21,8 +21,7 @@ impl Twins {
         for kind in (0..parts.kinds.len()).filter(|kind| parts.kinds[*kind].fixed_count() == Some(1)) {
             let by_origin = moves.operators.keys().into_group_map_by(|operator| origin(operator, kind));
             for row in &parts.rows {
-                let writes_row =
-                    |operator: &&Operator| operator.writes.iter().any(|write| row.slots().contains(&write.0));
+                let writes_row = |operator: &&Operator| operator.writes_to(row).next().is_some();
                 if by_origin.get(&None).is_some_and(|others| others.iter().any(writes_row)) {
                     continue;
                 }
@@ -58,10 +57,7 @@ impl Twins {
             for original in moves_from(place) {
                 let Some(informed) = self.informed(original) else { continue };
                 let is_written = informed.writes.iter().any(|write| write.0 == self.slots[&place]);
-                let given = informed
-                    .writes
-                    .iter()
-                    .filter(|write| row.slots().contains(&write.0) && write.1 == Content::Code(self.code));
+                let given = informed.writes_to(row).filter(|write| write.1 == Content::Code(self.code));
                 let holders =
                     Vec::from_iter(given.map(|write| write.0).chain((!is_written).then_some(self.slots[&place])));
                 let to = original.tokens.iter().find(|token| token.kind == self.kind).map_or(GONE, |token| token.to);

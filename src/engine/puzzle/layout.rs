@@ -147,6 +147,13 @@ pub(crate) struct Layout {
 const INLINE_WORDS: u64 = 64;
 const INTERNED_BITS: u32 = 32;
 
+/// The positions of the bits that are set, ascending.
+#[inline]
+pub(crate) fn bits(word: u64) -> impl Iterator<Item = u32> {
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|rest| *rest != 0).map(u64::trailing_zeros)
+}
+
 fn bits_for(count: u64) -> u32 {
     64 - count.saturating_sub(1).leading_zeros()
 }

@@ -23,7 +23,7 @@ pub(crate) use coding::Codings;
 #[cfg(feature = "native")]
 pub(crate) use coding::{Alphabet, Coding};
 pub(crate) use fallback::{Cause, Fallback};
-pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot};
+pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot, bits};
 pub(crate) use polarity::objection_in_condition;
 pub(crate) use probe::Probe;
 pub(crate) use task::Task;

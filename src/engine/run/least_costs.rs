@@ -3,6 +3,7 @@
 use itertools::Either;
 
 use crate::diagnostic::Result;
+use crate::engine::puzzle::bits;
 use crate::language::eval::Map;
 use crate::meter::Meter;
 
@@ -112,8 +113,5 @@ impl LeastCosts {
 }
 
 fn set_bits(words: Vec<u64>) -> impl Iterator<Item = u64> {
-    (0..).zip(words).flat_map(|(offset, word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|rest| *rest != 0).map(move |rest| 64 * offset + u64::from(rest.trailing_zeros()))
-    })
+    (0..).zip(words).flat_map(|(offset, word)| bits(word).map(move |bit| 64 * offset + u64::from(bit)))
 }

@@ -196,7 +196,7 @@ impl<'a> Run<'a> {
 
     /// The values of the slot's row, if they are known and only ever permuted.
     pub(super) fn contents_around(&self, slot: Place) -> Option<&'a Value> {
-        self.contents.get(self.parts.rows.partition_point(|row| row.slots().end <= slot))?.as_ref()
+        self.contents.get(self.parts.row_number(slot))?.as_ref()
     }
 
     pub(super) fn slot_code(&mut self, slot: Place) -> Flow<u32> {

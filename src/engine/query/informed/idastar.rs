@@ -120,12 +120,7 @@ impl<'a> IdaStar<'a> {
         };
         // When a branch is handed out, only earlier ones have added to `spent`.
         let needed = (0..branches.len()).take_while(|position| *position <= last_needed.load(Relaxed));
-        let mut jobs = needed.map(|position| (position, most.saturating_sub(spent.load(Relaxed))));
-        if !workers.try_share(&mut jobs, search) {
-            for job in jobs {
-                search(job);
-            }
-        }
+        workers.share(needed.map(|position| (position, most.saturating_sub(spent.load(Relaxed)))), search);
         branches
     }
 }
