@@ -1,11 +1,11 @@
 //! What the commands that work on cases share: choosing them, and showing one after another.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::files::save_picture;
+use super::files::{save_picture, with_number};
 use super::options::{Files, load};
 use super::tally::CaseTally;
 use super::{CommandResult, Console, Failure, Verdict};
@@ -37,6 +37,19 @@ impl Chosen {
     pub fn read(&self, console: &Console, options: &LoadOptions, settings: &Settings) -> Result<Cases, Failure> {
         let spec = load(console, &self.files.spec, options, settings)?;
         self.cases_of(console, &spec, &self.files.read_input(console, &spec)?, settings)
+    }
+
+    /// Where `--svg` saves a case. If there are `several`, route.svg becomes route-1.svg, route-2.svg and so on.
+    pub fn picture_path(&self, given: &Path, case: &Case, several: bool) -> Result<PathBuf> {
+        let path = if several { with_number(given, case.instance.case) } else { given.to_owned() };
+        let (real, files) = (path.canonicalize().unwrap_or_else(|_| path.clone()), &self.files);
+        if files.input.iter().chain([&files.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
+            let message = format!("--svg would overwrite `{}`, which was just read", path.display());
+            return Err(
+                Problem::new(Code::Usage, message).help("give the picture a name of its own, such as route.svg")
+            );
+        }
+        Ok(path)
     }
 
     pub fn cases_of(
@@ -85,6 +98,17 @@ pub(super) struct Handled {
     pub verdict: Result<Verdict, Error>,
     /// A file to write once the reply is shown.
     pub picture: Option<(PathBuf, String)>,
+}
+
+impl Handled {
+    /// The reply is shown even if the picture has no path to go to.
+    pub fn with_picture(reply: Reply, picture: Option<(Result<PathBuf>, String)>) -> Self {
+        match picture {
+            Some((Ok(path), svg)) => Self { picture: Some((path, svg)), ..reply.into() },
+            Some((Err(problem), _)) => Self { verdict: Err(problem.into()), ..reply.into() },
+            None => reply.into(),
+        }
+    }
 }
 
 impl From<Reply> for Handled {

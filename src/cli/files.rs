@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Problem};
 
@@ -53,4 +53,13 @@ pub(super) fn save_picture(path: &Path, svg: &str) -> Result<(), Problem> {
         Problem::new(Code::File, format!("cannot write `{}`: {}", path.display(), error.kind()))
             .help("check that its folder exists, and that you may write there")
     })
+}
+
+pub(super) fn with_number(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    if let Some(extension) = path.extension() {
+        name.extend([".".as_ref(), extension]);
+    }
+    path.with_file_name(name)
 }

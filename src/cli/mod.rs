@@ -6,6 +6,7 @@ mod check;
 mod colour;
 mod completions;
 mod console;
+mod draw;
 mod examples;
 mod files;
 mod fmt;
@@ -50,6 +51,7 @@ struct CommandLine {
 enum Command {
     Run(run::Run),
     Solve(solve::Solve),
+    Draw(draw::Draw),
     Check(check::Check),
     Test(test::Test),
     Verify(verify::Verify),
@@ -134,6 +136,7 @@ pub fn main_with(rules: Rules) -> ExitCode {
     let outcome = match arguments.command {
         Command::Run(command) => command.execute(&console),
         Command::Solve(command) => command.execute(&console),
+        Command::Draw(command) => command.execute(&console),
         Command::Check(command) => command.execute(&console),
         Command::Test(command) => command.execute(&console),
         Command::Verify(command) => command.execute(&console),

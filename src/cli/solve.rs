@@ -1,6 +1,6 @@
 //! `maze solve`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
@@ -8,10 +8,12 @@ use serde_json::json;
 use super::cases::{Chosen, Handled, Reply, Sequence, goal};
 use super::options::Search;
 use super::{CommandResult, Console};
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::Result;
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{Ink, Journey, Line, Look, Scene, solution, solution_svg, steps, unsolved_svg, wrapped};
+use crate::tools::render::{
+    Ink, Journey, Line, Look, Picture, Scene, filmstrip_svg, solution, solution_svg, steps, unsolved_svg, wrapped,
+};
 
 /// Draw a least-cost solution, or say why there is none
 #[derive(Args)]
@@ -22,7 +24,7 @@ pub(super) struct Solve {
     /// Draw the state after every move
     #[arg(long)]
     steps: bool,
-    /// Save an animation; with several cases, route.svg becomes route-1.svg, route-2.svg and so on
+    /// Save an animation, or with --steps a filmstrip; with several cases, route.svg becomes route-1.svg, route-2.svg and so on
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -38,15 +40,8 @@ impl Solve {
             let (json, numbered) = (console.json, cases.len() > 1);
             self.sequence.answer_each(console, cases, |case, look| {
                 let (reply, svg) = self.solve(case, look, json)?;
-                let mut handled = Handled::from(reply);
-                if let Some((path, svg)) = self.svg.as_deref().zip(svg) {
-                    let path = if numbered { with_number(path, case.instance.case) } else { path.to_owned() };
-                    match self.check_not_read(&path) {
-                        Ok(()) => handled.picture = Some((path, svg)),
-                        Err(problem) => handled.verdict = Err(problem.into()),
-                    }
-                }
-                Ok(handled)
+                let path = self.svg.as_deref().map(|path| self.chosen.picture_path(path, case, numbered));
+                Ok(Handled::with_picture(reply, path.zip(svg)))
             })
         })
     }
@@ -58,7 +53,12 @@ impl Solve {
         let Some(route) = route else {
             let unsolved = Unsolved::explain(case, &scene, goal);
             let shading = |cell: usize| unsolved.shade(cell);
-            let svg = self.svg.as_ref().map(|_| unsolved_svg(&scene, &shading, &unsolved.focus(), &unsolved.reasons));
+            let svg = self.svg.as_ref().map(|_| {
+                let start = scene.first_start();
+                let picture =
+                    Picture { shading: Some(&shading), focus: unsolved.focus(), ..Picture::new(&scene, &start) };
+                unsolved_svg("No solution", &[("", picture)], scene.legend(), &unsolved.reasons)
+            });
             let mut object =
                 json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
             if scene.model.has_opponent() {
@@ -78,18 +78,8 @@ impl Solve {
             let draw = if self.steps { steps } else { solution };
             Reply::Lines([draw(&scene, &journey, look), caveat(case, look)].concat())
         };
-        Ok((answer, self.svg.as_ref().map(|_| solution_svg(&scene, &journey))))
-    }
-
-    fn check_not_read(&self, path: &Path) -> Result<()> {
-        let (real, files) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), &self.chosen.files);
-        if files.input.iter().chain([&files.spec]).any(|read| read.canonicalize().is_ok_and(|read| read == real)) {
-            let message = format!("--svg would overwrite `{}`, which was just read", path.display());
-            return Err(
-                Problem::new(Code::Usage, message).help("give the picture a name of its own, such as route.svg")
-            );
-        }
-        Ok(())
+        let draw = if self.steps { filmstrip_svg } else { solution_svg };
+        Ok((answer, self.svg.as_ref().map(|_| draw(&scene, &journey))))
     }
 }
 
@@ -108,13 +98,4 @@ fn caveat(case: &Case, look: Look) -> Vec<Line> {
     }
     let lines = wrapped(&notes.join(" "), look.width).into_iter().map(|line| Line::new(line.text(), Ink::Faint));
     [Line::default()].into_iter().chain(lines).collect()
-}
-
-fn with_number(path: &Path, number: usize) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number}"));
-    if let Some(extension) = path.extension() {
-        name.extend([".".as_ref(), extension]);
-    }
-    path.with_file_name(name)
 }

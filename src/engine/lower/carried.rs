@@ -207,7 +207,7 @@ fn moved_piece(statement: &Statement) -> Option<&Expr> {
         S::Require(..) | S::Update(_) | S::Return(_) | S::Let(..) | S::Spend(..) | S::Refill(..) | S::Break => None,
         S::If(..) | S::While(..) | S::For(..) | S::Block(_) => None,
         // These bail out.
-        S::Host(_) | S::Print(_) => None,
+        S::Host(_) | S::Print(_) | S::Draw(..) => None,
     }
 }
 

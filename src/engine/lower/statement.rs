@@ -51,7 +51,7 @@ impl Lowering<'_> {
             StatementKind::Block(statements) => self.block(statements),
             StatementKind::Host(_) => self.ir.bail_because(Cause::Host),
             // No move prints.
-            StatementKind::Print(_) => self.ir.bail(),
+            StatementKind::Print(_) | StatementKind::Draw(..) => self.ir.bail(),
         }
     }
 

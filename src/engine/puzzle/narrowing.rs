@@ -284,7 +284,7 @@ impl Narrowing<'_> {
             }
             // Only a var that is itself a set is narrowed, and a set has no element to write.
             S::Update(_) => self.forget(statement),
-            S::Return(_) | S::Remove(_) | S::Spend(..) | S::Refill(..) | S::Break | S::Print(_) => {
+            S::Return(_) | S::Remove(_) | S::Spend(..) | S::Refill(..) | S::Break | S::Print(_) | S::Draw(..) => {
                 self.forget(statement)
             }
         }

@@ -111,6 +111,7 @@ impl Prover {
             | StatementKind::Refill(..)
             | StatementKind::Remove(_)
             | StatementKind::Break
+            | StatementKind::Draw(..)
             | StatementKind::Print(_) => self.all_unaffected(statement.expressions()),
         }
     }

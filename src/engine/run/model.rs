@@ -13,7 +13,7 @@ use crate::engine::graph::SearchError;
 use crate::engine::puzzle::{Puzzle, objection_in_condition};
 use crate::engine::query::{Answer, Path};
 use crate::language::check::{Access, Expr, Program, Query, QueryKind};
-use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State, first_start_dropped};
+use crate::language::eval::{Attempt, Evaluator, Instance, Overlay, Schema, State, first_start_dropped};
 use crate::meter::Meter;
 
 /// Looking at this many states takes about a second.
@@ -197,6 +197,14 @@ impl<'a> Model<'a> {
             && !Access::of(&self.program().start).reads.budgets.contains(&budget)
             && self.puzzle.objections[budget].is_none()
             && objection_in_condition(self.program().goal.as_ref(), None, budget).is_none()
+    }
+
+    /// What the spec's `draw` blocks make of a state.
+    pub fn overlay(self, state: &State) -> Overlay {
+        let mut evaluator = self.evaluator();
+        evaluator.state.clone_from(state);
+        evaluator.queries = Some(self.case);
+        evaluator.run_draw_blocks()
     }
 
     /// A small plain drawing.

@@ -258,7 +258,8 @@ impl AccessCollector {
             self.expression(expr);
         }
         match &statement.kind {
-            S::Require(..) | S::If(..) | S::While(..) | S::Break | S::Return(_) | S::Block(_) | S::Print(_) => {}
+            S::Require(..) | S::If(..) | S::While(..) | S::Break | S::Return(_) | S::Block(_) => {}
+            S::Print(_) | S::Draw(..) => {}
             S::Let(slot, _) | S::For(slot, ..) => self.bind(*slot),
             S::Assign(place, _) => self.assignment(place),
             S::Update(update) => match update.whole {

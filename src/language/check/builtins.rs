@@ -1,6 +1,6 @@
 //! The built-in names: one row each. Rows with one name are tried in order.
 
-use super::{Op, QueryKind};
+use super::{DrawRule, Op, QueryKind};
 
 /// What an argument must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub(crate) enum Kind {
     Spread(Op, Gives),
     Query(QueryKind),
     /// A rule of `draw`.
-    Draw(&'static [Takes]),
+    Draw(DrawRule, &'static [Takes]),
     Board,
     Cost,
     Label,
@@ -103,7 +103,7 @@ const fn row(signature: &'static str, kind: Kind, doc: &'static str) -> Builtin 
 #[rustfmt::skip]
 pub(crate) const BUILTINS: &[Builtin] = {
     use Kind::{Draw, Function as F, Query, Spread, Value};
-    use {Gives as G, QueryKind as Q, Takes as T};
+    use {DrawRule as D, Gives as G, QueryKind as Q, Takes as T};
     &[
         row("rows", Value(Op::Rows, G::Int), "The height of the board."),
         row("cols", Value(Op::Cols, G::Int), "The width of the board."),
@@ -132,12 +132,12 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("along(EXPR, from:, to:)", Query(Q::Along), "The values that EXPR takes on any least-cost route."),
         row("states(from:)", Query(Q::States), "How many states can be reached."),
 
-        row("paint(PLACES, COLOUR)", Draw(&[T::Places, T::Colour]), "In `draw`, colours some cells, a piece or a group."),
-        row("mark(PLACES, TEXT)", Draw(&[T::Places, T::Text]), "In `draw`, shows a short text in place of the tile or the piece's mark."),
-        row("point(PLACES, DIRECTION)", Draw(&[T::Places, T::Direction]), "In `draw`, shows which way something faces."),
-        row("link(CELLS, COLOUR)", Draw(&[T::Path, T::Colour]), "In `draw`, a band through a list of cells, with a head at the first."),
-        row("hexagons()", Draw(&[]), "In `draw`, shows the cells as hexagons."),
-        row("floors(HEIGHT)", Draw(&[T::Int]), "In `draw`, shows the board as floors of this many rows, side by side."),
+        row("paint(PLACES, COLOUR)", Draw(D::Paint, &[T::Places, T::Colour]), "In `draw`, colours some cells, a piece or a group."),
+        row("mark(PLACES, TEXT)", Draw(D::Mark, &[T::Places, T::Text]), "In `draw`, shows a short text in place of the tile or the piece's mark."),
+        row("point(PLACES, DIRECTION)", Draw(D::Point, &[T::Places, T::Direction]), "In `draw`, shows which way something faces."),
+        row("link(CELLS, COLOUR)", Draw(D::Link, &[T::Path, T::Colour]), "In `draw`, a band through a list of cells, with a head at the first."),
+        row("hexagons()", Draw(D::Hexagons, &[]), "In `draw`, shows the cells as hexagons."),
+        row("floors(HEIGHT)", Draw(D::Floors, &[T::Int]), "In `draw`, shows the board as floors of this many rows, side by side."),
 
         row("dir(drow, dcol)", F(Op::Direction, &[T::Int, T::Int], G::Direction), "A direction."),
         row("turn(d, n)", F(Op::Turn, &[T::Direction, T::Int], G::Direction), "`d` after `n` quarter turns clockwise."),

@@ -20,7 +20,7 @@ impl Checker {
             Entity::Builtin(row) => match row.kind {
                 Kind::Function(..) => return self.function(row, arguments, span),
                 Kind::Spread(op, gives) => return self.spread(row, op, gives, arguments, span),
-                Kind::Draw(_) => Some(super::draw::outside_draw(row, span)),
+                Kind::Draw(..) => Some(super::draw::outside_draw(row, span)),
                 Kind::Query(kind) => return self.query(row, kind, arguments, span),
                 Kind::Spent => return self.spent(row, arguments, span),
                 Kind::Spend | Kind::Refill | Kind::Remove => Some(gives_nothing(name, span)),
@@ -245,7 +245,7 @@ fn quantifier(op: Op, arguments: &[CallArgument]) -> Option<Gathering> {
 
 fn takes(row: &Builtin) -> &'static [Takes] {
     match row.kind {
-        Kind::Function(_, takes, _) | Kind::Draw(takes) => takes,
+        Kind::Function(_, takes, _) | Kind::Draw(_, takes) => takes,
         _ => &[],
     }
 }

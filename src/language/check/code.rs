@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Op, Query, Type};
+use super::{DrawRule, Op, Query, Type};
 use crate::diagnostic::Span;
 use crate::platform::with_stack;
 
@@ -89,6 +89,7 @@ pub(crate) enum StatementKind {
     /// A rule written in Rust.
     Host(super::host::HostCall),
     Print(Vec<Expr>),
+    Draw(DrawRule, Vec<Expr>),
 }
 
 #[derive(Clone, Debug)]
@@ -194,6 +195,19 @@ impl Expr {
         matches!(operands[0].kind, ExprKind::Local(own) if own == slot).then(|| (*op, &operands[1..]))
     }
 
+    /// The operands that say which tiles this looks for.
+    pub fn tiles_sought(&self) -> &[Self] {
+        let ExprKind::Apply(op, operands) = &self.kind else { return &[] };
+        let is_tile = |position: usize| matches!(operands[position].kind, ExprKind::Apply(Op::TileAt, _));
+        match op {
+            Op::CellsShowing | Op::CellShowing | Op::Distances | Op::Flood => operands,
+            Op::On => &operands[1..],
+            Op::Equal | Op::In if is_tile(0) => &operands[1..],
+            Op::Equal if is_tile(1) => &operands[..1],
+            _ => &[],
+        }
+    }
+
     /// Visits this expression and everything inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
@@ -222,7 +236,7 @@ impl Statement {
             S::Return(expr) | S::Spend(_, expr) | S::Remove(expr) | S::Refill(_, Some(expr)) => vec![expr],
             S::If(branches, _) => branches.iter().map(|branch| &branch.0).collect(),
             S::Host(call) => call.arguments.iter().collect(),
-            S::Print(values) => values.iter().collect(),
+            S::Print(values) | S::Draw(_, values) => values.iter().collect(),
             S::Break | S::Block(_) | S::Refill(_, None) => Vec::new(),
         }
     }
@@ -245,7 +259,7 @@ impl Statement {
             }
             S::While(_, body) | S::For(_, _, body) | S::Block(body) => walk_block(body),
             S::Require(..) | S::Let(..) | S::Assign(..) | S::Update(_) | S::Break | S::Return(_) | S::Print(_) => {}
-            S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) => {}
+            S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) | S::Draw(..) => {}
         }
     }
 

@@ -1,38 +1,50 @@
 //! The rules of a `draw` block.
 
-use csscolorparser::NAMED_COLORS;
-
 use super::builtins::{Builtin, Takes};
-use super::{Checker, Expr, ExprKind, Site};
-use crate::diagnostic::{Code, Problem, Span, closest, quoted_text};
+use super::expectation::decay;
+use super::{Checker, Expr, ExprKind, Site, StatementKind};
+use crate::diagnostic::{Code, Problem, Span};
 use crate::language::syntax::ast::CallArgument;
+use crate::language::value::Rgb;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DrawRule {
+    Paint,
+    Mark,
+    Point,
+    Link,
+    Hexagons,
+    Floors,
+}
 
 impl Checker {
-    pub(super) fn check_drawing(&mut self, row: &Builtin, takes: &[Takes], arguments: &[CallArgument], span: Span) {
+    pub(super) fn drawing(
+        &mut self,
+        row: &Builtin,
+        (rule, takes): (DrawRule, &[Takes]),
+        arguments: &[CallArgument],
+        span: Span,
+    ) -> Option<StatementKind> {
         if self.context.site != Site::Draw {
             self.skip(arguments);
-            return self.report(outside_draw(row, span));
+            return self.refuse(outside_draw(row, span));
         }
         self.tile_type(&format!("`{}`", row.name()), span);
-        let Some(values) = self.function_arguments(&[row], row.signature, arguments, span) else { return };
+        let values = self.function_arguments(&[row], row.signature, arguments, span)?;
         if self.first_misfit(row, &values).is_err() {
             self.misfit(&[row], &values, row.signature);
-        } else if let (Some(Takes::Colour), Some(colour)) = (takes.last(), values.last()) {
-            self.check_colour(colour);
+            return None;
         }
-    }
-
-    /// Only one that is written out can be checked.
-    fn check_colour(&mut self, colour: &Expr) {
-        let ExprKind::Text(text) = &colour.kind else { return };
-        let text: String = text.iter().collect();
-        let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let names = || NAMED_COLORS.keys().map(|name| name.as_str());
-        if text.strip_prefix('#').is_some_and(is_hex) || names().any(|name| name.eq_ignore_ascii_case(&text)) {
-            return;
+        // Only a colour that is written out can be checked.
+        if let (Some(Takes::Colour), Some(Expr { kind: ExprKind::Text(text), span, .. })) =
+            (takes.last(), values.last())
+            && let Err(problem) = Rgb::parse(&String::from_iter(text.iter()), *span)
+        {
+            self.report(problem);
         }
-        let problem = Problem::at(Code::Colour, colour.span, format!("{} is not a colour", quoted_text(&text)));
-        self.report(problem.maybe_help(closest(&text, names()).map(|name| format!("did you mean \"{name}\"?"))));
+        // A piece among PLACES stands for itself, not for the cell under it.
+        let converted = |(value, takes): (Expr, &Takes)| if *takes == Takes::Places { value } else { decay(value) };
+        Some(StatementKind::Draw(rule, values.into_iter().zip(takes).map(converted).collect()))
     }
 }
 

@@ -103,7 +103,7 @@ impl Checker {
                 Kind::Query(kind) if !kind.has_subject() => return self.not_a_value(name, &format!("{name}()"), span),
                 Kind::Function(..)
                 | Kind::Spread(..)
-                | Kind::Draw(_)
+                | Kind::Draw(..)
                 | Kind::Query(_)
                 | Kind::Board
                 | Kind::Spent

@@ -71,7 +71,8 @@ impl Checker {
                 self.program.start.extend(body);
             }
             ItemKind::Draw(body) => {
-                self.within(Context::DRAW, |checker| checker.block(body));
+                let body = self.within(Context::DRAW, |checker| checker.block(body));
+                self.program.draw.push(body);
             }
             ItemKind::Opponent(condition) => {
                 self.only_once("opponent", item.span);

@@ -42,6 +42,7 @@ pub(crate) use access::{Access, Reads};
 pub(crate) use code::{
     Clause, Expr, ExprKind, Gathering, Holder, Obstacle, Place, Slot, Statement, StatementKind, Update,
 };
+pub(crate) use draw::DrawRule;
 pub(crate) use load::{LIBRARIES, read_file};
 pub(crate) use op::Op;
 pub(crate) use program::Program;

@@ -29,6 +29,7 @@ pub(crate) struct Program {
     pub start: Vec<Statement>,
     /// A copy of the `from:` of each query, wherever that stands.
     pub query_starts: Vec<Vec<Statement>>,
+    pub draw: Vec<Vec<Statement>>,
     pub goal: Option<Expr>,
     pub opponent: Option<Expr>,
     /// The top-level statements. Empty only if there is nothing to print and no goal.

@@ -201,9 +201,8 @@ impl Checker {
                 Some(StatementKind::Refill(budget, amount))
             }
             Some(Entity::Builtin(row @ Builtin { kind: Kind::Remove, .. })) => self.removal(row, arguments, span),
-            Some(Entity::Builtin(row @ Builtin { kind: Kind::Draw(takes), .. })) => {
-                self.check_drawing(row, takes, arguments, span);
-                None
+            Some(Entity::Builtin(row @ Builtin { kind: Kind::Draw(rule, takes), .. })) => {
+                self.drawing(row, (*rule, takes), arguments, span)
             }
             Some(Entity::Local { .. } | Entity::Constant(_) | Entity::Var(_)) => self.refuse(not_callable(name, span)),
             _ => {

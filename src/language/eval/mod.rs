@@ -11,6 +11,7 @@ mod instance;
 mod loops;
 mod moves;
 mod operation;
+mod overlay;
 mod pieces;
 mod sketch;
 mod spatial;
@@ -33,6 +34,7 @@ pub(crate) use loops::Progress;
 pub(crate) use moves::Attempt;
 #[cfg(feature = "native")]
 pub(crate) use operation::{index, membership_rounds};
+pub(crate) use overlay::{Overlay, Paint, Styling};
 pub(crate) use sketch::{sketch, with_state};
 pub(crate) use spatial::extent_hint;
 pub(crate) use start_table::StartTable;
@@ -89,6 +91,8 @@ pub(crate) struct Evaluator<'a> {
     /// What `word` found in place of a word.
     unusual: Option<Outcome<Value>>,
     trail: Vec<(u32, u32)>,
+    /// What `draw` blocks have drawn so far.
+    overlay: Option<Box<Overlay>>,
     cost: i64,
     /// Where the cost was last set.
     cost_span: Option<Span>,
@@ -125,6 +129,7 @@ impl<'a> Evaluator<'a> {
             returned: None,
             unusual: None,
             trail: Vec::new(),
+            overlay: None,
             cost: 1,
             cost_span: None,
             label: None,

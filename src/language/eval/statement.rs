@@ -156,6 +156,7 @@ impl Evaluator<'_> {
                 let values = values.iter().map(|value| self.value(value)).collect::<Result<Vec<Value>, Fault>>()?;
                 self.print(values, span)?;
             }
+            StatementKind::Draw(rule, arguments) => self.draw_or_note(*rule, arguments, span)?,
             StatementKind::Break => return Ok(Control::Break),
             StatementKind::Host(call) => return Ok(with_stack(|| self.call_host(call, span))?),
             StatementKind::Block(body) => return self.nested(|this| this.block(body)),

@@ -3,7 +3,7 @@
 use super::{goal, plain_value};
 use crate::diagnostic::{Code, FileId, Problem, Span};
 use crate::language::board::{IntervalSet, quoted_tile};
-use crate::language::check::{Expr, ExprKind, Op, Program, Type};
+use crate::language::check::{Expr, ExprKind, Program, Type};
 use crate::language::eval::Instance;
 use crate::platform::with_stack;
 
@@ -24,7 +24,7 @@ impl TileUses {
     pub fn new(instance: &Instance) -> Self {
         let program = &*instance.program;
         let needed: Vec<Span> =
-            goal::tests(program, false).into_iter().flat_map(sought).map(|expr| expr.span).collect();
+            goal::tests(program, false).into_iter().flat_map(Expr::tiles_sought).map(|expr| expr.span).collect();
         let tile_use = |expr: &Expr| {
             let tiles = IntervalSet::of(&plain_value(instance, expr, false)?);
             (!tiles.is_empty()).then(|| TileUse { tiles, span: expr.span, needed: needed.contains(&expr.span) })
@@ -86,23 +86,10 @@ fn tile_operands(program: &Program) -> Vec<&Expr> {
 }
 
 fn search<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
-    found.extend(sought(expr));
+    found.extend(expr.tiles_sought());
     match &expr.kind {
         // Its author expects that something is not there.
         ExprKind::Otherwise(..) => {}
         _ => with_stack(|| expr.for_each_child(|child| search(child, found))),
-    }
-}
-
-/// The operands of `expr` that say which tiles it looks for.
-fn sought(expr: &Expr) -> &[Expr] {
-    let ExprKind::Apply(op, operands) = &expr.kind else { return &[] };
-    let is_tile = |position: usize| matches!(operands[position].kind, ExprKind::Apply(Op::TileAt, _));
-    match op {
-        Op::CellsShowing | Op::CellShowing | Op::Distances | Op::Flood => operands,
-        Op::On => &operands[1..],
-        Op::Equal | Op::In if is_tile(0) => &operands[1..],
-        Op::Equal if is_tile(1) => &operands[..1],
-        _ => &[],
     }
 }

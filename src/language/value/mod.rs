@@ -1,6 +1,7 @@
 //! What an expression evaluates to, and why it may not.
 
 mod collection;
+mod colour;
 mod dictionary;
 mod fault;
 mod map;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 pub(crate) use collection::{Bookmark, Items, List, Text, check_length, joined, too_many_parts};
+pub(crate) use colour::Rgb;
 pub(crate) use fault::{Fault, Outcome};
 pub(crate) use map::Map;
 pub(crate) use row::{Row, WordKind};

@@ -136,8 +136,7 @@ impl Unsolved {
         if let Some((cell, by)) = own.crossed.iter().find(|crossing| place.cells.binary_search(&crossing.0).is_ok()) {
             let (cell, by) = (scene.cell_name(*cell), &program.moves[*by].name.text);
             self.reasons.push(format!("`{name}` crosses the goal cell {cell} during `{by}`, but never stops on it"));
-        } else if !program.effects.writes_board && place.cells.iter().all(|cell| scene.tile(ground, &state, *cell).wall)
-        {
+        } else if !program.effects.writes_board && place.cells.iter().all(|cell| ground.is_wall(&state, *cell)) {
             self.reasons.push(format!("the goal cell {} is a wall", scene.cell_name(place.cells[0])));
         }
         if let Some((cells, distance)) = nearest(board.frame, &place.cells, &own.stood) {

@@ -162,7 +162,7 @@ fn names(document: &Document<'_>, offset: usize, starts: Starts) -> Vec<Suggesti
     });
     let rows = BUILTINS.iter().filter(|row| match row.kind {
         Kind::Spend | Kind::Refill | Kind::Remove => with_rules,
-        Kind::Draw(_) => starts == Starts::Drawing,
+        Kind::Draw(..) => starts == Starts::Drawing,
         _ => true,
     });
     let built_in = rows.filter_map(|row| {

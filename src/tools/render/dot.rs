@@ -75,8 +75,8 @@ fn describe(scene: &Scene<'_>, state: &State) -> Vec<String> {
                 if cells.is_empty() { "removed".to_owned() } else { shorten(&cells.join(" "), 60) }
             ));
         }
-        let sets = scene.cell_sets.iter().map(|(var, _)| (&program.vars[*var].name.text, state.vars[*var].quoted()));
-        lines.extend(sets.map(|(name, cells)| format!("{name} = {cells}")));
+        let pictured = (0..program.vars.len()).filter(|var| scene.is_pictured(*var));
+        lines.extend(pictured.map(|var| format!("{} = {}", program.vars[var].name.text, state.vars[var].quoted())));
         if let Some(ground) = scene.ground.as_ref().filter(|_| !state.tiles.is_empty()) {
             let written = state.tiles.iter().map(|(cell, tile)| {
                 format!("{} {}", scene.cell_name(*cell as usize), ground.board.tile_value(*tile).quoted())

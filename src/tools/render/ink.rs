@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::printable;
+use crate::language::value::Rgb;
 
 /// What a piece of text stands for, which decides its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,11 @@ pub(crate) enum Ink {
     /// Each number has a colour of its own, until they run out.
     Hue(usize),
     Chosen(usize),
+    Cursor,
+    Painted {
+        front: Rgb,
+        back: Option<Rgb>,
+    },
 }
 
 #[derive(Clone, Debug, Default)]

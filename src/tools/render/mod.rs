@@ -2,13 +2,15 @@
 
 mod destination;
 mod dot;
-mod grid;
 mod ink;
 mod journey;
+mod palette;
 mod picture;
 mod scene;
+mod snapshot;
 mod solution;
 mod svg;
+mod text;
 mod trail;
 mod window;
 
@@ -18,8 +20,9 @@ pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wr
 pub(crate) use journey::Journey;
 pub(crate) use picture::{Picture, Shading};
 pub(crate) use scene::{Mover, Scene};
-pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, solution, steps};
-pub(crate) use svg::{solution_svg, unsolved_svg};
+pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, solution, steps};
+pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, state_svg, unsolved_svg};
+pub(crate) use text::PlacedBoard;
 pub(crate) use trail::Trail;
 
 use crate::diagnostic::Result;

@@ -1,6 +1,8 @@
 //! A route as text: all of it on one board, or state by state.
 
-use super::trail::Trail;
+use std::ops::Range;
+
+use super::trail::{Trail, stages};
 use super::{Ink, Journey, Line, Look, Picture, Scene, flow, side_by_side};
 use crate::diagnostic::{count, shorten};
 use crate::language::eval::State;
@@ -18,7 +20,10 @@ const MOVES_AT_EACH_END: usize = 40;
 /// The most states that a puzzle with no board lists, unless every step is asked for.
 const STATES_LISTED: usize = 30;
 /// In all the drawings of the steps of one route.
-const CELLS_DRAWN: usize = 200_000;
+pub(super) const CELLS_DRAWN: usize = 200_000;
+/// A route that needs more drawings than this to be followed, or more cells in all of them, gets one.
+const MOST_STAGES: usize = 16;
+const MOST_STAGED_CELLS: usize = 20_000;
 
 /// The cost, the route on the board, the moves, and what is left of each budget.
 pub(crate) fn solution(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
@@ -85,27 +90,55 @@ pub(crate) fn move_list(labels: &[impl AsRef<str>], most: usize, look: Look) -> 
 }
 
 fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
-    let trail = Trail::new(scene, &journey.legs);
-    let shown = Some(&trail).filter(|trail| trail.is_legible(scene));
-    let picture = |state, trail: Option<_>, focus| Picture { trail, focus, ..Picture::new(scene, state) }.board(look);
-    let mut lines = picture(&journey.end, shown, trail.focus.clone());
+    let whole = Trail::new(scene, &journey.legs);
+    let titled = |title: &str, picture: Picture<'_>| [vec![Line::new(title, Ink::Faint)], picture.board(look)].concat();
+    let plain = |state| Picture { focus: whole.focus.clone(), ..Picture::new(scene, state) };
+    let mut panels = Vec::new();
     if scene.is_busy() && !journey.legs.is_empty() {
-        let titled = |title: &str, lines: Vec<Line>| [vec![Line::new(title, Ink::Faint)], lines].concat();
-        let start = titled("start", picture(&journey.states[0], None, trail.focus.clone()));
-        lines =
-            side_by_side(vec![start, titled(if shown.is_some() { "route and end" } else { "end" }, lines)], look.width);
+        panels.push(titled("start", plain(&journey.states[0])));
     }
-    let hint = match shown {
-        Some(trail) if !trail.stops.is_empty() => Some("a number is the first move to end there"),
-        Some(_) => None,
-        None => Some("--steps draws every move").filter(|_| journey.legs.len() > 1),
-    };
-    with_legend(scene, lines, hint, look)
+    let is_legible = whole.is_legible(scene);
+    let stages = if is_legible { stages_that_fit(scene, journey) } else { None };
+    let mut has_numbers = false;
+    if let Some(stages) = stages.as_ref().filter(|stages| stages.len() > 1) {
+        for Range { start, end } in stages.iter().cloned() {
+            let trail = Trail::after(scene, start, &journey.legs[start..end]);
+            let title = if end == start + 1 { format!("move {end}") } else { format!("moves {} to {end}", start + 1) };
+            panels.push(titled(&title, Picture { trail: Some(&trail), ..Picture::new(scene, &journey.states[end]) }));
+            has_numbers |= !trail.stops.is_empty();
+        }
+    } else {
+        let end = Picture { trail: is_legible.then_some(&whole), ..plain(&journey.end) };
+        let title = if is_legible { "route and end" } else { "end" };
+        panels.push(if panels.is_empty() { end.board(look) } else { titled(title, end) });
+        has_numbers = is_legible && !whole.stops.is_empty();
+    }
+    let hints = [
+        has_numbers.then_some("a number is the first move to end there"),
+        (stages.is_none() && journey.legs.len() > 1).then_some("--steps draws every move"),
+    ];
+    with_legend(scene, side_by_side(panels, look.width), hints.into_iter().flatten(), look)
 }
 
-fn with_legend(scene: &Scene<'_>, mut lines: Vec<Line>, hint: Option<&str>, look: Look) -> Vec<Line> {
-    let legend =
-        flow(scene.legend().into_iter().chain(hint.map(|hint| Line::new(hint, Ink::Faint))), "   ", look.width);
+fn stages_that_fit(scene: &Scene<'_>, journey: &Journey) -> Option<Vec<Range<usize>>> {
+    let stages = (journey.states.len() > journey.legs.len()).then(|| stages(scene, &journey.legs))?;
+    let fits = stages.len() <= MOST_STAGES && stages.len() * scene.frame()?.cells() <= MOST_STAGED_CELLS;
+    (stages.len() == 1 || fits).then_some(stages)
+}
+
+/// The puzzle as a player first sees it.
+pub(crate) fn puzzle(scene: &Scene<'_>, start: &State, look: Look) -> Vec<Line> {
+    with_legend(scene, Picture::new(scene, start).with_readings(look), [], look)
+}
+
+fn with_legend<'a>(
+    scene: &Scene<'_>,
+    mut lines: Vec<Line>,
+    hints: impl IntoIterator<Item = &'a str>,
+    look: Look,
+) -> Vec<Line> {
+    let hints = hints.into_iter().map(|hint| Line::new(hint, Ink::Faint));
+    let legend = flow(scene.legend_of(&lines, look.paint.is_some()).into_iter().chain(hints), "   ", look.width);
     if !legend.is_empty() {
         lines.push(Line::default());
     }
@@ -131,7 +164,7 @@ fn storyboard(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
         lines.extend([Line::default(), note, Line::default(), Line::new("end", Ink::Strong)]);
         lines.extend(Picture::new(scene, &journey.end).with_readings(room));
     }
-    with_legend(scene, lines, None, look)
+    with_legend(scene, lines, [], look)
 }
 
 /// Says which move led to the state after `number` moves.
@@ -146,7 +179,7 @@ pub(super) fn caption(scene: &Scene<'_>, journey: &Journey, number: usize) -> Li
         .with(cost.unwrap_or_default(), Ink::Faint)
 }
 
-fn cut_note(journey: &Journey, states_shown: usize) -> Option<Line> {
+pub(super) fn cut_note(journey: &Journey, states_shown: usize) -> Option<Line> {
     let left_out = journey.legs.len().checked_sub(states_shown)?;
     Some(Line::new(format!("({} left out to fit)", count(left_out, "state")), Ink::Faint))
 }

@@ -1,22 +1,16 @@
 //! The marks that some moves leave on the board.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Scene;
 use super::journey::{Hop, Leg};
-use crate::language::board::{Frame, Point, Side};
+use super::scene::{Heading, Layout};
+use crate::language::board::Frame;
 
-/// The eight neighbours of a cell, each with its arrow.
-pub(super) const HEADINGS: [(Point, char); 8] = [
-    (Side::Down.offset(), '↓'),
-    (Side::Left.offset(), '←'),
-    (Side::Right.offset(), '→'),
-    (Side::Up.offset(), '↑'),
-    (Point::new(1, 1), '↘'),
-    (Point::new(-1, -1), '↖'),
-    (Point::new(1, -1), '↙'),
-    (Point::new(-1, 1), '↗'),
-];
+/// A trail with more hops does not keep them.
+const HOPS_KEPT: usize = 10_000;
 /// A longer route has only its jumps numbered.
 const MOVES_NUMBERED: usize = 40;
 
@@ -30,39 +24,32 @@ pub(crate) struct Trail {
     /// The cells that matter, the most important first: where it starts, then two corners around all of it.
     pub(super) focus: Vec<usize>,
     pub(super) travellers: HashSet<usize>,
+    /// In order, for drawing lines.
+    pub(super) hops: Vec<Hop>,
 }
 
 /// The ways by which a cell was left.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Exits {
-    /// For each of `HEADINGS`, the hue of a token that went that way.
+    /// For each heading, the hue of a token that went that way.
     pub hues: [Option<u8>; 8],
     pub last: u8,
 }
 
-impl Exits {
-    /// The hue of a token that left by this step.
-    pub fn hue(&self, step: Point) -> Option<u8> {
-        self.hues[HEADINGS.iter().position(|(offset, _)| *offset == step)?]
-    }
-}
-
-/// Which of `HEADINGS` leads from one cell to the other, if they are neighbours.
-pub(super) fn heading(frame: Frame, from: usize, to: usize) -> Option<usize> {
-    let from = frame.point(from);
-    let within = |frame: Frame| HEADINGS.iter().position(|(offset, _)| frame.shifted(from, *offset) == Some(to));
-    within(Frame { wrap: false, ..frame }).or_else(|| within(frame))
-}
-
 impl Trail {
     pub fn new(scene: &Scene<'_>, legs: &[Leg]) -> Self {
+        Self::after(scene, 0, legs)
+    }
+
+    /// Of a part of a route, which follows `earlier` moves.
+    pub(super) fn after(scene: &Scene<'_>, earlier: usize, legs: &[Leg]) -> Self {
         let mut trail = Self::default();
-        let Some(frame) = scene.frame() else { return trail };
+        let Some(layout) = scene.layout() else { return trail };
         let mut has_jumps = false;
-        for (index, leg) in legs.iter().enumerate() {
+        for (index, leg) in (earlier..).zip(legs) {
             for hop in travelling(scene, leg) {
                 let hue = scene.tokens[hop.token].hue;
-                if !trail.add_hop(frame, hop, hue) {
+                if !trail.add_hop(layout, hop, hue) {
                     has_jumps = true;
                     if legs.len() > MOVES_NUMBERED {
                         trail.stop(hop.from, index, hue);
@@ -72,25 +59,29 @@ impl Trail {
             }
         }
         if (2..=MOVES_NUMBERED).contains(&legs.len()) && (has_jumps || !is_one_walk(scene, legs)) {
-            for (index, leg) in legs.iter().enumerate() {
+            for (index, leg) in (earlier..).zip(legs) {
                 if let Some(last) = last_hop(scene, leg) {
                     trail.stop(last.to.or(last.from), index + 1, scene.tokens[last.token].hue);
                 }
             }
         }
-        let hops = legs.iter().flat_map(|leg| travelling(scene, leg));
-        trail.focus = focus(frame, hops.flat_map(|hop| [hop.from, hop.to]).flatten().map(|cell| cell as usize));
+        let hops = || legs.iter().flat_map(|leg| travelling(scene, leg));
+        if hops().nth(HOPS_KEPT).is_none() {
+            trail.hops = hops().copied().collect();
+        }
+        trail.focus =
+            focus(layout.frame, hops().flat_map(|hop| [hop.from, hop.to]).flatten().map(|cell| cell as usize));
         trail
     }
 
     /// False if it is not a step to a neighbour, which an arrow can show.
-    fn add_hop(&mut self, frame: Frame, hop: &Hop, hue: usize) -> bool {
+    fn add_hop(&mut self, layout: Layout, hop: &Hop, hue: usize) -> bool {
         let is_first = self.travellers.insert(hop.token);
         let Some(from) = hop.from.map(|cell| cell as usize) else { return false };
         if is_first {
             self.origins.insert(from, hue);
         }
-        let Some(heading) = hop.to.and_then(|to| heading(frame, from, to as usize)) else { return false };
+        let Some(heading) = hop.to.and_then(|to| layout.heading(from, to as usize)) else { return false };
         let exits = self.exits.entry(from).or_default();
         exits.hues[heading] = Some((hue % 240) as u8);
         exits.last = heading as u8;
@@ -103,6 +94,11 @@ impl Trail {
         }
     }
 
+    /// The hue of a token that left `cell` that way.
+    pub(super) fn exit(&self, cell: usize, heading: Heading) -> Option<usize> {
+        self.exits.get(&cell)?.hues[heading].map(usize::from)
+    }
+
     /// Whether arrows would help. The ways of several large pieces only hide one another.
     pub fn is_legible(&self, scene: &Scene<'_>) -> bool {
         let is_small = |token: &usize| scene.tokens[*token].shape.len() == 1;
@@ -110,7 +106,25 @@ impl Trail {
     }
 }
 
-fn travelling<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> impl DoubleEndedIterator<Item = &'a Hop> {
+/// Cuts a route into parts in which no token comes back to a cell, so that the arrows of each can be followed.
+pub(super) fn stages(scene: &Scene<'_>, legs: &[Leg]) -> Vec<Range<usize>> {
+    let (mut stages, mut first) = (Vec::new(), 0);
+    let mut visited: HashSet<(usize, u32)> = HashSet::default();
+    for (index, leg) in legs.iter().enumerate() {
+        if travelling(scene, leg).any(|hop| hop.to.is_some_and(|cell| visited.contains(&(hop.token, cell)))) {
+            stages.push(first..index);
+            first = index;
+            visited.clear();
+        }
+        for hop in travelling(scene, leg) {
+            visited.extend([hop.from, hop.to].into_iter().flatten().map(|cell| (hop.token, cell)));
+        }
+    }
+    stages.push(first..legs.len());
+    stages
+}
+
+pub(super) fn travelling<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> impl DoubleEndedIterator<Item = &'a Hop> {
     leg.hops.iter().filter(|hop| scene.tokens[hop.token].travels)
 }
 

@@ -18,6 +18,13 @@ impl Window {
         Self { rows, cols: span(focus.iter().map(|cell| cell % frame.cols), frame.cols, cols), frame }
     }
 
+    /// The same, but of these rows only.
+    pub fn within(frame: Frame, rows: Range<usize>, focus: &[usize], most_rows: usize, cols: usize) -> Self {
+        let wanted = focus.iter().map(|cell| cell / frame.cols).filter(|row| rows.contains(row));
+        let shown = span(wanted.map(|row| row - rows.start), rows.len(), most_rows);
+        Self { rows: rows.start + shown.start..rows.start + shown.end, ..Self::around(frame, focus, 1, cols) }
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len() * self.cols.len()
     }
@@ -44,7 +51,8 @@ impl Window {
     }
 }
 
-fn span(wanted: impl Iterator<Item = usize> + Clone, size: usize, most: usize) -> Range<usize> {
+/// At most `most` of `0..size`.
+pub(super) fn span(wanted: impl Iterator<Item = usize> + Clone, size: usize, most: usize) -> Range<usize> {
     let length = most.clamp(1, size);
     let first = wanted.clone().next().unwrap_or(0);
     let middle = (wanted.clone().min().unwrap_or(0) + wanted.max().unwrap_or(0)).div_ceil(2);

@@ -76,7 +76,7 @@ impl Run<'_> {
             }
             StatementKind::Block(body) => return self.block(body),
             StatementKind::Host(_) => return Err(self.give_up(Obstacle::Host)),
-            StatementKind::Print(_) => {}
+            StatementKind::Print(_) | StatementKind::Draw(..) => {}
         }
         Ok(Control::Next)
     }

@@ -89,7 +89,7 @@ fn is_change_of_state(statement: &Statement) -> bool {
     match &statement.kind {
         S::Assign(place, _) => !matches!(place, Place::Local(_)),
         S::Update(update) => !matches!(update.whole, Holder::Local(_)),
-        S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) => true,
+        S::Spend(..) | S::Refill(..) | S::Remove(_) | S::Host(_) | S::Draw(..) => true,
         S::Require(..) | S::Let(..) | S::If(..) | S::While(..) | S::For(..) | S::Block(_) => false,
         S::Break | S::Return(_) | S::Print(_) => false,
     }

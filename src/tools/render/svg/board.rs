@@ -1,220 +1,223 @@
-//! The board in SVG: tiles, fences, what moves change on it, and pieces.
+//! A board in SVG, layer upon layer: one state, or an animation of several.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::markup::{CELL, hue_class, label};
+use super::geometry::Geometry;
+use super::markup::{Pixel, escaped, label, path};
+use super::motion::motions;
+use super::squares::{CELLS_PAINTED, fill};
 use super::timeline::Timeline;
-use crate::language::board::{Point, Side};
-use crate::language::eval::State;
-use crate::tools::render::scene::{Ground, Tile};
+use crate::tools::render::snapshot::{Band, Snapshot};
+use crate::tools::render::text::floor_title;
+use crate::tools::render::trail::travelling;
 use crate::tools::render::window::Window;
-use crate::tools::render::{Ink, Scene, Shading};
+use crate::tools::render::{Ink, Journey, Picture, Scene, Trail};
 
-/// With more cells than these, tiles lose their text, and then are left out.
-const CELLS_LETTERED: usize = 10_000;
-const CELLS_PAINTED: usize = 300_000;
-/// The written tiles and members of sets that are animated, over all states.
+/// Of a larger board, only the part around what matters is drawn.
+const CELLS_A_SIDE: usize = 200;
+/// The cells that change, times the states that are animated.
 const MOST_CHANGES: usize = 500_000;
 
-pub(super) struct Canvas<'a> {
-    pub scene: &'a Scene<'a>,
-    pub window: Window,
+pub(super) struct Canvas {
+    pub geometry: Geometry,
     pub markup: String,
     /// What is left out.
     pub notes: Vec<String>,
-    /// The text of tiles, which waits to be drawn over the route.
-    texts: String,
+    /// How many moves it animates.
+    pub moves: usize,
 }
 
-impl<'a> Canvas<'a> {
-    pub fn new(scene: &'a Scene<'a>, window: Window) -> Self {
-        Self { scene, notes: window.note().into_iter().collect(), window, markup: String::new(), texts: String::new() }
+/// The states that a canvas shows in turn.
+struct Frames<'a> {
+    snapshots: Vec<Snapshot<'a>>,
+    /// The cells that do not look the same in all.
+    changing: BTreeSet<usize>,
+    timeline: Timeline,
+}
+
+impl Canvas {
+    /// `None` if there is no board.
+    pub fn still(picture: &Picture<'_>) -> Option<Self> {
+        let (scene, snapshot) = (picture.scene, Snapshot::new(picture.scene, picture.state)?);
+        let window = Window::around(snapshot.layout.frame, &picture.cells_in_focus(), CELLS_A_SIDE, CELLS_A_SIDE);
+        let mut canvas = Self::new(Geometry::new(snapshot.layout, window));
+        let frames = Frames { snapshots: vec![snapshot], changing: BTreeSet::new(), timeline: Timeline::new(0) };
+        canvas.ground(&frames);
+        canvas.shade(picture);
+        let ways = picture.trail.map(|trail| canvas.geometry.ways(scene, trail.hops.iter()).0);
+        canvas.scenery(&frames, &ways.unwrap_or_default(), picture.trail);
+        for token in (0..scene.tokens.len()).rev() {
+            canvas.token(&frames, token, &[]);
+        }
+        canvas.pointers(picture);
+        Some(canvas)
     }
 
-    pub fn add(&mut self, markup: &str) {
+    pub fn animated(scene: &Scene<'_>, journey: &Journey) -> Option<Self> {
+        let (layout, trail) = (scene.layout()?, Trail::new(scene, &journey.legs));
+        let reach = |part: fn(usize, usize) -> usize| match trail.focus[..] {
+            [_, first, last] => CELLS_A_SIDE.max(part(last, layout.frame.cols) - part(first, layout.frame.cols) + 5),
+            _ => CELLS_A_SIDE,
+        };
+        let window = Window::around(
+            layout.frame,
+            &trail.focus,
+            reach(|cell, cols| cell / cols),
+            reach(|cell, cols| cell % cols),
+        );
+        let mut canvas = Self::new(Geometry::new(layout, window));
+        let frames = canvas.frames(scene, journey)?;
+        canvas.moves = frames.timeline.moves;
+        canvas.ground(&frames);
+        let (ways, note) = canvas.geometry.ways(scene, journey.legs.iter().flat_map(|leg| travelling(scene, leg)));
+        canvas.notes.extend(note);
+        let is_legible = trail.is_legible(scene);
+        canvas.scenery(&frames, if is_legible { &ways } else { "" }, Some(&trail));
+        let motions = motions(&canvas.geometry, scene.tokens.len(), journey, &frames.timeline);
+        for (token, motion) in motions.iter().enumerate().rev() {
+            canvas.token(&frames, token, motion);
+        }
+        Some(canvas)
+    }
+
+    fn new(geometry: Geometry) -> Self {
+        Self { notes: geometry.window.note().into_iter().collect(), geometry, markup: String::new(), moves: 0 }
+    }
+
+    /// As many of the first states as can be animated.
+    fn frames<'a>(&self, scene: &'a Scene<'a>, journey: &'a Journey) -> Option<Frames<'a>> {
+        let (mut snapshots, mut changing, mut size) = (Vec::new(), BTreeSet::new(), 0);
+        for state in &journey.states {
+            let snapshot = Snapshot::new(scene, state)?;
+            changing.extend(snapshot.altered_cells().filter(|cell| self.geometry.shows(*cell)));
+            size +=
+                snapshot.altered_cells().count() + snapshot.bands.iter().map(|band| band.cells.len()).sum::<usize>();
+            if !snapshots.is_empty() && size.max(changing.len() * snapshots.len()) > MOST_CHANGES {
+                break;
+            }
+            snapshots.push(snapshot);
+        }
+        Some(Frames { timeline: Timeline::new(snapshots.len() - 1), snapshots, changing })
+    }
+
+    fn add(&mut self, markup: &str) {
         self.markup.push_str(markup);
         if !markup.is_empty() && !markup.ends_with('\n') {
             self.markup.push('\n');
         }
     }
 
-    pub fn centre(&self, cell: usize) -> (f64, f64) {
-        let (row, col) = (cell / self.window.frame.cols, cell % self.window.frame.cols);
-        let along = |place: usize, first: usize| (place as f64 - first as f64 + 0.5) * CELL;
-        (along(col, self.window.cols.start), along(row, self.window.rows.start))
+    /// What `markup` gives for each cell that changes, each at its time.
+    fn changes(&self, frames: &Frames<'_>, markup: impl Fn(&Snapshot<'_>, usize) -> String) -> String {
+        frames.timeline.show(|state| {
+            let elements = frames.changing.iter().map(|cell| markup(&frames.snapshots[state], *cell));
+            elements.filter(|element| !element.is_empty()).collect()
+        })
     }
 
-    fn corner(&self, cell: usize) -> (f64, f64) {
-        let (x, y) = self.centre(cell);
-        (x - CELL / 2.0, y - CELL / 2.0)
-    }
-
-    pub fn tiles(&mut self, state: &State, shading: Option<Shading<'_>>) {
-        let Some(ground) = &self.scene.ground else { return };
-        let (width, height) = (self.window.cols.len() as f64 * CELL, self.window.rows.len() as f64 * CELL);
-        self.add(&format!(r#"<rect class="floor" width="{width}" height="{height}"/>"#));
-        if self.window.len() > CELLS_PAINTED {
+    /// The colours of the cells.
+    fn ground(&mut self, frames: &Frames<'_>) {
+        self.notes
+            .extend(frames.snapshots.iter().map(Snapshot::notes).find(|notes| !notes.is_empty()).into_iter().flatten());
+        let (geometry, first) = (self.geometry.clone(), &frames.snapshots[0]);
+        if geometry.window.len() > CELLS_PAINTED {
+            let (width, height) = geometry.size();
+            self.add(&format!(r#"<rect class="floor" width="{width}" height="{height}"/>"#));
             return self.notes.push("cut to fit: the tiles are too small to draw".to_owned());
         }
-        self.fills(ground, state, shading);
-        if self.window.len() <= CELLS_LETTERED {
-            let across = (1..self.window.rows.len()).map(|row| format!("M0 {}h{width}", row as f64 * CELL));
-            let down = (1..self.window.cols.len()).map(|col| format!("M{} 0v{height}", col as f64 * CELL));
-            self.add(&format!(r#"<path class="grid" d="{}"/>"#, across.chain(down).collect::<String>()));
-            self.texts =
-                self.window.cells().map(|cell| self.text(&self.scene.tile(ground, state, cell), cell)).collect();
+        for (floor, (x, y)) in geometry.floor_titles() {
+            self.add(&format!(
+                r#"<text class="note" x="{x}" y="{}">{}</text>"#,
+                y + 16.0,
+                escaped(&floor_title(floor).text())
+            ));
         }
-        // Written tiles must cover the text that they replace.
-        if self.scene.model.program().effects.writes_board {
-            self.lettering();
-        }
-        self.fences(ground);
-    }
-
-    /// One path for each class of cell, made of runs along the rows.
-    fn fills(&mut self, ground: &Ground<'_>, state: &State, shading: Option<Shading<'_>>) {
-        let class_of = |cell: usize| match shading.and_then(|shading| shading(cell)) {
-            Some((_, Ink::Bad)) => "nearest",
-            Some(_) => "reached",
-            None => class(&self.scene.tile(ground, state, cell)),
+        self.add(if geometry.is_lettered() { r#"<g class="cells">"# } else { "<g>" });
+        let steady = geometry.cells().filter(|cell| !frames.changing.contains(cell));
+        self.add(&geometry.fills(steady, |cell| fill(&first.square(cell))));
+        let patch = |snapshot: &Snapshot<'_>, cell: usize| {
+            fill(&snapshot.square(cell)).map_or(String::new(), |attributes| path(&attributes, &geometry.outline(cell)))
         };
-        let cells: Vec<(usize, &str)> = self.window.cells().map(|cell| (cell, class_of(cell))).collect();
-        let mut paths = BTreeMap::<&str, String>::new();
-        for row in cells.chunks(self.window.cols.len()) {
-            for run in row.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 != "floor") {
-                let (first, class) = run[0];
-                let (x, y) = self.corner(first);
-                let length = run.len() as f64 * CELL;
-                *paths.entry(class).or_default() += &format!("M{x} {y}h{length}v{CELL}h-{length}z");
-            }
-        }
-        for (class, path) in paths {
-            self.add(&format!(r#"<path class="{class}" d="{path}"/>"#));
-        }
+        self.add(&self.changes(frames, patch));
+        self.add("</g>");
+        self.add(&geometry.fences(first));
     }
 
-    fn fences(&mut self, ground: &Ground<'_>) {
-        let mut path = String::new();
-        for cell in self.window.cells() {
-            let (x, y) = self.corner(cell);
-            for side in Side::ALL.into_iter().filter(|side| ground.board.fences.get(cell, *side)) {
-                let (x, y, way) = match side {
-                    Side::Down => (x, y + CELL, 'h'),
-                    Side::Left => (x, y, 'v'),
-                    Side::Right => (x + CELL, y, 'v'),
-                    Side::Up => (x, y, 'h'),
-                };
-                path += &format!("M{x} {y}{way}{CELL}");
-            }
-        }
-        if !path.is_empty() {
-            self.add(&format!(r#"<path class="fence" d="{path}"/>"#));
-        }
-    }
-
-    pub fn lettering(&mut self) {
-        let texts = std::mem::take(&mut self.texts);
-        self.add(&texts);
-    }
-
-    /// One state, with nothing that moves.
-    pub fn still(&mut self, state: &State, shading: Option<Shading<'_>>) {
-        self.tiles(state, shading);
-        self.lettering();
-        self.changes(std::slice::from_ref(state), &Timeline::new(0));
-        for token in (0..self.scene.tokens.len()).rev() {
-            if let Some(cell) = self.scene.position(state, token).filter(|cell| self.window.contains(*cell)) {
-                self.add(&self.figure(token, cell, ""));
-            }
-        }
-    }
-
-    fn text(&self, tile: &Tile, cell: usize) -> String {
-        let is_blank =
-            tile.wall || tile.text.trim().is_empty() || (tile.floor && !tile.text.contains(char::is_alphanumeric));
-        if is_blank { String::new() } else { label(&tile.text, self.centre(cell), 18.0, "tile") }
-    }
-
-    fn square(&self, cell: usize, class: &str) -> String {
-        let ((x, y), side) = (self.corner(cell), CELL - 6.0);
-        format!(r#"<rect class="{class}" x="{}" y="{}" width="{side}" height="{side}" rx="4"/>"#, x + 3.0, y + 3.0)
-    }
-
-    /// The written tiles, and the cells of sets.
-    pub fn changes(&mut self, states: &[State], timeline: &Timeline) {
-        let (scene, Some(ground)) = (self.scene, &self.scene.ground) else { return };
-        let size = |state: &State| {
-            state.tiles.len() + scene.cell_sets.iter().map(|set| scene.members(state, set.0).count()).sum::<usize>()
+    /// All that lies between the colours of the cells and the pieces.
+    fn scenery(&mut self, frames: &Frames<'_>, ways: &str, trail: Option<&Trail>) {
+        let (geometry, first) = (self.geometry.clone(), &frames.snapshots[0]);
+        // A band that is part of the state is a body. Any other is a line about it, such as a beam.
+        let is_body = |snapshot: &Snapshot<'_>, band: &Band| {
+            let holds_band = |var: usize| snapshot.scene.members(snapshot.state, var).any(|cell| cell == band.cells[0]);
+            snapshot.scene.crowds.iter().any(|crowd| crowd.head.is_some() && holds_band(crowd.var))
         };
-        let changes: usize = states.iter().map(size).sum();
-        if self.window.len() > CELLS_PAINTED || changes > MOST_CHANGES {
-            if changes > 0 {
-                self.notes.push("cut to fit: written tiles and sets of cells are left out".to_owned());
-            }
+        let bands = |bodies: bool| {
+            frames.timeline.show(|state| {
+                let snapshot = &frames.snapshots[state];
+                let bands = snapshot.bands.iter().filter(|band| is_body(snapshot, band) == bodies);
+                Vec::from_iter(
+                    Some(bands.map(|band| geometry.band(band, !bodies)).collect::<String>())
+                        .filter(|all| !all.is_empty()),
+                )
+            })
+        };
+        self.add(&bands(false));
+        self.add(ways);
+        if geometry.window.len() <= CELLS_PAINTED {
+            let steady = geometry.cells().filter(|cell| !frames.changing.contains(cell));
+            self.add(&steady.map(|cell| geometry.contents(first, cell)).collect::<String>());
+            self.add(&self.changes(frames, |snapshot, cell| geometry.contents(snapshot, cell)));
+        }
+        self.add(&bands(true));
+        if let Some(trail) = trail {
+            self.add(&geometry.stops(first, trail));
+        }
+    }
+
+    fn token(&mut self, frames: &Frames<'_>, token: usize, motion: &[(f64, Pixel)]) {
+        let position = |snapshot: &Snapshot<'_>| snapshot.scene.position(snapshot.state, token);
+        let Some(first) = frames.snapshots.iter().find_map(position) else { return };
+        if motion.is_empty() && !self.geometry.window.contains(first) {
             return;
         }
-        let written = timeline.show(|state| {
-            let cells =
-                states[state].tiles.iter().map(|tile| tile.0 as usize).filter(|cell| self.window.contains(*cell));
-            let patch = |cell: usize| {
-                let (tile, (x, y)) = (scene.tile(ground, &states[state], cell), self.corner(cell));
-                let (x, y, side) = (x + 0.5, y + 0.5, CELL - 1.0);
-                format!(
-                    r#"<rect class="{}" x="{x}" y="{y}" width="{side}" height="{side}"/>{}"#,
-                    class(&tile),
-                    self.text(&tile, cell)
-                )
-            };
-            cells.map(patch).collect()
+        let mut animation = String::new();
+        if let Some((start, last)) = motion.first().zip(motion.last()) {
+            let keys = [(0.0, start.1)].into_iter().chain(motion.iter().copied()).chain([(1.0, last.1)]);
+            let keys: Vec<(f64, String)> = keys.map(|(time, (x, y))| (time, format!("{x} {y}"))).collect();
+            animation =
+                frames.timeline.animate(r#"animateTransform attributeName="transform" type="translate""#, &keys);
+        }
+        let looks = frames.timeline.show(|state| {
+            let snapshot = &frames.snapshots[state];
+            Vec::from_iter(position(snapshot).map(|_| self.geometry.sprite(&snapshot.sprite(token))))
         });
-        self.add(&written);
-        for (set, (var, _)) in scene.cell_sets.iter().enumerate() {
-            let class = format!("member {}", hue_class(scene.set_hue(set)));
-            let members = timeline.show(|state| {
-                let cells = scene.members(&states[state], *var).filter(|cell| self.window.contains(*cell));
-                cells.map(|cell| self.square(cell, &class)).collect()
-            });
-            self.add(&members);
-        }
+        let (x, y) = self.geometry.centre(first);
+        self.add(&format!(r#"<g transform="translate({x} {y})">{animation}{}</g>"#, looks.trim_end()));
     }
 
-    pub fn figure(&self, token: usize, cell: usize, animation: &str) -> String {
-        let (token, (x, y)) = (&self.scene.tokens[token], self.centre(cell));
-        let mut body = format!(r#"<circle class="solid" r="{}"/>"#, (13.0 * self.boldness().min(50.0)).round());
-        if token.shape.len() > 1 || token.lettered || token.glyph == "■" {
-            let has = |row: i64, col: i64| token.shape.binary_search(&Point::new(row, col)).is_ok();
-            let half = if token.shape.len() > 1 || token.lettered { 13.0 } else { 10.0 };
-            let block = |cell: &Point, rows: f64, cols: f64| {
-                let (width, height) = (2.0 * half + cols * CELL, 2.0 * half + rows * CELL);
-                format!(
-                    "M{} {}h{width}v{height}h-{width}z",
-                    cell.col as f64 * CELL - half,
-                    cell.row as f64 * CELL - half
-                )
-            };
-            let blocks =
-                token.shape.iter().map(|cell| match (has(cell.row + 1, cell.col), has(cell.row, cell.col + 1)) {
-                    (true, true) if has(cell.row + 1, cell.col + 1) => block(cell, 1.0, 1.0),
-                    (below, beside) => block(cell, f64::from(below), 0.0) + &block(cell, 0.0, f64::from(beside)),
-                });
-            body = format!(r#"<path class="body" d="{}"/>"#, blocks.collect::<String>());
-        }
-        if token.lettered {
-            body += &label(&token.glyph, (0.0, 0.0), 18.0, "name");
-        }
-        format!(r#"<g class="{}" transform="translate({x} {y})">{animation}{body}</g>"#, hue_class(token.hue))
+    fn shade(&mut self, picture: &Picture<'_>) {
+        let class = |cell: usize| match picture.shade(cell)?.1 {
+            Ink::Bad => Some(r#"class="nearest""#.to_owned()),
+            Ink::Good => Some(r#"class="good""#.to_owned()),
+            _ => Some(r#"class="reached""#.to_owned()),
+        };
+        self.add(&self.geometry.fills(self.geometry.cells(), class));
     }
 
-    /// How much larger than usual a mark must be to be seen once the board is scaled down.
-    pub fn boldness(&self) -> f64 {
-        (self.window.rows.len().max(self.window.cols.len()) as f64 / 60.0).max(1.0)
-    }
-}
-
-fn class(tile: &Tile) -> &'static str {
-    match tile {
-        Tile { wall: true, .. } => "wall",
-        Tile { goal: true, .. } => "goal",
-        _ => "floor",
+    /// What lies over the pieces: the marks of the shading, the chosen piece, the cursor, and what a pointer can pick.
+    fn pointers(&mut self, picture: &Picture<'_>) {
+        let geometry = self.geometry.clone();
+        for cell in geometry.cells().filter(|_| geometry.is_lettered()) {
+            if let Some((mark, _)) = picture.shade(cell) {
+                let (x, y) = geometry.centre(cell);
+                self.add(&label(&mark.to_string(), (x + 13.0, y - 11.0), 12.0, "tile"));
+            }
+        }
+        let chosen = picture.chosen.into_iter().flat_map(|token| picture.scene.covered(picture.state, token));
+        self.add(&path(r#"class="chosen""#, &chosen.map(|cell| geometry.outline(cell)).collect::<String>()));
+        self.add(&path(r#"class="cursor""#, &picture.cursor.map(|cell| geometry.outline(cell)).unwrap_or_default()));
+        for cell in geometry.cells().filter(|_| picture.pickable) {
+            self.add(&path(&format!(r#"class="pick" data-cell="{cell}""#), &geometry.outline(cell)));
+        }
     }
 }

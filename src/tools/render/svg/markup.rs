@@ -1,40 +1,14 @@
-//! Sizes, colours, and text that is safe in XML.
+//! Sizes, and text that is safe in XML.
+
+use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::printable;
+use crate::language::value::Rgb;
 
 /// The side of a cell, before the board is scaled.
 pub(super) const CELL: f64 = 40.0;
 
-/// Colours that stay apart for people who confuse red and green.
-pub(super) const HUES: [&str; 8] =
-    ["#1971c2", "#e8590c", "#9c36b5", "#0c8599", "#c2255c", "#846358", "#b08900", "#5f3dc4"];
-
-pub(super) const STYLE: &str = "\
-text { font-family: ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace; text-anchor: middle; fill: #495057 }
-.line, .note { font-size: 14px; text-anchor: start; white-space: pre; fill: #212529 }
-.title { font-weight: bold }
-.note { fill: #868e96 }
-.tile { stroke: #fff; stroke-width: 4; stroke-linejoin: round; paint-order: stroke; font-weight: bold }
-.floor { fill: #f1f5f9 }
-.wall { fill: #475569 }
-.goal { fill: #b2f2bb }
-.reached { fill: #a5d8ff }
-.nearest { fill: #ffc9c9 }
-.grid { stroke: #fff; stroke-width: 1.5; fill: none }
-.fence { stroke: #334155; stroke-width: 5; stroke-linecap: round; fill: none }
-.way, .jump { stroke: currentColor; stroke-linecap: round; stroke-linejoin: round; fill: none; opacity: .6 }
-.jump { stroke-dasharray: 1 9 }
-.solid { fill: currentColor }
-.body { fill: currentColor; stroke: currentColor; stroke-width: 6; stroke-linejoin: round }
-.stop { fill: #fff; stroke: currentColor; stroke-width: 2 }
-.member { fill: currentColor; opacity: .25 }
-.name { fill: #fff; font-weight: bold }
-.number { fill: currentColor; font-weight: bold }
-";
-
-pub(super) fn hue_class(hue: usize) -> String {
-    format!("hue{}", hue % HUES.len())
-}
+pub(super) type Pixel = (f64, f64);
 
 /// XML has no way to write control characters, or these two that are not characters at all.
 pub(super) fn escaped(text: &str) -> String {
@@ -42,13 +16,50 @@ pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// Text centred on a point, at `size` or as much smaller as it takes to fit a cell.
-pub(super) fn label(text: &str, (x, y): (f64, f64), size: f64, class: &str) -> String {
-    let size = size.min((1.4 * CELL / unicode_width::UnicodeWidthStr::width(text).max(1) as f64).floor());
+/// Whether the text brings its own colours, and needs no ground.
+pub(super) fn is_emoji(text: &str) -> bool {
+    text.width() == 2 && text.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
+}
 
+/// Text centred on a point, at `size` or as much smaller as it takes to fit a cell.
+pub(super) fn label(text: &str, at: Pixel, size: f64, class: &str) -> String {
+    centred(text, at, size, &format!(r#"class="{class}""#))
+}
+
+/// The same for the text of a cell or a piece, in a colour of its own.
+pub(super) fn coloured_label(text: &str, at: Pixel, colour: Rgb) -> String {
+    centred(text, at, if is_emoji(text) { 26.0 } else { 18.0 }, &format!(r#"class="name" fill="{colour}""#))
+}
+
+fn centred(text: &str, (x, y): Pixel, size: f64, attributes: &str) -> String {
+    let size = size.min((1.4 * CELL / text.width().max(1) as f64).floor());
     format!(
-        r#"<text class="{class}" x="{x}" y="{}" font-size="{size}">{}</text>"#,
+        r#"<text {attributes} x="{x}" y="{}" font-size="{size}">{}</text>"#,
         y + (0.35 * size).round(),
         escaped(text)
     )
+}
+
+/// Nothing, if there is no `outline`.
+pub(super) fn path(attributes: &str, outline: &str) -> String {
+    if outline.is_empty() { String::new() } else { format!(r#"<path {attributes} d="{outline}"/>"#) }
+}
+
+/// Sets what `currentColor` is inside.
+pub(super) fn tinted(colour: Rgb, markup: &str) -> String {
+    format!(r#"<g color="{colour}">{markup}</g>"#)
+}
+
+/// The point that is `ahead` along `toward` from `from`, and `aside` to the right of that line.
+pub(super) fn offset(from: Pixel, toward: Pixel, ahead: f64, aside: f64) -> Pixel {
+    let length = toward.0.hypot(toward.1).max(f64::EPSILON);
+    let (dx, dy) = (toward.0 / length, toward.1 / length);
+    ((from.0 + dx * ahead - dy * aside).round() + 0.0, (from.1 + dy * ahead + dx * aside).round() + 0.0)
+}
+
+/// The outline of a triangle that points along `toward`, from its base to its tip.
+pub(super) fn triangle(from: Pixel, toward: Pixel, (base, tip): (f64, f64), half_width: f64) -> String {
+    let [a, b, c] =
+        [(tip, 0.0), (base, half_width), (base, -half_width)].map(|(ahead, aside)| offset(from, toward, ahead, aside));
+    format!("M{} {}L{} {}L{} {}z", a.0, a.1, b.0, b.1, c.0, c.1)
 }

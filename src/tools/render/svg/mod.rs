@@ -1,172 +1,142 @@
-//! One self-contained SVG file. Its animation is SMIL, which needs no script and so also plays inside an `<img>`.
+//! Self-contained SVG files. An animation is SMIL, which needs no script and so also plays inside an `<img>`.
 //! A viewer that plays nothing shows the start state and the whole route.
 
 mod board;
+mod geometry;
 mod markup;
+mod motion;
+mod page;
 mod route;
+mod sprites;
+mod squares;
 mod timeline;
 
-use markup::{CELL, HUES, escaped};
+use board::Canvas;
+use page::{LINE_HEIGHT, MARGIN, Page, Panel};
 use timeline::Timeline;
-use unicode_width::UnicodeWidthStr;
 
-use super::solution::{caption, table};
-use super::window::Window;
-use super::{Journey, Line, Look, Scene, Shading, Trail, bulleted, move_list};
+use super::solution::{CELLS_DRAWN, caption, cut_note, table};
+use super::{Ink, Journey, Line, Picture, Scene, Trail, bulleted, flow, move_list};
 use crate::diagnostic::{count, shorten};
+use crate::language::eval::State;
 
-const MARGIN: f64 = 20.0;
-const LINE_HEIGHT: f64 = 22.0;
-/// Of the monospaced font, at its size of 14.
-const CHARACTER_WIDTH: f64 = 8.45;
-/// A board is scaled down to this many pixels a side.
-const LARGEST_BOARD: f64 = 900.0;
-/// Of a larger board, only the part around the route is drawn.
-const CELLS_A_SIDE: usize = 200;
+/// The most that a board is enlarged, alone and in a filmstrip.
+const SCALE: f64 = 1.2;
+const FILMSTRIP_SCALE: f64 = 0.7;
 const COLUMNS_DRAWN_TWICE: usize = 20;
 const STATES_LISTED: usize = 40;
 const MOVES_LISTED: usize = 40;
+const MOST_FRAMES: usize = 300;
 
-/// A page that grows downward.
-#[derive(Default)]
-struct Page {
-    body: String,
-    width: f64,
-    height: f64,
+/// One state and nothing else, to go inside a web page.
+pub(crate) fn state_svg(picture: &Picture<'_>) -> String {
+    let (mut page, canvas) = (Page::default(), Canvas::still(picture));
+    let lines = if canvas.is_some() { Vec::new() } else { readings(picture.scene, picture.state, 0) };
+    page.panels(&[Panel { heading: None, canvas, lines }], SCALE);
+    page.finish_inline()
 }
 
+/// The puzzle as a player first sees it.
+pub(crate) fn puzzle_svg(scene: &Scene<'_>, start: &State, title: &str) -> String {
+    let mut page = Page::titled(title);
+    page.panels(
+        &[Panel { heading: None, canvas: Canvas::still(&Picture::new(scene, start)), lines: Vec::new() }],
+        SCALE,
+    );
+    page.lines(&readings(scene, start, page.room().width), "line");
+    page.lines(&flow(scene.legend(), "   ", page.room().width), "line");
+    page.finish()
+}
+
+/// The route as one animation.
 pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
-    let title = format!("Solved in {}, at a cost of {}", count(journey.legs.len(), "move"), journey.cost);
-    let (mut page, timeline) = (Page::titled(&title), Timeline::new(journey.states.len() - 1));
-    let Some(frame) = scene.frame() else {
+    let mut page = Page::titled(&summary(journey));
+    let Some(canvas) = Canvas::animated(scene, journey).filter(|_| scene.is_on_board()) else {
         let rows = table(scene, journey, STATES_LISTED);
         let bar = |state: usize| {
             let top = page.height + state.min(rows.len() - 1) as f64 * LINE_HEIGHT;
             vec![format!(r##"<rect x="-{MARGIN}" y="{top}" width="100%" height="{LINE_HEIGHT}" fill="#d0ebff"/>"##)]
         };
-        page.body += &timeline.show(bar);
+        page.body += &Timeline::new(journey.states.len() - 1).show(bar);
         page.lines(&rows, "line");
-        return page.finish(&title);
+        return page.finish();
     };
-    let focus = Trail::new(scene, &journey.legs).focus;
-    let reach = |part: fn(usize, usize) -> usize| match focus[..] {
-        [_, first, last] => CELLS_A_SIDE.max(part(last, frame.cols) - part(first, frame.cols) + 5),
-        _ => CELLS_A_SIDE,
-    };
-    let window = Window::around(frame, &focus, reach(|cell, cols| cell / cols), reach(|cell, cols| cell % cols));
-    let mut canvas = board::Canvas::new(scene, window.clone());
-    canvas.tiles(&journey.states[0], None);
-    canvas.changes(&journey.states, &timeline);
-    canvas.route(journey, &timeline);
-    let mut canvases = vec![canvas];
+    let (animated, is_narrow) = (canvas.moves, canvas.geometry.window.cols.len() <= COLUMNS_DRAWN_TWICE);
+    let mut panels = vec![Panel { heading: None, canvas: Some(canvas), lines: Vec::new() }];
     // Lines do not show where many pieces end up, or what becomes of tiles.
-    if scene.is_busy() && !journey.legs.is_empty() && window.cols.len() <= COLUMNS_DRAWN_TWICE {
-        let mut end = board::Canvas::new(scene, window);
-        end.still(&journey.end, None);
-        canvases.push(end);
+    if scene.is_busy() && !journey.legs.is_empty() && is_narrow {
+        panels[0].heading = Some(Line::plain("route"));
+        let canvas = Canvas::still(&Picture::new(scene, &journey.end));
+        panels.push(Panel { heading: Some(Line::plain("end")), canvas, lines: Vec::new() });
     }
-    let mut notes = page.boards(&canvases);
-    let status = |state: usize| {
-        let parts = [caption(scene, journey, state).text()].into_iter().chain(scene.readings(&journey.states[state]));
-        shorten(&parts.collect::<Vec<String>>().join("   "), 100)
-    };
-    let statuses: Vec<String> = (0..journey.states.len()).map(status).collect();
-    let lines: Vec<String> = statuses.iter().map(|status| page.text(status, "line")).collect();
-    page.body += &timeline.show(|state| vec![lines[state].clone()]);
+    page.panels(&panels, SCALE);
+    let mut statuses = Vec::new();
+    for (number, state) in journey.states[..=animated].iter().enumerate() {
+        let parts: Vec<String> =
+            [caption(scene, journey, number).text()].into_iter().chain(scene.readings(state)).collect();
+        statuses.push(page.text(&Line::plain(shorten(&parts.join("   "), 100)), "line", (0.0, page.height)));
+    }
+    page.body += &Timeline::new(animated).show(|state| vec![statuses[state].clone()]);
     page.height += LINE_HEIGHT;
-    let room = Look { width: ((page.width / CHARACTER_WIDTH) as usize).max(40), ..Look::PLAIN };
+    page.lines(&flow(scene.legend(), "   ", page.room().width), "line");
     let labels = Vec::from_iter(journey.legs.iter().map(|leg| shorten(&leg.label, 60)));
-    page.lines(&move_list(&labels, MOVES_LISTED, room), "note");
-    let animated = journey.states.len() - 1;
+    page.lines(&move_list(&labels, MOVES_LISTED, page.room()), "note");
     if animated < journey.legs.len() {
-        notes.push(format!("cut to fit: the first {animated} moves are animated"));
+        page.lines(&[Line::plain(format!("cut to fit: the first {animated} moves are animated"))], "note");
     }
-    for note in notes {
-        page.line(&note, "note");
-    }
-    page.finish(&title)
+    page.finish()
 }
 
-/// The start state with some cells shaded, and the reasons why there is no solution.
-pub(crate) fn unsolved_svg(scene: &Scene<'_>, shading: Shading<'_>, focus: &[usize], reasons: &[String]) -> String {
-    let title = "No solution";
+/// The route as a still picture of each state.
+pub(crate) fn filmstrip_svg(scene: &Scene<'_>, journey: &Journey) -> String {
+    let mut page = Page::titled(&summary(journey));
+    let Some(frame) = scene.frame().filter(|_| scene.is_on_board()) else {
+        page.lines(&table(scene, journey, usize::MAX), "line");
+        return page.finish();
+    };
+    let panel = |number: usize, state: &State| {
+        let trail = Trail::new(scene, &journey.legs[number.saturating_sub(1)..number]);
+        let canvas = Canvas::still(&Picture { trail: Some(&trail), ..Picture::new(scene, state) });
+        let heading = Line::plain(shorten(&caption(scene, journey, number).text(), 40));
+        Panel { heading: Some(heading), canvas, lines: readings(scene, state, 24) }
+    };
+    let shown = journey.states.len().min(MOST_FRAMES).min(CELLS_DRAWN / frame.cells() + 1);
+    let mut panels: Vec<Panel> =
+        (0..).zip(&journey.states[..shown]).map(|(number, state)| panel(number, state)).collect();
+    if shown <= journey.legs.len() {
+        panels.push(panel(journey.legs.len(), &journey.end));
+    }
+    page.panels(&panels, FILMSTRIP_SCALE);
+    page.lines(cut_note(journey, shown).filter(|_| shown < journey.legs.len()).as_slice(), "note");
+    page.lines(&flow(scene.legend(), "   ", page.room().width), "line");
+    page.finish()
+}
+
+/// Some pictures with their headings, what their marks mean, and the reasons why there is no solution.
+pub(crate) fn unsolved_svg(
+    title: &str,
+    pictures: &[(&str, Picture<'_>)],
+    key: Vec<Line>,
+    reasons: &[String],
+) -> String {
     let mut page = Page::titled(title);
-    if let Some(frame) = scene.frame() {
-        let mut canvas = board::Canvas::new(scene, Window::around(frame, focus, CELLS_A_SIDE, CELLS_A_SIDE));
-        canvas.still(&scene.first_start(), Some(shading));
-        for note in page.boards(&[canvas]) {
-            page.line(&note, "note");
-        }
-    }
+    let panel = |(heading, picture): &(&str, Picture<'_>)| Panel {
+        heading: (!heading.is_empty()).then(|| Line::new(heading, Ink::Faint)),
+        canvas: Canvas::still(picture),
+        lines: readings(picture.scene, picture.state, 30),
+    };
+    page.panels(&pictures.iter().map(panel).collect::<Vec<Panel>>(), SCALE);
+    page.lines(&flow(key, "   ", page.room().width.max(64)), "line");
     for reason in reasons {
-        page.lines(&bulleted(reason, 64), "line");
+        page.lines(&bulleted(reason, page.room().width.max(66) - 2), "line");
     }
-    page.finish(title)
+    page.finish()
 }
 
-impl Page {
-    fn titled(title: &str) -> Self {
-        let mut page = Self::default();
-        page.line(title, "line title");
-        page.height += 8.0;
-        page
-    }
+fn summary(journey: &Journey) -> String {
+    format!("Solved in {}, at a cost of {}", count(journey.legs.len(), "move"), journey.cost)
+}
 
-    /// Makes the page wide enough for `text`, and gives its markup for the next line.
-    fn text(&mut self, text: &str, class: &str) -> String {
-        self.width = self.width.max(text.width() as f64 * CHARACTER_WIDTH);
-        format!(r#"<text class="{class}" y="{}" xml:space="preserve">{}</text>"#, self.height + 16.0, escaped(text))
-    }
-
-    fn line(&mut self, text: &str, class: &str) {
-        let markup = self.text(text, class);
-        self.body += &(markup + "\n");
-        self.height += LINE_HEIGHT;
-    }
-
-    fn lines(&mut self, lines: &[Line], class: &str) {
-        for line in lines {
-            self.line(&line.text(), class);
-        }
-    }
-
-    /// Draws boards of one size side by side, and gives back what the first says it left out.
-    fn boards(&mut self, canvases: &[board::Canvas<'_>]) -> Vec<String> {
-        let window = &canvases[0].window;
-        // Fences stand on the edge, and reach a little beyond it.
-        let [width, height] = [&window.cols, &window.rows].map(|range| range.len() as f64 * CELL + 6.0);
-        let scale = (LARGEST_BOARD / height.max(width * canvases.len() as f64)).min(1.2);
-        let (shown_width, shown_height, y) = ((width * scale).ceil(), (height * scale).ceil(), self.height);
-        for (place, canvas) in canvases.iter().enumerate() {
-            let x = place as f64 * (shown_width + 2.0 * MARGIN);
-            if place > 0 {
-                self.body += &markup::label("→", (x - MARGIN, y + (shown_height / 2.0).round()), 22.0, "tile");
-            }
-            let placing = format!("translate({x} {y}) scale({scale:.5}) translate(3 3)");
-            self.body += &format!("<g transform=\"{placing}\">\n{}</g>\n", canvas.markup);
-            self.width = self.width.max(x + shown_width);
-        }
-        self.height += shown_height + 8.0;
-        canvases[0].notes.clone()
-    }
-
-    fn finish(self, title: &str) -> String {
-        let (width, height) = ((self.width + 2.0 * MARGIN).ceil(), self.height + 1.6 * MARGIN);
-        let hues: String =
-            HUES.iter().enumerate().map(|(hue, colour)| format!(".hue{hue} {{ color: {colour} }}\n")).collect();
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">
-<title>{title}</title>
-<style>
-{}{hues}</style>
-<rect width="100%" height="100%" rx="10" fill="#fff"/>
-<g transform="translate({MARGIN} {})">
-{}</g>
-</svg>
-"##,
-            markup::STYLE,
-            0.8 * MARGIN,
-            self.body
-        )
-    }
+fn readings(scene: &Scene<'_>, state: &State, width: usize) -> Vec<Line> {
+    flow(scene.readings(state).into_iter().map(|reading| Line::plain(shorten(&reading, 100))), "  ", width)
 }

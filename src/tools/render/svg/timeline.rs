@@ -11,7 +11,7 @@ const LONGEST_SECONDS: f64 = 40.0;
 const TRAVEL: f64 = 0.75;
 
 pub(super) struct Timeline {
-    moves: usize,
+    pub moves: usize,
 }
 
 impl Timeline {

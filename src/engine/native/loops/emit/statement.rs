@@ -58,7 +58,7 @@ impl<'p> Emitter<'_, '_, 'p> {
             }
             S::Print(values) => self.print(values, statement.span),
             S::Break | S::Return(_) | S::Assign(..) | S::Update(_) | S::Spend(..) | S::Refill(..) => self.hand_over(),
-            S::Remove(_) | S::Host(_) => self.hand_over(),
+            S::Remove(_) | S::Host(_) | S::Draw(..) => self.hand_over(),
         }
     }
 
