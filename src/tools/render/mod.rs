@@ -18,11 +18,10 @@ pub(crate) use destination::Destination;
 pub(crate) use dot::dot;
 pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wrapped};
 pub(crate) use journey::Journey;
-pub(crate) use picture::{Picture, Shading};
+pub(crate) use picture::Picture;
 pub(crate) use scene::{Mover, Scene};
 pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, solution, steps};
 pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, state_svg, unsolved_svg};
-pub(crate) use text::PlacedBoard;
 pub(crate) use trail::Trail;
 
 use crate::diagnostic::Result;

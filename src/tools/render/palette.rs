@@ -5,7 +5,7 @@ use crate::language::value::Rgb;
 
 /// For pieces. The first six stay apart for people who confuse red and green, and white can be read on all.
 const HUES: [u32; 12] = [
-    0x1971c2, 0xe8590c, 0x9c36b5, 0x0c8599, 0xc2255c, 0x846358, 0xb08900, 0x5f3dc4, 0x2b8a3e, 0xc92a2a, 0x364fc7,
+    0x1971c2, 0xe8590c, 0x9c36b5, 0x0c8599, 0xc2255c, 0x846358, 0xb08900, 0x5f3dc4, 0x2b8a3e, 0x087f5b, 0x364fc7,
     0x5c940d,
 ];
 /// For tiles. Black can be read on all, and none is the green of a goal.

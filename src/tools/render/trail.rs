@@ -11,7 +11,7 @@ use crate::language::board::Frame;
 
 /// A trail with more hops does not keep them.
 const HOPS_KEPT: usize = 10_000;
-/// A longer route has only its jumps numbered.
+/// A longer route has only its jumps numbered, like a walk with a few.
 const MOVES_NUMBERED: usize = 40;
 
 #[derive(Default)]
@@ -45,24 +45,25 @@ impl Trail {
     pub(super) fn after(scene: &Scene<'_>, earlier: usize, legs: &[Leg]) -> Self {
         let mut trail = Self::default();
         let Some(layout) = scene.layout() else { return trail };
-        let mut has_jumps = false;
+        let mut jumps = Vec::new();
         for (index, leg) in (earlier..).zip(legs) {
             for hop in travelling(scene, leg) {
-                let hue = scene.tokens[hop.token].hue;
-                if !trail.add_hop(layout, hop, hue) {
-                    has_jumps = true;
-                    if legs.len() > MOVES_NUMBERED {
-                        trail.stop(hop.from, index, hue);
-                        trail.stop(hop.to, index + 1, hue);
-                    }
+                if !trail.add_hop(layout, hop, scene.tokens[hop.token].hue) {
+                    jumps.push((index, hop));
                 }
             }
         }
-        if (2..=MOVES_NUMBERED).contains(&legs.len()) && (has_jumps || !is_one_walk(scene, legs)) {
+        let needs_numbers = jumps.len() * 2 > legs.len() || !is_one_walk(scene, legs);
+        if needs_numbers && (2..=MOVES_NUMBERED).contains(&legs.len()) {
             for (index, leg) in (earlier..).zip(legs) {
                 if let Some(last) = last_hop(scene, leg) {
                     trail.stop(last.to.or(last.from), index + 1, scene.tokens[last.token].hue);
                 }
+            }
+        } else if legs.len() > 1 {
+            for (index, hop) in jumps {
+                trail.stop(hop.from.filter(|_| index > earlier), index, scene.tokens[hop.token].hue);
+                trail.stop(hop.to, index + 1, scene.tokens[hop.token].hue);
             }
         }
         let hops = || legs.iter().flat_map(|leg| travelling(scene, leg));
@@ -106,22 +107,40 @@ impl Trail {
     }
 }
 
-/// Cuts a route into parts in which no token comes back to a cell, so that the arrows of each can be followed.
+/// Cuts a route into parts whose arrows can be followed: in each, no token comes back to a cell, unless it slides straight
+/// across its own slide.
 pub(super) fn stages(scene: &Scene<'_>, legs: &[Leg]) -> Vec<Range<usize>> {
     let (mut stages, mut first) = (Vec::new(), 0);
-    let mut visited: HashSet<(usize, u32)> = HashSet::default();
+    let mut visited: HashMap<(usize, u32), Option<u32>> = HashMap::default();
     for (index, leg) in legs.iter().enumerate() {
-        if travelling(scene, leg).any(|hop| hop.to.is_some_and(|cell| visited.contains(&(hop.token, cell)))) {
+        let hops: Vec<Hop> = travelling(scene, leg).copied().collect();
+        let visits = visits(&hops);
+        let crosses = |a: Option<u32>, b: Option<u32>| a.zip(b).is_some_and(|(a, b)| a != b);
+        if visits.iter().any(|(place, line)| visited.get(place).is_some_and(|earlier| !crosses(*earlier, *line))) {
             stages.push(first..index);
             first = index;
             visited.clear();
         }
-        for hop in travelling(scene, leg) {
-            visited.extend([hop.from, hop.to].into_iter().flatten().map(|cell| (hop.token, cell)));
+        for hop in &hops {
+            visited.extend(hop.from.map(|cell| ((hop.token, cell), None)));
         }
+        visited.extend(visits);
     }
     stages.push(first..legs.len());
     stages
+}
+
+/// Each token and cell that `hops` arrive at. If the token goes straight on from there, also the length of its stride in
+/// cell numbers, which tells one line from another.
+fn visits(hops: &[Hop]) -> Vec<((usize, u32), Option<u32>)> {
+    let stride = |hop: &Hop| Some(i64::from(hop.to?) - i64::from(hop.from?));
+    let mut next_strides: HashMap<usize, Option<i64>> = HashMap::default();
+    let visit = |hop: &Hop| {
+        let next = next_strides.insert(hop.token, stride(hop)).flatten();
+        let line = next.filter(|_| next == stride(hop)).map(|stride| stride.unsigned_abs() as u32);
+        Some(((hop.token, hop.to?), line))
+    };
+    hops.iter().rev().filter_map(visit).collect()
 }
 
 pub(super) fn travelling<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> impl DoubleEndedIterator<Item = &'a Hop> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::Scene;
-use super::mentions::{TileTests, fixed_value, is_about_cells, tiles_named_in};
+use super::mentions::{TileTests, fixed_value, is_about_cells, tiles_named_in, tiles_written};
 use crate::diagnostic::Result;
 use crate::language::board::{Board, CellSet, IntervalSet, Side, Walls, flood};
 use crate::language::check::Expr;
@@ -32,7 +32,7 @@ pub(crate) struct Ground<'a> {
     usual_wall: Option<i64>,
     /// The padding around a board that is not a rectangle.
     outside: Option<CellSet>,
-    /// If moves write the board.
+    /// For the tiles that moves write.
     fills: BTreeMap<i64, Rgb>,
     pub has_digits: bool,
 }
@@ -137,6 +137,7 @@ impl<'a> Ground<'a> {
     fn choose_fills(&mut self, scene: &Scene<'_>) {
         let shown = self.board.tiles.distinct();
         let tiles = if self.board.allowed.len() <= MOST_COLOURED { self.board.allowed.union(&shown) } else { shown };
+        let tiles = tiles.intersection(&tiles_written(scene.model.instance()));
         let tiles = tiles.difference(&self.blanks).difference(&self.starters).difference(&self.walls.tiles);
         if tiles.len() <= MOST_COLOURED {
             let tiles: Vec<i64> = tiles.iter().filter(|tile| !scene.is_goal_tile(*tile)).collect();

@@ -15,6 +15,7 @@ use crate::tools::render::{Ink, Line};
 
 pub(in super::super) const TARGET: char = '◎';
 pub(in super::super) const COLLECTED: char = '◌';
+pub(in super::super) const ORIGIN: char = '○';
 const READING_LENGTH: usize = 60;
 /// How many of the collections in a list are shown.
 const NESTED_SHOWN: usize = 16;
@@ -95,13 +96,15 @@ impl Scene<'_> {
         let mut lines = self.legend();
         let spans = || drawing.iter().flat_map(Line::spans);
         let placed: IndexSet<char> = self.tokens.iter().filter_map(|token| self.markers.placed(&token.glyph)).collect();
-        let mut marks =
-            vec![(self.marker(TARGET), Ink::Goal, "goal"), (self.marker(COLLECTED), Ink::Faint, "collected")];
-        marks.extend(placed.into_iter().map(|mark| (mark, Ink::Goal, "on a goal")));
-        for (mark, ink, meaning) in marks {
-            if spans().any(|span| span.0.contains(mark)) {
-                lines.push(self.key((mark, ink), meaning));
-            }
+        let marks = [
+            (IndexSet::from([self.marker(ORIGIN)]), Ink::Plain, " moved from"),
+            (IndexSet::from([self.marker(TARGET)]), Ink::Goal, " goal"),
+            (placed, Ink::Goal, " on a goal"),
+            (IndexSet::from([self.marker(COLLECTED)]), Ink::Faint, " collected"),
+        ];
+        for (marks, ink, meaning) in marks {
+            let shown: String = marks.into_iter().filter(|mark| spans().any(|span| span.0.contains(*mark))).collect();
+            lines.extend((!shown.is_empty()).then(|| Line::new(shown, ink).with(meaning, Ink::Plain)));
         }
         for (colour, (letter, name)) in &self.swatches().0 {
             if !has_colour && spans().any(|span| span.1 == Ink::swatch(*colour) && span.0.contains(*letter)) {

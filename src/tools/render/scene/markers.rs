@@ -17,7 +17,7 @@ const FIGURES: [(char, char); 10] = [
 ];
 /// Each mark, and then those that stand in for it.
 const STAND_INS: [&str; 23] = [
-    "○◦∘",
+    "○◇◻",
     "◎⊚⊙",
     "◌◍⊘",
     "·∙⋅",

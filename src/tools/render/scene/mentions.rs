@@ -1,8 +1,10 @@
 //! Which tiles a spec's code names. That tells a tile with a meaning from one that only marks a start.
 
 use crate::language::board::IntervalSet;
-use crate::language::check::{Expr, ExprKind, Op, Program, Type};
+use crate::language::check::program::Parameter;
+use crate::language::check::{Expr, ExprKind, Op, Place, Program, StatementKind, Type};
 use crate::language::eval::{Evaluator, Instance, Value};
+use crate::platform::with_stack;
 
 /// How the moves and the goal tell tiles apart.
 pub(super) struct TileTests {
@@ -28,6 +30,36 @@ impl TileTests {
     pub fn single_out(&self, tile: i64, other: i64) -> bool {
         self.sets.iter().any(|set| set.contains(tile) && !set.contains(other))
     }
+}
+
+/// The tiles that moves may write, or all if their code does not list them.
+pub(super) fn tiles_written(instance: &Instance) -> IntervalSet {
+    let program = &*instance.program;
+    let own = program.moves.iter().flat_map(|own| own.statements().map(|statement| (statement, &own.parameters[..])));
+    let mut written = IntervalSet::default();
+    for (outer, parameters) in
+        own.chain(program.after.iter().chain(&program.start).map(|statement| (statement, &[][..])))
+    {
+        outer.walk(&mut |statement| match &statement.kind {
+            StatementKind::Assign(Place::Tile(_), tile) => {
+                written = written.union(&values_of(instance, tile, parameters))
+            }
+            StatementKind::Host(call) if call.rule.writes_board => written = IntervalSet::everything(),
+            _ => {}
+        });
+    }
+    written
+}
+
+fn values_of(instance: &Instance, tile: &Expr, parameters: &[Parameter]) -> IntervalSet {
+    let listed = match &tile.kind {
+        ExprKind::If(_, yes, no) => {
+            return with_stack(|| values_of(instance, yes, parameters).union(&values_of(instance, no, parameters)));
+        }
+        ExprKind::Local(slot) => parameters.iter().find(|own| own.slot == *slot).map_or(tile, |own| &own.values),
+        _ => tile,
+    };
+    fixed_value(instance, listed).map_or_else(IntervalSet::everything, |tiles| IntervalSet::of(&tiles))
 }
 
 /// The tiles that `expr` or its constants look for on the board, as `cell("S")` does.

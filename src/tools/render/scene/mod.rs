@@ -18,7 +18,7 @@ pub(crate) use ground::Ground;
 pub(super) use ground::{Terrain, Tile};
 pub(super) use layout::{HEADINGS, Heading, Layout, heading_of};
 use legend::Swatches;
-pub(super) use legend::{COLLECTED, TARGET};
+pub(super) use legend::{COLLECTED, ORIGIN, TARGET};
 use markers::Markers;
 pub(super) use mentions::fixed_value;
 use pickups::{Pickup, pickups};

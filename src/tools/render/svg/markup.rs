@@ -16,9 +16,14 @@ pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// Whether the text brings its own colours, and needs no ground.
+/// Whether the text is a small picture, such as `♛`.
+pub(super) fn is_symbol(text: &str) -> bool {
+    (1..=2).contains(&text.width()) && text.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
+}
+
+/// Whether it also brings its own colours, and needs no ground.
 pub(super) fn is_emoji(text: &str) -> bool {
-    text.width() == 2 && text.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
+    text.width() == 2 && is_symbol(text)
 }
 
 /// Text centred on a point, at `size` or as much smaller as it takes to fit a cell.
@@ -28,7 +33,7 @@ pub(super) fn label(text: &str, at: Pixel, size: f64, class: &str) -> String {
 
 /// The same for the text of a cell or a piece, in a colour of its own.
 pub(super) fn coloured_label(text: &str, at: Pixel, colour: Rgb) -> String {
-    centred(text, at, if is_emoji(text) { 26.0 } else { 18.0 }, &format!(r#"class="name" fill="{colour}""#))
+    centred(text, at, if is_symbol(text) { 26.0 } else { 18.0 }, &format!(r#"class="name" fill="{colour}""#))
 }
 
 fn centred(text: &str, (x, y): Pixel, size: f64, attributes: &str) -> String {

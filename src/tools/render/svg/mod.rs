@@ -65,7 +65,7 @@ pub(crate) fn solution_svg(scene: &Scene<'_>, journey: &Journey) -> String {
     let mut panels = vec![Panel { heading: None, canvas: Some(canvas), lines: Vec::new() }];
     // Lines do not show where many pieces end up, or what becomes of tiles.
     if scene.is_busy() && !journey.legs.is_empty() && is_narrow {
-        panels[0].heading = Some(Line::plain("route"));
+        panels[0].heading = Some(Line::plain("from the start"));
         let canvas = Canvas::still(&Picture::new(scene, &journey.end));
         panels.push(Panel { heading: Some(Line::plain("end")), canvas, lines: Vec::new() });
     }

@@ -3,7 +3,7 @@
 use super::board::Canvas;
 use super::markup::escaped;
 use crate::tools::render::palette::Tint;
-use crate::tools::render::{Ink, Line, Look};
+use crate::tools::render::{Ink, Line, Look, wrapped};
 
 pub(super) const MARGIN: f64 = 20.0;
 pub(super) const LINE_HEIGHT: f64 = 22.0;
@@ -99,7 +99,10 @@ impl Page {
             }
         }
         let notes: indexmap::IndexSet<&String> = canvases().flat_map(|canvas| &canvas.notes).collect();
-        self.lines(&notes.into_iter().map(Line::plain).collect::<Vec<Line>>(), "note");
+        self.lines(
+            &notes.into_iter().flat_map(|note| wrapped(note, self.room().width.max(72))).collect::<Vec<Line>>(),
+            "note",
+        );
     }
 
     /// A file of its own, on white.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::geometry::Geometry;
-use super::markup::{Pixel, label, path, tinted, triangle};
+use super::markup::{Pixel, label, offset, path, tinted, triangle};
 use crate::tools::render::journey::Hop;
 use crate::tools::render::palette::Tint;
 use crate::tools::render::scene::Terrain;
@@ -16,6 +16,8 @@ const MOST_CORNERS: usize = 20_000;
 const MOST_ARROWS: usize = 300;
 /// Lanes repeat after this many.
 const LANES: usize = 5;
+/// A way that comes to its cells more often than this, on average, would only hide them.
+const MOST_VISITS: usize = 3;
 /// Later parts of a way stay in the last lane.
 const MOST_PASSES: usize = 200;
 
@@ -33,6 +35,9 @@ struct Way {
     passes: Vec<Pass>,
     /// By the last pass.
     visited: HashSet<u32>,
+    hops: usize,
+    /// Of all passes.
+    cells: HashSet<u32>,
 }
 
 impl Way {
@@ -43,6 +48,8 @@ impl Way {
         }
         if geometry.boldness() == 1.0 {
             self.visited.extend([from, to]);
+            self.cells.insert(to);
+            self.hops += 1;
         }
         let Some(Pass { stretches }) = self.passes.last_mut() else { return };
         let (from, to) = (from as usize, to as usize);
@@ -54,6 +61,10 @@ impl Way {
                 .pop_if(|(last, jumps)| !*jumps && last.1 == from && direction(*last) == direction((from, to)));
             stretches.push(((first.map_or(from, |last| last.0.0), to), false));
         }
+    }
+
+    fn is_tangled(&self) -> bool {
+        self.passes.len() > LANES && self.hops > MOST_VISITS * self.cells.len()
     }
 
     fn len(&self) -> usize {
@@ -84,10 +95,21 @@ impl Way {
                     None if pens[kind] != Some(from) => lines[kind] += &format!("M{} {}", from.0, from.1),
                     None => {}
                 }
-                lines[kind] += &format!("L{} {}", to.0, to.1);
+                let chord = (to.0 - from.0, to.1 - from.1);
+                let mut head = triangle(to, chord, (-25.0, -14.0), width + 1.0);
+                // A straight jump along a row or column would seem to visit the cells between.
+                if run[0].1 && (chord.0 == 0.0 || chord.1 == 0.0) {
+                    let (middle, bulge) =
+                        ((from.0.midpoint(to.0), from.1.midpoint(to.1)), (chord.0.hypot(chord.1) / 6.0).min(20.0));
+                    let control = offset(middle, chord, 0.0, -2.0 * bulge);
+                    lines[kind] += &format!("Q{} {} {} {}", control.0, control.1, to.0, to.1);
+                    head = triangle(offset(middle, chord, 0.0, -bulge), chord, (-5.0, 6.0), width + 1.0);
+                } else {
+                    lines[kind] += &format!("L{} {}", to.0, to.1);
+                }
                 pens[kind] = Some(to);
                 if self.len() <= MOST_ARROWS && boldness == 1.0 {
-                    heads += &triangle(to, (to.0 - from.0, to.1 - from.1), (-25.0, -14.0), width + 1.0);
+                    heads += &head;
                 }
             }
             let next_start = self.passes.get(number + 1).map(|next| next.stretches[0].0.0);
@@ -96,7 +118,7 @@ impl Way {
                 markup += &path(&format!(r#"class="bridge" stroke-width="{}""#, width + 3.0), &lines[0]);
             }
             markup += &path(&format!(r#"class="way" stroke-width="{width}""#), &lines[0]);
-            markup += &path(&format!(r#"class="jump" stroke-width="{width}""#), &lines[1]);
+            markup += &path(&format!(r#"class="jump" stroke-width="{}""#, width - 1.0), &lines[1]);
             markup += &path(r#"class="solid""#, &heads);
         }
         markup
@@ -117,10 +139,16 @@ impl Geometry {
                 ways[hop.token].hop(self, from, to);
             }
         }
-        let drawn = scene.tokens.iter().zip(&ways).filter(|(_, way)| !way.passes.is_empty());
+        let drawn = scene.tokens.iter().zip(&ways).filter(|(_, way)| !way.passes.is_empty() && !way.is_tangled());
         let markup = drawn.map(|(token, way)| tinted(Tint::Hue(token.hue).rgb(), &way.markup(self.boldness())) + "\n");
-        let is_cut = ways.iter().any(|way| way.len() > MOST_CORNERS);
-        (markup.collect(), is_cut.then(|| "cut to fit: the line of the route skips some corners".to_owned()))
+        let note = if ways.iter().any(Way::is_tangled) {
+            Some("a way is too tangled for a line: --steps draws every move")
+        } else {
+            ways.iter()
+                .any(|way| way.len() > MOST_CORNERS)
+                .then_some("cut to fit: the line of the route skips some corners")
+        };
+        (markup.collect(), note.map(str::to_owned))
     }
 
     /// The numbers of the moves, where they end.

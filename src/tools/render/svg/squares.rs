@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::geometry::Geometry;
-use super::markup::{CELL, Pixel, coloured_label, is_emoji, label, path, tinted, triangle};
+use super::markup::{CELL, Pixel, coloured_label, is_emoji, is_symbol, label, path, tinted, triangle};
 use super::sprites::figure_outline;
 use crate::language::board::Side;
-use crate::tools::render::palette::{BLACK, Tint, WHITE, legible_on};
+use crate::tools::render::palette::{Tint, WHITE, legible_on};
 use crate::tools::render::scene::Terrain;
 use crate::tools::render::snapshot::{Snapshot, Square};
 
@@ -123,10 +123,14 @@ fn shown_text(snapshot: &Snapshot<'_>, square: &Square) -> String {
 }
 
 fn tile_text(square: &Square, text: &str, at: Pixel) -> String {
+    let slope = |rise: f64| path(r#"class="fence""#, &format!("M{} {}l28 {}", at.0 - 14.0, at.1 + rise / 2.0, -rise));
     match (square.fill, square.terrain) {
+        // As letters these are thin and steep, and they mostly stand for something that lies across the cell.
+        _ if text == "/" => slope(28.0),
+        _ if text == "\\" => slope(-28.0),
         (Some(fill), _) => coloured_label(text, at, legible_on(fill)),
         (None, Terrain::Wall) => coloured_label(text, at, WHITE),
-        _ if is_emoji(text) => coloured_label(text, at, BLACK),
+        _ if is_symbol(text) => label(text, at, 26.0, "symbol"),
         _ => label(text, at, 18.0, "tile"),
     }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::printable;
 use crate::language::board::Side;
 use crate::language::value::Rgb;
 use crate::tools::render::palette::Tint;
-use crate::tools::render::scene::{COLLECTED, HEADINGS, Heading, TARGET, Terrain};
+use crate::tools::render::scene::{COLLECTED, HEADINGS, Heading, ORIGIN, TARGET, Terrain};
 use crate::tools::render::snapshot::{Glyph, Snapshot, Sprite, Square};
 use crate::tools::render::{Ink, Line, Picture};
 
@@ -23,6 +23,7 @@ pub(super) struct Face {
     pub suffix: Line,
     /// What is drawn from the body to the cell's left and right edge.
     padding: [(&'static str, Ink); 2],
+    pub is_wall: bool,
 }
 
 impl Face {
@@ -112,6 +113,7 @@ impl<'a> Faces<'a> {
                 .into_iter()
                 .fold(Line::default(), |line, (text, ink)| line.with(narrowed(&text), on_fill(ink))),
             padding: [Side::Left, Side::Right].map(padding),
+            is_wall: square.terrain == Terrain::Wall && fill.is_none(),
         }
     }
 
@@ -157,7 +159,7 @@ impl<'a> Faces<'a> {
                 marks.splice(0..0, is_empty.then(|| self.terrain(square)));
                 marks.push((superscript(*number), Ink::Hue(*hue)));
             }
-            None => marks.extend(self.route_marks(cell, is_empty, spacing)),
+            None => marks.extend(self.route_marks(cell, spacing)),
         }
         if !is_free || marks.is_empty() {
             let (text, ink) = self.terrain(square);
@@ -185,9 +187,9 @@ impl<'a> Faces<'a> {
         (if square.text.is_empty() { plain } else { square.text.clone() }, ink)
     }
 
-    fn route_marks(&self, cell: usize, is_empty: bool, spacing: Spacing) -> Vec<Text> {
+    fn route_marks(&self, cell: usize, spacing: Spacing) -> Vec<Text> {
         let (scene, trail) = (self.picture.scene, self.picture.trail);
-        let origin = || trail.filter(|_| is_empty)?.origins.get(&cell).map(|hue| (scene.marker('○'), Ink::Hue(*hue)));
+        let origin = || trail?.origins.get(&cell).map(|hue| (scene.marker(ORIGIN), Ink::Hue(*hue)));
         let arrow = || {
             let exits = trail.filter(|_| spacing == Spacing::Compact)?.exits.get(&cell)?;
             let last = usize::from(exits.last);

@@ -82,7 +82,7 @@ impl<'a> Grid<'a> {
             match self.sheet.between((row - 1, col), (row, col)) {
                 Some((mark, ink)) => Line::default().padded(lead - 1).with(mark.to_string(), ink),
                 None if self.fence_above((row, col)) => Line::plain("─".repeat(lead + self.suffix)),
-                None => Line::default(),
+                None => Line::new(" ".repeat(lead + self.suffix), self.mortar(&[(row - 1, col), (row, col)])),
             }
             .padded(lead + self.suffix)
         };
@@ -90,8 +90,12 @@ impl<'a> Grid<'a> {
     }
 
     fn left_of(&self, (row, col): Spot) -> (char, Ink) {
-        let fence = if self.fence_left_of((row, col)) { '│' } else { ' ' };
-        self.sheet.between((row, col - 1), (row, col)).unwrap_or((fence, Ink::Plain))
+        let plain = if self.fence_left_of((row, col)) {
+            ('│', Ink::Plain)
+        } else {
+            (' ', self.mortar(&[(row, col - 1), (row, col)]))
+        };
+        self.sheet.between((row, col - 1), (row, col)).unwrap_or(plain)
     }
 
     /// The gap at a cell's top left.
@@ -105,7 +109,20 @@ impl<'a> Grid<'a> {
             self.fence_left_of((row, col)),
         ];
         let post = POSTS[arms.iter().enumerate().map(|(arm, there)| usize::from(*there) << arm).sum::<usize>()];
-        falling.zip(rising).map(|(_, (_, ink))| ('╳', ink)).or(falling).or(rising).unwrap_or((post, Ink::Plain))
+        let plain = (post, self.mortar(&[(row - 1, col - 1), (row - 1, col), (row, col - 1), (row, col)]));
+        falling.zip(rising).map(|(_, (_, ink))| ('╳', ink)).or(falling).or(rising).unwrap_or(plain)
+    }
+
+    /// The ink of a gap between these cells. Among walls it is theirs, so that they are solid.
+    fn mortar(&self, spots: &[Spot]) -> Ink {
+        let window = &self.sheet.window;
+        let is_wall = |spot: &Spot| {
+            self.sheet.cell(*spot, false).is_some_and(|cell| window.contains(cell)) && {
+                let (row, col) = (spot.0 as usize - window.rows.start, spot.1 as usize - window.cols.start);
+                self.sheet.cells[row * window.cols.len() + col].is_wall
+            }
+        };
+        if spots.iter().all(is_wall) { Ink::Wall } else { Ink::Plain }
     }
 
     fn fence_above(&self, (row, col): Spot) -> bool {
