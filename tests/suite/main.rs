@@ -27,6 +27,7 @@ mod manual;
 mod mutation;
 mod pasted;
 #[cfg(unix)]
+mod pictures;
 mod play;
 mod running;
 mod rust_rules;

@@ -31,11 +31,11 @@ goal me on "G""##;
     let expected = "\
 Solved in 2 moves, at a cost of 6.
 
-  S → # → ●
+  ○ → # → ●
 
   .   #   .
 
-  ● me
+  ● me   ○ moved from
 
 Moves:
   walk(right) walk(right)
@@ -50,49 +50,49 @@ Left: hammers = 2 of 3
 #[test]
 fn slides_are_drawn_cell_by_cell_with_their_stops_numbered() {
     let spec = walk_on("S...\n..#.\n...G").replace("step(", "slide(");
-    assert_eq!(picture(&spec), "\nS   .   .   .\n↓\n.   .   #   .\n↓\n1 → . → . → ●");
+    assert_eq!(picture(&spec), "\n○   .   .   .\n↓\n.   .   #   .\n↓\n1 → . → . → ●");
 }
 
 #[test]
 fn fences_are_drawn_between_cells() {
     let spec = walk_on("+-+-+\n|S|G|\n+ + +\n|   |\n+-+-+").replace("board", "board fenced");
-    assert_eq!(picture(&spec), "\n┌───┬───┐\n│ S │ ● │\n│ ↓ ╵ ↑ │\n│ . → . │\n└───────┘");
+    assert_eq!(picture(&spec), "\n┌───┬───┐\n│ ○ │ ● │\n│ ↓ ╵ ↑ │\n│ . → . │\n└───────┘");
 }
 
 #[test]
 fn wide_tiles_keep_their_columns() {
     let spec = walk_on("S壁G\n・・・").replace("\"#\"", "\"壁\"");
-    assert_eq!(picture(&spec), "\n S   壁    ●\n ↓         ↑\n・ → ・ → ・");
+    assert_eq!(picture(&spec), "\n ○   壁    ●\n ↓         ↑\n・ → ・ → ・");
 }
 
 #[test]
 fn a_route_leaves_and_enters_a_wrapped_board() {
-    assert_eq!(picture(&format!("wrap\n{}", walk_on("S#G"))), "\n← S   #   ● ←");
+    assert_eq!(picture(&format!("wrap\n{}", walk_on("S#G"))), "\n← ○   #   ● ←");
 }
 
 #[test]
 fn diagonal_steps_are_drawn_in_the_corners() {
     let spec = walk_on("S.\n.G").replace("orthogonal", "king").replace("letter(d)", "\"x\"");
-    assert_eq!(picture(&spec), "\nS   .\n  ↘\n.   ●");
+    assert_eq!(picture(&spec), "\n○   .\n  ↘\n.   ●");
 }
 
 #[test]
 fn numbers_of_moves_cannot_be_taken_for_a_number_board_s_tiles() {
     let spec = "board numbers \"\"\"\n2 10 2 7 0\n\"\"\"\npiece me at top_left\nmove hop { me += right * board[me] }\ngoal me on 0";
-    assert_eq!(picture(spec), "\n 2 10  2¹ 7  ●");
+    assert_eq!(picture(spec), "\n 2○ 10   2¹  7   ●");
 }
 
 #[test]
 fn a_written_board_is_drawn_before_and_after() {
     let spec = "board numbers \"\"\"\n0 1 2\n\"\"\"\npiece gap at 0\ngoal tiles() == [1, 2, 0]\n\
                 move swap { step(gap, right); board[gap + left] = board[gap]; board[gap] = 0 }";
-    assert_eq!(picture(spec), "\nstart            route and end\n● 1 2            1 → 2 → ●");
+    assert_eq!(picture(spec), "\nstart            route and end\n● 1 2            1○→ 2 → ●");
 }
 
 #[test]
 fn sets_of_cells_are_marked() {
     let spec = "board 1 by 3\nvar lit = {(1, 1)}\nmove light(c in cells()) { lit += c }\ngoal (1, 3) in lit";
-    assert!(solved(spec, &[]).contains("\n  start     end\n  * . .     * . *\n\n  * lit\n"), "{}", solved(spec, &[]));
+    assert!(solved(spec, &[]).contains("\n  start     end\n  ● . .     ● . ●\n\n  ● lit\n"), "{}", solved(spec, &[]));
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_start_that_meets_the_goal_takes_no_moves() {
 fn a_huge_board_and_route_are_cut_to_fit() {
     let spec = "board 4000 by 4000\npiece me at top_left\nmove go { step(me, dir(1, 1)) }\ngoal me == bottom_right";
     let output = solved(spec, &[]);
-    assert!(output.starts_with("Solved in 3999 moves, at a cost of 3999.\n\n  ↘ . ."));
+    assert!(output.starts_with("Solved in 3999 moves, at a cost of 3999.\n\n  ○↘. ."));
     assert!(output.contains("\n  (cut to fit: rows 1..70, columns 1..59 of 4000 by 4000)\n"));
     assert!(output.contains("\n  … cut to fit: 3919 more, which --json lists …\n"));
     assert!(solved(spec, &["--steps"]).contains("\n  (3902 states left out to fit)\n\n  end\n"));

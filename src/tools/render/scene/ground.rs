@@ -205,14 +205,15 @@ fn starters(scene: &Scene<'_>, board: &Board, start: &State) -> IntervalSet {
     let vars = instance.program.vars.iter().filter(|var| !var.any_of && is_about_cells(&var.ty)).map(|var| &var.start);
     let occupied = CellSet::of(board.frame, scene.occupied(start));
     // Unlike `cell("S")`, `cell("D") + down` leaves its tile a meaning.
-    let is_covered =
-        |tile: &i64| board.tiles.find(&IntervalSet::only(*tile)).iter().all(|cell| occupied.contains(*cell));
-    let named = |places: &Expr| match fixed_value(instance, places) {
-        _ if is_about_cells(&places.ty) => {
-            tiles_named_in(instance, places).intersection(&shown).iter().filter(is_covered).collect()
+    let covered = |tiles: IntervalSet| {
+        let bare = board.tiles.find(&tiles).into_iter().filter(|cell| !occupied.contains(*cell));
+        tiles.difference(&bare.map(|cell| board.tiles.get(cell)).collect())
+    };
+    let named = |places: &Expr| {
+        if is_about_cells(&places.ty) {
+            return covered(tiles_named_in(instance, places).intersection(&shown));
         }
-        Some(tiles) => IntervalSet::of(&tiles).intersection(&shown),
-        None => IntervalSet::default(),
+        fixed_value(instance, places).map(|tiles| IntervalSet::of(&tiles).intersection(&shown)).unwrap_or_default()
     };
     groups.chain(vars).fold(IntervalSet::default(), |all, places| all.union(&named(places)))
 }

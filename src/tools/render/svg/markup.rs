@@ -26,6 +26,11 @@ pub(super) fn is_emoji(text: &str) -> bool {
     text.width() == 2 && is_symbol(text)
 }
 
+/// Letters and numbers fill their room. Other marks need more, to be seen as well.
+pub(super) fn size_of_tile(text: &str) -> f64 {
+    if text.contains(char::is_alphanumeric) { 18.0 } else { 26.0 }
+}
+
 /// Text centred on a point, at `size` or as much smaller as it takes to fit a cell.
 pub(super) fn label(text: &str, at: Pixel, size: f64, class: &str) -> String {
     centred(text, at, size, &format!(r#"class="{class}""#))
@@ -33,7 +38,7 @@ pub(super) fn label(text: &str, at: Pixel, size: f64, class: &str) -> String {
 
 /// The same for the text of a cell or a piece, in a colour of its own.
 pub(super) fn coloured_label(text: &str, at: Pixel, colour: Rgb) -> String {
-    centred(text, at, if is_symbol(text) { 26.0 } else { 18.0 }, &format!(r#"class="name" fill="{colour}""#))
+    centred(text, at, size_of_tile(text), &format!(r#"class="name" fill="{colour}""#))
 }
 
 fn centred(text: &str, (x, y): Pixel, size: f64, attributes: &str) -> String {

@@ -53,7 +53,10 @@ impl Page {
         let span = |(text, ink): &(String, Ink)| match *ink {
             Ink::Hue(hue) => format!(r#"<tspan fill="{}">{}</tspan>"#, Tint::Hue(hue).rgb(), escaped(text)),
             Ink::Painted { front, back } if back == Some(front) => format!(r#"<tspan fill="{front}">█</tspan>"#),
-            Ink::Painted { front, .. } => format!(r#"<tspan fill="{front}">{}</tspan>"#, escaped(text)),
+            Ink::Painted { front, back: Some(rim) } => {
+                format!(r#"<tspan fill="{front}" stroke="{rim}">{}</tspan>"#, escaped(text))
+            }
+            Ink::Painted { front, back: None } => format!(r#"<tspan fill="{front}">{}</tspan>"#, escaped(text)),
             _ => escaped(text),
         };
         let spans: String = line.spans().iter().map(span).collect();

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::geometry::Geometry;
-use super::markup::{CELL, Pixel, coloured_label, is_emoji, is_symbol, label, path, tinted, triangle};
+use super::markup::{CELL, Pixel, coloured_label, is_emoji, is_symbol, label, path, size_of_tile, tinted, triangle};
 use super::sprites::figure_outline;
 use crate::language::board::Side;
 use crate::tools::render::palette::{Tint, WHITE, legible_on};
@@ -130,7 +130,6 @@ fn tile_text(square: &Square, text: &str, at: Pixel) -> String {
         _ if text == "\\" => slope(-28.0),
         (Some(fill), _) => coloured_label(text, at, legible_on(fill)),
         (None, Terrain::Wall) => coloured_label(text, at, WHITE),
-        _ if is_symbol(text) => label(text, at, 26.0, "symbol"),
-        _ => label(text, at, 18.0, "tile"),
+        _ => label(text, at, size_of_tile(text), if is_symbol(text) { "symbol" } else { "tile" }),
     }
 }
