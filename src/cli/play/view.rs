@@ -8,12 +8,11 @@ use ratatui::text::{Span, Text};
 
 use crate::cli::colour::style;
 use crate::diagnostic::{FileId, count, shorten};
-use crate::tools::play::{Author, Game, Outlook};
+use crate::tools::play::{Arrows, Game};
 use crate::tools::render::{Ink, Line, Look, Picture, flow, wrapped};
 
 const LIST_WIDTH: usize = 30;
 const NOTICE_HEIGHT: u16 = 2;
-const REPLIES_SHOWN: usize = 3;
 
 pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) {
     let area = frame.area().inner(Margin::new(1, 0));
@@ -31,8 +30,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) {
     let taken = (board.iter().map(Line::width).max().unwrap_or(0) + 4).max(20).min(room);
     let [left, right] = Layout::horizontal([Constraint::Length(taken as u16), Constraint::Fill(1)]).areas(middle);
 
-    let (text, ink) = notice(game);
-    let notice = wrapped(&(replies(game) + &text), width).iter().map(|line| Line::new(line.text(), ink)).collect();
+    let (text, ink) = game.notice();
+    let notice = wrapped(&text, width).iter().map(|line| Line::new(line.text(), ink)).collect();
     let parts: [(Vec<Line>, Rect); 6] = [
         (vec![title(game)], top),
         (board, left),
@@ -83,57 +82,8 @@ fn moves(game: &Game<'_>, height: usize) -> Vec<Line> {
     listed.iter().enumerate().skip(first).take(rows).map(row).chain(more).chain(refused).collect()
 }
 
-/// What the opponent has just done, as a sentence and a space.
-fn replies(game: &Game<'_>) -> String {
-    let turns = game.last_replies();
-    if turns.is_empty() || game.complaint.is_some() {
-        return String::new();
-    }
-    let shown = &turns[turns.len().saturating_sub(REPLIES_SHOWN)..];
-    let labels: Vec<String> = shown.iter().map(|turn| shorten(&turn.label, 30)).collect();
-    let earlier = if shown.len() < turns.len() { "… " } else { "" };
-    let has_guessed = turns.iter().any(|turn| turn.author == Author::Guesser);
-    let verb = if has_guessed { "could not search, and guessed" } else { "played" };
-    format!("The opponent {verb} {earlier}{}. ", labels.join(" "))
-}
-
-fn notice(game: &Game<'_>) -> (String, Ink) {
-    let has_goal = game.scene.model.program().goal.is_some();
-    let has_opponent = game.scene.model.has_opponent();
-    match (game.outlook(), &game.complaint) {
-        _ if game.solved => {
-            (format!("Solved in {}, at a cost of {}!", count(game.turns.len() - 1, "move"), game.now().cost), Ink::Good)
-        }
-        (_, Some(complaint)) => (complaint.clone(), Ink::Plain),
-        _ if game.is_stalled => ("It can go on like this for ever: undo or restart.".into(), Ink::Bad),
-        _ if game.awaits_opponent() => ("The opponent is thinking…".into(), Ink::Faint),
-        _ if has_opponent && game.choices.available.is_empty() => {
-            ("No move is left, so the opponent wins: undo or restart.".into(), Ink::Bad)
-        }
-        _ if game.wants_hint && !has_goal => ("No hint: the spec has no goal.".into(), Ink::Plain),
-        _ if !has_goal => (String::new(), Ink::Plain),
-        (Some(Outlook::Lost), _) if has_opponent && game.turns.len() == game.last_replies().len() + 1 => {
-            ("Against best play, this cannot be won from its start.".into(), Ink::Bad)
-        }
-        (Some(Outlook::Lost), _) if has_opponent => {
-            ("Against best play, this cannot be won: undo or restart.".into(), Ink::Bad)
-        }
-        (Some(Outlook::Lost), _) if game.turns.len() == 1 => {
-            ("This puzzle cannot be won from its start.".into(), Ink::Bad)
-        }
-        (Some(Outlook::Lost), _) => ("This can no longer be won: undo or restart.".into(), Ink::Bad),
-        _ if !game.wants_hint => (String::new(), Ink::Plain),
-        (Some(Outlook::Winnable { next, moves }), _) => {
-            let label = shorten(&game.choices.available[*next].label, 60);
-            (format!("Hint: {label}, with {} to go. Enter plays it.", count(*moves, "move")), Ink::Hue(0))
-        }
-        (Some(Outlook::Unknown(why)), _) => (format!("No hint: {why}."), Ink::Plain),
-        (None, _) => ("Searching for a hint…".into(), Ink::Faint),
-    }
-}
-
 fn keys(game: &Game<'_>) -> Vec<Line> {
-    let steers = game.choices.have_sides();
+    let steers = game.arrows() != Arrows::BrowseList;
     let keys = [
         (steers, "←↑↓→", "move"),
         (game.pieces().len() > 1, "Tab", "piece"),

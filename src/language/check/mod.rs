@@ -38,7 +38,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use access::{Access, Reads};
+pub(crate) use access::{Access, Reads, Writes};
 pub(crate) use code::{
     Clause, Expr, ExprKind, Gathering, Holder, Obstacle, Place, Slot, Statement, StatementKind, Update,
 };

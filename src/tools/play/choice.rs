@@ -1,113 +1,140 @@
-//! The moves of a position, with the piece and the direction by which a player picks each.
+//! The moves of a position, with what a player does to ask for each.
 
 use std::ops::ControlFlow;
 
+use foldhash::HashSet;
 use indexmap::IndexSet;
+use itertools::Itertools;
 
+use super::gesture::{Gesture, Handle, Step};
 use crate::diagnostic::Result;
 use crate::engine::Model;
 use crate::language::board::{Point, Side};
-use crate::language::check::Access;
-use crate::language::check::program::Move;
-use crate::language::eval::{Attempt, Blocked, State, Value};
-use crate::tools::analyze::{Stop, intended_labels, reasons};
+use crate::language::eval::{ABSENT, Attempt, State, Value};
+use crate::tools::analyze::{intended_labels, reasons};
+use crate::tools::render::Scene;
 
 /// More than fit beside a board.
 const REFUSALS_LISTED: usize = 50;
-
-/// How a move is picked with the arrow keys.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Handle {
-    pub piece: Option<usize>,
-    pub direction: Option<Point>,
-}
-
-impl Handle {
-    /// `usual` has one for each move.
-    fn of(attempt: &Attempt<'_>, usual: &[Self]) -> Self {
-        let (arguments, usual) = (attempt.arguments, usual[attempt.move_index]);
-        let piece =
-            arguments.iter().find_map(|value| if let Value::Piece(piece) = value { Some(*piece) } else { None });
-        let direction =
-            arguments.iter().find_map(|value| if let Value::Direction(way) = value { Some(*way) } else { None });
-        Self { piece: piece.or(usual.piece), direction: direction.or(usual.direction) }
-    }
-
-    fn side(self) -> Option<Side> {
-        Side::of(self.direction?)
-    }
-}
 
 pub(crate) struct Choice {
     pub label: String,
     pub handle: Handle,
     pub state: State,
     pub cost: i64,
+    /// Empty if it can only be picked from the list.
+    pub(super) steps: Vec<Step>,
+    /// How far its piece goes.
+    pub(super) shift: Option<Point>,
+    move_index: usize,
+    arguments: Vec<Value>,
 }
 
 #[derive(Default)]
 pub(crate) struct Choices {
     /// In the order of the spec's moves.
     pub available: Vec<Choice>,
-    pub blocked: Vec<(Handle, Blocked)>,
-    /// The label and reason of each move that is stopped with one, and that no arrow key could ask about.
+    /// The label and reason of each move that is stopped with one, and that no arrow key or pick could ask about.
     pub refused: IndexSet<(String, String)>,
+    have_sides: bool,
+    take_cells: bool,
 }
 
 impl Choices {
-    pub fn new(model: Model<'_>, state: &State) -> Result<Self> {
+    /// `gestures` has one for each of the spec's moves.
+    pub(super) fn new(scene: &Scene<'_>, gestures: &mut [Gesture], state: &State) -> Result<Self> {
         let mut choices = Self::default();
-        let usual = usual_handles(model);
-        model.attempts(state, |attempt| {
-            let (handle, label) = (Handle::of(&attempt, &usual), attempt.label);
-            match attempt.outcome {
-                Ok(moved) => {
-                    choices.available.push(Choice { label, handle, state: moved.state.clone(), cost: moved.cost })
-                }
-                Err(blocked) => choices.blocked.push((handle, blocked)),
-            }
+        // The move and the side of each attempt that is stopped.
+        let mut stopped = HashSet::default();
+        scene.model.attempts(state, |attempt| {
+            let Attempt { move_index, arguments, label, outcome, .. } = attempt;
+            let handle = gestures[move_index].handle(arguments);
+            let Ok(moved) = outcome else {
+                stopped.insert((move_index, handle.side()));
+                return;
+            };
+            let shift = handle.piece.and_then(|piece| shift(scene, state.pieces[piece], moved.state.pieces[piece]));
+            let (state, cost, steps, arguments) = (moved.state.clone(), moved.cost, Vec::new(), arguments.to_vec());
+            choices.available.push(Choice { label, handle, state, cost, steps, shift, move_index, arguments });
         })?;
-        if choices.blocked.iter().any(|(handle, _)| handle.side().is_none()) {
-            reasons(model, state, |attempt, reason| {
-                if Handle::of(attempt, &usual).side().is_none() {
-                    choices.refused.insert((label_of_refused(model, state, attempt), reason));
-                }
-                if choices.refused.len() < REFUSALS_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
+        choices.find_steps(scene, gestures, state);
+        if stopped.iter().all(|(_, side)| side.is_none()) {
+            choices.guess_directions();
+        }
+        choices.have_sides = choices.available.iter().any(|choice| choice.handle.is_steered())
+            || stopped.iter().any(|(index, side)| side.is_some() && !gestures[*index].takes_cell());
+        choices.take_cells = choices.available.iter().any(|choice| choice.handle.takes_cell)
+            || stopped.iter().any(|(index, _)| gestures[*index].takes_cell());
+        if stopped.iter().any(|(index, side)| side.is_none() && !gestures[*index].takes_cell()) {
+            choices.list_refused(scene.model, gestures, state);
         }
         Ok(choices)
     }
 
-    /// What stops the first move from `state` that `is_meant`.
-    pub fn stop(&self, model: Model<'_>, state: &State, is_meant: impl Fn(Handle) -> bool) -> Option<Stop> {
-        let usual = usual_handles(model);
-        if let Some((_, blocked)) = self.blocked.iter().find(|(handle, _)| is_meant(*handle)) {
-            return Some(Stop::new(model, state, *blocked, |attempt| is_meant(Handle::of(attempt, &usual))));
+    fn find_steps(&mut self, scene: &Scene<'_>, gestures: &mut [Gesture], state: &State) {
+        let has_rivals = self.have_rivals();
+        for run in self.available.chunk_by_mut(|a, b| a.move_index == b.move_index) {
+            let gesture = &mut gestures[run[0].move_index];
+            gesture.learn(scene, state, run.iter().map(|choice| (&choice.arguments[..], &choice.state)));
+            for choice in run {
+                choice.handle.takes_cell = gesture.takes_cell();
+                choice.steps = gesture.steps(scene, state, &choice.arguments, Some(&choice.state), has_rivals);
+            }
         }
-        // A move that is stopped before its direction is chosen gets one if its reason names it.
-        let mut stop = None;
+    }
+
+    /// Moves such as `north` and `east` are steered too, if each is a step of its own.
+    fn guess_directions(&mut self) {
+        let is_step = |choice: &Choice| {
+            let takes_piece = choice.arguments.iter().any(|argument| matches!(argument, Value::Piece(_)));
+            let is_plain = choice.handle.direction.is_none() && !choice.handle.takes_cell && !takes_piece;
+            is_plain && choice.shift.and_then(Side::of).is_some()
+        };
+        if self.available.iter().all(is_step)
+            && self.available.iter().map(|choice| (choice.handle.piece, choice.shift)).all_unique()
+        {
+            for choice in &mut self.available {
+                choice.handle.direction = choice.shift;
+            }
+        }
+    }
+
+    fn list_refused(&mut self, model: Model<'_>, gestures: &[Gesture], state: &State) {
         reasons(model, state, |attempt, reason| {
-            let blocked = attempt.outcome.as_ref().err().filter(|_| is_meant(Handle::of(attempt, &usual)));
-            stop = blocked.map(|blocked| Stop { blocked: *blocked, reason: Some(reason) });
-            if stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let handle = gestures[attempt.move_index].handle(attempt.arguments);
+            if handle.side().is_none() && !handle.takes_cell {
+                self.refused.insert((label_of_refused(model, state, attempt), reason));
+            }
+            if self.refused.len() < REFUSALS_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        stop
     }
 
-    /// Whether the arrow keys stand for moves here.
+    /// Whether the arrow keys can stand for moves here.
     pub fn have_sides(&self) -> bool {
-        let mut handles =
-            self.available.iter().map(|choice| &choice.handle).chain(self.blocked.iter().map(|blocked| &blocked.0));
-        handles.any(|handle| handle.side().is_some())
+        self.have_sides
     }
 
-    /// The pieces that can move, ascending. `None` stands for the moves that belong to no piece.
-    pub fn pieces(&self) -> Vec<Option<usize>> {
-        let mut pieces: Vec<Option<usize>> = self.available.iter().map(|choice| choice.handle.piece).collect();
-        pieces.sort_unstable();
-        pieces.dedup();
-        pieces
+    /// Whether a move takes a cell here, be it available or not.
+    pub fn take_cells(&self) -> bool {
+        self.take_cells
     }
+
+    /// The pieces that can move, ascending.
+    pub fn pieces(&self) -> Vec<usize> {
+        self.available.iter().filter_map(|choice| choice.handle.piece).sorted().dedup().collect()
+    }
+
+    /// Whether several pieces can move.
+    pub(super) fn have_rivals(&self) -> bool {
+        !self.available.iter().filter_map(|choice| choice.handle.piece).all_equal()
+    }
+}
+
+fn shift(scene: &Scene<'_>, from: u32, to: u32) -> Option<Point> {
+    let frame = scene.frame().filter(|_| from != ABSENT && to != ABSENT)?;
+    let (from, to) = (from as usize, to as usize);
+    let across_edge = Side::ALL.into_iter().find(|side| frame.neighbour(from, *side) == Some(to));
+    across_edge.map(Side::offset).or_else(|| frame.point(to).combine(frame.point(from), i64::checked_sub))
 }
 
 /// The move's name, if it was stopped before all its parameters were chosen.
@@ -116,17 +143,4 @@ fn label_of_refused(model: Model<'_>, state: &State, attempt: &Attempt<'_>) -> S
     let is_whole = attempt.arguments.len() == definition.parameters.len();
     let label = is_whole.then(|| intended_labels(model, state, attempt).pop()).flatten();
     label.unwrap_or_else(|| definition.name.text.clone())
-}
-
-fn usual_handles(model: Model<'_>) -> Vec<Handle> {
-    model.program().moves.iter().map(|definition| usual_handle(model, definition)).collect()
-}
-
-/// Without parameters to say so, a move belongs to the first single piece that it moves, and one that is named after a
-/// direction has that direction.
-fn usual_handle(model: Model<'_>, definition: &Move) -> Handle {
-    let moved = Access::of(&definition.body).writes.moved;
-    let singles = moved.into_iter().filter(|group| model.program().groups[*group].single);
-    let side = Side::ALL.into_iter().find(|side| side.name() == definition.name.text);
-    Handle { piece: singles.map(|group| model.schema().groups[group].start).min(), direction: side.map(Side::offset) }
 }

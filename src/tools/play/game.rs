@@ -1,33 +1,17 @@
-//! One sitting: the moves made so far, and what each of the player's actions does.
+//! One sitting: the moves made so far, and what is known of the way on.
 
 use foldhash::{HashMap, HashSet};
 
 use super::adviser::Advice;
-use super::choice::{Choice, Choices, Handle};
+use super::choice::{Choice, Choices};
+use super::gesture::Gesture;
+use super::picking::Selection;
 use crate::diagnostic::Result;
 use crate::engine::{Case, PackedState, Prospect, Strategy};
-use crate::language::board::Side;
 use crate::language::eval::State;
-use crate::tools::analyze::Stop;
-use crate::tools::render::{Scene, sentence};
+use crate::tools::render::Scene;
 
 const OVERFLOW: &str = "With that move, the total cost would overflow 64 bits.";
-
-#[derive(Clone, Copy)]
-pub(crate) enum Action {
-    /// Makes a move that goes that way.
-    Steer(Side),
-    /// Makes the move at a position of `Game::listed`.
-    Make(usize),
-    NextMove,
-    PreviousMove,
-    NextPiece,
-    PreviousPiece,
-    Undo,
-    Restart,
-    NextStart,
-    Hint,
-}
 
 /// Where the player left off.
 pub(crate) struct Played {
@@ -84,7 +68,18 @@ pub(crate) struct Game<'a> {
     pub piece: Option<usize>,
     /// A position in `listed`.
     pub cursor: usize,
+    /// Whether the list's cursor was moved last, rather than the board's.
+    pub list_has_focus: bool,
+    /// Where the board's cursor is, even while it does not show.
+    pub(super) cell: usize,
+    /// `None` until the player says what the arrow keys should do.
+    pub(super) wants_cursor: Option<bool>,
+    pub(super) selection: Selection,
+    /// One for each of the spec's moves.
+    pub(super) gestures: Vec<Gesture>,
     pub wants_hint: bool,
+    /// Whether to say, unasked, that the puzzle can no longer be won.
+    pub warns: bool,
     /// Why the last action did nothing.
     pub complaint: Option<String>,
     outlooks: HashMap<PackedState, Outlook>,
@@ -93,9 +88,11 @@ pub(crate) struct Game<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(case: &'a Case, cases: usize) -> Result<Self> {
+        let scene = Scene::new(case.model()?)?;
+        let gestures = scene.model.program().moves.iter().map(|definition| Gesture::new(&scene, definition)).collect();
         let mut game = Self {
             cases,
-            scene: Scene::new(case.model()?)?,
+            scene,
             start: 0,
             turns: Vec::new(),
             choices: Choices::default(),
@@ -104,7 +101,13 @@ impl<'a> Game<'a> {
             solved: false,
             piece: None,
             cursor: 0,
+            list_has_focus: false,
+            cell: 0,
+            wants_cursor: None,
+            selection: Selection::default(),
+            gestures,
             wants_hint: false,
+            warns: true,
             complaint: None,
             outlooks: HashMap::default(),
             strategy: None,
@@ -131,18 +134,22 @@ impl<'a> Game<'a> {
     }
 
     /// The positions among the available moves of those that the chosen piece can make, or that belong to no piece.
+    /// Picks narrow them.
     pub fn listed(&self) -> Vec<usize> {
+        if self.is_picking() {
+            return self.selection.candidates.clone();
+        }
         let available = &self.choices.available;
         (0..available.len()).filter(|choice| self.is_in_hand(available[*choice].handle.piece)).collect()
     }
 
-    fn is_in_hand(&self, piece: Option<usize>) -> bool {
+    pub(super) fn is_in_hand(&self, piece: Option<usize>) -> bool {
         piece.is_none() || piece == self.piece
     }
 
     /// The pieces that Tab goes through.
     pub fn pieces(&self) -> Vec<usize> {
-        self.choices.pieces().into_iter().flatten().collect()
+        self.choices.pieces()
     }
 
     pub fn outlook(&self) -> Option<&Outlook> {
@@ -150,7 +157,8 @@ impl<'a> Game<'a> {
     }
 
     pub fn needs_advice(&self) -> bool {
-        let is_wanted = self.scene.model.program().goal.is_some() || self.awaits_opponent();
+        let has_goal = self.scene.model.program().goal.is_some();
+        let is_wanted = (has_goal && (self.warns || self.wants_hint)) || self.awaits_opponent();
         is_wanted && !self.solved && !self.is_stalled && self.outlook().is_none()
     }
 
@@ -174,74 +182,35 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    pub fn act(&mut self, action: Action) -> Result<()> {
-        self.complaint = None;
-        let listed = self.listed();
-        match action {
-            Action::Steer(_) | Action::Make(_) if self.awaits_opponent() => {}
-            Action::Steer(side) => self.steer(side)?,
-            Action::Make(position) if position < listed.len() => self.make(listed[position])?,
-            Action::NextMove => self.cursor = (self.cursor + 1) % listed.len().max(1),
-            Action::PreviousMove => self.cursor = self.cursor.checked_sub(1).unwrap_or(listed.len().saturating_sub(1)),
-            Action::NextPiece => self.pick_piece(true),
-            Action::PreviousPiece => self.pick_piece(false),
-            Action::Undo => self.undo()?,
-            Action::Restart => self.begin(self.start)?,
-            Action::NextStart if self.starts() > 1 => self.begin((self.start + 1) % self.starts())?,
-            Action::Hint => {
-                self.wants_hint = true;
-                self.point_at_hint();
-            }
-            Action::Make(_) | Action::NextStart => {}
-        }
-        Ok(())
-    }
-
-    fn begin(&mut self, start: usize) -> Result<()> {
+    pub(super) fn begin(&mut self, start: usize) -> Result<()> {
         let model = self.scene.model;
         let state = model.unpack(&model.start(start)?);
         self.start = start;
         self.turns = vec![Turn { state, label: String::new(), cost: 0, author: Author::Player }];
         self.arrive()?;
-        self.let_opponent_move()
-    }
-
-    /// Takes back the player's last move, with the replies to it.
-    fn undo(&mut self) -> Result<()> {
-        let Some(last @ 1..) = self.turns.iter().rposition(|turn| turn.author == Author::Player) else { return Ok(()) };
-        self.turns.truncate(last);
-        self.arrive()?;
-        self.let_opponent_move()
-    }
-
-    fn steer(&mut self, side: Side) -> Result<()> {
-        let direction = side.offset();
-        let goes_there = |choice: &usize| self.choices.available[*choice].handle.direction == Some(direction);
-        // Of several moves that go that way, the one under the cursor wins, and else the first.
-        let listed = self.listed();
-        if let Some(choice) = listed.get(self.cursor).into_iter().chain(&listed).copied().find(goes_there) {
-            return self.make(choice);
-        }
-        // No piece is in hand if none can move.
-        let is_meant = |handle: Handle| {
-            handle.direction == Some(direction) && (self.piece.is_none() || self.is_in_hand(handle.piece))
-        };
-        let (model, direction) = (self.scene.model, side.name());
-        self.complaint = Some(match self.choices.stop(model, &self.now().state, is_meant) {
-            Some(Stop { reason: Some(reason), .. }) => sentence(&format!("Going {direction} is stopped: {reason}")),
-            Some(stop) => format!("Going {direction} is stopped by {}.", stop.describe(model.program())),
-            None => format!("No move goes {direction}."),
-        });
+        self.let_opponent_move()?;
+        self.cell = self.targets().first().map_or(0, |target| target.cell);
+        self.return_to_piece();
         Ok(())
     }
 
-    fn make(&mut self, choice: usize) -> Result<()> {
+    /// Takes back the player's last move, with the replies to it.
+    pub(super) fn undo(&mut self) -> Result<()> {
+        let Some(last @ 1..) = self.turns.iter().rposition(|turn| turn.author == Author::Player) else { return Ok(()) };
+        self.turns.truncate(last);
+        self.arrive()?;
+        self.return_to_piece();
+        self.let_opponent_move()
+    }
+
+    pub(super) fn make(&mut self, choice: usize) -> Result<()> {
         // An opponent that has to guess may let a lost game be won.
         let stays_lost = matches!(self.outlook(), Some(Outlook::Lost)) && !self.scene.model.has_opponent();
         let Some(turn) = self.turn_after(&self.choices.available[choice], Author::Player) else {
             self.complaint = Some(OVERFLOW.to_owned());
             return Ok(());
         };
+        self.follow(choice);
         self.turns.push(turn);
         if stays_lost {
             self.outlooks.insert(self.position(), Outlook::Lost);
@@ -296,7 +265,8 @@ impl<'a> Game<'a> {
     fn arrive(&mut self) -> Result<()> {
         let (model, position) = (self.scene.model, self.position());
         self.solved = model.is_goal(&position)?;
-        self.choices = match Choices::new(model, &self.now().state) {
+        let state = &self.turns[self.turns.len() - 1].state;
+        self.choices = match Choices::new(&self.scene, &mut self.gestures, state) {
             // Against an opponent, play ends at the goal.
             Ok(_) if self.solved && model.has_opponent() => Choices::default(),
             Ok(choices) => choices,
@@ -306,7 +276,7 @@ impl<'a> Game<'a> {
         };
         self.is_stalled = false;
         self.wants_hint = false;
-        self.cursor = 0;
+        self.drop_selection();
         self.replies.clear();
         if !self.choices.available.is_empty() && model.is_opponents_turn(&position)? {
             self.replies = std::mem::take(&mut self.choices).available;
@@ -317,20 +287,11 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    fn pick_piece(&mut self, forward: bool) {
-        let mut pieces = self.pieces();
-        if !forward {
-            pieces.reverse();
-        }
-        let after = pieces.iter().skip_while(|piece| Some(**piece) != self.piece).nth(1);
-        self.piece = after.or(pieces.first()).copied();
-        self.cursor = 0;
-    }
-
-    fn point_at_hint(&mut self) {
+    pub(super) fn point_at_hint(&mut self) {
         if let Some(&Outlook::Winnable { next, .. }) = self.outlook().filter(|_| self.wants_hint) {
+            self.drop_selection();
             self.piece = self.choices.available[next].handle.piece.or(self.piece);
-            self.cursor = self.listed().iter().position(|choice| *choice == next).unwrap_or(0);
+            self.point_at(self.listed().iter().position(|choice| *choice == next).unwrap_or(0));
         }
     }
 }
