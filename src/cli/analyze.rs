@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
+use super::summary::summarize;
 use super::{CommandResult, Console};
 use crate::engine::Case;
 use crate::tools::analyze::{Census, OPPONENT_HELPS, report};
@@ -12,10 +13,15 @@ use crate::tools::render::{Journey, Look, Scene};
 
 /// Report on the whole state graph, for a puzzle's designer
 #[derive(Args)]
-#[command(after_help = "Example:\n  maze analyze ricochet.maze level.txt")]
+#[command(
+    after_help = "Examples:\n  maze analyze ricochet.maze level.txt\n  maze analyze sokoban.maze levels.txt --summary --keep-going"
+)]
 pub(super) struct Analyze {
     #[command(flatten)]
     chosen: Chosen,
+    /// Print one row a level: its title, least cost, optimal routes, states and dead states
+    #[arg(long)]
+    summary: bool,
     #[command(flatten)]
     sequence: Sequence,
     #[command(flatten)]
@@ -25,6 +31,10 @@ pub(super) struct Analyze {
 impl Analyze {
     pub fn execute(&self, console: &Console) -> CommandResult {
         self.search.with_settings(console, |settings| {
+            let cases = self.chosen.read(console, &self.search.load_options(), settings)?;
+            if self.summary {
+                return summarize(console, self.sequence, cases);
+            }
             let json = console.json;
             let work = |case: &Case, look: Look| {
                 let scene = Scene::new(case.model()?)?;
@@ -36,7 +46,7 @@ impl Analyze {
                 };
                 Ok(Handled::from(answer))
             };
-            self.sequence.answer_each(console, self.chosen.read(console, &self.search.load_options(), settings)?, work)
+            self.sequence.answer_each(console, cases, work)
         })
     }
 }

@@ -9,7 +9,7 @@ use super::files::save_picture;
 use super::options::{Files, load};
 use super::tally::CaseTally;
 use super::{CommandResult, Console, Failure, Verdict};
-use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count};
+use crate::diagnostic::{Code, Error, FileId, Problem, Result, Span, count, shorten};
 use crate::engine::{Case, Cases, Input, Settings, Spec};
 use crate::language::check::{Expr, LoadOptions};
 use crate::platform::release_free_memory;
@@ -18,6 +18,40 @@ use crate::tools::render::{Ink, Line, Look};
 /// What stands in place of the answer of a case that met a limit, or an error.
 pub(super) const GAVE_UP: &str = "Gave up: ";
 pub(super) const FAILED: &str = "Failed: ";
+
+/// A heading shows this many characters of a title.
+const TITLE_SHOWN: usize = 100;
+
+pub(super) fn notice_of(error: &Error) -> &'static str {
+    if error.is_limit() { GAVE_UP } else { FAILED }
+}
+
+/// What a case is known by.
+pub(super) struct CaseName {
+    number: usize,
+    title: Option<String>,
+}
+
+impl CaseName {
+    pub fn of(case: &Case) -> Self {
+        Self { number: case.instance.case, title: case.instance.title.clone() }
+    }
+
+    /// It begins with the number, so that `verify` takes no title for a verdict.
+    pub fn heading(&self) -> Line {
+        let title = self.title.as_ref().map(|title| format!(": {}", shorten(title, TITLE_SHOWN)));
+        Line::new(format!("Case {}{}", self.number, title.unwrap_or_default()), Ink::Strong)
+    }
+
+    /// `object`, with `case` and `title` as its first fields.
+    pub fn leading(&self, object: Value) -> Value {
+        let mut named = json!({"case": self.number, "title": self.title});
+        if let (Value::Object(named), Value::Object(fields)) = (&mut named, object) {
+            named.extend(fields);
+        }
+        named
+    }
+}
 
 #[derive(Args)]
 pub(super) struct Chosen {
@@ -68,10 +102,11 @@ pub(super) fn goal(case: &Case) -> Result<&Expr> {
 
 /// What a command says about one case.
 pub(super) enum Reply {
-    /// With several cases, each gets a heading.
+    /// It gets a heading if there are several cases, or it has a title.
     Lines(Vec<Line>),
     /// What the spec printed.
     Printed(Vec<String>),
+    /// It gets `case` and `title`.
     Json(Value),
     /// Text in a format of its own.
     Document(String),
@@ -95,8 +130,8 @@ impl From<Reply> for Handled {
 
 impl Reply {
     /// Says that the case has no answer, in a way that cannot be taken for "no route".
-    fn unanswered(self, case: usize, error: &Error) -> Self {
-        let notice = if error.is_limit() { GAVE_UP } else { FAILED };
+    fn unanswered(self, error: &Error) -> Self {
+        let notice = notice_of(error);
         match self {
             Self::Lines(mut lines) => {
                 lines.push(Line::new(notice, Ink::Bad).with(error.to_string(), Ink::Plain));
@@ -107,7 +142,6 @@ impl Reply {
                 Self::Printed(lines)
             }
             Self::Json(mut object) => {
-                object["case"] = case.into();
                 object["gave_up"] = error.is_limit().into();
                 object["error"] = error.reports()[0].to_json();
                 Self::Json(object)
@@ -145,7 +179,7 @@ impl Sequence {
                 };
                 Handled { reply, verdict: Err(case.error(problem)), picture: None }
             });
-            (case.instance.case, handled)
+            (CaseName::of(case), handled)
         };
         if !self.keep_going {
             cases.for_each(handle, |(_, handled)| handled.verdict.is_err(), |some| writer.write_all_or_stop(some))?;
@@ -154,12 +188,12 @@ impl Sequence {
         // One at a time, since the memory limit is for the whole process.
         for case in cases.one_by_one() {
             case.instance.meter.restart();
-            let (number, handled) = handle(&case);
+            let (name, handled) = handle(&case);
             drop(case);
             if handled.verdict.is_err() {
                 release_free_memory();
             }
-            writer.write_and_go_on(number, handled)?;
+            writer.write_and_go_on(&name, handled)?;
         }
         writer.tally.report(console);
         Ok(writer.tally.verdict())
@@ -175,15 +209,15 @@ struct ReplyWriter<'a> {
 
 impl ReplyWriter<'_> {
     /// What several cases have printed is written at once, since a write takes longer than a small case.
-    fn write_all_or_stop(&mut self, cases: Vec<(usize, Handled)>) -> Result<(), Failure> {
+    fn write_all_or_stop(&mut self, cases: Vec<(CaseName, Handled)>) -> Result<(), Failure> {
         let mut printed = Vec::new();
-        for (number, handled) in cases {
+        for (name, handled) in cases {
             if let Handled { reply: Reply::Printed(lines), verdict: Ok(verdict), picture: None } = handled {
-                self.count(number, verdict);
+                self.count(name.number, verdict);
                 printed.extend(lines);
             } else {
                 self.write_printed(std::mem::take(&mut printed))?;
-                self.write_or_stop(number, handled)?;
+                self.write_or_stop(&name, handled)?;
             }
         }
         self.write_printed(printed)
@@ -193,21 +227,25 @@ impl ReplyWriter<'_> {
         if lines.is_empty() { Ok(()) } else { self.console.lines(lines) }
     }
 
-    fn write_or_stop(&mut self, number: usize, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
-        let written = self.write(number, reply, picture);
-        self.count(number, verdict?);
+    fn write_or_stop(&mut self, name: &CaseName, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
+        let written = self.write(name, reply, picture);
+        self.count(name.number, verdict?);
         written
     }
 
-    fn write_and_go_on(&mut self, number: usize, Handled { reply, verdict, picture }: Handled) -> Result<(), Failure> {
+    fn write_and_go_on(
+        &mut self,
+        name: &CaseName,
+        Handled { reply, verdict, picture }: Handled,
+    ) -> Result<(), Failure> {
         match verdict {
             Ok(verdict) => {
-                self.count(number, verdict);
-                self.write(number, reply, picture)
+                self.count(name.number, verdict);
+                self.write(name, reply, picture)
             }
             Err(error) => {
-                self.count(number, Verdict::of(&error));
-                let written = self.write(number, reply.unanswered(number, &error), picture);
+                self.count(name.number, Verdict::of(&error));
+                let written = self.write(name, reply.unanswered(&error), picture);
                 self.console.report(error.reports());
                 written
             }
@@ -219,15 +257,15 @@ impl ReplyWriter<'_> {
         self.tally.add(number, verdict);
     }
 
-    fn write(&self, number: usize, reply: Reply, picture: Option<(PathBuf, String)>) -> Result<(), Failure> {
+    fn write(&self, name: &CaseName, reply: Reply, picture: Option<(PathBuf, String)>) -> Result<(), Failure> {
         match reply {
             Reply::Lines(lines) => {
-                let gap = (self.headed && number > 1).then(Line::default);
-                let heading = self.headed.then(|| Line::new(format!("Case {number}"), Ink::Strong));
+                let gap = (self.headed && name.number > 1).then(Line::default);
+                let heading = (self.headed || name.title.is_some()).then(|| name.heading());
                 self.console.write(&self.look.text(&Vec::from_iter(gap.into_iter().chain(heading).chain(lines))))?;
             }
             Reply::Printed(lines) => self.console.lines(lines)?,
-            Reply::Json(object) => self.console.line(object)?,
+            Reply::Json(object) => self.console.line(name.leading(object))?,
             Reply::Document(text) => self.console.write(&text)?,
             Reply::Nothing => {}
         }

@@ -19,6 +19,7 @@ mod run;
 mod solve;
 mod stats;
 mod stress;
+mod summary;
 mod tally;
 mod test;
 mod verify;

@@ -21,7 +21,10 @@ fn maze(command: &str, input: &str, options: &[&str]) -> Ran {
 #[test]
 fn one_case_can_be_picked() {
     assert_eq!(maze("run", "2 500 3", &["--case", "3"]).answer(), "3\n");
-    assert_eq!(maze("run", "2 500 3", &["--case", "3", "--json"]).objects(), [json!({"case": 3, "output": ["3"]})]);
+    assert_eq!(
+        maze("run", "2 500 3", &["--case", "3", "--json"]).objects(),
+        [json!({"case": 3, "title": null, "output": ["3"]})]
+    );
     assert!(maze("run", "2 500 3", &["--case", "4"]).stderr.contains("there is no case 4"));
 }
 
@@ -51,7 +54,7 @@ fn in_json_a_case_that_gives_up_has_none_of_the_fields_of_an_answer() {
         let ran = maze(command, "500 13 0", &["--keep-going", "--json"]);
         let [gave_up, failed, unsolved] = &ran.objects()[..] else { panic!("{ran:?}") };
         for (object, is_limit, code) in [(gave_up, true, "maze::state_limit"), (failed, false, "maze::arithmetic")] {
-            assert_eq!(Vec::from_iter(object.as_object().unwrap().keys()), ["case", "gave_up", "error"]);
+            assert_eq!(Vec::from_iter(object.as_object().unwrap().keys()), ["case", "title", "gave_up", "error"]);
             assert_eq!((&object["gave_up"], &object["error"]["code"]), (&json!(is_limit), &json!(code)));
         }
         assert_eq!((&unsolved["case"], &unsolved["error"]), (&json!(3), &Value::Null));

@@ -25,7 +25,7 @@ fn an_error_in_a_move_is_reported_unless_a_route_costs_no_more() {
     let spec = |goal: i32| format!("var x: 0..2 = 0\nmove add {{ x += 1 }}\ngoal x == {goal}");
     for engine in ["auto", "native", "reference"] {
         let run = |goal| Folder::with_spec(spec(goal)).maze(&["run", "spec.maze", "--engine", engine, "--json"]);
-        assert_eq!(run(2).answer(), "{\"case\":1,\"output\":[\"2\"]}\n");
+        assert_eq!(run(2).answer(), "{\"case\":1,\"title\":null,\"output\":[\"2\"]}\n");
         assert_eq!(run(3).codes(), ["maze::domain"]);
     }
 }

@@ -36,6 +36,7 @@ mod solve;
 #[cfg(unix)]
 mod stress;
 mod svg;
+mod titles;
 mod unsolved;
 mod verify;
 mod walks;

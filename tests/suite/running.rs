@@ -32,7 +32,10 @@ fn options_replace_prints_constants_and_limits() {
 #[test]
 fn json_has_one_object_for_each_case_and_each_error() {
     let output = run(&["--json"], "2 3 0").answer();
-    assert_eq!(output, "{\"case\":1,\"output\":[\"3\"]}\n{\"case\":2,\"output\":[\"0\"]}\n");
+    assert_eq!(
+        output,
+        "{\"case\":1,\"title\":null,\"output\":[\"3\"]}\n{\"case\":2,\"title\":null,\"output\":[\"0\"]}\n"
+    );
     let error = json!({
         "severity": "error", "code": "maze::input", "message": "expected an int, found `x` (case 2)",
         "file": "standard input", "line": 2, "column": 3, "help": "compare the input with the spec's `input` block",

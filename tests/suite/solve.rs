@@ -43,7 +43,7 @@ Moves:
 Left: hammers = 2 of 3
 ";
     assert_eq!(solved(spec, &[]), expected);
-    let object = json!({"case": 1, "solved": true, "cost": 6, "moves": ["walk(right)", "walk(right)"]});
+    let object = json!({"case": 1, "title": null, "solved": true, "cost": 6, "moves": ["walk(right)", "walk(right)"]});
     assert_eq!(objects(&Folder::with_spec(spec), &["solve"], ""), [object]);
 }
 

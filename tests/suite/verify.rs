@@ -130,8 +130,7 @@ fn json_says_the_same() {
         let ran = folder.maze_reading(&["verify", "spec.maze", "--route", "-", "--json"], route);
         serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()
     };
-    let long =
-        json!({"case": 1, "valid": true, "cost": 4, "optimal": false, "shortest": 2, "failed_move": null, "why": null});
+    let long = json!({"case": 1, "title": null, "valid": true, "cost": 4, "optimal": false, "shortest": 2, "failed_move": null, "why": null});
     assert_eq!(verdict("rlrr"), long);
     assert_eq!((&verdict("ru")["valid"], &verdict("ru")["failed_move"]), (&json!(false), &json!(2)));
 }

@@ -12,7 +12,7 @@ use std::io::{IsTerminal, stdout};
 use clap::Args;
 use serde_json::json;
 
-use super::cases::Chosen;
+use super::cases::{CaseName, Chosen};
 use super::console::wants_colour;
 use super::options::Search;
 use super::{CommandResult, Console, Verdict};
@@ -43,14 +43,15 @@ impl Play {
                 return Err(problem.help("`maze solve --steps` writes a solution to a file or a pipe").into());
             }
             let played = session::play(&cases, &hints, wants_colour(&stdout()))?;
+            let case = &cases[played.case - cases[0].instance.case];
             if console.json {
-                console.line(
-                    json!({"case": played.case, "solved": played.solved, "cost": played.cost, "moves": played.moves}),
-                )?;
+                let object = json!({"solved": played.solved, "cost": played.cost, "moves": played.moves});
+                console.line(CaseName::of(case).leading(object))?;
             } else if !played.moves.is_empty() {
                 let verdict = if played.solved { format!("{SOLVED} in") } else { "Stopped after".to_owned() };
                 let summary = format!("{verdict} {}, at a cost of {}.", count(played.moves.len(), "move"), played.cost);
-                let mut lines = vec![Line::plain(summary), Line::default(), Line::plain(MOVES_HEADING)];
+                let mut lines = Vec::from_iter(case.instance.title.is_some().then(|| CaseName::of(case).heading()));
+                lines.extend([Line::plain(summary), Line::default(), Line::plain(MOVES_HEADING)]);
                 lines.extend(
                     move_list(&played.moves, usize::MAX, console.look().indented()).into_iter().map(Line::indented),
                 );

@@ -7,7 +7,7 @@ use super::forecast::Outlook;
 use super::memo::Memo;
 use super::tier::{Tier, Workload};
 use super::{EngineChoice, Input, Model, Settings};
-use crate::diagnostic::{Code, Error, FileId, Problem, Result, Sources, Span};
+use crate::diagnostic::{Code, Error, FileId, Problem, Result, Sources, Span, quoted_text};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::query::Shelf;
 use crate::language::check::program::{Board, BoardSource};
@@ -65,6 +65,7 @@ impl Case {
         let mut instance = Instance::new(program.clone(), *case, meter);
         let is_same_spec = Arc::ptr_eq(&program, &self.instance.program);
         instance.aids = if is_same_spec { self.instance.aids.clone() } else { aids_for(&program, &self.settings) };
+        instance.title.clone_from(&self.instance.title);
         instance.inputs.clone_from(inputs);
         instance.doubts.clone_from(&self.instance.doubts);
         if let Some(Board { source: BoardSource::Input, .. }) = program.board
@@ -97,7 +98,14 @@ impl Case {
     /// The same, where `sources` adds a file to the spec's.
     pub fn error_in(&self, sources: &Sources, problem: Problem) -> Error {
         let has_cases = self.instance.program.input.as_ref().is_some_and(|block| block.cases.is_some());
-        self.input.error(sources, if has_cases { problem.in_case(self.instance.case) } else { problem })
+        if !has_cases {
+            return self.input.error(sources, problem);
+        }
+        let titled = match &self.instance.title {
+            Some(title) => problem.adding(&format!(", in {}", quoted_text(title))),
+            None => problem,
+        };
+        self.input.error(sources, titled.in_case(self.instance.case))
     }
 
     pub fn model(&self) -> Result<Model<'_>> {

@@ -66,9 +66,19 @@ impl Cases {
         self.first.len() + self.rest.as_ref().map_or(0, |rest| rest.instances.len())
     }
 
+    pub fn first(&self) -> Option<&Case> {
+        self.first.first()
+    }
+
+    /// Of those that have one.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        let later = self.rest.iter().flat_map(|rest| rest.instances.titles());
+        self.first.iter().filter_map(|case| case.instance.title.as_deref()).chain(later)
+    }
+
     /// The case, if there is just one.
     pub fn only(&self) -> Option<&Case> {
-        self.first.first().filter(|_| self.len() == 1)
+        self.first().filter(|_| self.len() == 1)
     }
 
     /// Drops all the others.

@@ -16,6 +16,8 @@ pub(crate) struct Instance {
     pub program: Arc<Program>,
     /// From 1.
     pub case: usize,
+    /// From the ignored text that stands with it in the input. It is one line, and never empty.
+    pub title: Option<String>,
     pub meter: Arc<Meter>,
     /// The limit on loop rounds. No collection is built that has more elements.
     pub most_rounds: u64,
@@ -37,6 +39,7 @@ impl Instance {
     pub fn new(program: Arc<Program>, case: usize, meter: Arc<Meter>) -> Self {
         Self {
             case,
+            title: None,
             meter,
             most_rounds: limits::LOOP_ROUNDS,
             inputs: vec![None; program.inputs.len()],
@@ -64,6 +67,7 @@ impl Instance {
     /// The same case, if some budgets started with other amounts.
     pub fn granting(&self, granted: Vec<(usize, i64)>, meter: Arc<Meter>) -> Self {
         Self {
+            title: self.title.clone(),
             inputs: self.inputs.clone(),
             granted,
             aids: self.aids.clone(),

@@ -15,33 +15,46 @@ pub(super) struct Ignorer<'b> {
     prefixes: &'b [String],
     /// With `ignore others`, what the board may show.
     tiles: Option<IntervalSet>,
+    /// A bit for each ASCII character that is one of those, since every character of the input is looked up.
+    ascii_tiles: u128,
 }
 
 impl<'b> Ignorer<'b> {
     pub fn new(unread: &Instance, block: &'b InputBlock) -> Result<Self> {
-        let mut ignorer = Self { prefixes: &block.ignore, tiles: None };
+        let mut ignorer = Self { prefixes: &block.ignore, tiles: None, ascii_tiles: 0 };
         if let Some(clauses) = block.board_tiles().filter(|_| block.ignore_others.is_some()) {
             let mut tiles = IntervalSet::default();
             for listed in clauses.named().chain(&clauses.of) {
                 tiles = tiles.union(&IntervalSet::of(&Evaluator::new(unread).value(listed)?));
             }
+            ignorer.ascii_tiles = (0..128).filter(|code| tiles.contains(*code)).map(|code| 1 << code).sum();
             ignorer.tiles = Some(tiles);
         }
         Ok(ignorer)
     }
 
-    /// Blanks the ignored lines, keeping every offset.
+    /// Blanks the ignored lines, keeping every offset. It is borrowed if there are none.
     pub fn blanked<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.prefixes.is_empty() && self.tiles.is_none() {
             return text.into();
         }
-        // Tabs, since a space may be a tile.
-        let kept = |line: &'a str| if self.ignores(line) { "\t".repeat(line.len()).into() } else { Cow::from(line) };
-        text.split('\n').map(kept).collect::<Vec<_>>().join("\n").into()
+        let mut kept = Cow::from(text.as_bytes());
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+            if self.ignores(&text[start..end]) {
+                // Tabs, since a space may be a tile.
+                kept.to_mut()[start..end].fill(b'\t');
+            }
+            start = end + 1;
+        }
+        match kept {
+            Cow::Borrowed(_) => text.into(),
+            Cow::Owned(bytes) => String::from_utf8(bytes).expect("only whole lines are replaced").into(),
+        }
     }
 
     fn ignores(&self, line: &str) -> bool {
-        self.has_prefix(line) || line.chars().any(|c| self.is_foreign(c))
+        self.has_prefix(line) || (self.tiles.is_some() && line.chars().any(|c| self.is_foreign(c)))
     }
 
     fn has_prefix(&self, line: &str) -> bool {
@@ -49,7 +62,9 @@ impl<'b> Ignorer<'b> {
     }
 
     fn is_tile(&self, c: char) -> bool {
-        self.tiles.as_ref().is_none_or(|tiles| tiles.contains(c as i64))
+        self.tiles.as_ref().is_none_or(|tiles| {
+            if c.is_ascii() { self.ascii_tiles >> c as u32 & 1 == 1 } else { tiles.contains(c as i64) }
+        })
     }
 
     /// A selector belongs to the emoji before it, and DOS tools end a file with U+001A.

@@ -24,6 +24,9 @@ pub(crate) struct PackedInstances {
     columns: Vec<Column>,
     /// Empty unless the board is read.
     boards: Vec<Board>,
+    /// The titles, one after another, and where that of each case ends. Both are empty if nothing was ignored.
+    titles: String,
+    title_ends: Vec<usize>,
     /// By position.
     doubts: BTreeMap<usize, Vec<Problem>>,
 }
@@ -43,6 +46,8 @@ impl Instances {
             len: 0,
             columns: program.inputs.iter().map(|_| Column::Unset).collect(),
             boards: Vec::new(),
+            titles: String::new(),
+            title_ends: Vec::new(),
             doubts: BTreeMap::new(),
         };
         Self { first: Vec::new(), rest }
@@ -63,6 +68,17 @@ impl Instances {
         }
         self.first.push(instance);
         Ok(())
+    }
+
+    /// One for each case.
+    pub(super) fn set_titles<'t>(&mut self, mut titles: impl Iterator<Item = Option<&'t str>>) {
+        for (instance, title) in self.first.iter_mut().zip(&mut titles) {
+            instance.title = title.map(str::to_owned);
+        }
+        for title in titles {
+            self.rest.titles.push_str(title.unwrap_or_default());
+            self.rest.title_ends.push(self.rest.titles.len());
+        }
     }
 
     /// Those of the last case, if there is one.
@@ -115,8 +131,20 @@ impl PackedInstances {
         if let Some(board) = self.boards.get(position) {
             instance.set_board(board.clone());
         }
+        instance.title = self.title(position).map(str::to_owned);
         instance.doubts.extend(self.doubts.get(&position).into_iter().flatten().cloned());
         instance
+    }
+
+    fn title(&self, position: usize) -> Option<&str> {
+        let end = *self.title_ends.get(position)?;
+        let start = position.checked_sub(1).map_or(0, |before| self.title_ends[before]);
+        (start < end).then(|| &self.titles[start..end])
+    }
+
+    /// Of those that have one.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        (0..self.title_ends.len()).filter_map(|position| self.title(position))
     }
 
     /// Each with the position of its case, ascending.

@@ -11,7 +11,10 @@ mod pasted;
 mod repeat;
 mod shape;
 mod stray_rows;
+mod titles;
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, FileId, Problem, Result, Span};
@@ -28,6 +31,7 @@ pub(crate) use instances::{Instances, PackedInstances};
 use item::CaseReader;
 use pasted::{Stripped, Vocabulary, enclosing_fences, strip, without_code_fences};
 use shape::{closes_with_line, has_more, leading_line};
+use titles::Collection;
 
 const BY_POSITION: &str =
     "values are read by position, whatever their names: put them in the order of the `input` block";
@@ -52,6 +56,7 @@ pub(crate) fn read_cases(
     let vocabulary = Vocabulary::new(&unread, &block.lines);
     let ignorer = Ignorer::new(&unread, block)?;
     let kept = ignorer.blanked(text);
+    let collection = matches!(kept, Cow::Owned(_)).then(|| Collection { text, kept: &kept, prefixes: &block.ignore });
     // Blanks and resolved escapes keep the offsets of the text, but not the bounds of its characters.
     let in_text = |span: Span| match span.file {
         FileId::INPUT => Span::new(
@@ -63,9 +68,10 @@ pub(crate) fn read_cases(
     };
     let read = |kept: &str| {
         let mut cursor = InputCursor::new(kept, text, &vocabulary.symbols);
-        let mut instances = read_plain(&unread, block, &mut cursor, unchecked).map_err(|problem| {
-            with_idle_repeat(without_false_tab(problem, kept, text), cursor.idle_repeat).map_spans(in_text)
-        })?;
+        let mut instances =
+            read_plain(&unread, block, &mut cursor, collection.as_ref(), unchecked).map_err(|problem| {
+                with_idle_repeat(without_false_tab(problem, kept, text), cursor.idle_repeat).map_spans(in_text)
+            })?;
         for doubt in instances.all_doubts() {
             *doubt = doubt.clone().map_spans(in_text);
         }
@@ -162,6 +168,7 @@ fn read_plain(
     unread: &Instance,
     block: &InputBlock,
     cursor: &mut InputCursor<'_>,
+    collection: Option<&Collection<'_>>,
     unchecked: bool,
 ) -> Result<Instances> {
     let mut instances = Instances::like(unread);
@@ -176,6 +183,7 @@ fn read_plain(
         return Err(too_many_cases(block));
     }
     let mut doubted = 0;
+    let mut extents = Vec::new();
     loop {
         let has_case = match count {
             Some(count) => instances.len() < count,
@@ -193,6 +201,10 @@ fn read_plain(
             read.doubts = Vec::new();
         }
         instances.push(read)?;
+        if collection.is_some() {
+            unread.meter.grow(&mut extents, 1)?;
+            extents.push(filled_extent(cursor, start));
+        }
         if count.is_none() && cursor.position() == start {
             break;
         }
@@ -213,7 +225,16 @@ fn read_plain(
         let problem = Problem::at(Code::SuspectInput, bracket, "this empty list is left over, and is not read");
         doubts.push(problem.help("delete it, or put it in one list with those before it"));
     }
+    if let Some(collection) = collection {
+        instances.set_titles(collection.titles(&extents, &unread.meter)?);
+    }
     Ok(instances)
+}
+
+/// What has been taken since `start`, without the blank lines around it.
+fn filled_extent(cursor: &InputCursor<'_>, start: usize) -> Range<usize> {
+    let taken = cursor.between(start, cursor.position());
+    taken.slice(taken.text.trim_ascii()).span.range()
 }
 
 /// Takes the closing words, if they are next.

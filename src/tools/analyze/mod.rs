@@ -7,6 +7,7 @@ mod labels;
 mod optimal;
 mod report;
 mod stop;
+mod summary;
 mod survey;
 mod verify;
 mod why;
@@ -15,6 +16,7 @@ pub(crate) use census::Census;
 pub(crate) use labels::intended_labels;
 pub(crate) use report::{OPPONENT_HELPS, report};
 pub(crate) use stop::{Stop, reasons};
+pub(crate) use summary::{Summary, SummaryTable};
 pub(crate) use verify::{Refusal, Verified, verify};
 pub(crate) use why::{NO_SOLUTION, OPPONENT_WINS, Unsolved};
 

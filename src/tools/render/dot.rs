@@ -25,6 +25,10 @@ pub(crate) fn dot(scene: &Scene<'_>, explored: &Explored<'_>, route: Option<&Rou
         r#"  node [shape=box, style="rounded,filled", fillcolor=white, fontname="monospace", fontsize=11]"#.to_owned(),
         r##"  edge [color="#868e96", fontname="sans-serif", fontsize=10]"##.to_owned(),
     ];
+    if let Some(title) = &scene.model.instance().title {
+        lines
+            .push(format!(r#"  graph [label="{}", labelloc=t, fontname="sans-serif"]"#, escaped(&shorten(title, 100))));
+    }
     lines.extend(explored.nodes().map(|node| node_line(scene, explored, node, route_nodes.contains(&node))));
     for node in explored.nodes().filter(|node| explored.moves(*node).len() > 0) {
         let successors = scene.model.successors(&explored.state(node))?;
