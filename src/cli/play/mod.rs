@@ -27,6 +27,9 @@ use crate::tools::render::{Line, MOVES_HEADING, SOLVED, move_list};
 pub(super) struct Play {
     #[command(flatten)]
     chosen: Chosen,
+    /// Do not say when the puzzle can no longer be won, unless a hint is asked for
+    #[arg(long)]
+    no_warning: bool,
     #[command(flatten)]
     search: Search,
 }
@@ -42,7 +45,7 @@ impl Play {
                 let problem = Problem::new(Code::Usage, "`maze play` needs a terminal");
                 return Err(problem.help("`maze solve --steps` writes a solution to a file or a pipe").into());
             }
-            let played = session::play(&cases, &hints, wants_colour(&stdout()))?;
+            let played = session::play(&cases, &hints, wants_colour(&stdout()), !self.no_warning)?;
             let case = &cases[played.case - cases[0].instance.case];
             if console.json {
                 let object = json!({"solved": played.solved, "cost": played.cost, "moves": played.moves});

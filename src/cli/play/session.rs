@@ -16,7 +16,7 @@ use crate::tools::play::{Game, Played, advise, hint_meter};
 const TICK: Duration = Duration::from_millis(40);
 
 /// `hints` limits each search for advice.
-pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool) -> Result<Played, Error> {
+pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool, mut warns: bool) -> Result<Played, Error> {
     let first = cases.first().ok_or_else(|| Problem::new(Code::Input, "the input has no case to play"))?;
     first.validate().map_err(|problem| first.error(problem))?;
     let mut screen = Screen::open()?;
@@ -24,7 +24,10 @@ pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool) -> Result<Playe
     loop {
         let case = &cases[level];
         let mut game = Game::new(case, cases.len()).map_err(|problem| case.error(problem))?;
-        match run(&mut game, &mut screen, hints, colour).map_err(|problem| case.error(problem))? {
+        game.warns = warns;
+        let leave = run(&mut game, &mut screen, hints, colour).map_err(|problem| case.error(problem))?;
+        warns = game.warns;
+        match leave {
             Leave::NextCase => level = (level + 1) % cases.len(),
             Leave::PreviousCase => level = (level + cases.len() - 1) % cases.len(),
             Leave::Quit => return Ok(game.played()),
@@ -47,11 +50,12 @@ fn run(game: &mut Game<'_>, screen: &mut Screen, hints: &Limits, colour: bool) -
             let position = game.position();
             let search = CancelOnDrop(hint_meter(hints));
             let (sender, advice) = channel();
-            if game.needs_advice() {
-                let (model, from, meter) = (game.scene.model, position.clone(), search.0.clone());
-                scope.spawn(move || sender.send(advise(model, &from, &meter)));
-            }
+            let mut unused_sender = Some(sender);
             while game.position() == position {
+                if let Some(sender) = unused_sender.take_if(|_| game.needs_advice()) {
+                    let (model, from, meter) = (game.scene.model, position.clone(), search.0.clone());
+                    scope.spawn(move || sender.send(advise(model, &from, &meter)));
+                }
                 if let Ok(advice) = advice.try_recv() {
                     game.learn(advice)?;
                     continue;

@@ -4,10 +4,8 @@ use ratatui::crossterm::event::KeyCode::{self, Char, Down, Enter, Left, Right, T
 
 use super::keys::{Leave, press};
 use super::view;
-use crate::diagnostic::Source;
-use crate::engine::{Case, Input, Settings, Spec};
-use crate::language::check::LoadOptions;
 use crate::meter::Limits;
+use crate::tools::play::tests::case;
 use crate::tools::play::{Game, advise, hint_meter};
 
 const SOKOBAN: &str = r#"board """
@@ -17,11 +15,6 @@ piece keeper at "@"
 pieces boxes at "$"
 move walk(d in orthogonal) { push(keeper, d, boxes) }
 goal all(box on "G" for box in boxes)"#;
-
-fn case(spec: &str) -> Case {
-    let spec = Spec::new(Source::new("level.maze", spec), None, &LoadOptions::default()).unwrap();
-    spec.cases(&Input::none(), &Settings::default()).unwrap().remove(0)
-}
 
 fn draw(game: &Game<'_>, width: u16, height: u16) -> Vec<String> {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
@@ -60,7 +53,7 @@ fn arrows_move_and_the_goal_is_announced() {
         "@ . ● ■ .           > 1 walk(left)",
         "2 walk(right)",
         "● keeper   ■ boxes",
-        "Solved in 2 moves, at a cost of 2!",
+        "Solved in 2 moves, at a cost of 2! No route is shorter.",
         "←↑↓→ move  j/k pick  Enter play  u undo  r restart  h hint  q quit",
     ];
     assert_eq!(after(SOKOBAN, &[Right, Right]), expected);

@@ -156,6 +156,10 @@ impl<'a> Game<'a> {
         self.outlooks.get(&self.position())
     }
 
+    pub(super) fn outlook_at_start(&self) -> Option<&Outlook> {
+        self.outlooks.get(&self.scene.model.pack(&self.turns[0].state))
+    }
+
     pub fn needs_advice(&self) -> bool {
         let has_goal = self.scene.model.program().goal.is_some();
         let is_wanted = (has_goal && (self.warns || self.wants_hint)) || self.awaits_opponent();

@@ -34,7 +34,7 @@ impl Game<'_> {
         match (self.outlook(), &self.complaint) {
             _ if self.solved => {
                 let moves = count(self.turns.len() - 1, "move");
-                (format!("Solved in {moves}, at a cost of {}!", self.now().cost), Ink::Good)
+                (format!("Solved in {moves}, at a cost of {}!{}", self.now().cost, self.rating()), Ink::Good)
             }
             (_, Some(complaint)) => (complaint.clone(), Ink::Plain),
             _ if self.is_stalled => ("It can go on like this for ever: undo or restart.".into(), Ink::Bad),
@@ -55,6 +55,19 @@ impl Game<'_> {
             (Some(Outlook::Unknown(why)), _) if self.wants_hint => (format!("No hint: {why}."), Ink::Plain),
             (None, _) if self.wants_hint => ("Searching for a hint…".into(), Ink::Faint),
             _ => (String::new(), Ink::Plain),
+        }
+    }
+
+    /// How a win compares with the best route, if that is known and has the fewest moves.
+    fn rating(&self) -> String {
+        let model = self.scene.model;
+        let Some(Outlook::Winnable { moves, .. }) = self.outlook_at_start() else { return String::new() };
+        if model.program().effects.sets_cost || model.has_opponent() {
+            String::new()
+        } else if *moves == self.turns.len() - 1 {
+            " No route is shorter.".to_owned()
+        } else {
+            format!(" It can be done in {moves}.")
         }
     }
 

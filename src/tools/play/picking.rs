@@ -88,7 +88,7 @@ impl Game<'_> {
         let all: Vec<usize> = (0..self.choices.available.len()).collect();
         let beginning = self.matching(&all, 0, cell);
         let is_own = self.holds_own_piece(cell);
-        if beginning.is_empty() && is_own {
+        if beginning.is_empty() && is_own && !(self.is_picking() && self.names_stopped_move(cell)) {
             self.drop_selection();
             self.complaint = self.why_not_pick(cell);
             return Ok(());

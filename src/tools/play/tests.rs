@@ -153,7 +153,7 @@ fn a_piece_is_picked_and_then_where_it_goes() {
     assert_eq!(clicked(PEGS, &[(1, 1), (3, 2), (3, 4)]), "jump(3 2, right)");
     assert_eq!(clicked(PEGS, &[(1, 1), (1, 1)]), "");
     assert_eq!(clicked(PEGS, &[(3, 2), (3, 3)]), "");
-    assert_eq!(refusal(PEGS, &[(3, 2), (1, 2)]), "Not at (1, 2): there is no peg to jump.");
+    assert_eq!(refusal(PEGS, &[(3, 2), (2, 2)]), "Not at (2, 2): there is no peg to jump.");
     assert!(refusal(PEGS, &[(2, 1)]).starts_with("No move starts at (2, 1)"));
     assert_eq!(refusal(PEGS, &[(3, 4)]), "Several pieces can go there: pick one first.");
 }
