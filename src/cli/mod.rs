@@ -6,6 +6,7 @@ mod check;
 mod colour;
 mod completions;
 mod console;
+mod draw;
 mod examples;
 mod files;
 mod fmt;
@@ -51,6 +52,7 @@ struct CommandLine {
 enum Command {
     Run(run::Run),
     Solve(solve::Solve),
+    Draw(draw::Draw),
     Check(check::Check),
     Test(test::Test),
     Verify(verify::Verify),
@@ -135,6 +137,7 @@ pub fn main_with(rules: Rules) -> ExitCode {
     let outcome = match arguments.command {
         Command::Run(command) => command.execute(&console),
         Command::Solve(command) => command.execute(&console),
+        Command::Draw(command) => command.execute(&console),
         Command::Check(command) => command.execute(&console),
         Command::Test(command) => command.execute(&console),
         Command::Verify(command) => command.execute(&console),
