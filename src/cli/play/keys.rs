@@ -4,7 +4,8 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::diagnostic::Result;
 use crate::language::board::Side;
-use crate::tools::play::{Action, Game};
+use crate::tools::play::{Action, Arrows, Game};
+use crate::tools::render::{Ink, Line};
 
 /// Why the player leaves a game.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,4 +47,35 @@ pub(super) fn press(game: &mut Game<'_>, key: KeyEvent) -> Result<Option<Leave>>
     };
     game.act(action)?;
     Ok(None)
+}
+
+/// The keys that do something now.
+pub(super) fn offered(game: &Game<'_>) -> Vec<Line> {
+    let (arrows, is_picking) = (game.arrows(), game.is_picking());
+    let has_cursor = arrows == Arrows::MoveCursor;
+    let has_rivals = game.pieces().len() > 1 && !(has_cursor && is_picking);
+    let moving = [
+        (arrows == Arrows::Steer, "←↑↓→", "move"),
+        (has_cursor, "←↑↓→", "cursor"),
+        (arrows == Arrows::BrowseList, "↑↓", "choose"),
+        (game.can_veer(), "Home/PgUp/End/PgDn", "↖↗↙↘"),
+        (has_rivals, "Tab", "piece"),
+        (has_cursor && !has_rivals, "Tab", "next"),
+        (arrows != Arrows::BrowseList, "j/k", "list"),
+        (true, "Enter", if has_cursor && !game.list_has_focus { "pick" } else { "play" }),
+        (is_picking, "Esc", "put down"),
+        (!is_picking && game.can_toggle_cursor() && !has_cursor, "c", "cursor"),
+        (!is_picking && has_cursor && game.choices.have_sides(), "c", "steer"),
+    ];
+    let others = [
+        (true, "u", "undo"),
+        (true, "r", "restart"),
+        (!game.solved, "h", "hint"),
+        (!game.solved, "w", if game.warns { "warning off" } else { "warning on" }),
+        (game.starts() > 1, "s", "start"),
+        (game.cases > 1, "n/p", "case"),
+        (true, "q", "quit"),
+    ];
+    let keys = moving.into_iter().filter(|_| !game.solved).chain(others).filter(|key| key.0);
+    keys.map(|(_, key, action)| Line::new(key, Ink::Strong).with(format!(" {action}"), Ink::Faint)).collect()
 }

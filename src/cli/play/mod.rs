@@ -1,6 +1,8 @@
 //! `maze play`
 
 mod keys;
+mod marks;
+mod mouse;
 mod screen;
 mod session;
 #[cfg(test)]

@@ -1,11 +1,11 @@
-//! Takes over the terminal, and gives it back on a return, an error, a panic, a signal or an exit.
+//! Takes over the terminal and its mouse, and gives them back on a return, an error, a panic, a signal or an exit.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyEvent, KeyEventKind};
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use ratatui::crossterm::terminal::{EnterAlternateScreen, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{DefaultTerminal, Frame, Terminal};
@@ -37,12 +37,8 @@ impl Screen {
         self.0.draw(draw).map(drop).map_err(trouble)
     }
 
-    pub fn key(&mut self, patience: Duration) -> Result<Option<KeyEvent>> {
-        let event = event::poll(patience).and_then(|ready| ready.then(event::read).transpose()).map_err(trouble)?;
-        Ok(match event {
-            Some(Event::Key(key)) if key.kind != KeyEventKind::Release => Some(key),
-            _ => None,
-        })
+    pub fn event(&mut self, patience: Duration) -> Result<Option<Event>> {
+        event::poll(patience).and_then(|ready| ready.then(event::read).transpose()).map_err(trouble)
     }
 }
 
@@ -55,7 +51,7 @@ impl Drop for Screen {
 fn take_over() -> io::Result<DefaultTerminal> {
     IS_TAKEN_OVER.store(true, Ordering::SeqCst);
     enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen)?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
     Terminal::new(CrosstermBackend::new(io::stdout()))
 }
 
@@ -75,6 +71,7 @@ extern "C" fn restore() {
     if !IS_TAKEN_OVER.swap(false, Ordering::SeqCst) {
         return;
     }
+    let _ = execute!(io::stdout(), DisableMouseCapture);
     let _ = ratatui::try_restore();
     let _ = execute!(io::stdout(), cursor::Show);
 }

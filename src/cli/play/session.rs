@@ -1,10 +1,13 @@
-//! Takes keys, while another thread searches from the position on the screen.
+//! Takes keys and clicks, while another thread searches from the position on the screen.
 
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
+use ratatui::crossterm::event::{Event, KeyEventKind};
+
 use super::keys::{Leave, press};
+use super::mouse::{Hotspots, Mouse};
 use super::screen::Screen;
 use super::view;
 use crate::diagnostic::{Code, Error, Problem, Result};
@@ -45,6 +48,7 @@ impl Drop for CancelOnDrop {
 }
 
 fn run(game: &mut Game<'_>, screen: &mut Screen, hints: &Limits, colour: bool) -> Result<Leave> {
+    let (mut mouse, mut hotspots, mut is_stale) = (Mouse::default(), Hotspots::default(), true);
     std::thread::scope(|scope| {
         loop {
             let position = game.position();
@@ -58,13 +62,25 @@ fn run(game: &mut Game<'_>, screen: &mut Screen, hints: &Limits, colour: bool) -
                 }
                 if let Ok(advice) = advice.try_recv() {
                     game.learn(advice)?;
+                    is_stale = true;
                     continue;
                 }
-                screen.show(|frame| view::draw(frame, game, colour))?;
-                if let Some(key) = screen.key(TICK)?
-                    && let Some(leave) = press(game, key)?
-                {
-                    return Ok(leave);
+                if is_stale {
+                    screen.show(|frame| hotspots = view::draw(frame, game, colour))?;
+                }
+                is_stale = true;
+                match screen.event(TICK)? {
+                    Some(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                        if let Some(leave) = press(game, key)? {
+                            return Ok(leave);
+                        }
+                    }
+                    Some(Event::Mouse(event)) => match mouse.action(event, &hotspots, game) {
+                        Some(action) => game.act(action)?,
+                        None => is_stale = false,
+                    },
+                    Some(_) => {}
+                    None => is_stale = false,
                 }
             }
         }

@@ -18,7 +18,7 @@ goal all(box on "G" for box in boxes)"#;
 
 fn draw(game: &Game<'_>, width: u16, height: u16) -> Vec<String> {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| view::draw(frame, game, true)).unwrap();
+    terminal.draw(|frame| drop(view::draw(frame, game, true))).unwrap();
     let rows = terminal.backend().buffer().content.chunks(width.into());
     let rows = rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim().to_owned());
     rows.filter(|row| !row.is_empty()).collect()
@@ -61,7 +61,7 @@ fn arrows_move_and_the_goal_is_announced() {
 
 #[test]
 fn a_blocked_arrow_says_what_stops_it() {
-    assert_shows(&after(SOKOBAN, &[Up]), "You cannot go up: ");
+    assert_shows(&after(SOKOBAN, &[Up]), "You cannot go up: a wall is in the way.");
 }
 
 #[test]

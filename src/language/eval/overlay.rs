@@ -28,14 +28,14 @@ pub(crate) struct Overlay {
     pub failure: Option<Problem>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Styling {
     pub paint: Option<Paint>,
     pub mark: Option<Arc<str>>,
     pub facing: Option<Point>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Paint {
     pub colour: Rgb,
     /// As the spec wrote it.

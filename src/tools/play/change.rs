@@ -11,7 +11,7 @@ use crate::tools::render::Scene;
 pub(super) struct Change {
     /// The cells that a piece or a var has come to.
     pub entered: BTreeSet<usize>,
-    /// Those, the cells that were left, and the tiles that were written.
+    /// Those, the cells that were left, and the tiles that were written or drawn otherwise.
     pub touched: BTreeSet<usize>,
 }
 
@@ -36,6 +36,9 @@ impl Change {
                 change.touched.extend(written.map(|tile| tile.0 as usize));
             }
         }
+        if change.touched.is_empty() && !scene.model.program().draw.is_empty() {
+            change.touched = redrawn(scene, before, after);
+        }
         change
     }
 
@@ -43,6 +46,12 @@ impl Change {
         self.entered.extend(after.difference(before));
         self.touched.extend(after.symmetric_difference(before));
     }
+}
+
+/// The cells that the `draw` blocks show otherwise: all that the board knows of stacks and the like.
+fn redrawn(scene: &Scene<'_>, before: &State, after: &State) -> BTreeSet<usize> {
+    let (before, after) = (scene.overlay(before).cells, scene.overlay(after).cells);
+    before.keys().chain(after.keys()).copied().filter(|cell| before.get(cell) != after.get(cell)).collect()
 }
 
 /// None, if the piece is off the board.

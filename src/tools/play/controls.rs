@@ -134,7 +134,7 @@ impl Game<'_> {
         match (self.arrows(), side) {
             (Arrows::Steer, _) => self.act(Action::Steer(side))?,
             (Arrows::MoveCursor, _) => {
-                self.cell = self.scene.frame().and_then(|frame| frame.neighbour(self.cell, side)).unwrap_or(self.cell);
+                self.cell = self.scene.neighbour(self.cell, side).unwrap_or(self.cell);
                 self.list_has_focus = false;
             }
             (Arrows::BrowseList, Side::Down) => self.act(Action::NextMove)?,

@@ -152,8 +152,7 @@ impl Game<'_> {
         let is_meant = |attempt: &Attempt<'_>| {
             attempt.move_index == stopped.move_index && attempt.arguments.starts_with(&stopped.arguments)
         };
-        let stop = Stop::new(model, &self.now().state, stopped.blocked, is_meant);
-        stop.reason.clone().unwrap_or_else(|| stop.describe(model.program()))
+        Stop::new(model, &self.now().state, stopped.blocked, is_meant).in_plain_words()
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a> Scene<'a> {
         self.layout()?.neighbour(cell, side)
     }
 
-    pub(super) fn overlay(&self, state: &State) -> Overlay {
+    pub fn overlay(&self, state: &State) -> Overlay {
         if let Some(limit) = self.draw_limit.get() {
             return Overlay { failure: Some(limit.clone()), ..Overlay::default() };
         }
