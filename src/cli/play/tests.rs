@@ -68,7 +68,7 @@ fn arrows_move_and_the_goal_is_announced() {
 
 #[test]
 fn a_blocked_arrow_says_what_stops_it() {
-    assert_shows(&after(SOKOBAN, &[Up]), "Going up is stopped by `push(keeper, d, boxes)` (level.maze:6).");
+    assert_shows(&after(SOKOBAN, &[Up]), "Going up is stopped: that is off the board.");
 }
 
 #[test]

@@ -211,6 +211,17 @@ pub(crate) fn expressions_in(statements: &[Statement]) -> Vec<&Expr> {
 }
 
 impl Statement {
+    /// Whether this is a `require` of a built-in rule, all of whose code has the span of the user's call.
+    pub fn is_built_in_require(&self) -> bool {
+        matches!(&self.kind, StatementKind::Require(condition, _) if condition.span == self.span)
+    }
+
+    /// The `else` of a `require` that the spec's author wrote.
+    pub fn authors_reason(&self) -> Option<&Expr> {
+        let StatementKind::Require(_, reason) = &self.kind else { return None };
+        reason.as_ref().filter(|_| !self.is_built_in_require())
+    }
+
     /// The expressions of this statement itself, not those of its blocks.
     pub fn expressions(&self) -> Vec<&Expr> {
         use StatementKind as S;

@@ -38,15 +38,13 @@ pub(crate) use spatial::extent_hint;
 pub(crate) use start_table::StartTable;
 pub(crate) use starts::{DeclaredStarts, first_start_dropped};
 pub(crate) use state::{ABSENT, Domain, Lengths, PieceKind, Schema, State, VarDomain};
-#[cfg(feature = "native")]
-pub(crate) use statement::Control;
-pub(crate) use statement::{Blocked, refusal};
+pub(crate) use statement::{Blocked, Control, refusal};
 #[cfg(feature = "native")]
 pub(crate) use update::Operands;
 
 use crate::diagnostic::{Code, Problem, Result, Span};
 pub(crate) use crate::language::check::Obstacle;
-use crate::language::check::Query;
+use crate::language::check::{Query, Statement};
 pub(crate) use crate::language::value::{Fault, List, Map, Outcome, Set, Text, Value};
 use crate::limits;
 
@@ -61,6 +59,9 @@ pub(crate) trait Queries: Sync {
 
 /// Takes printed lines, and says whether more are wanted.
 pub(crate) type Sink<'a> = &'a (dyn Fn(Vec<String>) -> bool + Sync);
+
+/// Is shown a statement that stops a move, with the state and locals of that moment. True waives a `require`.
+pub(crate) type Watcher<'a> = &'a (dyn Fn(&mut Evaluator<'_>, &Statement) -> bool + Sync);
 
 pub(crate) struct Evaluator<'a> {
     pub instance: &'a Instance,
@@ -81,6 +82,7 @@ pub(crate) struct Evaluator<'a> {
     pub traced: bool,
     /// Whether a `require` that fails works out its reason.
     pub explained: bool,
+    pub watcher: Option<Watcher<'a>>,
     reason: Option<Result<String>>,
     /// Whether a `let` is like a constant, which fails only where it is used.
     lets_are_lazy: bool,
@@ -120,6 +122,7 @@ impl<'a> Evaluator<'a> {
             shown_move: None,
             traced: false,
             explained: false,
+            watcher: None,
             reason: None,
             lets_are_lazy: false,
             returned: None,

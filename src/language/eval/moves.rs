@@ -65,6 +65,7 @@ impl Evaluator<'_> {
         for guard in guards {
             if let StatementKind::Require(condition, reason) = &guard.kind
                 && !self.condition(condition)?
+                && !self.watch(guard)
             {
                 let blocked = Blocked { span: guard.span, obstacle: Obstacle::Require };
                 return self.refuse(partial, blocked, reason.as_ref().filter(|_| self.explained));

@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn is_open(&self, index: usize) -> Result<bool> {
+    pub fn is_open(&self, index: usize) -> Result<bool> {
         let walls = self.instance.walls()?;
         Ok(match self.written_tile(index) {
             Some(tile) => !walls.tiles.contains(tile) && walls.fixed.binary_search(&index).is_err(),

@@ -106,13 +106,18 @@ impl Evaluator<'_> {
         Ok(control)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Outcome<Control> {
+    /// Shows the watcher a statement that stops the move. True if it is waived.
+    pub(super) fn watch(&mut self, statement: &Statement) -> bool {
+        self.watcher.is_some_and(|watcher| watcher(self, statement))
+    }
+
+    pub fn statement(&mut self, statement: &Statement) -> Outcome<Control> {
         let span = statement.span;
         let blocked = |obstacle: Obstacle| Ok(Control::Blocked(Blocked { span, obstacle }));
         match &statement.kind {
-            StatementKind::Require(condition, reason) => {
-                if !self.condition(condition)? {
-                    self.note_reason(reason.as_ref());
+            StatementKind::Require(condition, _) => {
+                if !self.condition(condition)? && !self.watch(statement) {
+                    self.note_reason(statement.authors_reason());
                     return blocked(Obstacle::Require);
                 }
             }
@@ -125,6 +130,7 @@ impl Evaluator<'_> {
             }
             StatementKind::Assign(place, value) => {
                 if !self.assign(place, value, span)? {
+                    self.watch(statement);
                     return blocked(Obstacle::Edge);
                 }
             }
@@ -136,6 +142,7 @@ impl Evaluator<'_> {
             StatementKind::Spend(budget, amount) => {
                 let amount = self.amount(amount, "spend")?;
                 if amount > self.state.budgets[*budget] {
+                    self.watch(statement);
                     return blocked(Obstacle::Budget(*budget));
                 }
                 self.state.budgets[*budget] -= amount;

@@ -3,11 +3,16 @@
 mod bottleneck;
 mod budgets;
 mod census;
+mod culprit;
 mod labels;
+mod nouns;
 mod optimal;
+mod plain;
 mod report;
 mod stop;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod why;
 

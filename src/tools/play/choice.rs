@@ -88,7 +88,7 @@ impl Choices {
         let mut stop = None;
         reasons(model, state, |attempt, reason| {
             let blocked = attempt.outcome.as_ref().err().filter(|_| is_meant(Handle::of(attempt, &usual)));
-            stop = blocked.map(|blocked| Stop { blocked: *blocked, reason: Some(reason) });
+            stop = blocked.map(|blocked| Stop::with_reason(*blocked, reason));
             if stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         stop

@@ -8,7 +8,6 @@ use crate::diagnostic::Result;
 use crate::engine::{Case, PackedState, Prospect, Strategy};
 use crate::language::board::Side;
 use crate::language::eval::State;
-use crate::tools::analyze::Stop;
 use crate::tools::render::{Scene, sentence};
 
 const OVERFLOW: &str = "With that move, the total cost would overflow 64 bits.";
@@ -228,8 +227,7 @@ impl<'a> Game<'a> {
         };
         let (model, direction) = (self.scene.model, side.name());
         self.complaint = Some(match self.choices.stop(model, &self.now().state, is_meant) {
-            Some(Stop { reason: Some(reason), .. }) => sentence(&format!("Going {direction} is stopped: {reason}")),
-            Some(stop) => format!("Going {direction} is stopped by {}.", stop.describe(model.program())),
+            Some(stop) => sentence(&format!("Going {direction} is stopped: {}", stop.in_plain_words())),
             None => format!("No move goes {direction}."),
         });
         Ok(())
