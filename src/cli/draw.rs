@@ -47,14 +47,16 @@ impl Draw {
         let starts = scene.model.starts().len();
         lines.extend((starts > 1).then(|| Line::new(format!("(the first of {starts} starts)"), Ink::Faint)));
         let reply = if json {
-            Reply::Json(json!({"case": case.instance.case, "picture": Vec::from_iter(lines.iter().map(Line::text))}))
+            Reply::Json(json!({"picture": Vec::from_iter(lines.iter().map(Line::text))}))
         } else {
             Reply::Lines(lines)
         };
-        let picture = self
-            .svg
-            .as_deref()
-            .map(|path| (self.chosen.picture_path(path, case, several), puzzle_svg(&scene, &start, "")));
+        let picture = self.svg.as_deref().map(|path| {
+            (
+                self.chosen.picture_path(path, case, several),
+                puzzle_svg(&scene, &start, case.instance.title.as_deref().unwrap_or_default()),
+            )
+        });
         Ok(Handled::with_picture(reply, picture))
     }
 }

@@ -37,6 +37,7 @@ mod solve;
 #[cfg(unix)]
 mod stress;
 mod svg;
+mod titles;
 mod unsolved;
 mod verify;
 mod walks;

@@ -1,10 +1,13 @@
-//! Takes keys, while another thread searches from the position on the screen.
+//! Takes keys and clicks, while another thread searches from the position on the screen.
 
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
+use ratatui::crossterm::event::{Event, KeyEventKind};
+
 use super::keys::{Leave, press};
+use super::mouse::{Hotspots, Mouse};
 use super::screen::Screen;
 use super::view;
 use crate::diagnostic::{Code, Error, Problem, Result};
@@ -16,7 +19,7 @@ use crate::tools::play::{Game, Played, advise, hint_meter};
 const TICK: Duration = Duration::from_millis(40);
 
 /// `hints` limits each search for advice.
-pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool) -> Result<Played, Error> {
+pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool, mut warns: bool) -> Result<Played, Error> {
     let first = cases.first().ok_or_else(|| Problem::new(Code::Input, "the input has no case to play"))?;
     first.validate().map_err(|problem| first.error(problem))?;
     let mut screen = Screen::open()?;
@@ -24,7 +27,10 @@ pub(super) fn play(cases: &[Case], hints: &Limits, colour: bool) -> Result<Playe
     loop {
         let case = &cases[level];
         let mut game = Game::new(case, cases.len()).map_err(|problem| case.error(problem))?;
-        match run(&mut game, &mut screen, hints, colour).map_err(|problem| case.error(problem))? {
+        game.warns = warns;
+        let leave = run(&mut game, &mut screen, hints, colour).map_err(|problem| case.error(problem))?;
+        warns = game.warns;
+        match leave {
             Leave::NextCase => level = (level + 1) % cases.len(),
             Leave::PreviousCase => level = (level + cases.len() - 1) % cases.len(),
             Leave::Quit => return Ok(game.played()),
@@ -42,25 +48,39 @@ impl Drop for CancelOnDrop {
 }
 
 fn run(game: &mut Game<'_>, screen: &mut Screen, hints: &Limits, colour: bool) -> Result<Leave> {
+    let (mut mouse, mut hotspots, mut is_stale) = (Mouse::default(), Hotspots::default(), true);
     std::thread::scope(|scope| {
         loop {
             let position = game.position();
             let search = CancelOnDrop(hint_meter(hints));
             let (sender, advice) = channel();
-            if game.needs_advice() {
-                let (model, from, meter) = (game.scene.model, position.clone(), search.0.clone());
-                scope.spawn(move || sender.send(advise(model, &from, &meter)));
-            }
+            let mut unused_sender = Some(sender);
             while game.position() == position {
+                if let Some(sender) = unused_sender.take_if(|_| game.needs_advice()) {
+                    let (model, from, meter) = (game.scene.model, position.clone(), search.0.clone());
+                    scope.spawn(move || sender.send(advise(model, &from, &meter)));
+                }
                 if let Ok(advice) = advice.try_recv() {
                     game.learn(advice)?;
+                    is_stale = true;
                     continue;
                 }
-                screen.show(|frame| view::draw(frame, game, colour))?;
-                if let Some(key) = screen.key(TICK)?
-                    && let Some(leave) = press(game, key)?
-                {
-                    return Ok(leave);
+                if is_stale {
+                    screen.show(|frame| hotspots = view::draw(frame, game, colour))?;
+                }
+                is_stale = true;
+                match screen.event(TICK)? {
+                    Some(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                        if let Some(leave) = press(game, key)? {
+                            return Ok(leave);
+                        }
+                    }
+                    Some(Event::Mouse(event)) => match mouse.action(event, &hotspots, game) {
+                        Some(action) => game.act(action)?,
+                        None => is_stale = false,
+                    },
+                    Some(_) => {}
+                    None => is_stale = false,
                 }
             }
         }

@@ -4,10 +4,8 @@ use ratatui::crossterm::event::KeyCode::{self, Char, Down, Enter, Left, Right, T
 
 use super::keys::{Leave, press};
 use super::view;
-use crate::diagnostic::Source;
-use crate::engine::{Case, Input, Settings, Spec};
-use crate::language::check::LoadOptions;
 use crate::meter::Limits;
+use crate::tools::play::tests::case;
 use crate::tools::play::{Game, advise, hint_meter};
 
 const SOKOBAN: &str = r#"board """
@@ -18,14 +16,9 @@ pieces boxes at "$"
 move walk(d in orthogonal) { push(keeper, d, boxes) }
 goal all(box on "G" for box in boxes)"#;
 
-fn case(spec: &str) -> Case {
-    let spec = Spec::new(Source::new("level.maze", spec), None, &LoadOptions::default()).unwrap();
-    spec.cases(&Input::none(), &Settings::default()).unwrap().remove(0)
-}
-
 fn draw(game: &Game<'_>, width: u16, height: u16) -> Vec<String> {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| view::draw(frame, game, true)).unwrap();
+    terminal.draw(|frame| drop(view::draw(frame, game, true))).unwrap();
     let rows = terminal.backend().buffer().content.chunks(width.into());
     let rows = rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim().to_owned());
     rows.filter(|row| !row.is_empty()).collect()
@@ -60,7 +53,7 @@ fn arrows_move_and_the_goal_is_announced() {
         "@ . ● ■ .           > 1 walk(left)",
         "2 walk(right)",
         "● keeper   ■ boxes",
-        "Solved in 2 moves, at a cost of 2!",
+        "Solved in 2 moves, at a cost of 2! No route is shorter.",
         "←↑↓→ move  j/k pick  Enter play  u undo  r restart  h hint  q quit",
     ];
     assert_eq!(after(SOKOBAN, &[Right, Right]), expected);
@@ -68,7 +61,7 @@ fn arrows_move_and_the_goal_is_announced() {
 
 #[test]
 fn a_blocked_arrow_says_what_stops_it() {
-    assert_shows(&after(SOKOBAN, &[Up]), "Going up is stopped by `push(keeper, d, boxes)` (level.maze:6).");
+    assert_shows(&after(SOKOBAN, &[Up]), "You cannot go up: a wall is in the way.");
 }
 
 #[test]
@@ -156,8 +149,8 @@ fn a_move_that_is_stopped_shows_its_reason() {
     assert_shows(&after(&STICKS.replace("= 6", "= 2"), &[]), "take(3): too few are left");
     let walls = "board 2 by 2\npiece me at top_left\ngoal me == bottom_right
         move walk(d in orthogonal) { require d != up else \"the roof is low\"; require d != left else \"x\" * (1 / 0); step(me, d) }";
-    assert_shows(&after(walls, &[Up]), "Going up is stopped: the roof is low.");
+    assert_shows(&after(walls, &[Up]), "You cannot go up: the roof is low.");
     let stuck = "board 1 by 2\npiece me at top_left\nmove go(d in orthogonal) { step(me, d); require false else \"windy\" }\ngoal false";
-    assert_shows(&after(stuck, &[Right]), "Going right is stopped: windy.");
+    assert_shows(&after(stuck, &[Right]), "You cannot go right: windy.");
     assert_shows(&after(walls, &[Left]), "its reason has an error");
 }

@@ -3,11 +3,17 @@
 mod bottleneck;
 mod budgets;
 mod census;
+mod culprit;
 mod labels;
+mod nouns;
 mod optimal;
+mod plain;
 mod report;
 mod stop;
+mod summary;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod why;
 
@@ -15,6 +21,7 @@ pub(crate) use census::Census;
 pub(crate) use labels::intended_labels;
 pub(crate) use report::{OPPONENT_HELPS, report};
 pub(crate) use stop::{Stop, reasons};
+pub(crate) use summary::{Summary, SummaryTable};
 pub(crate) use verify::{Refusal, Verified, verify};
 pub(crate) use why::{NO_SOLUTION, OPPONENT_WINS, Unsolved};
 
