@@ -86,7 +86,7 @@ fn numbers_of_moves_cannot_be_taken_for_a_number_board_s_tiles() {
 fn a_written_board_is_drawn_before_and_after() {
     let spec = "board numbers \"\"\"\n0 1 2\n\"\"\"\npiece gap at 0\ngoal tiles() == [1, 2, 0]\n\
                 move swap { step(gap, right); board[gap + left] = board[gap]; board[gap] = 0 }";
-    assert_eq!(picture(spec), "\nstart            route and end\n● 1 2            1○→ 2 → ●");
+    assert_eq!(picture(spec), "\nstart            route and end\n● 1 2            1 → 2 → ●");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::language::value::Rgb;
 use crate::tools::render::palette::Tint;
 use crate::tools::render::scene::{COLLECTED, HEADINGS, Heading, ORIGIN, TARGET, Terrain};
 use crate::tools::render::snapshot::{Glyph, Snapshot, Sprite, Square};
-use crate::tools::render::{Ink, Line, Picture};
+use crate::tools::render::{Ink, Line, Picture, Trail};
 
 /// Indexed by the sides on which a band goes on, as in `Side::bit`.
 const JOINTS: [char; 16] = ['•', '╻', '╸', '┓', '╺', '┏', '━', '┳', '╹', '┃', '┛', '┫', '┗', '┣', '┻', '╋'];
@@ -159,7 +159,7 @@ impl<'a> Faces<'a> {
                 marks.splice(0..0, is_empty.then(|| self.terrain(square)));
                 marks.push((superscript(*number), Ink::Hue(*hue)));
             }
-            None => marks.extend(self.route_marks(cell, spacing)),
+            None => marks.extend(self.route_marks(cell, is_empty, spacing)),
         }
         if !is_free || marks.is_empty() {
             let (text, ink) = self.terrain(square);
@@ -187,9 +187,11 @@ impl<'a> Faces<'a> {
         (if square.text.is_empty() { plain } else { square.text.clone() }, ink)
     }
 
-    fn route_marks(&self, cell: usize, spacing: Spacing) -> Vec<Text> {
+    fn route_marks(&self, cell: usize, is_empty: bool, spacing: Spacing) -> Vec<Text> {
         let (scene, trail) = (self.picture.scene, self.picture.trail);
-        let origin = || trail?.origins.get(&cell).map(|hue| (scene.marker(ORIGIN), Ink::Hue(*hue)));
+        // Beside a tile, it would crowd the arrow that leaves the cell.
+        let has_room = |trail: &&Trail| is_empty || !trail.exits.contains_key(&cell);
+        let origin = || trail.filter(has_room)?.origins.get(&cell).map(|hue| (scene.marker(ORIGIN), Ink::Hue(*hue)));
         let arrow = || {
             let exits = trail.filter(|_| spacing == Spacing::Compact)?.exits.get(&cell)?;
             let last = usize::from(exits.last);
