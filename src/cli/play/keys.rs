@@ -22,6 +22,7 @@ pub(super) fn press(game: &mut Game<'_>, key: KeyEvent) -> Result<Option<Leave>>
         KeyCode::Esc if game.is_picking() => Action::Cancel,
         KeyCode::Char('q') | KeyCode::Esc => return Ok(Some(Leave::Quit)),
         KeyCode::Char('n') if game.cases > 1 => return Ok(Some(Leave::NextCase)),
+        KeyCode::Enter if game.cases > 1 && game.is_won() => return Ok(Some(Leave::NextCase)),
         KeyCode::Char('p') if game.cases > 1 => return Ok(Some(Leave::PreviousCase)),
         KeyCode::Down => Action::Arrow(Side::Down),
         KeyCode::Left => Action::Arrow(Side::Left),
@@ -71,11 +72,11 @@ pub(super) fn offered(game: &Game<'_>) -> Vec<Line> {
         (true, "u", "undo"),
         (true, "r", "restart"),
         (!game.solved, "h", "hint"),
-        (!game.solved, "w", if game.warns { "warning off" } else { "warning on" }),
+        (!game.solved, "w", if game.warns { "hide warning" } else { "warn" }),
         (game.starts() > 1, "s", "start"),
         (game.cases > 1, "n/p", "case"),
         (true, "q", "quit"),
     ];
-    let keys = moving.into_iter().filter(|_| !game.solved).chain(others).filter(|key| key.0);
+    let keys = moving.into_iter().filter(|_| !game.is_won()).chain(others).filter(|key| key.0);
     keys.map(|(_, key, action)| Line::new(key, Ink::Strong).with(format!(" {action}"), Ink::Faint)).collect()
 }

@@ -1,8 +1,10 @@
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode::{self, Char, Down, Enter, Left, Right, Tab, Up};
+use ratatui::crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::keys::{Leave, press};
+use super::mouse::{Hotspots, Mouse};
 use super::view;
 use crate::meter::Limits;
 use crate::tools::play::tests::case;
@@ -50,26 +52,28 @@ fn assert_shows(screen: &[String], text: &str) {
 fn arrows_move_and_the_goal_is_announced() {
     let expected = [
         "level.maze   2 moves, cost 2",
-        "@ . ● ■ .           > 1 walk(left)",
-        "2 walk(right)",
-        "● keeper   ■ boxes",
-        "Solved in 2 moves, at a cost of 2! No route is shorter.",
-        "←↑↓→ move  j/k pick  Enter play  u undo  r restart  h hint  q quit",
+        ". . ● ▣ .",
+        "● keeper   ■ boxes   ▣ on a goal",
+        "★ Solved in 2 moves, at a cost of 2! No route is shorter. ★",
+        "r plays again, and q quits.",
+        "u undo  r restart  q quit",
     ];
     assert_eq!(after(SOKOBAN, &[Right, Right]), expected);
 }
 
 #[test]
 fn a_blocked_arrow_says_what_stops_it() {
-    assert_shows(&after(SOKOBAN, &[Up]), "You cannot go up: a wall is in the way.");
+    assert_shows(&after(SOKOBAN, &[Up]), "You cannot go up: that is off the board.");
 }
 
 #[test]
 fn a_lost_game_is_announced_until_it_is_undone_or_restarted() {
-    assert_shows(&after(SOKOBAN, &[Right, Right, Right]), "This can no longer be won");
-    assert_shows(&after(SOKOBAN, &[Right, Right, Right, Left]), "This can no longer be won");
-    assert_eq!(after(SOKOBAN, &[Right, Right, Right, Char('u'), Char('u')]), after(SOKOBAN, &[Right]));
-    assert_eq!(after(SOKOBAN, &[Right, Right, Right, Char('r'), Char('u')]), after(SOKOBAN, &[]));
+    let spec = &SOKOBAN.replace("@.$G.", ".....\n.$@G.\n.....");
+    assert_shows(&after(spec, &[Left]), "This can no longer be won");
+    assert_shows(&after(spec, &[Left, Right]), "This can no longer be won");
+    assert_eq!(after(spec, &[Left, Right, Char('u'), Char('u')]), after(spec, &[]));
+    assert_eq!(after(spec, &[Left, Right, Char('r'), Char('u')]), after(spec, &[]));
+    assert!(!after(spec, &[Char('w'), Left]).concat().contains("no longer be won"));
     assert_shows(&after(&SOKOBAN.replace("@.$G.", "G@.$."), &[]), "cannot be won from its start");
 }
 
@@ -153,4 +157,57 @@ fn a_move_that_is_stopped_shows_its_reason() {
     let stuck = "board 1 by 2\npiece me at top_left\nmove go(d in orthogonal) { step(me, d); require false else \"windy\" }\ngoal false";
     assert_shows(&after(stuck, &[Right]), "You cannot go right: windy.");
     assert_shows(&after(walls, &[Left]), "its reason has an error");
+}
+
+/// Presses the left button where `from` is drawn, and lets go where `to` is.
+fn drag(game: &mut Game<'_>, from: &str, to: &str) {
+    let mut mouse = Mouse::default();
+    for (kind, text) in [(MouseEventKind::Down(MouseButton::Left), from), (MouseEventKind::Up(MouseButton::Left), to)] {
+        let (mut terminal, mut hotspots) = (Terminal::new(TestBackend::new(80, 24)).unwrap(), Hotspots::default());
+        terminal.draw(|frame| hotspots = view::draw(frame, game, false)).unwrap();
+        let buffer = terminal.backend().buffer();
+        let at = buffer.area.positions().find(|at| at.y > 0 && buffer[*at].symbol() == text).unwrap_or_default();
+        let event = MouseEvent { kind, column: at.x, row: at.y, modifiers: KeyModifiers::NONE };
+        if let Some(action) = mouse.action(event, &hotspots, game) {
+            game.act(action).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_mouse_finds_cells_among_wide_marks_and_moves_in_the_list() {
+    let case = case(
+        r#"board = ["..x", "..."]
+        var lit: set of cells() = {}
+        move light(c in cells()) { lit += c }
+        goal false
+        draw { mark([(1, 1), (1, 2)], "🦊"); mark((2, 1), "🍎") }"#,
+    );
+    let mut game = Game::new(&case, 1).unwrap();
+    for text in ["x", "🍎", "6"] {
+        drag(&mut game, text, text);
+    }
+    assert_eq!(game.played().moves, ["light(1 3)", "light(2 1)", "light(2 3)"]);
+}
+
+#[test]
+fn a_piece_can_be_dragged() {
+    let case = case(&BARS.replace("B..", "Bx."));
+    let mut game = Game::new(&case, 1).unwrap();
+    drag(&mut game, "B", "x");
+    assert_eq!(game.played().moves, ["shift(2 1, right)"]);
+}
+
+#[test]
+fn a_knights_targets_show_their_digit_keys() {
+    let spec = "board 3 by 3\npiece me at top_left\nmove jump(d in knight) { step(me, d) }\ngoal me == (1, 3)";
+    let screen = after(spec, &[]);
+    assert!(screen[2].starts_with(". . .¹") && screen[3].starts_with(". .²."), "{screen:#?}");
+    assert_shows(&after(spec, &[Char('2'), Tab, Tab, Enter]), "Solved in 2 moves");
+}
+
+#[test]
+fn a_few_stopped_moves_are_listed_in_plain_words() {
+    let spec = "budget coins = 2\nvar x: 0..9 = 0\nmove buy(n in 1..3) { spend(coins, n); x += n }\ngoal x == 2";
+    assert!(after(spec, &[]).iter().any(|line| line.contains("✗ buy(3): ") && !line.contains("spend(")));
 }

@@ -35,8 +35,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) -> Hots
     let readings = flow(readings.iter().flat_map(|text| wrapped(text, width / 2)), "  ", width / 2);
     let legend_height = flow(game.scene.legend(), "   ", width).len().max(1);
     let middle = height.saturating_sub(TITLE_HEIGHT + legend_height + NOTICE_HEIGHT + KEYS_HEIGHT + 1);
-    let chosen = game.piece.filter(|_| !game.solved && game.pieces().len() > 1);
-    let cursor = game.board_cursor().filter(|_| !game.solved);
+    let chosen = game.piece.filter(|_| !game.is_won() && game.pieces().len() > 1);
+    let cursor = game.board_cursor().filter(|_| !game.is_won());
     let picture = Picture { chosen, cursor, ..Picture::new(&game.scene, state) };
     let board = picture.placed(Look { paint: None, width: room, height: middle.saturating_sub(readings.len() + 1) });
     let board_width = board.lines.iter().map(Line::width).max().unwrap_or(0);
@@ -48,7 +48,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) -> Hots
     let board_area = page.write(TITLE_HEIGHT, 0, &board.lines);
     page.write(TITLE_HEIGHT + board_height, 0, &readings[..readings.len().min(middle.saturating_sub(board_height))]);
     let mut moves = Vec::new();
-    for (row, (place, line)) in list(game, middle).into_iter().enumerate() {
+    for (row, (place, line)) in list(game, width.saturating_sub(list_left), middle).into_iter().enumerate() {
         let area = page.write(TITLE_HEIGHT + row, list_left, &[line]);
         moves.extend(place.map(|place| (area, place)));
     }
@@ -110,10 +110,7 @@ fn title(game: &Game<'_>, width: usize) -> Line {
 }
 
 /// As much of the list as fits, around its cursor. A line that is a move has its position.
-fn list(game: &Game<'_>, height: usize) -> Vec<(Option<usize>, Line)> {
-    if game.solved {
-        return Vec::new();
-    }
+fn list(game: &Game<'_>, width: usize, height: usize) -> Vec<(Option<usize>, Line)> {
     let listed = game.listed();
     let rows = if listed.len() > height { height.saturating_sub(1).max(1) } else { height };
     let first = (game.cursor + 1).saturating_sub(rows.max(1));
@@ -135,7 +132,13 @@ fn list(game: &Game<'_>, height: usize) -> Vec<(Option<usize>, Line)> {
         lines.push((None, Line::new(format!("    {} more", listed.len() - first - rows), Ink::Faint)));
     }
     for (label, reason) in game.choices.refused.iter().filter(|_| !game.is_picking()) {
-        lines.push((None, Line::new(format!("  ✗ {}: {}", shorten(label, 60), shorten(reason, 200)), Ink::Faint)));
+        let text = format!("{}: {}", shorten(label, 60), shorten(reason, 200));
+        for (row, line) in wrapped(&text, width.saturating_sub(4)).iter().enumerate() {
+            lines.push((
+                None,
+                Line::new(if row == 0 { "  ✗ " } else { "    " }, Ink::Faint).with(line.text(), Ink::Faint),
+            ));
+        }
     }
     lines.truncate(height);
     lines
@@ -143,12 +146,12 @@ fn list(game: &Game<'_>, height: usize) -> Vec<(Option<usize>, Line)> {
 
 fn notice(game: &Game<'_>, width: usize) -> Vec<Line> {
     let (mut text, ink) = game.notice();
-    if game.solved {
+    if game.is_won() {
         text = format!("★ {text} ★");
     }
     let mut lines: Vec<Line> = wrapped(&text, width).iter().map(|line| Line::new(line.text(), ink)).collect();
-    if game.solved {
-        let next = if game.cases > 1 { "n takes the next case, " } else { "" };
+    if game.is_won() {
+        let next = if game.cases > 1 { "Enter takes the next case, " } else { "" };
         lines.push(Line::plain(format!("{next}r plays again, and q quits.")));
     }
     lines.truncate(NOTICE_HEIGHT);

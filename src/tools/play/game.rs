@@ -166,6 +166,11 @@ impl<'a> Game<'a> {
         is_wanted && !self.solved && !self.is_stalled && self.outlook().is_none()
     }
 
+    /// Whether the goal was reached by a move.
+    pub fn is_won(&self) -> bool {
+        self.solved && self.turns.len() > 1
+    }
+
     pub fn awaits_opponent(&self) -> bool {
         !self.replies.is_empty()
     }
@@ -271,8 +276,8 @@ impl<'a> Game<'a> {
         self.solved = model.is_goal(&position)?;
         let state = &self.turns[self.turns.len() - 1].state;
         self.choices = match Choices::new(&self.scene, &mut self.gestures, state) {
-            // Against an opponent, play ends at the goal.
-            Ok(_) if self.solved && model.has_opponent() => Choices::default(),
+            // Play ends at the goal, so that one key too many cannot spoil a win. A puzzle that starts there can be tried.
+            Ok(_) if self.solved && (model.has_opponent() || self.turns.len() > 1) => Choices::default(),
             Ok(choices) => choices,
             // A route that has arrived does not depend on the moves that might follow it.
             Err(_) if self.solved => Choices::default(),

@@ -32,11 +32,12 @@ impl Game<'_> {
         let has_goal = self.scene.model.program().goal.is_some();
         let is_stuck = self.choices.available.is_empty();
         match (self.outlook(), &self.complaint) {
-            _ if self.solved => {
+            _ if self.is_won() => {
                 let moves = count(self.turns.len() - 1, "move");
                 (format!("Solved in {moves}, at a cost of {}!{}", self.now().cost, self.rating()), Ink::Good)
             }
             (_, Some(complaint)) => (complaint.clone(), Ink::Plain),
+            _ if self.solved => ("This puzzle is solved at its start.".into(), Ink::Good),
             _ if self.is_stalled => ("It can go on like this for ever: undo or restart.".into(), Ink::Bad),
             _ if self.awaits_opponent() => ("The opponent is thinking…".into(), Ink::Faint),
             _ if is_stuck && self.scene.model.has_opponent() => {

@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::change::covered;
 use super::game::Game;
 use super::gesture::{Handle, Step};
+use crate::engine::Model;
 use crate::language::board::Point;
-use crate::language::eval::{Attempt, Blocked, Value};
+use crate::language::eval::{Attempt, Blocked, State, Value};
 use crate::tools::analyze::{Stop, reasons};
 use crate::tools::render::sentence;
 
@@ -16,7 +17,7 @@ use crate::tools::render::sentence;
 const REASONS_COMPARED: usize = 8;
 
 /// A move that is stopped.
-struct Stopped {
+pub(super) struct Stopped {
     move_index: usize,
     arguments: Vec<Value>,
     blocked: Blocked,
@@ -65,7 +66,7 @@ impl Game<'_> {
             });
         }
         match stopped.first() {
-            Some((_, stopped)) => sentence(&format!("You cannot go {way}: {}", self.words_for(stopped))),
+            Some((_, stopped)) => sentence(&format!("You cannot go {way}: {}", stopped.words(self.scene.model, state))),
             None => format!("No move goes {way}."),
         }
     }
@@ -81,13 +82,19 @@ impl Game<'_> {
         let is_one_reason = stopped.iter().map(|(_, stopped)| stopped.blocked).all_equal();
         Some(match stopped.first() {
             Some((Fit::Beginning, _)) => {
-                let words = stopped.iter().take(REASONS_COMPARED).map(|(_, stopped)| self.words_for(stopped));
+                let words =
+                    stopped.iter().take(REASONS_COMPARED).map(|(_, stopped)| stopped.words(self.scene.model, state));
+                let refusal = if self.holds_own_piece(cell) {
+                    format!("The piece at {name} cannot move")
+                } else {
+                    format!("No move starts at {name}")
+                };
                 match words.dedup().exactly_one() {
-                    Ok(words) if is_one_reason => sentence(&format!("No move starts at {name}: {words}")),
-                    _ => format!("No move starts at {name} now."),
+                    Ok(words) if is_one_reason => sentence(&format!("{refusal}: {words}")),
+                    _ => format!("{refusal} now."),
                 }
             }
-            Some((_, stopped)) => sentence(&format!("Not at {name}: {}", self.words_for(stopped))),
+            Some((_, stopped)) => sentence(&format!("Not at {name}: {}", stopped.words(self.scene.model, state))),
             None if self.is_picking() || !self.choices.take_cells() => format!("No move goes to {name}."),
             None => format!("There is nothing to do at {name}."),
         })
@@ -146,20 +153,19 @@ impl Game<'_> {
         let gesture = &self.gestures[attempt.move_index];
         gesture.steps(&self.scene, &self.now().state, attempt.arguments, None, has_rivals || is_stuck)
     }
-
-    fn words_for(&self, stopped: &Stopped) -> String {
-        let model = self.scene.model;
-        let is_meant = |attempt: &Attempt<'_>| {
-            attempt.move_index == stopped.move_index && attempt.arguments.starts_with(&stopped.arguments)
-        };
-        Stop::new(model, &self.now().state, stopped.blocked, is_meant).in_plain_words()
-    }
 }
 
 impl Stopped {
-    fn of(attempt: &Attempt<'_>) -> Option<Self> {
+    pub fn of(attempt: &Attempt<'_>) -> Option<Self> {
         let blocked = *attempt.outcome.as_ref().err()?;
         Some(Self { move_index: attempt.move_index, arguments: attempt.arguments.to_vec(), blocked })
+    }
+
+    pub fn words(&self, model: Model<'_>, state: &State) -> String {
+        let is_meant = |attempt: &Attempt<'_>| {
+            attempt.move_index == self.move_index && attempt.arguments.starts_with(&self.arguments)
+        };
+        Stop::new(model, state, self.blocked, is_meant).in_plain_words()
     }
 }
 

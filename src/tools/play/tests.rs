@@ -154,7 +154,7 @@ fn a_piece_is_picked_and_then_where_it_goes() {
     assert_eq!(clicked(PEGS, &[(1, 1), (1, 1)]), "");
     assert_eq!(clicked(PEGS, &[(3, 2), (3, 3)]), "");
     assert_eq!(refusal(PEGS, &[(3, 2), (2, 2)]), "Not at (2, 2): there is no peg to jump.");
-    assert!(refusal(PEGS, &[(2, 1)]).starts_with("No move starts at (2, 1)"));
+    assert!(refusal(PEGS, &[(2, 1)]).starts_with("The piece at (2, 1) cannot move"));
     assert_eq!(refusal(PEGS, &[(3, 4)]), "Several pieces can go there: pick one first.");
 }
 
@@ -225,6 +225,54 @@ fn without_the_warning_only_a_hint_tells_of_a_loss() {
     assert_eq!(player.does(&[ToggleWarning, Arrow(Left)]).notice(), "");
     assert!(player.does(&[Hint]).notice().contains("no longer be won"));
     assert!(player.does(&[Undo, Undo, Hint]).notice().starts_with("Hint: "));
+}
+
+#[test]
+fn stacks_are_picked_by_the_columns_that_they_are_drawn_in() {
+    let tubes = r#"board 2 by 3
+        var tubes: list of list 0..2 of "ab" = [["a", "b"], ["b"], []]
+        move pour(from in 0..2, to in 0..2) {
+            require from != to and len(tubes[from]) > 0
+            require len(tubes[to]) < 2 else "that tube is full"
+            tubes[to] += [tubes[from][len(tubes[from]) - 1]]
+            tubes[from] = tubes[from][0..len(tubes[from]) - 2]
+        }
+        goal false
+        draw { for t in 0..2 { for i in 0..len(tubes[t]) - 1 { mark((2 - i, t + 1), tubes[t][i]) } } }"#;
+    assert_eq!(clicked(tubes, &[(2, 1), (1, 3), (1, 3), (1, 2)]), "pour(0, 2) pour(2, 1)");
+    assert_eq!(refusal(tubes, &[(2, 2), (1, 1)]), "Not at (1, 1): that tube is full.");
+}
+
+#[test]
+fn a_row_is_dragged_the_way_that_it_should_go() {
+    let spec = r#"board = ["abc", "def"]
+        move roll(r in 1..2, d in [left, right]) {
+            let old = [board[(r, c)] for c in 1..3]
+            for c in 1..3 { board[(r, c)] = old[(c + 2 - d.col) % 3] }
+        }
+        goal false"#;
+    assert_eq!(clicked(spec, &[(2, 2), (2, 1)]), "roll(2, left)");
+    assert_eq!(pressed(spec, &[Confirm, Arrow(Right)]), "roll(1, right)");
+}
+
+#[test]
+fn a_snake_goes_to_the_cell_beside_its_head() {
+    let spec = r#"board 3 by 3
+        var body: list of cells() = [(2, 2), (2, 1)]
+        move go(d in orthogonal) {
+            require open(body[0] + d) and body[0] + d not in body else "it would bite itself"
+            body = [body[0] + d, body[0]]
+        }
+        goal false"#;
+    assert_eq!(clicked(spec, &[(1, 2), (1, 3)]), "go(up) go(right)");
+    assert_eq!(refusal(spec, &[(2, 1)]), "Not at (2, 1): it would bite itself.");
+}
+
+#[test]
+fn no_move_follows_a_win() {
+    let spec = walker("move go(d in orthogonal) { slide(me, d) }");
+    assert_eq!(pressed(&spec, &[Arrow(Up), Arrow(Left), Arrow(Down), Confirm, Action::Pick(4)]), "go(up) go(left)");
+    assert_eq!(pressed(&spec.replace("(3, 3)", "top_left"), &[Arrow(Down)]), "go(down)");
 }
 
 const GAMES: [&str; 6] = [PEGS, TILE_PEGS, MIRRORS, BOMBER, CARS, SWAPS];

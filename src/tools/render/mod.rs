@@ -22,6 +22,7 @@ pub(crate) use picture::Picture;
 pub(crate) use scene::{Mover, Scene};
 pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, solution, steps};
 pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, state_svg, unsolved_svg};
+pub(crate) use text::PlacedBoard;
 pub(crate) use trail::Trail;
 
 use crate::diagnostic::Result;

@@ -149,6 +149,14 @@ impl<'a> Scene<'a> {
         state.vars.get(var).into_iter().flat_map(Value::items).filter_map(|cell| self.index_of(&cell))
     }
 
+    /// The head of the crowd that a var holds, if it is a snake or the like.
+    pub fn head(&self, state: &State, var: usize) -> Option<usize> {
+        match self.crowds.iter().find(|crowd| crowd.var == var)?.head? {
+            End::First => self.members(state, var).next(),
+            End::Last => self.members(state, var).last(),
+        }
+    }
+
     /// The cells of all tokens and crowds.
     fn occupied(&self, state: &State) -> impl Iterator<Item = usize> {
         let covered = (0..self.tokens.len()).flat_map(|token| self.covered(state, token));
