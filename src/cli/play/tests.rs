@@ -205,9 +205,3 @@ fn a_knights_targets_show_their_digit_keys() {
     assert!(screen[2].starts_with(". . .¹") && screen[3].starts_with(". .²."), "{screen:#?}");
     assert_shows(&after(spec, &[Char('2'), Tab, Tab, Enter]), "Solved in 2 moves");
 }
-
-#[test]
-fn a_few_stopped_moves_are_listed_in_plain_words() {
-    let spec = "budget coins = 2\nvar x: 0..9 = 0\nmove buy(n in 1..3) { spend(coins, n); x += n }\ngoal x == 2";
-    assert!(after(spec, &[]).iter().any(|line| line.contains("✗ buy(3): ") && !line.contains("spend(")));
-}

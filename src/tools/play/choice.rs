@@ -7,7 +7,6 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::gesture::{Gesture, Handle, Step};
-use super::refusal::Stopped;
 use crate::diagnostic::Result;
 use crate::engine::Model;
 use crate::language::board::{Point, Side};
@@ -17,8 +16,6 @@ use crate::tools::render::Scene;
 
 /// More than fit beside a board.
 const REFUSALS_LISTED: usize = 50;
-/// If no more moves are stopped than this, those without an `else` are listed too.
-const FEW_REFUSALS: usize = 8;
 
 pub(crate) struct Choice {
     pub label: String,
@@ -37,7 +34,7 @@ pub(crate) struct Choice {
 pub(crate) struct Choices {
     /// In the order of the spec's moves.
     pub available: Vec<Choice>,
-    /// The label and reason of the stopped moves that no arrow key or pick could ask about.
+    /// The label and reason of each move that is stopped with one, and that no arrow key or pick could ask about.
     pub refused: IndexSet<(String, String)>,
     have_sides: bool,
     take_cells: bool,
@@ -103,24 +100,9 @@ impl Choices {
     }
 
     fn list_refused(&mut self, model: Model<'_>, gestures: &[Gesture], state: &State) {
-        let is_listed = |attempt: &Attempt<'_>| {
-            let handle = gestures[attempt.move_index].handle(attempt.arguments);
-            handle.side().is_none() && !handle.takes_cell && !takes_piece(attempt.arguments)
-        };
-        let mut few = Vec::new();
-        // These moves have been tried once without an error.
-        let _ = model.attempts(state, |attempt| {
-            if few.len() <= FEW_REFUSALS && is_listed(&attempt) {
-                few.extend(Stopped::of(&attempt).map(|stopped| (label_of_refused(model, state, &attempt), stopped)));
-            }
-        });
-        // The other side's moves are stopped too, and the player need not hear of those.
-        if few.len() <= FEW_REFUSALS && !model.has_opponent() && !self.have_sides {
-            self.refused.extend(few.into_iter().map(|(label, stopped)| (label, stopped.words(model, state))));
-            return;
-        }
         reasons(model, state, |attempt, reason| {
-            if is_listed(attempt) {
+            let handle = gestures[attempt.move_index].handle(attempt.arguments);
+            if handle.side().is_none() && !handle.takes_cell && !takes_piece(attempt.arguments) {
                 self.refused.insert((label_of_refused(model, state, attempt), reason));
             }
             if self.refused.len() < REFUSALS_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

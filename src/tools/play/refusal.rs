@@ -17,7 +17,7 @@ use crate::tools::render::sentence;
 const REASONS_COMPARED: usize = 8;
 
 /// A move that is stopped.
-pub(super) struct Stopped {
+struct Stopped {
     move_index: usize,
     arguments: Vec<Value>,
     blocked: Blocked,
@@ -156,12 +156,12 @@ impl Game<'_> {
 }
 
 impl Stopped {
-    pub fn of(attempt: &Attempt<'_>) -> Option<Self> {
+    fn of(attempt: &Attempt<'_>) -> Option<Self> {
         let blocked = *attempt.outcome.as_ref().err()?;
         Some(Self { move_index: attempt.move_index, arguments: attempt.arguments.to_vec(), blocked })
     }
 
-    pub fn words(&self, model: Model<'_>, state: &State) -> String {
+    fn words(&self, model: Model<'_>, state: &State) -> String {
         let is_meant = |attempt: &Attempt<'_>| {
             attempt.move_index == self.move_index && attempt.arguments.starts_with(&self.arguments)
         };

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::Action::{self, Arrow, Cancel, Confirm, Hint, Make, NextMove, NextPiece, ToggleCursor, ToggleWarning, Undo};
+use super::gesture::Step;
 use super::{Arrows, Game, advise, hint_meter};
 use crate::diagnostic::Source;
 use crate::engine::{Case, Input, Settings, Spec};
@@ -258,10 +259,10 @@ fn a_row_is_dragged_the_way_that_it_should_go() {
 #[test]
 fn a_snake_goes_to_the_cell_beside_its_head() {
     let spec = r#"board 3 by 3
-        var body: list of cells() = [(2, 2), (2, 1)]
+        var body: list of cells() = [(2, 2), (2, 1), (3, 1)]
         move go(d in orthogonal) {
             require open(body[0] + d) and body[0] + d not in body else "it would bite itself"
-            body = [body[0] + d, body[0]]
+            body = [body[0] + d] + body[0..1]
         }
         goal false"#;
     assert_eq!(clicked(spec, &[(1, 2), (1, 3)]), "go(up) go(right)");
@@ -288,6 +289,27 @@ fn any_action() -> impl Strategy<Value = Action> {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_move_can_be_made_by_clicks(game in 0..GAMES.len(), made in prop::collection::vec(0..99usize, 1..6)) {
+        let case = case(GAMES[game]);
+        let mut game = Game::new(&case, 1).unwrap();
+        for nth in made {
+            let wanted = nth % game.choices.available.len().max(1);
+            let Some(choice) = game.choices.available.get(wanted) else { break };
+            let (label, turns) = (choice.label.clone(), game.turns.len());
+            // A long piece is sent by its leading end.
+            let is_backward = choice.shift.is_some_and(|shift| shift < Point::default());
+            let end = |step: &Step| *if is_backward { step.cells.first() } else { step.cells.last() }.unwrap();
+            for cell in choice.steps.iter().map(end).collect::<Vec<_>>() {
+                game.act(Action::Pick(cell)).unwrap();
+            }
+            if game.turns.len() == turns {
+                game.act(Make(game.listed().iter().position(|choice| *choice == wanted).unwrap())).unwrap();
+            }
+            prop_assert_eq!(&game.now().label, &label);
+        }
+    }
 
     #[test]
     fn a_target_does_what_it_says(game in 0..GAMES.len(), actions in prop::collection::vec(any_action(), 0..12), nth in 0..99usize) {
