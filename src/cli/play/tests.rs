@@ -191,6 +191,15 @@ fn the_mouse_finds_cells_among_wide_marks_and_moves_in_the_list() {
 }
 
 #[test]
+fn the_keys_leave_room_for_the_notice_on_a_narrow_screen() {
+    let case = case(BARS);
+    let mut game = Game::new(&case, 1).unwrap();
+    press(&mut game, Up.into()).unwrap();
+    assert_shows(&draw(&game, 40, 14), "You cannot go up: that is off the");
+    assert!(draw(&game, 40, 14).contains(&"board.".to_owned()));
+}
+
+#[test]
 fn a_piece_can_be_dragged() {
     let case = case(&BARS.replace("B..", "Bx."));
     let mut game = Game::new(&case, 1).unwrap();

@@ -34,7 +34,9 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) -> Hots
     let has_readings = !readings.is_empty();
     let readings = flow(readings.iter().flat_map(|text| wrapped(text, width / 2)), "  ", width / 2);
     let legend_height = flow(game.scene.legend(), "   ", width).len().max(1);
-    let middle = height.saturating_sub(TITLE_HEIGHT + legend_height + NOTICE_HEIGHT + KEYS_HEIGHT + 1);
+    let keys = flow(offered(game), "  ", width);
+    let keys_height = keys.len().max(KEYS_HEIGHT);
+    let middle = height.saturating_sub(TITLE_HEIGHT + legend_height + NOTICE_HEIGHT + keys_height + 1);
     let chosen = game.piece.filter(|_| !game.is_won() && game.pieces().len() > 1);
     let cursor = game.board_cursor().filter(|_| !game.is_won());
     let picture = Picture { chosen, cursor, ..Picture::new(&game.scene, state) };
@@ -54,11 +56,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, game: &Game<'_>, colour: bool) -> Hots
     }
     let legend = flow(game.scene.legend_of(&board.lines, colour), "   ", width);
     let legend_top = TITLE_HEIGHT + middle + 1;
-    page.write(legend_top, 0, &legend[..legend.len().min(legend_height + usize::from(height > legend_top + 6))]);
-    let keys_top = height.saturating_sub(KEYS_HEIGHT);
+    let keys_top = height.saturating_sub(keys_height);
     let notice_top = (legend_top + legend_height + 1).min(keys_top.saturating_sub(NOTICE_HEIGHT));
+    page.write(legend_top, 0, &legend[..legend.len().min(notice_top.saturating_sub(legend_top))]);
     page.write(notice_top, 0, &notice(game, width));
-    let keys = flow(offered(game), "  ", width);
     page.write(height.saturating_sub(keys.len()), 0, &keys);
 
     let hotspots = Hotspots { board, board_area, moves };
