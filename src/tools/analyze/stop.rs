@@ -52,11 +52,6 @@ impl Stop {
         stop
     }
 
-    /// For a reason that `reasons` gave.
-    pub fn with_reason(blocked: Blocked, reason: String) -> Self {
-        Self { blocked, reason: Some(reason), words: String::new() }
-    }
-
     /// Why the move is refused, for a player: a clause with no source code, such as "a wall is in the way".
     pub fn in_plain_words(&self) -> String {
         shorten(self.reason.as_ref().unwrap_or(&self.words), REASON_LENGTH)
