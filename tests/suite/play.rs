@@ -16,6 +16,7 @@ use crate::common::{Folder, MAZE, example_program};
 use crate::walks::walk_on;
 
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
+const RELEASE_MOUSE: &str = "\x1b[?1000l";
 const SHOW_CURSOR: &str = "\x1b[?25h";
 
 struct Sitting {
@@ -78,6 +79,7 @@ impl Sitting {
     }
 
     fn ends_restored(&mut self) -> ExitStatus {
+        self.wait_for(RELEASE_MOUSE);
         self.wait_for(LEAVE_ALTERNATE_SCREEN);
         self.wait_for(SHOW_CURSOR);
         let status = self.child.wait().unwrap();
@@ -100,6 +102,42 @@ fn arrow_keys_win_a_game_and_the_moves_are_written_at_the_end() {
     sitting.press("\x1b[C\x1b[Bq");
     assert!(sitting.ends_restored().success());
     sitting.wait_for("Solved in 2 moves, at a cost of 2.\r\n\r\nMoves:\r\n  r d\r\n");
+}
+
+#[test]
+fn a_click_and_the_cursor_pick_cells() {
+    let spec = "board = [\"aa\", \"ba\"]\nmove flip(c in cells()) { board[c] = \"b\" }\ngoal (1, 1) on \"b\"";
+    let mut sitting = Sitting::start(spec, "play", "1");
+    assert!(sitting.wait_for("quit").contains("\x1b[?1000h"));
+    sitting.press("\x1b[<0;4;4M\x1b[<0;4;4m\x1b[A\x1b[D ");
+    sitting.wait_for("Solved");
+    sitting.press("q");
+    assert!(sitting.ends_restored().success());
+    sitting.wait_for("flip(2 2)  flip(1 1)");
+}
+
+#[test]
+fn with_no_warning_a_hint_still_comes() {
+    let mut maze = Command::new(MAZE);
+    maze.args(["play", "spec.maze", "--no-warning"]);
+    let mut sitting = Sitting::of(maze, &walk_on("S.#G"), "1");
+    assert!(!sitting.wait_for("quit").contains("hide"));
+    sitting.press("h");
+    sitting.wait_for("start.");
+}
+
+#[test]
+fn a_level_shows_its_title_and_enter_goes_on_from_a_win() {
+    let folder = Folder::with_spec("Title: Alpha\n@$.\n\nTitle: Zulu\n.$@\n");
+    let mut maze = Command::new(MAZE);
+    maze.args(["play", "--json", "spec.maze"]).arg(folder.path("spec.maze"));
+    let mut sitting = Sitting::of(maze, include_str!("../../examples/sokoban.maze"), "1");
+    sitting.wait_for("Alpha");
+    sitting.press("\x1b[C\r");
+    sitting.wait_for("Zulu");
+    sitting.press("q");
+    assert!(sitting.ends_restored().success());
+    sitting.wait_for(r#"{"case":2,"title":"Zulu","solved":false"#);
 }
 
 #[test]

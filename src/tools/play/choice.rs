@@ -86,8 +86,8 @@ impl Choices {
     /// Moves such as `north` and `east` are steered too, if each is a step of its own.
     fn guess_directions(&mut self) {
         let is_step = |choice: &Choice| {
-            let takes_piece = choice.arguments.iter().any(|argument| matches!(argument, Value::Piece(_)));
-            let is_plain = choice.handle.direction.is_none() && !choice.handle.takes_cell && !takes_piece;
+            let is_plain =
+                choice.handle.direction.is_none() && !choice.handle.takes_cell && !takes_piece(&choice.arguments);
             is_plain && choice.shift.and_then(Side::of).is_some()
         };
         if self.available.iter().all(is_step)
@@ -102,7 +102,7 @@ impl Choices {
     fn list_refused(&mut self, model: Model<'_>, gestures: &[Gesture], state: &State) {
         reasons(model, state, |attempt, reason| {
             let handle = gestures[attempt.move_index].handle(attempt.arguments);
-            if handle.side().is_none() && !handle.takes_cell {
+            if handle.side().is_none() && !handle.takes_cell && !takes_piece(attempt.arguments) {
                 self.refused.insert((label_of_refused(model, state, attempt), reason));
             }
             if self.refused.len() < REFUSALS_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -128,6 +128,10 @@ impl Choices {
     pub(super) fn have_rivals(&self) -> bool {
         !self.available.iter().filter_map(|choice| choice.handle.piece).all_equal()
     }
+}
+
+fn takes_piece(arguments: &[Value]) -> bool {
+    arguments.iter().any(|argument| matches!(argument, Value::Piece(_)))
 }
 
 fn shift(scene: &Scene<'_>, from: u32, to: u32) -> Option<Point> {

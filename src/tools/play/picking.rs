@@ -7,7 +7,9 @@ use itertools::Itertools;
 use super::change::covered;
 use super::choice::Choice;
 use super::game::Game;
+use super::gesture::ray;
 use crate::diagnostic::Result;
+use crate::language::board::Frame;
 
 /// A move that is partly picked.
 #[derive(Default)]
@@ -34,9 +36,13 @@ impl Game<'_> {
 
     /// The cells of what is picked so far, ascending.
     pub fn picked(&self) -> Vec<usize> {
-        let Some(choice) = self.selection.candidates.first() else { return Vec::new() };
-        let steps = self.choices.available[*choice].steps.iter().take(self.selection.picks.len());
-        steps.flat_map(|step| step.cells.iter().copied()).sorted().dedup().collect()
+        let Selection { picks, candidates } = &self.selection;
+        let mut picked = picks.clone();
+        for depth in 0..picks.len() {
+            let steps = candidates.iter().map(|choice| self.choices.available[*choice].steps[depth].cells.clone());
+            picked.extend(steps.reduce(|common, cells| &common & &cells).into_iter().flatten());
+        }
+        picked.into_iter().sorted().dedup().collect()
     }
 
     /// Ascending. With nothing picked, they are the cells that begin a move, and those where the chosen piece can go.
@@ -77,7 +83,8 @@ impl Game<'_> {
         self.cell = cell;
         self.list_has_focus = false;
         if self.is_picking() {
-            let going_on = self.matching(&self.selection.candidates, self.selection.picks.len(), cell);
+            let mut going_on = self.matching(&self.selection.candidates, self.selection.picks.len(), cell);
+            going_on.extend(self.dragged_to(cell));
             if !going_on.is_empty() {
                 return self.narrow([&self.selection.picks[..], &[cell]].concat(), going_on);
             }
@@ -104,8 +111,20 @@ impl Game<'_> {
         if beginning.is_empty() { self.send_piece(&all, cell) } else { self.narrow(vec![cell], beginning) }
     }
 
+    /// The moves that shift the picked row or column toward the cell.
+    fn dragged_to(&self, cell: usize) -> Vec<usize> {
+        let Selection { picks, candidates } = &self.selection;
+        let (Some(from), Some(frame)) = (picks.last(), self.scene.frame()) else { return Vec::new() };
+        let goes_there = |choice: &usize| {
+            let Choice { handle, steps, .. } = &self.choices.available[*choice];
+            let mut way = handle.direction.into_iter().flat_map(|way| ray(*from, way, Frame { wrap: false, ..frame }));
+            steps.get(picks.len()).is_some_and(|step| step.cells.is_empty()) && way.contains(&cell)
+        };
+        candidates.iter().copied().filter(goes_there).collect()
+    }
+
     /// Whether a piece of the player's is on the cell, even one that cannot move now.
-    fn holds_own_piece(&self, cell: usize) -> bool {
+    pub(super) fn holds_own_piece(&self, cell: usize) -> bool {
         let movable = self.pieces();
         let groups = self.scene.model.schema().groups.iter();
         let mut own = groups.filter(|group| movable.iter().any(|piece| group.contains(piece))).cloned().flatten();
