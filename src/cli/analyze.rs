@@ -7,7 +7,7 @@ use super::cases::{Chosen, Handled, Reply, Sequence};
 use super::options::Search;
 use super::{CommandResult, Console};
 use crate::engine::Case;
-use crate::tools::analyze::{Census, OPPONENT_HELPS, report};
+use crate::tools::analyze::{Census, Needed, OPPONENT_HELPS, report};
 use crate::tools::render::{Journey, Look, Scene};
 
 /// Report on the whole state graph, for a puzzle's designer
@@ -65,6 +65,14 @@ fn to_json(scene: &Scene<'_>, census: &Census) -> Value {
         "hardest": census.hardest.as_ref().map(|hardest| cost(hardest.1)),
         "histogram": Vec::from_iter(bars),
     });
+    let variety = census.variety.as_ref();
+    let needed = |needed: &Needed| json!({"labels": needed.labels, "complete": needed.complete});
+    object["only_reorderings"] = json!(variety.and_then(|variety| variety.unordered.is_one()));
+    object["unordered_routes"] = json!(variety.map_or(Some("0".to_owned()), |variety| variety.unordered.text()));
+    object["different_route"] =
+        json!(variety.and_then(|variety| variety.different_route.as_ref()).map(Journey::labels));
+    object["needed_moves"] = json!(variety.map(|variety| needed(&variety.needed)));
+    object["needed_if_optimal"] = json!(variety.map(|variety| needed(&variety.needed_at_best)));
     if let Some(cost) = census.best_play {
         object["opponent_wins"] = json!(cost.is_none());
         object["best_play"] = json!(cost);

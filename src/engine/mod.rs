@@ -10,8 +10,9 @@ mod puzzle;
 mod query;
 mod run;
 
+pub(crate) use bounds::PieceStep;
 pub(crate) use query::{Comparison, Effort, Prospect, Technique};
 pub(crate) use run::{
-    Case, Cases, Detail, EngineChoice, Explored, Followed, Input, Labels, Model, PackedState, Place, Route, Settings,
-    Solved, Spec, Stats, Strategy, Uncompiled,
+    Case, Cases, Detail, EngineChoice, Explored, Followed, Input, LabelNumbers, Labels, Model, PackedState, Place,
+    Route, Settings, Solved, Spec, Stats, Strategy, Uncompiled,
 };

@@ -22,6 +22,8 @@ Least cost      3
 Optimal routes  2
 Dead states     1
 Unused moves    dig
+Ignoring order  1 solution: the optimal routes are reorderings of one another
+Needed moves    d r
 
 An optimal route, in 3 moves:
   d r r
@@ -31,7 +33,7 @@ An optimal route, in 3 moves:
 
   x   #   #
 
-A second optimal route, in 3 moves:
+The same moves in another order:
   r d r
   S → .   #
       ↓

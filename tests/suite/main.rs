@@ -37,6 +37,8 @@ mod solve;
 mod stress;
 mod svg;
 mod unsolved;
+mod variety;
 mod verify;
 mod walks;
 mod warnings;
+mod why_not;

@@ -3,13 +3,13 @@ use serde_json::Value;
 use crate::common::Folder;
 use crate::walks::{MINE, Mine, objects, walk_on};
 
-fn reasons(object: &Value) -> Vec<&str> {
+pub fn reasons(object: &Value) -> Vec<&str> {
     assert_eq!((&object["solved"], &object["cost"]), (&Value::Bool(false), &Value::Null));
     assert_eq!(object["moves"], Value::Array(Vec::new()));
     object["why"].as_array().unwrap().iter().map(|reason| reason.as_str().unwrap()).collect()
 }
 
-fn why(spec: &str) -> String {
+pub fn why(spec: &str) -> String {
     reasons(&objects(&Folder::with_spec(spec), &["solve"], "")[0]).join("\n")
 }
 
@@ -19,7 +19,7 @@ fn draws_the_region_and_the_nearest_miss() {
 No solution.
 
   - the nearest miss: `me` gets to (2, 3), 2 cells from the goal at (2, 5)
-  - `me` can rest on 5 cells of 10
+  - `me` can rest on 5 cells of 8
 
   ● + # . .
   + + ! # G
@@ -52,7 +52,8 @@ fn a_budget_of_which_more_may_be_worse_is_still_tried() {
     let spec = "budget b = 1\nvar x: 0..9 = 0\nmove add { spend(b); require x < 9; x += 1 }\ngoal x == 3 and b == 0";
     assert_eq!(
         why(spec),
-        "solvable with `b` = 3, you have 1\nthis part of the goal is never true: `x == 3` (spec.maze:4)"
+        "solvable with `b` = 3, you have 1\nthis part of the goal is never true: `x == 3` (spec.maze:4)\n\
+         the best state meets 1 of the 2 parts of the goal: it has `x` at 1, where the goal asks for 3"
     );
 }
 
@@ -112,13 +113,14 @@ fn a_tile_that_a_move_writes_is_not_called_absent() {
 #[test]
 fn a_place_that_the_goal_forbids_is_no_destination() {
     let why = why(&walk_on("S.#G").replace("me on \"G\"", "not (me on \"G\") and me.row == 2"));
-    assert_eq!(why, "this part of the goal is never true: `me.row == 2` (spec.maze:10)\n`me` can rest on 2 cells of 4");
+    assert!(why.starts_with("this part of the goal is never true: `me.row == 2` (spec.maze:10)\n"), "{why}");
+    assert!(!why.contains("nearest"), "{why}");
 }
 
 #[test]
 fn with_nothing_more_to_say_it_counts_the_states() {
-    let spec = "var x: 0..9 = 0\nmove skip { x = (x + 2) % 10 }\ngoal x == 5";
-    assert_eq!(why(spec), "`x == 5` (spec.maze:3) is false in the 5 states that can be reached");
+    let spec = "var x: 0..9 = 0\nmove skip { x = (x + 2) % 10 }\ngoal x in [5]";
+    assert_eq!(why(spec), "`x in [5]` (spec.maze:3) is false in the 5 states that can be reached");
 }
 
 #[test]
@@ -142,7 +144,8 @@ fn every_reason_is_true_of_random_puzzles_on_every_engine() {
         remedied += usize::from(enough.is_some());
 
         let cells = std::collections::BTreeSet::from_iter(mine.states().iter().map(|miner| miner.0));
-        assert!(said("`me` can rest on ").unwrap().starts_with(&format!("{} cell", cells.len())));
+        let region = (cells.len() > 1).then(|| format!("{} cells of {}", cells.len(), mine.open_cells()));
+        assert_eq!(said("`me` can rest on "), region.as_deref());
         let away = |cell: &(i64, i64)| (cell.0 - goal.0).abs() + (cell.1 - goal.1).abs();
         let (least, miss) = (cells.iter().map(away).min().unwrap(), said("the nearest miss: `me` gets to ").unwrap());
         assert!(cells.iter().any(|cell| away(cell) == least && miss.starts_with(&format!("{cell:?}, {least} cell"))));
@@ -153,10 +156,10 @@ fn every_reason_is_true_of_random_puzzles_on_every_engine() {
 
 #[test]
 fn a_reason_quotes_the_whole_of_a_quantified_goal() {
-    let spec = "board \"\"\"\nBx.B\n\"\"\"\npieces boxes at \"B\"\n\
-                move shove(box in boxes, d in orthogonal) { step(box, d) }\ngoal all(box on \"x\" for box in boxes)";
+    let spec = "board \"\"\"\nBx..\n\"\"\"\npieces boxes at \"B\"\n\
+                move shove(box in boxes, d in orthogonal) { step(box, d) }\ngoal all(box.row > 1 for box in boxes)";
     let said = Folder::with_spec(spec).maze(&["solve", "spec.maze"]).answer();
-    assert!(said.contains("`all(box on \"x\" for box in boxes)` (spec.maze:6) is false in"), "{said}");
+    assert!(said.contains("`all(box.row > 1 for box in boxes)` (spec.maze:6) is false in"), "{said}");
 }
 
 #[test]

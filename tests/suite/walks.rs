@@ -71,6 +71,10 @@ impl Mine {
         (index / 5 + 1, index % 5 + 1)
     }
 
+    pub fn open_cells(&self) -> usize {
+        self.tiles.iter().filter(|tile| **tile != '#').count()
+    }
+
     pub fn start(&self) -> Miner {
         (self.cell('S'), self.hammers)
     }

@@ -4,6 +4,7 @@ use super::abstraction::Abstraction;
 use super::disguises::disguises;
 use super::ground::{Code, Grounding, Revision};
 use super::operator::Content;
+use super::operator::Operator;
 use super::parity::Parity;
 use super::parts::{MOST_PLACES, Part, Parts, Row, View};
 use super::reach::{Census, Reach};
@@ -151,6 +152,11 @@ impl Analysis {
                 self.goal.operators.retain(|goal, _| !parity.rules_out(&self.parts, goal));
             }
         }
+    }
+
+    /// The operators of the moves, once they are all known.
+    pub fn grounded_moves(&self) -> Option<(&Parts, impl Iterator<Item = &Operator>)> {
+        self.moves.is_finished().then(|| (&self.parts, self.moves.operators.keys()))
     }
 
     /// The code that is being grounded.

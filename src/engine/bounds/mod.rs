@@ -18,6 +18,7 @@ mod projection;
 mod reach;
 mod reader;
 mod report;
+mod steps;
 mod surplus;
 mod table;
 #[cfg(test)]
@@ -36,6 +37,7 @@ use ladder::Ladder;
 use parts::Parts;
 use report::Summary;
 pub(crate) use report::{Obstacle, Report};
+pub(crate) use steps::{PieceStep, piece_steps};
 
 /// The search that bounds are wanted for. They hold in every state that can be reached from its starts.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use crate::engine::graph::{Batch, Found, SearchError};
 use crate::engine::puzzle::Task;
 use crate::engine::query::Labeller;
 
-pub(super) struct LabelNumbers<'a> {
+pub(crate) struct LabelNumbers<'a> {
     model: Model<'a>,
     numbers: RefCell<IndexSet<String, foldhash::fast::FixedState>>,
 }
@@ -20,6 +20,20 @@ pub(super) struct LabelNumbers<'a> {
 impl<'a> LabelNumbers<'a> {
     pub fn new(model: Model<'a>) -> Self {
         Self { model, numbers: RefCell::default() }
+    }
+
+    /// Those of the first `moves` moves of a state.
+    pub fn of_moves(&self, state: &PackedState, moves: usize) -> Result<Vec<u32>> {
+        let texts = self.texts(state, &Vec::from_iter(0..moves as u32))?;
+        Ok(texts.into_iter().map(|text| self.number(text)).collect())
+    }
+
+    pub fn number(&self, text: String) -> u32 {
+        self.numbers.borrow_mut().insert_full(text).0 as u32
+    }
+
+    pub fn text(&self, number: u32) -> String {
+        self.numbers.borrow()[number as usize].clone()
     }
 
     /// `None` unless native code has them.
@@ -66,7 +80,6 @@ impl Labeller for LabelNumbers<'_> {
         }
         let texts = self.texts(&PackedState(state.into()), positions);
         let texts = texts.map_err(|problem| SearchError::InState(state.to_vec(), problem))?;
-        let mut numbers = self.numbers.borrow_mut();
-        Ok(texts.into_iter().map(|text| numbers.insert_full(text).0 as u32).collect())
+        Ok(texts.into_iter().map(|text| self.number(text)).collect())
     }
 }

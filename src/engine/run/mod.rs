@@ -32,6 +32,7 @@ pub(crate) use case::Case;
 pub(crate) use cases::Cases;
 pub(crate) use explore::{Explored, Solved};
 pub(crate) use follow::{Followed, Labels};
+pub(crate) use labeller::LabelNumbers;
 pub(crate) use model::{Model, PackedState, Route};
 pub(crate) use opponent::Strategy;
 pub(crate) use replay::Detail;

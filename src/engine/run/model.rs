@@ -9,8 +9,9 @@ use super::answer::arguments;
 use super::search::Request;
 use super::starts::Starts;
 use crate::diagnostic::{Code, Problem, Result, shorten};
+use crate::engine::bounds::{PieceStep, Setting, piece_steps};
 use crate::engine::graph::SearchError;
-use crate::engine::puzzle::{Puzzle, objection_in_condition};
+use crate::engine::puzzle::{Probe, Puzzle, objection_in_condition};
 use crate::engine::query::{Answer, Path};
 use crate::language::check::{Access, Expr, Program, Query, QueryKind};
 use crate::language::eval::{Attempt, Evaluator, Instance, Schema, State, first_start_dropped};
@@ -175,20 +176,32 @@ impl<'a> Model<'a> {
         Route { start: PackedState(start.into()), moves, cost }
     }
 
-    /// Shows `visit` the states that can be reached. It may leave out one that has only less of a budget than another,
-    /// and so no other moves, unless `watched` could tell the two apart. If the search for the goal skipped states, it
-    /// gives up after a few million.
+    /// Shows `visit` the states that can be reached, the cheapest first, and the same ones whatever the settings. It may
+    /// leave out one that has only less of a budget than another, and so no other moves, unless `watched` could tell the
+    /// two apart. If the search for the goal skipped states, it gives up after a few million.
     pub fn visit_states(self, watched: &Expr, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
         let mut state = State::default();
-        let limited = self.case.shelf().has_skipped_states().then(|| self.meter().with_state_limit(MOST_VISITED));
-        self.search(
-            &Request { subject: Some(watched), meter: limited.as_ref(), ..Request::plain(self, QueryKind::Seen) },
+        let most_states = if self.case.shelf().has_skipped_states() { MOST_VISITED } else { u64::MAX };
+        let case = self.case.granting(Vec::new(), most_states);
+        let model = case.model()?;
+        model.search(
+            &Request { subject: Some(watched), ..Request::plain(model, QueryKind::Seen) },
             &mut |words, _| {
-                self.puzzle.decode_into(words, &mut state);
+                model.puzzle.decode_into(words, &mut state);
                 visit(&state).map_err(|problem| SearchError::InState(words.to_vec(), problem))
             },
         )?;
         Ok(())
+    }
+
+    /// All that a move can do to a piece in a state that can be reached, and perhaps more. It is worked out from the code
+    /// of the moves, with no search. `None` if that is too hard to follow.
+    pub fn piece_steps(self) -> Result<Option<Vec<PieceStep>>> {
+        // The reference engine has no layout.
+        let case = self.case.granting(Vec::new(), u64::MAX);
+        let (puzzle, Some(expr)) = (case.model()?.puzzle, &self.program().goal) else { return Ok(None) };
+        let goal = Probe { puzzle, expr, locals: &[], queries: Some(&case) };
+        piece_steps(Setting { goal, starts: puzzle.starts(), workers: &case.settings.workers })
     }
 
     /// Whether it is proved that more of a budget never puts the goal out of reach.

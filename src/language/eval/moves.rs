@@ -36,6 +36,8 @@ struct PartialAttempt<'a, 'v> {
     from: &'a State,
     move_index: usize,
     definition: &'a Move,
+    /// The only choices that are wanted of the first parameters.
+    given: &'a [Value],
     arguments: Vec<Value>,
     /// How many moves of this state were available so far.
     available: u32,
@@ -46,10 +48,26 @@ impl Evaluator<'_> {
     /// Shows `visit` every attempt from `from`, until it breaks.
     pub fn attempts(&mut self, from: &State, visit: &mut dyn FnMut(Attempt<'_>) -> ControlFlow<()>) -> Result<()> {
         self.reset_rounds();
+        self.attempts_among(from, None, visit)
+    }
+
+    /// The same with the count of loop rounds as it stands, and perhaps for `only` one move and its first arguments.
+    pub fn attempts_among(
+        &mut self,
+        from: &State,
+        only: Option<(usize, &[Value])>,
+        visit: &mut dyn FnMut(Attempt<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
         self.state.clone_from(from);
         let mut available = 0;
         for (move_index, definition) in self.instance.program.moves.iter().enumerate() {
-            let mut partial = PartialAttempt { from, move_index, definition, arguments: Vec::new(), available, visit };
+            let given = match only {
+                None => &[],
+                Some((wanted, given)) if wanted == move_index => given,
+                Some(_) => continue,
+            };
+            let mut partial =
+                PartialAttempt { from, move_index, definition, given, arguments: Vec::new(), available, visit };
             if self.choose(&mut partial, &definition.guards)?.is_break() {
                 break;
             }
@@ -74,7 +92,11 @@ impl Evaluator<'_> {
         let Some(parameter) = partial.definition.parameters.get(partial.arguments.len()) else {
             return self.finish(partial, Control::Next);
         };
-        for item in self.loop_items(&parameter.values, false)? {
+        let items = match partial.given.get(partial.arguments.len()) {
+            Some(given) => Value::list(vec![given.clone()]).into_items(),
+            None => self.loop_items(&parameter.values, false)?,
+        };
+        for item in items {
             self.count_rounds(1, parameter.values.span)?;
             self.bind(parameter.slot, item.clone());
             partial.arguments.push(item);

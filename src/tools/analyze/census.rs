@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use super::bottleneck::{Bottlenecks, bottlenecks};
 use super::optimal::{route_to, second_route};
+use super::variety::Variety;
 use crate::diagnostic::Result;
 use crate::engine::{Explored, Model, Route, Solved};
 use crate::language::eval::State;
@@ -23,6 +24,8 @@ pub(crate) struct Census {
     pub optimal_routes: Option<BigUint>,
     pub first_route: Option<Journey>,
     pub second_route: Option<Journey>,
+    /// `None` if there is no solution.
+    pub variety: Option<Variety>,
     /// The fewest moves that lead to a dead state.
     pub stuck: Option<Journey>,
     /// Of `Scene::lead`.
@@ -51,10 +54,13 @@ impl Census {
         let first = solved.first_route()?;
         let mut second = None;
         let mut unavoidable = None;
+        let mut variety = None;
+        let optimal_routes = solved.count_optimal_routes();
         if let Some(first) = &first {
             let nodes: Vec<u32> = explored.nodes_on(first)?.into_iter().flatten().collect();
             unavoidable = scene.lead().map(|lead| bottlenecks(scene, lead, &solved, &nodes)).transpose()?;
             second = second_route(&solved, first, &nodes)?;
+            variety = Some(Variety::new(scene, &solved, first, second.as_ref(), optimal_routes.as_ref())?);
         }
         let dead = || explored.nodes().filter(|node| solved.to_goal(*node).is_none());
         let stuck = dead().next().map(|node| route_to(explored, node)).transpose()?;
@@ -68,7 +74,8 @@ impl Census {
             edges: explored.edge_count(),
             goal_states: explored.goals.len(),
             dead_states: dead().count(),
-            optimal_routes: solved.count_optimal_routes(),
+            optimal_routes,
+            variety,
             bottlenecks: unavoidable,
             unused_moves: unused_moves(model, explored)?,
             first_route: journey(first)?,

@@ -4,20 +4,35 @@ mod bottleneck;
 mod budgets;
 mod census;
 mod culprit;
+mod edge_labels;
+mod gates;
+mod goal;
+mod ground;
+mod inquiry;
 mod labels;
+mod needed;
 mod nouns;
 mod optimal;
+mod panel;
 mod plain;
+mod progress;
+mod reorderings;
 mod report;
+mod score;
 mod stop;
+mod stranded;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod variety;
 mod verify;
+mod waiver;
 mod why;
+mod words;
 
 pub(crate) use census::Census;
 pub(crate) use labels::intended_labels;
+pub(crate) use needed::Needed;
 pub(crate) use report::{OPPONENT_HELPS, report};
 pub(crate) use stop::{Stop, reasons};
 pub(crate) use verify::{Refusal, Verified, verify};
@@ -28,8 +43,13 @@ use crate::language::check::Program;
 
 /// Some code of the spec, and where it stands.
 fn quote(program: &Program, span: Span) -> String {
+    code(program, span) + &place(program, span)
+}
+
+/// On one line, between backticks.
+fn code(program: &Program, span: Span) -> String {
     let code = program.sources.text(span).split_whitespace().collect::<Vec<&str>>().join(" ");
-    format!("`{}`{}", shorten(&code, 80), place(program, span))
+    format!("`{}`", shorten(&code, 80))
 }
 
 /// The file and line in brackets, after a space.

@@ -19,6 +19,15 @@ pub(super) fn member_of(name: &str) -> String {
     singular(name).unwrap_or_else(|| format!("piece of {name}"))
 }
 
+/// The same for `number` of them.
+pub(super) fn members_of(name: &str, number: usize) -> String {
+    match number {
+        1 => member_of(name),
+        _ if name.ends_with('s') => name.replace('_', " "),
+        _ => format!("pieces of {name}"),
+    }
+}
+
 pub(super) fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
@@ -111,6 +120,6 @@ fn of_operation(evaluator: &mut Evaluator<'_>, op: Op, operands: &[Expr]) -> Opt
     })
 }
 
-fn is_name(code: &str) -> bool {
+pub(super) fn is_name(code: &str) -> bool {
     !code.is_empty() && code.chars().all(|c| c.is_alphanumeric() || c == '_')
 }

@@ -143,7 +143,12 @@ fn comparison(evaluator: &mut Evaluator<'_>, op: Op, sides: [(&Expr, &Value); 2]
     let is_swapped = names[0].is_none() && names[1].is_some();
     let shown = |side: usize| {
         let value = sides[side].1.quoted();
-        names[side].as_ref().map_or(value.clone(), |name| format!("{name} ({value})"))
+        match &names[side] {
+            // It is worked out from a value that it shows.
+            Some(name) if name.ends_with(')') => name.clone(),
+            Some(name) => format!("{name} ({value})"),
+            None => value,
+        }
     };
     // What is wanted, of the first side and of the second.
     let relation = match (op, is) {

@@ -1,23 +1,29 @@
 //! Looks at every state of a puzzle with no solution, and notes what never happens.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use crate::diagnostic::Result;
-use crate::language::board::IntervalSet;
-use crate::language::check::{Expr, ExprKind};
-use crate::language::eval::{Blocked, Evaluator, State};
-use crate::tools::render::{Mover, Scene};
+use super::gates::Site;
+use super::progress::Progress;
+use crate::diagnostic::{Problem, Result};
+use crate::engine::PieceStep;
+use crate::language::check::Expr;
+use crate::language::eval::{ABSENT, Blocked, Evaluator, State};
+use crate::tools::render::{Mover, Scene, Subject};
 
-/// The evaluator is slow beside a search. Past this many states it stops, and then proves no "never".
+/// The evaluator is slow beside a search. Past this many states, or loop rounds of the goal, it stops, and then proves
+/// no "never".
 const STATES_EVALUATED: u64 = 500_000;
+const ROUNDS_EVALUATED: u64 = 50_000_000;
 const BLOCKS_KEPT: usize = 4;
 
 /// Where one mover has been.
 pub(super) struct Footprints<'a> {
     pub mover: &'a Mover,
+    is_group: bool,
     /// For each cell, whether a piece's first cell has rested there, and whether any of its cells has.
     pub stood: Vec<bool>,
     pub covered: Vec<bool>,
@@ -27,13 +33,25 @@ pub(super) struct Footprints<'a> {
 
 pub(super) struct Survey<'a> {
     pub states: u64,
+    /// What ended it before it had met every state.
+    pub cut_short: Option<Problem>,
+    /// How many of the states the evaluator has looked at, for `blocks`, `steps` and `progress`.
+    pub evaluated: u64,
     pub footprints: Vec<Footprints<'a>>,
     /// For each move, `None` if it is ever available, and otherwise what stops it, each with a state in which it does.
     pub blocks: Vec<Option<IndexMap<Blocked, State>>>,
-    /// The parts of a goal joined by `and` that hold in no state.
-    pub unmet: Vec<&'a Expr>,
-    /// The tiles that moves have written.
-    pub written: IntervalSet,
+    /// What moves do to the pieces of groups that have a destination.
+    pub steps: HashSet<PieceStep>,
+    pub progress: Progress<'a>,
+    /// Each cell and tile that moves have written.
+    pub written: BTreeSet<(u32, i64)>,
+    /// The pieces of `first` on whose cell every state has that piece or one like it.
+    pub fixed: Vec<usize>,
+    /// The first start.
+    pub first: State,
+    /// For each piece, those that it is interchangeable with, and itself.
+    pub classes: Vec<Range<usize>>,
+    rounds: u64,
 }
 
 impl<'a> Survey<'a> {
@@ -46,41 +64,59 @@ impl<'a> Survey<'a> {
             if footprints.iter().all(|known| known.mover.subject != mover.subject) {
                 model.meter().reserve(2 * cells)?;
                 let (stood, covered) = (vec![false; cells], vec![false; cells]);
-                footprints.push(Footprints { mover, stood, covered, crossed: Vec::new() });
+                let is_group = matches!(mover.subject, Subject::Group(group) if !model.program().groups[group].single);
+                footprints.push(Footprints { mover, is_group, stood, covered, crossed: Vec::new() });
             }
         }
-        let blocks = vec![Some(IndexMap::new()); model.program().moves.len()];
-        let unmet = Some(conjuncts(goal)).filter(|parts| parts.len() > 1).unwrap_or_default();
-        let mut survey = Self { states: 0, footprints, blocks, unmet, written: IntervalSet::default() };
-        let mut written = BTreeSet::new();
+        let first = scene.first_start();
+        let mut survey = Self {
+            states: 0,
+            cut_short: None,
+            evaluated: 0,
+            footprints,
+            blocks: vec![Some(IndexMap::new()); model.program().moves.len()],
+            steps: HashSet::default(),
+            progress: Progress::new(model.program(), goal),
+            written: BTreeSet::new(),
+            fixed: (0..first.pieces.len()).filter(|piece| first.pieces[*piece] != ABSENT).collect(),
+            first,
+            classes: model.schema().classes().into_iter().flat_map(|class| vec![class.clone(); class.len()]).collect(),
+            rounds: 0,
+        };
         let mut evaluator = model.evaluator();
         evaluator.traced = true;
-        model.visit_states(goal, |state| {
-            survey.states += 1;
-            for footprints in &mut survey.footprints {
-                footprints.add(scene, state);
-            }
-            written.extend(state.tiles.iter().map(|(_, tile)| *tile));
-            if survey.states <= STATES_EVALUATED {
-                survey.evaluate(scene, &mut evaluator, state)?;
-            }
-            Ok(())
-        })?;
-        if survey.states > STATES_EVALUATED {
-            survey.blocks.fill(None);
-            survey.unmet.clear();
-        }
-        Ok(Self { written: written.into_iter().collect(), ..survey })
+        survey.cut_short = model.visit_states(goal, |state| survey.add(scene, &mut evaluator, state)).err();
+        Ok(survey)
     }
 
-    fn evaluate(&mut self, scene: &Scene<'_>, evaluator: &mut Evaluator<'_>, state: &State) -> Result<()> {
-        evaluator.state.clone_from(state);
-        evaluator.reset_rounds();
-        // A later part may have no value where an earlier one is false. Nothing is then claimed of it.
-        self.unmet.retain(|part| matches!(evaluator.condition(part), Ok(false)));
+    /// Whether the evaluator has looked at every state.
+    pub fn is_thorough(&self) -> bool {
+        self.cut_short.is_none() && self.evaluated == self.states
+    }
+
+    fn add(&mut self, scene: &Scene<'_>, evaluator: &mut Evaluator<'_>, state: &State) -> Result<()> {
+        self.states += 1;
+        for footprints in &mut self.footprints {
+            footprints.add(scene, state);
+        }
+        self.written.extend(&state.tiles);
+        self.fixed.retain(|piece| {
+            let cell = self.first.pieces[*piece];
+            state.pieces[*piece] == cell || state.pieces[self.classes[*piece].clone()].contains(&cell)
+        });
+        if self.evaluated >= STATES_EVALUATED || self.rounds >= ROUNDS_EVALUATED {
+            return Ok(());
+        }
+        self.progress.add(evaluator, state)?;
+        self.evaluated += 1;
+        self.rounds += evaluator.rounds();
         if self.blocks.iter().all(Option::is_none) && scene.destinations.is_empty() {
             return Ok(());
         }
+        self.try_moves(scene, evaluator, state)
+    }
+
+    fn try_moves(&mut self, scene: &Scene<'_>, evaluator: &mut Evaluator<'_>, state: &State) -> Result<()> {
         evaluator.attempts(state, &mut |attempt| {
             let blocks = &mut self.blocks[attempt.move_index];
             match attempt.outcome {
@@ -94,10 +130,30 @@ impl<'a> Survey<'a> {
                     for own in &mut self.footprints {
                         own.cross(scene, moved.trail, attempt.move_index);
                     }
+                    let groups = self.footprints.iter().filter(|own| own.is_group).map(|own| own.mover.tokens.clone());
+                    for piece in groups.flatten() {
+                        let (from, to) = (state.pieces[piece], moved.state.pieces[piece]);
+                        if from != to {
+                            self.steps.insert(PieceStep { class: self.classes[piece].start, from, to });
+                        }
+                    }
                 }
             }
             ControlFlow::Continue(())
         })
+    }
+
+    /// What `to` has, and neither `from` nor any state that was met: a mover on a cell, or else a written tile.
+    pub fn new_site(&self, scene: &Scene<'_>, from: &State, to: &State) -> Option<Site> {
+        for (mover, own) in self.footprints.iter().enumerate() {
+            let moved =
+                own.mover.tokens.clone().filter(|token| scene.position(from, *token) != scene.position(to, *token));
+            if let Some(cell) = moved.flat_map(|token| scene.covered(to, token)).find(|cell| !own.covered[*cell]) {
+                return Some(Site { cell, mover: Some(mover) });
+            }
+        }
+        let (cell, _) = to.tiles.iter().find(|tile| !self.written.contains(tile) && !from.tiles.contains(tile))?;
+        Some(Site { cell: *cell as usize, mover: None })
     }
 }
 
@@ -124,15 +180,4 @@ impl Footprints<'_> {
             }
         }
     }
-}
-
-fn conjuncts(goal: &Expr) -> Vec<&Expr> {
-    let (mut waiting, mut parts) = (vec![goal], Vec::new());
-    while let Some(part) = waiting.pop() {
-        match &part.kind {
-            ExprKind::And(first, second) => waiting.extend([&**second, first]),
-            _ => parts.push(part),
-        }
-    }
-    parts
 }

@@ -1,6 +1,6 @@
 use super::Stop;
 use crate::diagnostic::Source;
-use crate::engine::{Input, Settings, Spec};
+use crate::engine::{Case, Input, PieceStep, Settings, Spec};
 use crate::language::check::LoadOptions;
 
 const ROOM: &str = r##"use "std/pulling"
@@ -21,10 +21,14 @@ var tubes: list of list 0..2 of "rg" = [[], ["r"]]
 fn holds(key) { let wanted = lower(key); return wanted in keys }
 "##;
 
+fn case(spec: &str) -> Case {
+    let spec = Spec::new(Source::new("level.maze", spec), None, &LoadOptions::default()).unwrap();
+    spec.cases(&Input::none(), &Settings::default()).unwrap().remove(0)
+}
+
 /// What stops the first move that is not available at the start.
 fn refusal(spec: &str) -> Stop {
-    let spec = Spec::new(Source::new("level.maze", spec), None, &LoadOptions::default()).unwrap();
-    let case = spec.cases(&Input::none(), &Settings::default()).unwrap().remove(0);
+    let case = case(spec);
     let model = case.model().unwrap();
     let (state, mut blocks) = (model.unpack(&model.start(0).unwrap()), Vec::new());
     model.attempts(&state, |attempt| blocks.extend(attempt.outcome.err())).unwrap();
@@ -68,4 +72,23 @@ fn a_refusal_is_put_in_plain_words() {
 fn the_words_of_a_built_in_rule_are_not_the_authors() {
     let stop = refusal("board 1 by 3\nwrap\npiece me at top_left\nmove go { slide(me, right) }");
     assert_eq!((stop.in_plain_words().as_str(), &stop.reason), ("it would never stop", &None));
+}
+
+#[test]
+fn the_steps_worked_out_from_the_code_hold_every_real_one() {
+    let case = case(
+        "board \"\"\"\n$..#\n.$$.\n@...\n\"\"\"\nwall \"#\"\npiece me at \"@\"\npieces boxes at \"$\"\n\
+         move walk(d in orthogonal) { push(me, d, boxes) }\ngoal all(box.row == 3 for box in boxes)",
+    );
+    let model = case.model().unwrap();
+    let steps = model.piece_steps().unwrap().unwrap();
+    let explored = model.explore(None, model.meter()).unwrap();
+    for state in explored.nodes().map(|node| explored.state(node)) {
+        for next in model.successors(&state).unwrap() {
+            for (piece, (from, to)) in model.unpack(&state).pieces.into_iter().zip(next.state.pieces).enumerate() {
+                assert!(from == to || steps.contains(&PieceStep { class: piece.min(1), from, to }));
+            }
+        }
+    }
+    assert!(steps.iter().all(|step| step.class == 0 || step.from != 0), "nothing moves a box out of a corner");
 }

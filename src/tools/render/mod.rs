@@ -12,7 +12,7 @@ mod svg;
 mod trail;
 mod window;
 
-pub(crate) use destination::Destination;
+pub(crate) use destination::{Destination, Subject};
 pub(crate) use dot::dot;
 pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wrapped};
 pub(crate) use journey::Journey;
