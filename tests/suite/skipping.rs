@@ -80,5 +80,7 @@ fn solve_does_not_meet_every_state_to_say_why_a_bound_rules_out_all_routes() {
     "##;
     let level = "##########\n#$       #\n#  $ $ . #\n# . @  $ #\n#  $ . . #\n# . $  . #\n#        #\n##########\n";
     let (answer, _) = with_stats(spec, &["solve"], level);
-    assert!(answer["why"][0].as_str().unwrap().starts_with("no state that can be reached meets the goal"), "{answer}");
+    assert_eq!(answer["why"][0], "the box at (2, 2) can never reach a goal cell: it cannot be moved");
+    assert!(answer["why"][1].as_str().unwrap().starts_with("the best state found has "), "{answer}");
+    assert!(answer["why"][2].as_str().unwrap().starts_with("no state that can be reached meets the goal"), "{answer}");
 }

@@ -123,3 +123,12 @@ fn agrees_with_a_list_of_all_routes() {
     }
     assert!(reordered > 10, "{reordered}");
 }
+
+#[test]
+fn it_says_so_if_counting_takes_too_long() {
+    let spec =
+        "var n: 0..40 = 0\nmove add(way in 1..2) { require n < 40; n += 1; label = \"{n}/{way}\" }\ngoal n == 40";
+    let object = &objects(&Folder::with_spec(spec), &["analyze"], "")[0];
+    assert_eq!((&object["unordered_routes"], &object["only_reorderings"]), (&Value::Null, &json!(false)));
+    assert_eq!(object["needed_moves"], json!({"labels": [], "complete": true}));
+}

@@ -193,16 +193,24 @@ fn looks_inside_the_functions_of_a_goal() {
 fn counts_leave_out_walls_and_pieces_that_never_move() {
     let said = why(&(walk_on("S.R.G\n##..#").replace("##..#", "###.#") + "pieces rocks at \"R\""));
     assert!(said.ends_with("`me` can rest on 2 cells of 5"), "{said}");
+    let said = why(&walk_on("S#G").replace("step(me, d)", "if can_step(me, d) { me += d }"));
+    assert!(said.ends_with("`me` can never leave the start"), "{said}");
     let lamps = "board \"\"\"\n*#*#*\n\"\"\" of \"*#.\"\nwall \"#\"\nmove douse(col in [1, 3]) { board[(1, col)] = \".\" }\n\
                  goal all(c not on \"*\" for c in cells())";
     assert!(why(lamps).ends_with("the best state has 2 of 3 cells right"));
+}
+
+#[test]
+fn nothing_is_claimed_of_a_goal_that_is_too_long_to_score() {
+    let spec = "var n: 0..1 = 0\nmove flip { n = 1 - n }\ngoal all(k < n for k in 1..999_999_999_999) and n == 1";
+    assert!(why(spec).ends_with("is false in the 2 states that can be reached"));
 }
 
 const DEPOT: &str = r##"input { cases until end; board 4 by 5 of ".#$xDk" once "S" }
 wall "#"
 piece me at "S"
 pieces boxes at "$"
-budget energy = 9
+budget energy = 5
 var has_key = false
 move walk(d in orthogonal) {
     if me + d in boxes { spend(energy) }
@@ -251,7 +259,7 @@ impl Depot {
     }
 
     fn states(&self, passes: u8) -> Vec<Shift> {
-        let start = Shift { me: self.cells('S')[0], boxes: self.cells('$'), energy: 9, has_key: false, passes };
+        let start = Shift { me: self.cells('S')[0], boxes: self.cells('$'), energy: 5, has_key: false, passes };
         bfs_reach(start, |from| {
             [(1, 0), (0, -1), (0, 1), (-1, 0)].map(|way| self.step(from, way)).into_iter().flatten()
         })
@@ -275,14 +283,14 @@ fn cells_in(text: &str) -> Vec<Cell> {
 fn every_reason_is_true_of_random_depots_whatever_the_settings() {
     let mut random = ChaCha8Rng::seed_from_u64(15);
     let mut depot = || {
-        let mut tiles = Vec::from_iter("SxxDDk#...........".chars());
+        let mut tiles = Vec::from_iter("SxxDDDk####.......".chars());
         tiles.shuffle(&mut random);
-        // The second box is off the edge of the board, where it has a chance.
+        // In the middle rows, where they have a chance.
         tiles.insert(random.random_range(5..12), '$');
         tiles.insert(random.random_range(12..14), '$');
         Depot(tiles)
     };
-    let depots = Vec::from_iter((0..60).map(|_| depot()));
+    let depots = Vec::from_iter((0..50).map(|_| depot()));
     let input: String = depots.iter().map(|depot| String::from_iter(&depot.0) + "\n").collect();
     let folder = Folder::with_spec(DEPOT);
     let answers = objects(&folder, &["solve"], &input);

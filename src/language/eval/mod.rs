@@ -159,6 +159,12 @@ impl<'a> Evaluator<'a> {
         self.rounds = 0;
     }
 
+    /// Starts a count that reaches the limit after only this many more, and gives what it starts at.
+    pub fn allow_rounds(&mut self, rounds: u64) -> u64 {
+        self.rounds = self.instance.most_rounds.saturating_sub(rounds);
+        self.rounds
+    }
+
     /// Counts work towards the limit on loops, so that no spec hangs.
     #[inline]
     pub fn count_rounds(&mut self, rounds: u64, span: Span) -> Result<()> {

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use crate::diagnostic::Result;
 use crate::engine::{Explored, LabelNumbers, Model};
 
-/// It takes a second or two to work out this many.
-const MOST_LABELS: usize = 3_000_000;
+/// How many one question may have worked out.
+const MOST_LABELS: usize = 1_000_000;
 
 pub(super) struct EdgeLabels<'a> {
     explored: &'a Explored<'a>,
@@ -14,11 +14,23 @@ pub(super) struct EdgeLabels<'a> {
     /// For each node that has been asked about, where its labels begin in `labels`.
     firsts: HashMap<u32, usize>,
     labels: Vec<u32>,
+    most: usize,
 }
 
 impl<'a> EdgeLabels<'a> {
     pub fn new(model: Model<'a>, explored: &'a Explored<'a>) -> Self {
-        Self { explored, numbers: LabelNumbers::new(model), firsts: HashMap::default(), labels: Vec::new() }
+        Self {
+            explored,
+            numbers: LabelNumbers::new(model),
+            firsts: HashMap::default(),
+            labels: Vec::new(),
+            most: MOST_LABELS,
+        }
+    }
+
+    /// Allows as many again, for another question.
+    pub fn renew(&mut self) {
+        self.most = self.labels.len() + MOST_LABELS;
     }
 
     /// A number for the label of each of a node's moves. `None` after too many, or if a label has an error.
@@ -28,7 +40,7 @@ impl<'a> EdgeLabels<'a> {
             return Ok(Some(&self.labels[*first..][..moves]));
         }
         let first = self.labels.len();
-        if first + moves > MOST_LABELS {
+        if first + moves > self.most {
             return Ok(None);
         }
         match self.numbers.of_moves(&self.explored.state(node), moves) {

@@ -176,11 +176,11 @@ impl<'a> Search<'a> {
             let (state, depth, past) = (state.clone(), *depth + 1, *past);
             next += 1;
             self.evaluator.state.clone_from(&state);
-            self.evaluator.reset_rounds();
+            let before = self.evaluator.allow_rounds(ROUNDS_A_STATE);
             if past.is_some() && matches!(self.evaluator.condition(self.goal), Ok(true)) {
                 return Ok(past);
             }
-            self.work_left = self.work_left.saturating_sub(self.evaluator.rounds());
+            self.work_left = self.work_left.saturating_sub(self.evaluator.rounds() - before);
             for (state, _) in self.attempts(&state, None)?.available {
                 self.add(Node { state, depth, past });
             }
@@ -219,8 +219,7 @@ impl<'a> Search<'a> {
     /// real route meets it.
     fn attempts(&mut self, from: &State, only: Option<&Refusal>) -> Result<Attempts> {
         let mut found = Attempts::default();
-        let before = self.evaluator.instance.most_rounds.saturating_sub(ROUNDS_A_STATE);
-        self.evaluator.rounds = before;
+        let before = self.evaluator.allow_rounds(ROUNDS_A_STATE);
         self.evaluator.labelled = only.is_some();
         let chosen = only.map(|refusal| (refusal.move_index, &refusal.arguments[..]));
         let tried = self.evaluator.attempts_among(from, chosen, &mut |attempt| {

@@ -122,9 +122,9 @@ impl<'a> Goal<'a> {
     }
 
     /// One for each part. A part may have no value where an earlier one is false, and is then as far off as can be.
-    pub fn scores(&self, evaluator: &mut Evaluator<'_>, state: &State) -> Result<Vec<Score>> {
+    /// `None` if it takes too many loop rounds.
+    pub fn scores(&self, evaluator: &mut Evaluator<'_>, state: &State) -> Result<Option<Vec<Score>>> {
         evaluator.state.clone_from(state);
-        evaluator.reset_rounds();
         let mut scores = vec![Score { shortfall: u64::MAX, ..Score::default() }; self.parts.len()];
         let mut next = 0;
         while let Some(step) = self.steps.get(next) {
@@ -139,10 +139,11 @@ impl<'a> Goal<'a> {
             match outcome {
                 Ok(()) => {}
                 Err(Fault::Error(problem)) if problem.code.is_limit() => return Err(problem),
+                Err(Fault::Error(problem)) if problem.code.is_exhaustion() => return Ok(None),
                 Err(_) => next = end,
             }
         }
-        Ok(scores)
+        Ok(Some(scores))
     }
 }
 

@@ -241,9 +241,19 @@ impl<'a> Inquiry<'a> {
         let footprints = self.survey.footprints.iter().enumerate();
         let mut footprints = footprints.filter(|(mover, _)| self.shown.is_none_or(|shown| shown == *mover));
         let found = footprints.find_map(|(_, own)| Some((&own.mover.name, Region::of(self.scene, self.survey, own)?)));
-        let Some((name, Region { cells, size, out_of })) = found else { return };
+        let Some((name, Region { cells, size, out_of })) = found else { return self.add_standstill() };
         self.say([format!("`{name}` can rest on {} of {out_of}", count(size, "cell"))]);
         self.found.key.insert(0, (REACHED.0, REACHED.1, format!("where {name} can rest")));
         self.map.region = cells;
+    }
+
+    /// A move that is never available says more.
+    fn add_standstill(&mut self) {
+        if let Some(lead) = self.scene.lead()
+            && lead.tokens.clone().all(|piece| self.survey.fixed.contains(&piece))
+            && self.survey.blocks.iter().all(Option::is_none)
+        {
+            self.say([format!("`{}` can never leave the start", lead.name)]);
+        }
     }
 }

@@ -46,8 +46,9 @@ impl<'a> Progress<'a> {
         Self { program, goal, best: None, met: vec![false; parts], always_wrong: vec![Vec::new(); parts] }
     }
 
-    pub fn add(&mut self, evaluator: &mut Evaluator<'_>, state: &State) -> Result<()> {
-        let scores = self.goal.scores(evaluator, state)?;
+    /// False if it takes too many loop rounds.
+    pub fn add(&mut self, evaluator: &mut Evaluator<'_>, state: &State) -> Result<bool> {
+        let Some(scores) = self.goal.scores(evaluator, state)? else { return Ok(false) };
         for (part, score) in scores.iter().enumerate() {
             self.met[part] |= score.shortfall == 0;
             let always = &mut self.always_wrong[part];
@@ -65,7 +66,7 @@ impl<'a> Progress<'a> {
         if self.best.as_ref().is_none_or(|(least, ..)| shortfall < *least) {
             self.best = Some((shortfall, state.clone(), scores));
         }
-        Ok(())
+        Ok(true)
     }
 
     /// `None` if there is nothing to count, and it gains nothing on the start.

@@ -14,7 +14,7 @@ use crate::engine::{Route, Solved};
 use crate::meter::Meter;
 
 /// Of a node and a multiset.
-const MOST_PAIRS: usize = 1_200_000;
+const MOST_PAIRS: usize = 1_000_000;
 
 type Fingerprint = u128;
 

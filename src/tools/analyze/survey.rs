@@ -18,6 +18,8 @@ use crate::tools::render::{Mover, Scene, Subject};
 /// no "never".
 const STATES_EVALUATED: u64 = 500_000;
 const ROUNDS_EVALUATED: u64 = 50_000_000;
+/// Scoring an `all` takes every element, where a search stops at the first that is false.
+const ROUNDS_A_STATE: u64 = 2_000_000;
 const BLOCKS_KEPT: usize = 4;
 
 /// Where one mover has been.
@@ -107,9 +109,13 @@ impl<'a> Survey<'a> {
         if self.evaluated >= STATES_EVALUATED || self.rounds >= ROUNDS_EVALUATED {
             return Ok(());
         }
-        self.progress.add(evaluator, state)?;
+        let before = evaluator.allow_rounds(ROUNDS_A_STATE);
+        if !self.progress.add(evaluator, state)? {
+            self.rounds = ROUNDS_EVALUATED;
+            return Ok(());
+        }
         self.evaluated += 1;
-        self.rounds += evaluator.rounds();
+        self.rounds += evaluator.rounds() - before;
         if self.blocks.iter().all(Option::is_none) && scene.destinations.is_empty() {
             return Ok(());
         }
@@ -145,7 +151,8 @@ impl<'a> Survey<'a> {
 
     /// What `to` has, and neither `from` nor any state that was met: a mover on a cell, or else a written tile.
     pub fn new_site(&self, scene: &Scene<'_>, from: &State, to: &State) -> Option<Site> {
-        for (mover, own) in self.footprints.iter().enumerate() {
+        // The lead comes last, unless it has a destination, and what it pushes is only kept back with it.
+        for (mover, own) in self.footprints.iter().enumerate().rev() {
             let moved =
                 own.mover.tokens.clone().filter(|token| scene.position(from, *token) != scene.position(to, *token));
             if let Some(cell) = moved.flat_map(|token| scene.covered(to, token)).find(|cell| !own.covered[*cell]) {

@@ -64,8 +64,8 @@ impl Variety {
         let texts = sorted(texts);
         let differs = |route: &Route| model.labels(route).is_ok_and(|labels| sorted(labels) != texts);
 
-        // This goes first, since it often needs few labels.
         let [needed, open] = Detours { solved, labels: &mut labels, meter, among: Among::Solutions }.sift(&own)?;
+        labels.renew();
         let mut different = second.filter(|second| differs(second)).cloned();
         let mut is_known = second.is_none() || different.is_some();
         if !is_known {
