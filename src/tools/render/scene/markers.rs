@@ -19,7 +19,7 @@ const FIGURES: [(char, char); 10] = [
 const STAND_INS: [&str; 23] = [
     "○◇◻",
     "◎⊚⊙",
-    "◌◍⊘",
+    "◌◍⊖",
     "·∙⋅",
     ".∙⋅",
     "#▒▓",

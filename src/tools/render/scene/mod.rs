@@ -20,7 +20,6 @@ pub(super) use layout::{HEADINGS, Heading, Layout, heading_of};
 use legend::Swatches;
 pub(super) use legend::{COLLECTED, ORIGIN, TARGET};
 use markers::Markers;
-pub(super) use mentions::fixed_value;
 use pickups::{Pickup, pickups};
 
 use super::destination::{Destination, Subject, destinations};
