@@ -8,7 +8,7 @@ use super::variety::{Unordered, Variety};
 use super::{Census, Needed};
 use crate::diagnostic::{count, shorten};
 use crate::language::eval::State;
-use crate::tools::render::{Ink, Journey, Line, Look, Picture, Scene, Trail, flow, move_list, wrapped};
+use crate::tools::render::{Ink, Journey, Line, Look, Picture, Scene, flow, move_list, route_drawings, wrapped};
 
 const MOVES_LISTED: usize = 200;
 const NEEDED_LISTED: usize = 40;
@@ -137,10 +137,9 @@ fn needed_items(Needed { labels, complete }: &Needed) -> Vec<String> {
 
 /// The moves, and the state that they lead to.
 fn route(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
-    let trail = Trail::new(scene, &journey.legs);
-    let trail = Some(&trail).filter(|trail| trail.is_legible(scene));
-    let picture = Picture { trail, ..Picture::new(scene, &journey.end) };
-    [move_list(&journey.labels(), MOVES_LISTED, look), picture.with_readings(look)].concat()
+    let (drawings, _) = route_drawings(scene, journey, false, look);
+    let readings = flow(scene.readings(&journey.end).into_iter().map(Line::plain), "  ", look.width);
+    [move_list(&journey.labels(), MOVES_LISTED, look), drawings, readings].concat()
 }
 
 fn cells_of(scene: &Scene<'_>, start: &State, found: &Bottlenecks, look: Look) -> Vec<Line> {

@@ -20,7 +20,9 @@ pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wr
 pub(crate) use journey::Journey;
 pub(crate) use picture::{Picture, Shading};
 pub(crate) use scene::{Mover, Scene};
-pub(crate) use solution::{BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, solution, steps};
+pub(crate) use solution::{
+    BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, route_drawings, solution, steps,
+};
 pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, state_svg, unsolved_svg};
 pub(crate) use text::PlacedBoard;
 pub(crate) use trail::Trail;

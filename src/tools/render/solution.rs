@@ -90,13 +90,21 @@ pub(crate) fn move_list(labels: &[impl AsRef<str>], most: usize, look: Look) -> 
 }
 
 fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
+    let (lines, hints) = route_drawings(scene, journey, scene.is_busy() && !journey.legs.is_empty(), look);
+    with_legend(scene, lines, hints, look)
+}
+
+/// The route on the board, in stages if it comes back to a cell, and the hints on reading it.
+pub(crate) fn route_drawings(
+    scene: &Scene<'_>,
+    journey: &Journey,
+    with_start: bool,
+    look: Look,
+) -> (Vec<Line>, Vec<&'static str>) {
     let whole = Trail::new(scene, &journey.legs);
     let titled = |title: &str, picture: Picture<'_>| [vec![Line::new(title, Ink::Faint)], picture.board(look)].concat();
     let plain = |state| Picture { focus: whole.focus.clone(), ..Picture::new(scene, state) };
-    let mut panels = Vec::new();
-    if scene.is_busy() && !journey.legs.is_empty() {
-        panels.push(titled("start", plain(&journey.states[0])));
-    }
+    let mut panels = Vec::from_iter(with_start.then(|| titled("start", plain(&journey.states[0]))));
     let is_legible = whole.is_legible(scene);
     let stages = if is_legible { stages_that_fit(scene, journey) } else { None };
     let mut has_numbers = false;
@@ -110,14 +118,14 @@ fn overview(scene: &Scene<'_>, journey: &Journey, look: Look) -> Vec<Line> {
     } else {
         let end = Picture { trail: is_legible.then_some(&whole), ..plain(&journey.end) };
         let title = if is_legible { "route and end" } else { "end" };
-        panels.push(if panels.is_empty() { end.board(look) } else { titled(title, end) });
+        panels.push(if with_start { titled(title, end) } else { end.board(look) });
         has_numbers = is_legible && !whole.stops.is_empty();
     }
     let hints = [
         has_numbers.then_some("a number is the first move to end there"),
         (stages.is_none() && journey.legs.len() > 1).then_some("--steps draws every move"),
     ];
-    with_legend(scene, side_by_side(panels, look.width), hints.into_iter().flatten(), look)
+    (side_by_side(panels, look.width), hints.into_iter().flatten().collect())
 }
 
 fn stages_that_fit(scene: &Scene<'_>, journey: &Journey) -> Option<Vec<Range<usize>>> {
