@@ -58,7 +58,8 @@ fn explain(evaluator: &mut Evaluator<'_>, condition: &Expr, is: bool) -> Outcome
             match second.strip_prefix("it needs ") {
                 _ if first == second || second == NOT_ALLOWED => first,
                 _ if first == NOT_ALLOWED => second,
-                Some(rest) => format!("{first}, or {}", if first.starts_with("it needs ") { rest } else { &second }),
+                Some(rest) if first.starts_with("it needs ") => format!("{first}, or {rest}"),
+                Some(_) => format!("{first}, so {second}"),
                 None if first.starts_with("it needs ") => format!("{second}, so {first}"),
                 None => format!("{first}, and {second}"),
             }
@@ -89,7 +90,14 @@ fn of_test(evaluator: &mut Evaluator<'_>, op: Op, operands: &[Expr], is: bool) -
         },
         (Op::On, _, [Value::Piece(piece), tiles]) => {
             let name = piece_name(evaluator, *piece, |noun| format!("the {noun}"));
-            format!("{name} {} be on {}", if is { "may not" } else { "must" }, one_of(tiles))
+            if is {
+                format!(
+                    "{name} would be on {}",
+                    evaluator.apply(Op::TileAt, &[evaluator.apply(Op::CellOf, &values[..1])?])?.quoted()
+                )
+            } else {
+                format!("it needs {name} to be on {}", one_of(tiles))
+            }
         }
         (Op::On, _, [cell, tiles]) => match evaluator.instance.board()?.frame.index(cell.point()?) {
             None => OFF_THE_BOARD.to_owned(),

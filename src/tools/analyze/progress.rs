@@ -93,7 +93,10 @@ impl<'a> Progress<'a> {
             } else {
                 listing(&counts, "and")
             };
-            (score, format!("meets {met} of the {all} parts of the goal: it {details}"))
+            (
+                score,
+                if met == 0 { details } else { format!("meets {met} of the {all} parts of the goal: it {details}") },
+            )
         };
         Some(Best { state: state.clone(), score, verdict, wrong })
     }

@@ -59,9 +59,10 @@ fn a_refusal_is_put_in_plain_words() {
         ("require len(tubes[0]) > 0", "that tube is empty"),
         ("require open(me + down)", "a wall is in the way"),
         ("require me + right on \"#\"", "there is no \"#\" at (1, 2)"),
-        ("require me on \"AB\"", "me must be on \"A\" or \"B\""),
+        ("require me on \"AB\"", "it needs me to be on \"A\" or \"B\""),
         ("require me + down in boxes", "there is no box at (2, 1)"),
         ("me = (2, 2); require me != cars[\"A\"]", "me and car A would be on the same cell"),
+        ("require me not on \"@A\" or lit", "me would be on \"@\", so it needs lit to be true"),
         ("require false", "the rules do not allow it"),
     ] {
         assert_eq!(refusal(&format!("{ROOM}move act {{ {body} }}")).in_plain_words(), expected, "{body}");
