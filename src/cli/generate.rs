@@ -11,18 +11,19 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::files::write_whole;
-use super::options::{Search, assignment, load, seconds};
+use super::options::{Search, assignment, load, read_standard_input, seconds};
 use super::{CommandResult, Console, Failure, Verdict};
-use crate::diagnostic::{Code, Error, FileId, Problem, Span, count};
-use crate::engine::{Settings, Spec};
-use crate::language::check::{Expr, LoadOptions};
+use crate::diagnostic::{Code, Error, FileId, Problem, Sources, Span, count};
+use crate::engine::{Input, Settings, Spec};
+use crate::language::check::LoadOptions;
 use crate::language::value::Value;
-use crate::tools::generate::{Deadline, Format, Generator, GeneratorOptions, Sample, SizeClass};
+use crate::tools::generate::{Deadline, Format, Generator, GeneratorOptions, Sample, SizeClass, SketchText};
 
 /// Make random inputs from a spec's input block, or search for puzzles to order
 #[derive(Args)]
 #[command(after_help = "Examples:
   maze gen ricochet.maze --count 20 --out ricochet
+  maze gen sokoban.maze --from sketch.txt --maximize 'shortest()'
   maze gen ricochet.maze --fix rows=8 --fix cols=8 --where 'ways(best: true) == 1' --maximize 'shortest()' --search-time 10")]
 pub(super) struct Generate {
     /// The .maze file
@@ -35,6 +36,15 @@ pub(super) struct Generate {
     /// Write each input and its answer to DIR/N.in and DIR/N.out, rather than the inputs to standard output
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Start from a sketch: an input whose tiles and values stay, but for each `?`; - is standard input
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// What marks a free tile or value in the sketch
+    #[arg(long, value_name = "CHARACTER", default_value = "?", requires = "from", value_parser = free_mark)]
+    free: char,
+    /// Make any input that the spec takes, however unlike its examples
+    #[arg(long)]
+    ignore_examples: bool,
     /// Give only cases for which this holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     wanted: Option<String>,
@@ -54,7 +64,7 @@ pub(super) struct Inputs {
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// How large the inputs are [default: a mixture]
+    /// How large the inputs are [default: a mixture, and for `gen` mostly like the spec's examples]
     #[arg(long, value_enum)]
     size: Option<SizeName>,
     /// Fix an input, `rows`, `cols` or `cases` to a value or a range, as in k=3 or rows=4..6; may be repeated
@@ -82,13 +92,8 @@ enum FormatName {
 }
 
 impl Inputs {
-    pub fn generator<'a>(
-        &'a self,
-        console: &Console,
-        spec: &'a Spec,
-        settings: &'a Settings,
-        wanted: Option<&'a Expr>,
-    ) -> Result<Generator<'a>, Problem> {
+    /// For inputs of every kind that the spec takes, however unlike its examples.
+    pub fn options(&self) -> GeneratorOptions<'_> {
         let size = match self.size {
             None => SizeClass::Mixed,
             Some(SizeName::Small) => SizeClass::Small,
@@ -98,10 +103,7 @@ impl Inputs {
             FormatName::Judge => Format::Judge,
             FormatName::Json => Format::Json,
         };
-        let options = GeneratorOptions { seed: self.seed, size, format, fixes: &self.fix, wanted };
-        let generator = Generator::new(spec, settings, &options)?;
-        console.report(Error::new(&spec.program.sources, generator.warnings()).reports());
-        Ok(generator)
+        GeneratorOptions { seed: self.seed, size, format, fixes: &self.fix, wanted: None, sketch: None, learns: false }
     }
 }
 
@@ -114,31 +116,56 @@ impl Generate {
             let extras = [("--where", &self.wanted), ("--maximize", &self.maximize)];
             let extras = extras.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text.clone()?))).collect();
             let spec = load(console, &self.spec, &LoadOptions { extras, ..self.search.load_options() }, settings)?;
-            match self.generate(console, &spec, settings) {
+            let sketch = self.read_sketch()?;
+            let sources = spec.program.sources.with_input(sketch.source.clone());
+            match self.generate(console, &spec, settings, &sketch, &sources) {
                 Ok(()) => Ok(Verdict::Answered),
                 Err(GenerateError::Output(failure)) => Err(failure),
                 Err(GenerateError::Spec(problem)) if problem.code == Code::NoInput => {
-                    console.report(Error::new(&spec.program.sources, [problem]).reports());
+                    console.report(Error::new(&sources, [problem]).reports());
                     Ok(Verdict::CheckFailed)
                 }
-                Err(GenerateError::Spec(problem)) => Err(Error::new(&spec.program.sources, [problem]).into()),
+                Err(GenerateError::Spec(problem)) => Err(Error::new(&sources, [problem]).into()),
             }
         })
     }
 
-    fn generate(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<(), GenerateError> {
+    fn read_sketch(&self) -> Result<Input, Failure> {
+        match &self.from {
+            None => Ok(Input::none()),
+            Some(path) if path == Path::new("-") => read_standard_input(),
+            Some(path) => Ok(Input::read(path)?),
+        }
+    }
+
+    /// `sources` are those of the spec and the sketch.
+    fn generate(
+        &self,
+        console: &Console,
+        spec: &Spec,
+        settings: &Settings,
+        sketch: &Input,
+        sources: &Sources,
+    ) -> Result<(), GenerateError> {
         let extras = &spec.program.extras;
-        let generator =
-            self.inputs.generator(console, spec, settings, extras.first().filter(|_| self.wanted.is_some()))?;
+        let options = GeneratorOptions {
+            wanted: extras.first().filter(|_| self.wanted.is_some()),
+            sketch: self.from.is_some().then(|| SketchText { text: &sketch.source.text, mark: self.free }),
+            learns: !self.ignore_examples,
+            ..self.inputs.options()
+        };
+        let generator = Generator::new(spec, settings, &options)?;
+        console.report(Error::new(sources, generator.warnings()).reports());
         if let Some(folder) = &self.out {
             expect_answers(spec)?;
             make_folder(folder)?;
         }
         let deadline = self.search_time.map(Deadline::after);
         let bar = progress_bar(console, self.count, "generating");
-        let mut eased = 0;
+        let (mut eased, mut unlike) = (0, 0);
         let mut deliver = |number: u64, sample: &Sample, score: Option<Value>| {
             eased += usize::from(sample.is_eased);
+            unlike += usize::from(sample.is_unlike);
             bar.inc(1);
             bar.suspend(|| self.deliver(console, number, sample, score))
         };
@@ -153,12 +180,17 @@ impl Generate {
         }
         drop(bar);
         if !console.json {
-            self.sum_up(console, eased);
+            self.sum_up(console, eased, unlike);
         }
         Ok(())
     }
 
-    fn sum_up(&self, console: &Console, eased: usize) {
+    fn sum_up(&self, console: &Console, eased: usize, unlike: usize) {
+        if unlike > 0 {
+            let inputs = count(unlike, "input");
+            console
+                .remark(format!("Made {inputs} unlike the spec's examples, since none like them met what was asked."));
+        }
         if eased > 0 {
             let inputs = count(eased, "input");
             console.remark(format!(
@@ -234,6 +266,14 @@ impl Generate {
         }
         Ok(())
     }
+}
+
+/// One that can be told from the ints, the words and the punctuation of any input.
+fn free_mark(text: &str) -> Result<char, String> {
+    let is_distinct =
+        |mark: &char| !mark.is_whitespace() && !mark.is_control() && !"0123456789,[](){}\"'=".contains(*mark);
+    let mark = text.parse().ok().filter(is_distinct);
+    mark.ok_or_else(|| "write one character that is no digit, bracket, comma, quote or `=`, such as _ or %".to_owned())
 }
 
 enum GenerateError {

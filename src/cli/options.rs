@@ -140,10 +140,14 @@ impl Files {
                     let example = if examples.is_empty() { "" } else { ", or run again with --example 1" };
                     console.remark(format!("Waiting for input: paste it and press {END_OF_INPUT}{example}."));
                 }
-                Ok(Input::new(read_limited("standard input", stdin().lock(), 0, limits::INPUT_BYTES)?))
+                read_standard_input()
             }
         }
     }
+}
+
+pub(super) fn read_standard_input() -> Result<Input, Failure> {
+    Ok(Input::new(read_limited("standard input", stdin().lock(), 0, limits::INPUT_BYTES)?))
 }
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), String> {

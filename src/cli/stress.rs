@@ -89,7 +89,8 @@ impl Stress {
     }
 
     fn find(&self, console: &Console, spec: &Spec, settings: &Settings) -> Result<TestResult, Problem> {
-        let generator = self.inputs.generator(console, spec, settings, None)?.cancelled_when(stress::is_interrupted);
+        let generator = Generator::new(spec, settings, &self.inputs.options())?.cancelled_when(stress::is_interrupted);
+        console.report(Error::new(&spec.program.sources, generator.warnings()).reports());
         expect_answers(spec)?;
         let checker = self.checker.as_deref().map(words).transpose()?;
         make_folder(&self.out)?;

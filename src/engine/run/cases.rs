@@ -57,7 +57,7 @@ impl PackedCases {
 }
 
 impl Cases {
-    pub(super) fn new(Instances { first, rest }: Instances, input: Arc<Input>, settings: Settings) -> Self {
+    pub(super) fn new(Instances { first, rest, .. }: Instances, input: Arc<Input>, settings: Settings) -> Self {
         let rest = PackedCases { instances: rest, input, settings, workload: Arc::default() };
         Self { first: first.into_iter().map(|instance| rest.case(instance)).collect(), rest: Some(rest) }
     }

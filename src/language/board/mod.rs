@@ -47,6 +47,13 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// One row.
+    pub fn of_text(text: &str) -> Self {
+        let tiles: Tiles = text.chars().map(|tile| tile as i64).collect();
+        let (frame, allowed) = (Frame::plain(1, tiles.len()), tiles.distinct());
+        Self { frame, tiles, numbers: false, fences: Fences::default(), allowed }
+    }
+
     /// A board that shows `.` everywhere.
     pub fn blank(frame: Frame, rules: &TileRules) -> Self {
         let listed = rules.allowed.as_ref().unwrap_or(&rules.named);

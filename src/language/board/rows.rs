@@ -90,13 +90,19 @@ impl<'a> Rows<'a> {
     pub fn push_numbers(&mut self, line: Fragment<'a>) -> Result<()> {
         if let (Some(word), None) = (line.words().next(), line.words().nth(1))
             && self.rules.only_digits()
-            && word.text.bytes().all(|byte| byte.is_ascii_digit())
+            && self.rules.is_digits(word.text)
         {
-            self.tiles.extend_from_bytes(&word.text.bytes().map(|digit| digit - b'0').collect::<Vec<u8>>());
+            if self.rules.free_mark.is_none() {
+                self.tiles.extend_from_bytes(&word.text.bytes().map(|digit| digit - b'0').collect::<Vec<u8>>());
+            } else {
+                for digit in word.characters() {
+                    self.tiles.push(self.rules.number(digit)?);
+                }
+            }
             return self.end_row(word, RowFormat::Characters);
         }
         for word in line.words() {
-            self.tiles.push(word.int()?);
+            self.tiles.push(self.rules.number(word)?);
         }
         self.end_row(line, RowFormat::Words)
     }
@@ -215,7 +221,8 @@ impl<'a> Rows<'a> {
     }
 
     fn check_allowed(&self, shown: &IntervalSet, allowed: &IntervalSet) -> Result<()> {
-        let Some((code, place)) = self.first_stray(shown, |code| !allowed.contains(code)) else { return Ok(()) };
+        let is_stray = |code: i64| !allowed.contains(code) && !self.rules.is_free(code);
+        let Some((code, place)) = self.first_stray(shown, is_stray) else { return Ok(()) };
         let numbers = self.rules.numbers;
         let hint = match (allowed.in_other_case(code), place.text) {
             _ if numbers => String::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Board, Frame, IntervalSet, quoted_tile};
+use super::{Board, Fragment, Frame, IntervalSet, quoted_tile};
 use crate::diagnostic::{Code, Problem, Result, Span, count};
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct TileRules {
     pub counts: Vec<TileCount>,
     pub border: Option<(i64, Span)>,
     pub pad: Option<i64>,
+    /// In a sketch, what is written for a tile that is left free.
+    pub free_mark: Option<char>,
 }
 
 /// A `count` clause.
@@ -35,13 +37,39 @@ impl TileRules {
         !self.numbers && self.allowed.as_ref().unwrap_or(&self.named).contains(tile as i64)
     }
 
+    /// The tile that a sketch's mark is read as.
+    pub fn tile_of_mark(mark: char, numbers: bool) -> i64 {
+        if numbers { i64::MIN } else { mark as i64 }
+    }
+
+    pub fn is_free(&self, tile: i64) -> bool {
+        self.free_mark.is_some_and(|mark| Self::tile_of_mark(mark, self.numbers) == tile)
+    }
+
+    /// The tile of a number board that a word is.
+    #[inline]
+    pub fn number(&self, word: Fragment<'_>) -> Result<i64> {
+        match self.free_mark {
+            Some(mark) if word.text.chars().eq([mark]) => Ok(Self::tile_of_mark(mark, true)),
+            _ => word.int(),
+        }
+    }
+
+    /// Whether each character of `word` is a tile of a number board.
+    pub fn is_digits(&self, word: &str) -> bool {
+        match self.free_mark {
+            None => word.bytes().all(|byte| byte.is_ascii_digit()),
+            Some(mark) => word.chars().all(|c| c.is_ascii_digit() || c == mark),
+        }
+    }
+
     pub fn only_digits(&self) -> bool {
         let is_digits = |(low, high): &(i64, i64)| *low >= 0 && *high <= 9;
         self.numbers && self.allowed.as_ref().is_some_and(|allowed| allowed.ranges().iter().all(is_digits))
     }
 
     /// Checks `once`, `count` and `border`. The board is drawn at `whole` with the tiles `shown`, and `locate` says
-    /// where each cell is drawn.
+    /// where each cell is drawn. A sketch passes if its free cells could make up for what it lacks.
     pub(super) fn check(
         &self,
         board: &Board,
@@ -49,15 +77,23 @@ impl TileRules {
         whole: Span,
         locate: impl Fn(usize) -> Span,
     ) -> Result<()> {
+        let free = self.free_mark.map(|mark| IntervalSet::only(Self::tile_of_mark(mark, self.numbers)));
+        let free_cells = free.as_ref().map_or(0, |free| board.tiles.find(free).len());
+        let drawn = |tiles: &IntervalSet| free.as_ref().map(|free| tiles.difference(free));
         for (tiles, clause) in &self.once {
-            check_once(board, shown, tiles, whole, &locate)
+            let mut needed = drawn(tiles);
+            if free_cells > 0 && tiles.difference(shown).len() <= free_cells as u64 {
+                needed = drawn(&tiles.intersection(shown));
+            }
+            check_once(board, shown, needed.as_ref().unwrap_or(tiles), whole, &locate)
                 .map_err(|problem| problem.label(*clause, "this asks for one"))?;
         }
         for clause in &self.counts {
-            clause.check(board, whole)?;
+            clause.check(board, drawn(&clause.tiles).as_ref().unwrap_or(&clause.tiles), free_cells, whole)?;
         }
         if let Some((border, clause)) = self.border
-            && let Some(gap) = outer_ring(board.frame).find(|index| board.tiles.get(*index) != border)
+            && let Some(gap) = outer_ring(board.frame)
+                .find(|index| board.tiles.get(*index) != border && !self.is_free(board.tiles.get(*index)))
         {
             let message = format!("the border must show only {}", quoted_tile(border, board.numbers));
             let problem = Problem::at(Code::Tile, locate(gap), message).label(clause, "the border");
@@ -68,9 +104,10 @@ impl TileRules {
 }
 
 impl TileCount {
-    fn check(&self, board: &Board, whole: Span) -> Result<()> {
-        let found = board.tiles.find(&self.tiles).len();
-        if self.amounts.contains(found as i64) {
+    /// `drawn` are its tiles, but for a sketch's mark.
+    fn check(&self, board: &Board, drawn: &IntervalSet, free_cells: usize, whole: Span) -> Result<()> {
+        let found = board.tiles.find(drawn).len();
+        if self.amounts.meets(&IntervalSet::range(found as i64, (found + free_cells) as i64)) {
             return Ok(());
         }
         let tiles = self.tiles.quoted(board.numbers);

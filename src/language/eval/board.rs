@@ -25,6 +25,7 @@ impl Instance {
         let border = |tile: &Expr| self.one_tile(tile).map(|code| (code, tile.span));
         Ok(TileRules {
             numbers: clauses.numbers,
+            free_mark: None,
             allowed,
             named,
             once: once.collect::<Result<_>>()?,

@@ -23,6 +23,8 @@ pub(super) struct InputCursor<'a> {
     pub is_within_line: bool,
     /// A `repeat line` that found nothing left of its line, and may have been meant for the next.
     pub idle_repeat: Option<Span>,
+    /// In a sketch, what is written for a tile or a value that is left free.
+    pub free_mark: Option<char>,
 }
 
 pub(super) fn is_blank(text: &str) -> bool {
@@ -34,10 +36,19 @@ fn is_space_or_line_end(c: char) -> bool {
 }
 
 impl<'a> InputCursor<'a> {
-    pub fn new(text: &'a str, pasted: &'a str, symbols: &'a str) -> Self {
+    pub fn new(text: &'a str, pasted: &'a str, symbols: &'a str, free_mark: Option<char>) -> Self {
         // The end-of-file mark that DOS tools leave.
         let text = text.strip_suffix('\x1a').unwrap_or(text);
-        Self { text, pasted, at: 0, symbols, has_unclosed_list: false, is_within_line: false, idle_repeat: None }
+        Self {
+            text,
+            pasted,
+            at: 0,
+            symbols,
+            has_unclosed_list: false,
+            is_within_line: false,
+            idle_repeat: None,
+            free_mark,
+        }
     }
 
     pub fn position(&self) -> usize {

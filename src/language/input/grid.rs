@@ -22,6 +22,9 @@ impl<'a> CaseReader<'_, 'a> {
         clauses: &program::TileRules,
     ) -> Result<(Board, Span)> {
         let mut rules = self.instance.tile_rules(clauses)?;
+        if self.cursor.free_mark.is_some() {
+            self.loosen(&mut rules, clauses);
+        }
         let widened = self.unchecked && rules.numbers && !rules.only_digits();
         let listed_tiles = if widened { rules.allowed.take() } else { None };
         let limits = match sides {
@@ -45,6 +48,7 @@ impl<'a> CaseReader<'_, 'a> {
             self.check_range(|| "the number of rows".to_owned(), board.frame.rows as i64, &rows, whole)?;
             self.check_range(|| "the number of columns".to_owned(), board.frame.cols as i64, &cols, whole)?;
         }
+        self.last_grid = self.cursor.free_mark.map(|_| board.clone());
         Ok((board, whole))
     }
 
@@ -254,7 +258,7 @@ impl<'a> CaseReader<'_, 'a> {
             let Some(word) = self.cursor.word(|_| false) else {
                 return Err(self.ends_before(&format!("tile {} of row {}", col + 1, rows.len() + 1)));
             };
-            if col == 0 && digits && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+            if col == 0 && digits && word.text.len() > 1 && rows.rules.is_digits(word.text) {
                 if word.text.len() == width || (rows.len() == 0 && word.text.len() == height * width) {
                     for row in split_rows(word, width) {
                         rows.push_numbers(row)?;
@@ -265,7 +269,7 @@ impl<'a> CaseReader<'_, 'a> {
                     return Err(wrong_width(word, word.text.len(), rows.len(), (height, width)));
                 }
             }
-            rows.tiles.push(word.int()?);
+            rows.tiles.push(rows.rules.number(word)?);
             if col == 0 {
                 row_start = word.span.start as usize;
             }
@@ -275,7 +279,7 @@ impl<'a> CaseReader<'_, 'a> {
             }
         }
         let taken = self.cursor.between(start, self.cursor.position());
-        if height != width && is_laid_out_as(taken.text, (width, height)) {
+        if height != width && rows.rules.free_mark.is_none() && is_laid_out_as(taken.text, (width, height)) {
             return Err(swapped(taken.span, (height, width)));
         }
         Ok(())

@@ -20,10 +20,10 @@ pub(super) struct Ignorer<'b> {
 }
 
 impl<'b> Ignorer<'b> {
-    pub fn new(unread: &Instance, block: &'b InputBlock) -> Result<Self> {
+    pub fn new(unread: &Instance, block: &'b InputBlock, free_mark: Option<char>) -> Result<Self> {
         let mut ignorer = Self { prefixes: &block.ignore, tiles: None, ascii_tiles: 0 };
         if let Some(clauses) = block.board_tiles().filter(|_| block.ignore_others.is_some()) {
-            let mut tiles = IntervalSet::default();
+            let mut tiles: IntervalSet = free_mark.iter().map(|mark| *mark as i64).collect();
             for listed in clauses.named().chain(&clauses.of) {
                 tiles = tiles.union(&IntervalSet::of(&Evaluator::new(unread).value(listed)?));
             }

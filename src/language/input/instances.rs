@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::sketch::SketchedCase;
 use crate::diagnostic::{Problem, Result};
 use crate::language::board::Board;
 use crate::language::check::program::{self, BoardSource};
@@ -14,6 +15,8 @@ const WHOLE_CASES: usize = 1_000;
 pub(crate) struct Instances {
     pub first: Vec<Instance>,
     pub rest: PackedInstances,
+    /// One for each case, if the input is a sketch.
+    pub sketches: Vec<SketchedCase>,
 }
 
 pub(crate) struct PackedInstances {
@@ -50,7 +53,7 @@ impl Instances {
             title_ends: Vec::new(),
             doubts: BTreeMap::new(),
         };
-        Self { first: Vec::new(), rest }
+        Self { first: Vec::new(), rest, sketches: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::BY_POSITION;
 use super::cursor::InputCursor;
+use super::sketch::SketchedCase;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, closest, count, line_start, shorten};
-use crate::language::board::{Fragment, Point, is_separator};
+use crate::language::board::{self, Fragment, Point, TileRules, is_separator};
 use crate::language::check::input_block::find_item;
 use crate::language::check::program::{Board, BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, ExprKind, Op, Type};
@@ -22,6 +23,11 @@ pub(super) struct CaseReader<'r, 'a> {
     /// Where each input was last read.
     pub places: Vec<Option<Span>>,
     pub rounds: usize,
+    /// Empty unless the input is a sketch.
+    pub sketch: SketchedCase,
+    /// For that: the board or grid that was read last, and the rounds of the `repeat` that ended last.
+    pub last_grid: Option<board::Board>,
+    pub last_rounds: usize,
 }
 
 struct CellRead {
@@ -33,7 +39,17 @@ struct CellRead {
 
 impl<'r, 'a> CaseReader<'r, 'a> {
     pub fn new(cursor: &'r mut InputCursor<'a>, instance: Instance, unchecked: bool) -> Self {
-        Self { cursor, places: vec![None; instance.inputs.len()], instance, unchecked, cells: Vec::new(), rounds: 0 }
+        Self {
+            cursor,
+            places: vec![None; instance.inputs.len()],
+            instance,
+            unchecked,
+            cells: Vec::new(),
+            rounds: 0,
+            sketch: SketchedCase::default(),
+            last_grid: None,
+            last_rounds: 0,
+        }
     }
 
     pub fn case_count(mut self, allowed: Option<&Expr>, item: Span) -> Result<usize> {
@@ -42,12 +58,13 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             .map_err(|_| read_by(Problem::at(Code::Input, place, "the number of cases is negative"), item))
     }
 
-    pub fn case(mut self, block: &InputBlock) -> Result<Instance> {
+    pub fn case(mut self, block: &InputBlock) -> Result<(Instance, SketchedCase)> {
         self.lines(&block.lines)?;
-        for read in &self.cells {
+        // A free value may decide the board.
+        for read in self.cells.iter().filter(|_| !self.sketch.has_free_input()) {
             self.check_cell(read).map_err(|problem| read_by(problem, read.item))?;
         }
-        Ok(self.instance)
+        Ok((self.instance, self.sketch))
     }
 
     /// Keeps the first warning of each kind.
@@ -61,7 +78,11 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 
     pub fn lines(&mut self, lines: &[Vec<InputItem>]) -> Result<()> {
         for item in lines.iter().flatten() {
-            self.item(item).map_err(|problem| read_by(problem, item.span))?;
+            let read = match self.cursor.free_mark {
+                None => self.plain_item(item),
+                Some(mark) => self.sketched_item(item, mark),
+            };
+            read.map_err(|problem| read_by(problem, item.span))?;
         }
         Ok(())
     }
@@ -70,7 +91,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         Ok(Evaluator::new(&self.instance).value(expr)?)
     }
 
-    fn item(&mut self, item: &InputItem) -> Result<()> {
+    pub fn plain_item(&mut self, item: &InputItem) -> Result<()> {
         let program = self.instance.program.clone();
         let name = |input: &usize| program.inputs[*input].0.text.as_str();
         match &item.kind {
@@ -244,7 +265,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         let word = self.word(name, |c| characters.is_some_and(|own| own.contains(&c)))?;
         // In a free text, an odd space or quote would silently become a part of the word.
         let is_stray = |c: char| match characters {
-            Some(own) => !own.contains(&c),
+            Some(own) => !own.contains(&c) && self.cursor.free_mark != Some(c),
             None => ['\u{a0}', '\u{202f}', '\u{3000}', '\u{200b}', '\u{feff}', '“', '”', '‘'].contains(&c),
         };
         if let Some(stray) = word.text.matches(is_stray).next().map(|stray| word.slice(stray)) {
@@ -312,7 +333,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         let evaluator = Evaluator::new(&self.instance);
         let cell = Value::Cell(read.cell);
         let index = evaluator.places(board, &cell).map_err(|problem| problem.or_at(read.place))?[0];
+        let free = self.cursor.free_mark.map(|mark| TileRules::tile_of_mark(mark, board.numbers));
         match &read.tiles {
+            _ if free == Some(board.tiles.get(index)) => Ok(()),
             Some(tiles) if !evaluator.apply(Op::On, &[cell.clone(), tiles.clone()])?.bool()? => {
                 let shown = board.tile_value(board.tiles.get(index)).quoted();
                 let problem = Problem::at(

@@ -4,7 +4,7 @@ use super::cursor::InputCursor;
 use super::pasted::RESOLVED_QUOTE;
 use super::shape::InputToken;
 use crate::diagnostic::{Code, Problem, Result, Span, shorten};
-use crate::language::board::{Fragment, RowFormat, Rows, is_separator};
+use crate::language::board::{Fragment, RowFormat, Rows, TileRules, is_separator};
 
 /// Where the list is, and perhaps a warning. `None` if the board is not written as one.
 pub(super) fn read_listed<'a: 'b, 'b>(
@@ -66,7 +66,7 @@ fn listed_row<'a: 'b, 'b>(cursor: &mut InputCursor<'a>, rows: &mut Rows<'b>) -> 
         return rows.push_characters(word).map(|()| None);
     }
     while let Some(word) = row.word(|_| false) {
-        rows.tiles.push(tile(word, rows.rules.numbers)?);
+        rows.tiles.push(tile(word, rows.rules)?);
     }
     rows.end_row(whole, RowFormat::Words)?;
     Ok(is_nested.then(|| {
@@ -79,9 +79,9 @@ fn listed_row<'a: 'b, 'b>(cursor: &mut InputCursor<'a>, rows: &mut Rows<'b>) -> 
     }))
 }
 
-fn tile(word: Fragment<'_>, numbers: bool) -> Result<i64> {
-    if numbers {
-        return word.int();
+fn tile(word: Fragment<'_>, rules: &TileRules) -> Result<i64> {
+    if rules.numbers {
+        return rules.number(word);
     }
     // As JSON writes it.
     if word.text == r"\\" {

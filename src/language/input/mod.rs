@@ -10,6 +10,7 @@ mod name;
 mod pasted;
 mod repeat;
 mod shape;
+mod sketch;
 mod stray_rows;
 mod titles;
 
@@ -31,6 +32,7 @@ pub(crate) use instances::{Instances, PackedInstances};
 use item::CaseReader;
 use pasted::{Stripped, Vocabulary, enclosing_fences, strip, without_code_fences};
 use shape::{closes_with_line, has_more, leading_line};
+pub(crate) use sketch::{SketchEntry, Sketched, SketchedCase};
 use titles::Collection;
 
 const BY_POSITION: &str =
@@ -49,12 +51,30 @@ pub(crate) fn read_cases(
 ) -> Result<Instances> {
     let mut unread = Instance::new(program.clone(), 1, meter.clone());
     unread.aids = aids;
+    read_input(unread, text, unchecked, None)
+}
+
+/// The cases of an input in which `mark` stands for each tile or value that is left free, and its warnings.
+pub(crate) fn read_sketch(
+    program: &Arc<Program>,
+    text: &str,
+    mark: char,
+    meter: &Arc<Meter>,
+    unchecked: bool,
+) -> Result<(Vec<SketchedCase>, Vec<Problem>)> {
+    let mut instances = read_input(Instance::new(program.clone(), 1, meter.clone()), text, unchecked, Some(mark))?;
+    let doubts = instances.all_doubts().map(|doubt| doubt.clone()).collect();
+    Ok((instances.sketches, doubts))
+}
+
+fn read_input(unread: Instance, text: &str, unchecked: bool, free_mark: Option<char>) -> Result<Instances> {
+    let program = unread.program.clone();
     let Some(block) = &program.input else {
         let none = Instances::like(&unread);
         return Ok(Instances { first: vec![unread], ..none });
     };
     let vocabulary = Vocabulary::new(&unread, &block.lines);
-    let ignorer = Ignorer::new(&unread, block)?;
+    let ignorer = Ignorer::new(&unread, block, free_mark)?;
     let kept = ignorer.blanked(text);
     let collection = matches!(kept, Cow::Owned(_)).then(|| Collection { text, kept: &kept, prefixes: &block.ignore });
     // Blanks and resolved escapes keep the offsets of the text, but not the bounds of its characters.
@@ -67,7 +87,7 @@ pub(crate) fn read_cases(
         _ => span,
     };
     let read = |kept: &str| {
-        let mut cursor = InputCursor::new(kept, text, &vocabulary.symbols);
+        let mut cursor = InputCursor::new(kept, text, &vocabulary.symbols, free_mark);
         let mut instances =
             read_plain(&unread, block, &mut cursor, collection.as_ref(), unchecked).map_err(|problem| {
                 with_idle_repeat(without_false_tab(problem, kept, text), cursor.idle_repeat).map_spans(in_text)
@@ -195,12 +215,16 @@ fn read_plain(
         let start = cursor.position();
         let case = instances.len() + 1;
         let read = CaseReader::new(cursor, instances.unread(), unchecked).case(block);
-        let mut read = read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?;
+        let (mut read, sketch) =
+            read.map_err(|problem| if block.cases.is_some() { problem.in_case(case) } else { problem })?;
         doubted += usize::from(!read.doubts.is_empty());
         if doubted > DOUBTED_CASES {
             read.doubts = Vec::new();
         }
         instances.push(read)?;
+        if cursor.free_mark.is_some() {
+            instances.sketches.push(sketch);
+        }
         if collection.is_some() {
             unread.meter.grow(&mut extents, 1)?;
             extents.push(filled_extent(cursor, start));

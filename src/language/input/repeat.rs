@@ -16,6 +16,7 @@ struct RepeatBody<'b> {
     lines: &'b [Vec<InputItem>],
     collected: &'b [(usize, usize)],
     lists: Vec<Vec<Value>>,
+    rounds: usize,
 }
 
 fn reads_by_lines(lines: &[Vec<InputItem>]) -> bool {
@@ -30,7 +31,7 @@ impl<'a> CaseReader<'_, 'a> {
         collected: &[(usize, usize)],
         item: Span,
     ) -> Result<()> {
-        let mut body = RepeatBody { lines, collected, lists: vec![Vec::new(); collected.len()] };
+        let mut body = RepeatBody { lines, collected, lists: vec![Vec::new(); collected.len()], rounds: 0 };
         let start = self.cursor.position();
         match extent {
             Extent::Counted(count) => {
@@ -54,6 +55,7 @@ impl<'a> CaseReader<'_, 'a> {
                 self.line_rounds(line, &mut body)?;
             }
         }
+        self.last_rounds = body.rounds;
         for (list, (_, outer)) in body.lists.into_iter().zip(collected) {
             self.instance.inputs[*outer] = Some(Value::list(list));
         }
@@ -190,6 +192,7 @@ impl<'a> CaseReader<'_, 'a> {
     fn round(&mut self, body: &mut RepeatBody<'_>) -> Result<bool> {
         let start = self.cursor.position();
         self.rounds += 1;
+        body.rounds += 1;
         if self.rounds > limits::COLLECTION {
             let message = format!("this is over the collection size limit of {} rounds", limits::COLLECTION);
             return Err(Problem::new(Code::TooLarge, message));

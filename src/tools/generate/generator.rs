@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::block::{Hints, Outline, top_level_requires};
+use super::likeness::Likeness;
+use super::sketch::{Sketch, SketchText};
 use super::style::SizeClass;
 use super::write::Format;
 use crate::diagnostic::{Code, FileId, Problem, Result, Span, count};
@@ -23,6 +25,9 @@ pub(crate) struct GeneratorOptions<'a> {
     pub fixes: &'a [(String, String)],
     /// What every case must meet.
     pub wanted: Option<&'a Expr>,
+    pub sketch: Option<SketchText<'a>>,
+    /// Whether cases are to be like the spec's examples.
+    pub learns: bool,
 }
 
 pub(crate) struct Generator<'a> {
@@ -31,6 +36,9 @@ pub(crate) struct Generator<'a> {
     pub size: SizeClass,
     pub(super) outline: Outline<'a>,
     pub(super) hints: Hints,
+    /// Each is tried if no case is found with the one before it. There is at least one.
+    pub(super) likenesses: Vec<Likeness>,
+    pub(super) sketch: Option<Sketch>,
     pub(super) seed: u64,
     pub(super) format: Format,
     pub(super) wanted: Option<&'a Expr>,
@@ -45,7 +53,7 @@ pub(crate) struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(spec: &'a Spec, settings: &'a Settings, options: &GeneratorOptions<'a>) -> Result<Self> {
-        let GeneratorOptions { seed, size, format, fixes, wanted } = *options;
+        let GeneratorOptions { seed, size, format, fixes, wanted, sketch, learns } = *options;
         let block = spec.program.input.as_ref().ok_or_else(|| {
             Problem::at(Code::Usage, Span::new(FileId::MAIN, 0, 0), "this spec has no `input` block to generate from")
                 .help("describe the input, as in `input { board 3..9 by 3..9 of \".#\" once \"SG\" }`")
@@ -60,17 +68,21 @@ impl<'a> Generator<'a> {
         for (name, value) in fixes {
             outline.fix(name, value)?;
         }
+        let hints = Hints::new(&outline);
+        let meter = Meter::start(Limits { progress: None, ..settings.limits.clone() });
         Ok(Self {
             spec,
             settings,
             size,
-            hints: Hints::new(&outline),
+            sketch: sketch.map(|sketch| Sketch::read(sketch, &outline, &hints, &meter)).transpose()?,
+            likenesses: if learns { Likeness::ladder(&outline, &hints) } else { vec![Likeness::default()] },
+            hints,
             outline,
             seed,
             format,
             wanted,
             conditions: top_level_requires(&spec.program).chain(wanted).collect(),
-            meter: Meter::start(Limits { progress: None, ..settings.limits.clone() }),
+            meter,
             started: Stopwatch::start(),
             canceller: None,
         })
@@ -84,17 +96,18 @@ impl<'a> Generator<'a> {
         Self { meter, canceller, ..self }
     }
 
-    /// The `line` items that `--fix` leaves open.
+    /// The `line` items that `--fix` and the sketch leave open.
     fn free_lines(&self) -> impl Iterator<Item = (usize, Span)> {
         let items = self.outline.items.iter().enumerate();
+        let is_open = |item: usize| self.sketch.as_ref().is_none_or(|sketch| sketch.leaves_free(item));
         items
-            .filter(|(_, own)| own.source.kind.is_line() && own.fix.is_none())
+            .filter(move |(item, own)| own.source.kind.is_line() && own.fix.is_none() && is_open(*item))
             .map(|(item, own)| (item, own.source.span))
     }
 
     /// Where the inputs may not be like those of the problem, although the spec accepts them.
     pub fn warnings(&self) -> Vec<Problem> {
-        let mut warnings = Vec::new();
+        let mut warnings = self.sketch.as_ref().map(|sketch| sketch.warnings.clone()).unwrap_or_default();
         for (item, span) in self.free_lines() {
             let name = self.outline.name_of(item).unwrap_or_default();
             let content = match self.hints.example_lines.get(&item) {
@@ -121,6 +134,9 @@ impl<'a> Generator<'a> {
 
     /// How many cases an input may hold.
     pub(super) fn case_counts(&self) -> IntervalSet {
+        if let Some(sketch) = &self.sketch {
+            return IntervalSet::only(sketch.cases.len() as i64);
+        }
         let any = IntervalSet::range(1, crate::limits::CASES as i64);
         let limit = match &self.outline.block.cases {
             None => return IntervalSet::only(1),

@@ -5,11 +5,12 @@ use rand::RngExt;
 use super::case::{Annealer, AnsweredCase, CaseMaker, is_fatal};
 use super::deadline::Deadline;
 use super::generator::{Generator, expect_type};
+use super::likeness::Likeness;
 use super::random::{Random, stream};
 use super::sample::Sample;
 use super::sets::Choose;
 use super::style::{SizeClass, Style};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Problem, Result};
 use crate::language::check::program::Cases;
 use crate::language::check::{Expr, Type};
 use crate::language::value::Value;
@@ -27,25 +28,76 @@ const ANNEALING_EFFORT: u64 = 2_000_000;
 impl Generator<'_> {
     /// The input with this number. Each `variant` is another try at it.
     pub fn input(&self, number: u64, variant: u64, size: SizeClass, deadline: Option<Deadline>) -> Result<Sample> {
+        self.as_like_as_may_be(|likeness| self.input_like(likeness, number, variant, size, deadline))
+    }
+
+    /// Gives up the traits of the examples only for what was asked in so many words. A search that merely fails to
+    /// reach a `--where` is no reason to.
+    fn as_like_as_may_be(&self, mut make: impl FnMut(&Likeness) -> Result<Sample>) -> Result<Sample> {
+        let mut outcome = make(&self.likenesses[0]);
+        for likeness in &self.likenesses[1..] {
+            match outcome {
+                Err(failure) if self.is_out_of_reach(&failure) => {
+                    let note = "only cases like the spec's examples were tried; `--ignore-examples` tries any";
+                    return Err(failure.note(note));
+                }
+                Err(failure) if !failure.code.is_limit() => {
+                    outcome = make(likeness).map(|sample| Sample { is_unlike: true, ..sample });
+                }
+                _ => break,
+            }
+        }
+        outcome
+    }
+
+    /// Whether what kept failing asks a query.
+    fn is_out_of_reach(&self, failure: &Problem) -> bool {
+        let mut extras = self.spec.program.extras.iter();
+        failure.code == Code::NoInput
+            && extras.any(|extra| failure.span() == Some(extra.span) && self.outline.reads(extra).queries)
+    }
+
+    fn input_like(
+        &self,
+        likeness: &Likeness,
+        number: u64,
+        variant: u64,
+        size: SizeClass,
+        deadline: Option<Deadline>,
+    ) -> Result<Sample> {
         // If the first input could be made, a later one that cannot was only unlucky.
         let retries = if number == 0 { 0 } else { RETRIES };
-        let mut outcome = self.try_input([number, variant, 0], size, deadline);
+        let mut outcome = self.try_input(likeness, [number, variant, 0], size, deadline);
         for retry in 1..=retries {
             if outcome.as_ref().is_err_and(|problem| !is_fatal(problem)) {
-                outcome = self.try_input([number, variant, u64::MAX - retry], size, deadline);
+                outcome = self.try_input(likeness, [number, variant, u64::MAX - retry], size, deadline);
             }
         }
         outcome.map_err(|failure| self.blaming_lines(failure))
     }
 
-    fn maker(&self, path: [u64; 3], size: SizeClass, deadline: Option<Deadline>) -> CaseMaker<'_> {
+    fn maker<'m>(
+        &'m self,
+        likeness: &'m Likeness,
+        path: [u64; 3],
+        size: SizeClass,
+        deadline: Option<Deadline>,
+    ) -> CaseMaker<'m> {
         let mut random = stream(self.seed, path);
         let style = Style::draw(size, &mut random);
-        CaseMaker::new(self, random, style, deadline)
+        let mut maker = CaseMaker::new(self, likeness, random, style, deadline);
+        maker.take_size_of_example(size);
+        maker
     }
 
-    fn try_input(&self, path: [u64; 3], size: SizeClass, deadline: Option<Deadline>) -> Result<Sample> {
-        let mut maker = self.maker(path, size, deadline);
+    fn try_input(
+        &self,
+        likeness: &Likeness,
+        path: [u64; 3],
+        size: SizeClass,
+        deadline: Option<Deadline>,
+    ) -> Result<Sample> {
+        let mut maker = self.maker(likeness, path, size, deadline);
         for _ in 0..REWRITES {
             let (cases, is_eased) = self.draw_cases(&mut maker, size)?;
             if let Some(sample) = maker.tolerate(Sample::new(self, cases))? {
@@ -69,8 +121,8 @@ impl Generator<'_> {
                 break;
             }
             maker.case = cases.len() + 1;
-            maker.style = Style::draw(size, &mut maker.random);
-            let case = maker.draw(size)?;
+            maker.draw_style(size);
+            let case = maker.draw(size).map_err(|failure| maker.blaming_sketch(failure))?;
             bulk += case.draft.bulk();
             is_eased |= size == SizeClass::Max && !maker.style.largest;
             cases.push(case);
@@ -95,17 +147,23 @@ impl Generator<'_> {
     pub fn best_input(&self, number: u64, score: &Expr, deadline: Option<Deadline>) -> Result<(Sample, Value)> {
         expect_type(score, &Type::Int, "--maximize", "shortest()")?;
         let count = self.case_counts().nearest(1).unwrap_or(1).max(1) as u64;
-        let mut found = Vec::new();
-        for case in 1..=count {
-            let deadline = deadline.map(|deadline| deadline.first_share(count + 1 - case));
-            found.push(self.best_case(number, case, score, deadline)?);
-        }
-        let (cases, scores): (Vec<AnsweredCase>, Vec<Value>) = found.into_iter().unzip();
-        Ok((Sample::new(self, cases)?, scores.into_iter().min().unwrap_or(Value::Int(0))))
+        let mut least = None;
+        let sample = self.as_like_as_may_be(|likeness| {
+            let mut found = Vec::new();
+            for case in 1..=count {
+                let deadline = deadline.map(|deadline| deadline.first_share(count + 1 - case));
+                found.push(self.best_case(likeness, number, case, score, deadline)?);
+            }
+            let (cases, scores): (Vec<AnsweredCase>, Vec<Value>) = found.into_iter().unzip();
+            least = scores.into_iter().min();
+            Sample::new(self, cases)
+        })?;
+        Ok((sample, least.unwrap_or(Value::Int(0))))
     }
 
     fn best_case(
         &self,
+        likeness: &Likeness,
         number: u64,
         case: u64,
         score: &Expr,
@@ -114,9 +172,9 @@ impl Generator<'_> {
         let workers = &self.settings.workers;
         let annealings = if deadline.is_some() { workers.count() as u64 } else { ANNEALINGS };
         let outcomes = workers.map((0..annealings).collect(), |annealing| {
-            let mut maker = self.maker([number, annealing, case], self.size, deadline);
+            let mut maker = self.maker(likeness, [number, annealing, case], self.size, deadline);
             maker.case = case as usize;
-            maximize(&mut maker, score)
+            maximize(&mut maker, score).map_err(|failure| maker.blaming_sketch(failure))
         });
         // An error of the command outranks any score, and any score outranks having found nothing.
         let best = outcomes.into_iter().max_by_key(|outcome| match outcome {

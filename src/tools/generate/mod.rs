@@ -12,6 +12,9 @@
 //! | `deal` | Values that differ. |
 //! | `block` | What the spec and `--fix` say about the input. |
 //! | `grid`, `draft` | The values of a case. |
+//! | `sketch` | What `--from` leaves no choice about. |
+//! | `likeness` | What the spec's examples have in common. |
+//! | `guide` | Those two, for one case. |
 //! | `fit` | Bends a draft to the block, and says what it still violates. |
 //! | `mutate`, `write` | Changes a draft a little, and lays it out as text. |
 //! | `generator` | What holds for the whole command. |
@@ -26,12 +29,15 @@ mod draft;
 mod fit;
 mod generator;
 mod grid;
+mod guide;
 mod inputs;
+mod likeness;
 mod mutate;
 mod random;
 mod reduce;
 mod sample;
 mod sets;
+mod sketch;
 mod style;
 mod write;
 
@@ -40,5 +46,6 @@ pub(crate) use deadline::Deadline;
 pub(crate) use generator::{Generator, GeneratorOptions};
 pub(crate) use reduce::{Pass, Reduction};
 pub(crate) use sample::Sample;
+pub(crate) use sketch::SketchText;
 pub(crate) use style::SizeClass;
 pub(crate) use write::Format;

@@ -8,30 +8,40 @@ use rand::seq::IndexedRandom;
 use super::block::{DatumId, Fix, Outline};
 use super::draft::{Datum, Draft};
 use super::fit::{Repair, Suspect, Violation};
+use super::guide::Guide;
 use super::random::{Random, one_of, spread};
 use super::sets::Choose;
 use crate::language::board::{Point, Side};
 
 impl Draft {
     /// Changes one thing, most often a tile. `resize` lets that be a size.
-    pub fn mutate(&mut self, outline: &Outline<'_>, resize: bool, random: &mut Random) {
-        let Some(id) = self.pick_datum(outline, resize, random) else { return };
+    pub fn mutate(&mut self, outline: &Outline<'_>, guide: Guide<'_>, resize: bool, random: &mut Random) {
+        let Some(id) = self.pick_datum(outline, guide, resize, random) else { return };
+        let resize = resize && guide.sketch.is_none();
         let is_fixed = outline.board == Some(id.item)
             && outline.fixed_sides.iter().all(|side| side.as_ref().is_some_and(|side| side.len() == 1));
         if resize && !is_fixed && matches!(self.get(id), Datum::Grid(_)) && random.random_ratio(1, 24) {
             self.mutate_sides(id, random);
         } else if outline.items[id.item].is_distinct && self.columns[id.item].len() > 1 && random.random() {
             self.swap_values(id.item, random);
-        } else {
+        } else if outline.board != Some(id.item)
+            || !self.grid_mut(id).is_some_and(|board| guide.likeness.mutate(board, random))
+        {
             self.mutate_value(id, 1, random);
         }
     }
 
-    fn pick_datum(&self, outline: &Outline<'_>, resize: bool, random: &mut Random) -> Option<DatumId> {
+    fn pick_datum(
+        &self,
+        outline: &Outline<'_>,
+        guide: Guide<'_>,
+        resize: bool,
+        random: &mut Random,
+    ) -> Option<DatumId> {
         let weight = |id: DatumId, datum: &Datum| {
             let item = &outline.items[id.item];
             match datum {
-                _ if item.fix.as_ref().is_some_and(Fix::is_exact) => 0,
+                _ if item.fix.as_ref().is_some_and(Fix::is_exact) || guide.is_settled(id) => 0,
                 Datum::Grid(grid) => grid.tiles.len().min(24) as u32,
                 Datum::Rounds(..) => u32::from(resize),
                 _ if item.role.is_size() => u32::from(resize),

@@ -98,7 +98,7 @@ impl Generator<'_> {
             }
         }
         for _ in 0..maker.random.random_range(1..=3) {
-            draft.mutate(&self.outline, false, &mut maker.random);
+            draft.mutate(&self.outline, maker.guide(), false, &mut maker.random);
         }
         let reduced = self.simpler(sample, &drafts, &mut maker);
         Ok(maker.tolerate(reduced)?.flatten())
@@ -107,7 +107,7 @@ impl Generator<'_> {
     fn reducer(&self, number: u64) -> CaseMaker<'_> {
         let mut random = stream(self.seed, [u64::MAX, number, 0]);
         let style = Style { largest: self.size == SizeClass::Max, ..Style::draw(SizeClass::Tiny, &mut random) };
-        CaseMaker::new(self, random, style, None)
+        CaseMaker::new(self, &self.likenesses[0], random, style, None)
     }
 
     /// The input that `drafts` give, if it is simpler than `sample`.

@@ -18,6 +18,8 @@ pub(crate) struct Sample {
     pub answer: String,
     /// Whether `--size max` had to be eased for the spec to answer.
     pub is_eased: bool,
+    /// Whether it lacks a trait of the examples, since no input with them all was found.
+    pub is_unlike: bool,
     pub(super) cases: Vec<AnsweredCase>,
     pub(super) complexity: Complexity,
 }
@@ -39,7 +41,14 @@ impl Sample {
             }
         }
         let answer = lines.iter().flat_map(|line| [line, "\n"]).collect();
-        Ok(Self { input, answer, is_eased: false, complexity: Complexity::of(&generator.outline, drafts()), cases })
+        Ok(Self {
+            input,
+            answer,
+            is_eased: false,
+            is_unlike: false,
+            complexity: Complexity::of(&generator.outline, drafts()),
+            cases,
+        })
     }
 
     pub(super) fn drafts(&self) -> impl Iterator<Item = &Draft> {

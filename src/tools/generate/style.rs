@@ -55,6 +55,10 @@ pub(crate) struct Style {
     pub largest: bool,
     /// For a strip: whether it is the first or the second side that is as short as it may be.
     pub narrow: Option<usize>,
+    /// The example whose sizes it has, in place of the others.
+    pub example: Option<usize>,
+    /// How often it has been eased.
+    pub easings: u32,
 }
 
 impl Style {
@@ -65,7 +69,9 @@ impl Style {
             SizeClass::Medium => random.random_range(6..=12),
             SizeClass::Large => random.random_range(13..=24),
             SizeClass::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
-            SizeClass::Max => return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None },
+            SizeClass::Max => {
+                return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None, example: None, easings: 0 };
+            }
         };
         let reach = match size {
             SizeClass::Tiny | SizeClass::Small => one_of(&[3, side + 2, 2 * side, 3 * side], random),
@@ -73,7 +79,7 @@ impl Style {
             _ => one_of(&[side, side * side, i64::MAX], random),
         };
         let narrow = if random.random_ratio(1, 6) { Some(random.random_range(0..2)) } else { None };
-        Self { side, reach, largest: false, narrow }
+        Self { side, reach, largest: false, narrow, example: None, easings: 0 }
     }
 
     /// For when a case with this longest side and this largest int was too much for the spec.
@@ -82,6 +88,9 @@ impl Style {
             side: (self.side.min(side) / 3 * 2).max(3),
             reach: (self.reach.min(int) / 4).max(2),
             largest: false,
+            // Fewer things are tried before a smaller board.
+            example: self.example.filter(|_| self.easings < 2),
+            easings: self.easings + 1,
             ..self
         }
     }

@@ -4,18 +4,27 @@ use std::collections::HashMap;
 
 use super::outline::Outline;
 use crate::diagnostic::Span;
-use crate::language::board::IntervalSet;
+use crate::language::board::{IntervalSet, Side};
+use crate::language::check::program::InputKind;
 use crate::language::check::{Expr, ExprKind, Op, Type};
 use crate::language::eval::Instance;
-use crate::language::input::{Instances, read_cases};
 use crate::language::value::Value;
-use crate::meter::{Limits, Meter};
 
 #[derive(Default)]
 pub(crate) struct Hints {
     pub walls: IntervalSet,
     /// Every tile that the code names.
     pub mentioned: IntervalSet,
+    /// The sets in which it names them, each once.
+    pub classes: Vec<IntervalSet>,
+    /// The characters that it has as texts of their own, as in `cars["X"]`.
+    pub singled_out: IntervalSet,
+    /// The tiles of a lone piece, and those whose number a clause gives exactly.
+    pub counted: IntervalSet,
+    /// Whether it takes tiles as values, and so may tell apart those that it never names.
+    pub reads_any_tile: bool,
+    /// Whether it names the direction `down`.
+    pub has_fall: bool,
     /// Every tile that the examples show, and arrows if the code follows them.
     pub shown: IntervalSet,
     /// The sets of tiles that the goal names.
@@ -42,23 +51,18 @@ impl Hints {
         let mut hints = Self { mentioned: walls.clone(), walls, ..Self::default() };
         hints.note_examples(outline);
         hints.note_pieces(outline);
+        hints.note_clauses(outline);
         hints.note_goal(outline);
         walk_code(outline, &mut |expr| hints.note_expr(outline, expr));
         hints
     }
 
     fn note_examples(&mut self, outline: &Outline<'_>) {
-        let meter = Meter::start(Limits::default());
-        for input in outline.program.examples.iter().filter_map(|example| example.input.as_ref()) {
-            for instance in read_cases(outline.program, &input.text, &meter, Default::default(), true)
-                .map(Instances::into_vec)
-                .unwrap_or_default()
-            {
-                if let Ok(board) = instance.board() {
-                    self.shown = self.shown.union(&board.tiles.distinct());
-                }
-                self.note_lines(outline, &instance);
+        for instance in outline.example_cases() {
+            if let Ok(board) = instance.board() {
+                self.shown = self.shown.union(&board.tiles.distinct());
             }
+            self.note_lines(outline, &instance);
         }
         for lines in self.example_lines.values_mut() {
             lines.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
@@ -82,10 +86,11 @@ impl Hints {
     fn note_pieces(&mut self, outline: &Outline<'_>) {
         for group in &outline.program.groups {
             let Some(tiles) = tiles_of(outline, &group.places) else { continue };
-            self.mentioned = self.mentioned.union(&tiles);
+            self.mention(&tiles);
             if group.any_of {
                 self.landmarks.push(tiles);
             } else if group.single && !group.shaped {
+                self.counted = self.counted.union(&tiles);
                 self.unique.push((tiles, group.places.span));
             } else {
                 self.start_tiles.push(StartTiles {
@@ -95,6 +100,23 @@ impl Hints {
                     named: group.named,
                 });
             }
+        }
+    }
+
+    fn note_clauses(&mut self, outline: &Outline<'_>) {
+        let Some(InputKind::Grid { tiles, .. }) = outline.board.map(|item| &outline.items[item].source.kind) else {
+            return;
+        };
+        let exact = tiles.counts.iter().filter(|(_, amounts)| amounts.ty == Type::Int).map(|(tiles, _)| tiles);
+        for tiles in tiles.once.iter().chain(exact).filter_map(|tiles| tiles_of(outline, tiles)) {
+            self.counted = self.counted.union(&tiles);
+        }
+    }
+
+    fn mention(&mut self, tiles: &IntervalSet) {
+        self.mentioned = self.mentioned.union(tiles);
+        if !self.classes.contains(tiles) {
+            self.classes.push(tiles.clone());
         }
     }
 
@@ -108,8 +130,18 @@ impl Hints {
         if matches!(expr.kind, ExprKind::Apply(Op::Arrow, _)) && self.shown.is_empty() {
             self.shown = "^v<>".chars().map(|arrow| arrow as i64).collect();
         }
+        match &expr.kind {
+            ExprKind::Apply(Op::TileAt | Op::Tiles, _) => self.reads_any_tile = true,
+            ExprKind::Text(text) if text.len() == 1 => {
+                self.singled_out = self.singled_out.union(&IntervalSet::only(text[0] as i64));
+            }
+            _ if expr.ty == Type::Direction => {
+                self.has_fall |= outline.constant(expr).is_some_and(|dir| dir == Value::Direction(Side::Down.offset()));
+            }
+            _ => {}
+        }
         for tiles in named_tiles(outline, expr) {
-            self.mentioned = self.mentioned.union(&tiles);
+            self.mention(&tiles);
             if matches!(expr.kind, ExprKind::Apply(Op::CellShowing, _)) {
                 self.landmarks.push(tiles);
             }

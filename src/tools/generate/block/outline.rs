@@ -8,6 +8,7 @@ use crate::language::check::input_block::Extent;
 use crate::language::check::program::{BoardSource, InputBlock, InputItem, InputKind};
 use crate::language::check::{Expr, ExprKind, Op, Place, Program, Reads, StatementKind};
 use crate::language::eval::{Evaluator, Instance};
+use crate::language::input::{Instances, read_cases};
 use crate::language::value::Value;
 use crate::meter::{Limits, Meter};
 use crate::platform::with_stack;
@@ -263,6 +264,15 @@ impl<'a> Outline<'a> {
             return None;
         }
         Evaluator::new(&self.unread).value(expr).ok()
+    }
+
+    /// The cases of the spec's examples, whatever their ranges.
+    pub fn example_cases(&self) -> impl Iterator<Item = Instance> {
+        let inputs = self.program.examples.iter().filter_map(|example| example.input.as_ref());
+        let read = inputs.filter_map(|input| {
+            read_cases(self.program, &input.text, &self.unread.meter, Default::default(), true).ok()
+        });
+        read.flat_map(Instances::into_vec)
     }
 
     pub fn reads(&self, expr: &Expr) -> Reads {

@@ -11,7 +11,7 @@ use crate::tools::generate::draft::Draft;
 use crate::tools::generate::fit::MISSING;
 use crate::tools::generate::generator::Generator;
 use crate::tools::generate::random::Random;
-use crate::tools::generate::style::{SizeClass, Style};
+use crate::tools::generate::style::SizeClass;
 
 /// The temperature, as a share of the usual gain of a step that gains.
 const TEMPERATURE: f64 = 0.42;
@@ -109,7 +109,7 @@ impl<'a> Annealer<'a> {
         self.restart_step = self.steps;
         self.record = f64::MIN;
         self.record_step = self.steps;
-        maker.style = Style::draw(maker.generator.size, &mut maker.random);
+        maker.draw_style(maker.generator.size);
     }
 
     /// A fresh draft at first, and then a neighbour of the current one.
@@ -121,9 +121,10 @@ impl<'a> Annealer<'a> {
         };
         let mut neighbour = current.draft.clone();
         let changes = if maker.random.random_ratio(1, 4) { 2 } else { 1 };
-        let may_resize = maker.generator.size == SizeClass::Mixed && !self.keeps_sizes;
+        let keeps_sizes = self.keeps_sizes || (maker.guide().likeness.bounds_sizes() && current.shortfall == 0.0);
+        let may_resize = maker.generator.size == SizeClass::Mixed && !keeps_sizes;
         for _ in 0..changes {
-            neighbour.mutate(&maker.generator.outline, may_resize, &mut maker.random);
+            neighbour.mutate(&maker.generator.outline, maker.guide(), may_resize, &mut maker.random);
         }
         maker.candidate(&neighbour, 4)
     }

@@ -4,14 +4,14 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::anneal::Annealer;
-use super::candidate::AnsweredCase;
+use super::candidate::{AnsweredCase, Candidate};
 use super::maker::CaseMaker;
 use crate::diagnostic::{Code, Result};
 use crate::tools::generate::block::DatumId;
 use crate::tools::generate::draft::{Datum, Draft};
 use crate::tools::generate::generator::Generator;
 use crate::tools::generate::random::one_of;
-use crate::tools::generate::style::{IntRole, SizeClass, Style};
+use crate::tools::generate::style::{IntRole, SizeClass};
 
 const DRAFTS: usize = 60;
 const REPAIRS: usize = 400;
@@ -22,6 +22,8 @@ const CANDIDATES: usize = 24;
 /// The effort after which a valid case is good enough as it is.
 const CHOOSING_EFFORT: u64 = 300_000;
 const REFINING_EFFORT: u64 = 20_000;
+/// Few levels of a game can be won by chance, so a level gets this many times the drafts and the effort.
+const LEVEL_PATIENCE: usize = 10;
 /// The effort after which a condition is taken to be out of reach.
 const REQUIRE_EFFORT: u64 = 1_000_000;
 const WHERE_EFFORT: u64 = 4_000_000;
@@ -62,7 +64,9 @@ impl CaseMaker<'_> {
         let started = self.effort();
         let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid(size) };
         if !self.style.largest {
-            if answered.has_route && self.random.random_ratio(2, 5) {
+            if answered.has_route && self.makes_level() {
+                answered = self.lengthen(answered, self.effort() + REFINING_EFFORT)?;
+            } else if answered.has_route && self.random.random_ratio(2, 5) {
                 answered = self.lengthen(answered, started + REFINING_EFFORT)?;
             }
             if self.random.random_ratio(3, 4) {
@@ -72,20 +76,38 @@ impl CaseMaker<'_> {
         Ok(answered)
     }
 
+    /// Whether the case is of no use unless it takes some moves to win.
+    fn makes_level(&self) -> bool {
+        let guide = self.guide();
+        self.generator.outline.program.goal.is_some()
+            && (guide.sketch.is_some() || guide.likeness.makes_levels(&self.style))
+    }
+
+    /// As `judge`, but it is the goal that says whether there is a route, whatever the spec prints.
+    fn judge_level(&mut self, candidate: &Candidate) -> Result<AnsweredCase> {
+        let answered = self.judge(candidate)?;
+        Ok(AnsweredCase { has_route: candidate.route_length()?.is_some_and(|moves| moves > 0), ..answered })
+    }
+
     fn choose_among_fresh(&mut self) -> Result<Option<AnsweredCase>> {
-        let aim = one_of(&AIMS, &mut self.random);
-        let most_effort = self.effort() + CHOOSING_EFFORT;
+        let is_level = self.makes_level();
+        let (aim, patience) =
+            if is_level { (Aim::Route, LEVEL_PATIENCE) } else { (one_of(&AIMS, &mut self.random), 1) };
+        let most_effort = self.effort() + CHOOSING_EFFORT * patience as u64;
         let mut first: Option<AnsweredCase> = None;
         let mut valid = 0;
         let mut too_hard = 0;
-        for attempt in 1..=DRAFTS {
+        for attempt in 1..=DRAFTS * patience {
+            if attempt > DRAFTS && first.is_none() {
+                break;
+            }
             let candidate = self.candidate(&Draft::default(), REPAIRS);
             let Some(candidate) = self.tolerate(candidate)? else {
                 let may_be_too_large = self.style.side > 256 && attempt % 2 == 0;
                 self.style = if may_be_too_large { self.style.eased(4096, i64::MAX) } else { self.style.widened() };
                 continue;
             };
-            let judged = self.judge(&candidate);
+            let judged = if is_level { self.judge_level(&candidate) } else { self.judge(&candidate) };
             if judged.as_ref().is_err_and(|problem| problem.code.is_exhaustion()) {
                 too_hard += 1;
                 if !self.style.largest || too_hard > 1 {
@@ -105,7 +127,7 @@ impl CaseMaker<'_> {
             if too_hard >= TOO_HARD && first.is_none() {
                 return Err(self.give_up());
             }
-            let has_enough = valid >= CANDIDATES || (valid > 1 && self.effort() > most_effort);
+            let has_enough = valid >= CANDIDATES * patience || (valid > 1 && self.effort() > most_effort);
             if has_enough || too_hard >= TOO_HARD || (first.is_none() && self.is_late()) {
                 break;
             }
@@ -151,7 +173,7 @@ impl CaseMaker<'_> {
         }
         let most_effort = self.effort() + ERROR_EFFORT;
         while self.may_go_on(most_effort) && !self.has_unmet_condition() {
-            self.style = Style::draw(size, &mut self.random);
+            self.draw_style(size);
             let judged = self.candidate(&Draft::default(), REPAIRS).and_then(|candidate| self.judge(&candidate));
             let is_too_hard = judged.as_ref().is_err_and(|problem| problem.code.is_exhaustion());
             let answered = self.tolerate(judged)?;
@@ -167,7 +189,7 @@ impl CaseMaker<'_> {
         let Generator { wanted, size: asked, .. } = self.generator;
         // A `require` is most easily met by shrinking the board, which would leave every input tiny.
         if *asked == SizeClass::Mixed && wanted.is_none() && self.deadline.is_none() {
-            self.style = Style::draw(size, &mut self.random);
+            self.draw_style(size);
             if let Some(answered) = self.anneal(Annealer::new(None).keeping_sizes(), REQUIRE_EFFORT)? {
                 return Ok(Some(answered));
             }
@@ -204,7 +226,7 @@ impl CaseMaker<'_> {
                 answered = changed;
             }
             draft = answered.draft.clone();
-            draft.mutate(outline, false, &mut self.random);
+            draft.mutate(outline, self.guide(), false, &mut self.random);
         }
         Ok(answered)
     }

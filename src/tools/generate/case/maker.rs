@@ -17,8 +17,10 @@ use crate::tools::generate::deadline::Deadline;
 use crate::tools::generate::draft::Draft;
 use crate::tools::generate::fit::{FAILED_REQUIRE, Fitted, Fitter};
 use crate::tools::generate::generator::Generator;
+use crate::tools::generate::guide::Guide;
+use crate::tools::generate::likeness::Likeness;
 use crate::tools::generate::random::Random;
-use crate::tools::generate::style::Style;
+use crate::tools::generate::style::{SizeClass, Style};
 use crate::tools::generate::write::is_taken_for_the_end;
 
 /// A search on a generated case may store this many states, and some more for each tile. Unlike a time limit, this
@@ -33,6 +35,7 @@ const EFFORT_OF_A_CASE: u64 = 20;
 
 pub(crate) struct CaseMaker<'a> {
     pub generator: &'a Generator<'a>,
+    likeness: &'a Likeness,
     pub random: Random,
     pub style: Style,
     /// From 1.
@@ -49,11 +52,18 @@ pub(crate) struct CaseMaker<'a> {
 }
 
 impl<'a> CaseMaker<'a> {
-    pub fn new(generator: &'a Generator<'a>, random: Random, style: Style, deadline: Option<Deadline>) -> Self {
+    pub fn new(
+        generator: &'a Generator<'a>,
+        likeness: &'a Likeness,
+        random: Random,
+        style: Style,
+        deadline: Option<Deadline>,
+    ) -> Self {
         let stats = generator.settings.stats.part().into();
         let settings = Settings { workers: Arc::new(Workers::new(Some(1))), stats, ..Settings::default() };
         Self {
             generator,
+            likeness,
             random,
             style,
             case: 1,
@@ -62,6 +72,23 @@ impl<'a> CaseMaker<'a> {
             fitting_effort: 0,
             has_answer: false,
             refusals: IndexMap::new(),
+        }
+    }
+
+    pub fn guide(&self) -> Guide<'a> {
+        let sketch = self.generator.sketch.as_ref().and_then(|sketch| sketch.cases.get(self.case - 1));
+        Guide { likeness: self.likeness, sketch }
+    }
+
+    pub fn draw_style(&mut self, size: SizeClass) {
+        self.style = Style::draw(size, &mut self.random);
+        self.take_size_of_example(size);
+    }
+
+    /// Unless a size was asked for.
+    pub fn take_size_of_example(&mut self, size: SizeClass) {
+        if size == SizeClass::Mixed {
+            self.style.example = self.likeness.example_for_size(&mut self.random);
         }
     }
 
@@ -81,9 +108,13 @@ impl<'a> CaseMaker<'a> {
     /// Makes `draft` fit the `input` block, with at most `repairs` rounds of repair.
     pub fn candidate(&mut self, draft: &Draft, repairs: usize) -> Result<Candidate> {
         let fitted = self.fit(draft)?;
-        let Fitted { draft, mut instance, violations, .. } = self.repair(fitted, repairs)?;
+        let Fitted { draft, mut instance, violations, is_like_examples, .. } = self.repair(fitted, repairs)?;
         if let Some(violation) = violations.first() {
             return Err(violation.problem());
+        }
+        if !is_like_examples {
+            let span = self.generator.outline.block.span.part(0, "input".len());
+            return Err(Problem::at(Code::Refused, span, "what this allows keeps being unlike the spec's examples"));
         }
         if let Some(span) = is_taken_for_the_end(&self.generator.outline, &draft) {
             return Err(Problem::at(Code::Refused, span, "every case keeps beginning with these words"));
@@ -92,11 +123,25 @@ impl<'a> CaseMaker<'a> {
         Ok(Candidate { draft, case: self.generator.spec.case(instance, &self.settings) })
     }
 
+    /// What a `repeat` reads can be mended only once all of it is there, and must then be fitted again.
     fn fit(&mut self, draft: &Draft) -> Result<Fitted> {
+        let Guide { likeness, sketch } = self.guide();
+        let mut fitted = self.fit_block(draft)?;
+        let mut is_changed =
+            likeness.mend_repeats(&mut fitted.draft, sketch, draft.columns.is_empty(), &mut self.random);
+        if is_changed == Some(true) {
+            fitted = self.fit_block(&fitted.draft)?;
+            is_changed = likeness.mend_repeats(&mut fitted.draft.clone(), sketch, false, &mut self.random);
+        }
+        fitted.is_like_examples &= is_changed == Some(false);
+        Ok(fitted)
+    }
+
+    fn fit_block(&mut self, draft: &Draft) -> Result<Fitted> {
         let Generator { outline, hints, meter, .. } = self.generator;
         let instance = Instance::new(outline.program.clone(), self.case, meter.clone());
         meter.poll(None)?;
-        let fitted = Fitter::new(outline, hints, self.style, &mut self.random, instance).fit(draft);
+        let fitted = Fitter::new(outline, hints, self.guide(), self.style, &mut self.random, instance).fit(draft);
         self.fitting_effort += EFFORT_OF_A_CASE + fitted.as_ref().map_or(0, |fitted| fitted.draft.bulk() as u64 / 8);
         fitted
     }
@@ -171,6 +216,16 @@ impl<'a> CaseMaker<'a> {
         let covers =
             |span: Span| span.to(condition) == span && span.file == condition.file && span.start <= condition.start;
         self.refusals.keys().any(|(code, span)| *code == Code::Refused && span.is_some_and(covers))
+    }
+
+    /// Points at the case of the sketch too, if there is one.
+    pub fn blaming_sketch(&self, failure: Problem) -> Problem {
+        match self.guide().sketch {
+            Some(sketch) if !is_fatal(&failure) => {
+                failure.label(sketch.place, "in every way that was tried of filling this")
+            }
+            _ => failure,
+        }
     }
 
     /// The commonest reason for turning drafts down. Once the spec has answered one, an unmet `--where` comes first.

@@ -61,8 +61,10 @@ impl Fitter<'_> {
         let first = self.fitted.draft.columns[item].len();
         // An earlier rule has dealt them, and this one may only narrow them.
         let earlier = std::mem::take(&mut self.dealt[item]);
+        let id = |nth: usize| DatumId { item, nth: first + nth };
+        let given: Vec<Option<Datum>> = (0..count).map(|nth| self.guide.given(id(nth)).datum()).collect();
         let preferred: Vec<&Datum> = (0..count)
-            .map(|nth| earlier.get(nth).unwrap_or_else(|| draft.get(DatumId { item, nth: first + nth })))
+            .map(|nth| given[nth].as_ref().or(earlier.get(nth)).unwrap_or_else(|| draft.get(id(nth))))
             .collect();
         let deck = match &self.outline.items[item].source.kind {
             InputKind::Int { allowed, .. } => self.ints(item, allowed.as_ref(), among, &preferred),
@@ -71,7 +73,10 @@ impl Fitter<'_> {
             _ => None,
         };
         let Some(Deck { codes, reach, faces }) = deck else { return 0 };
-        let places = preferred.into_iter().map(|datum| faces.code(datum)).collect();
+        let reserved: HashSet<i64> = given.iter().flatten().filter_map(|datum| faces.code(datum)).collect();
+        let place =
+            |nth: usize| faces.code(preferred[nth]).filter(|code| given[nth].is_some() || !reserved.contains(code));
+        let places = (0..count).map(place).collect();
         let dealt = Dealer { allowed: &codes, reach, taken }.deal(places, self.random);
         let data = dealt.iter().map(|code| code.map_or(Datum::Blank, |code| faces.datum(code)));
         self.dealt[item] = VecDeque::from_iter(data);

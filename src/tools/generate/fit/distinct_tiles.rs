@@ -39,7 +39,14 @@ impl Fitter<'_> {
             }
             let allowed = grid.palette.allowed.intersection(among.as_ref().unwrap_or(&grid.palette.allowed));
             let reach = if grid.palette.numbers { self.style.reach.max(9) } else { i64::MAX };
-            let lacking = grid.deal((0..cells).collect(), &allowed, reach, std::mem::take(&mut is_fresh), self.random);
+            let free = (0..cells).filter(|cell| !grid.is_fixed(*cell)).collect();
+            let lacking = grid.deal(
+                free,
+                &allowed.difference(&grid.fixed_tiles()),
+                reach,
+                std::mem::take(&mut is_fresh),
+                self.random,
+            );
             if lacking > 0 {
                 let repairs = cropping(id, grid, cells - lacking);
                 self.violate(rule.span, FAILED_REQUIRE, lacking as f64, freedom.suspects.clone()).repairs = repairs;

@@ -11,10 +11,12 @@ use crate::language::check::Expr;
 use crate::language::check::program::InputKind;
 use crate::language::eval::{Evaluator, Instance};
 use crate::language::value::Value;
-use crate::tools::generate::block::{DatumId, Hints, Outline};
+use crate::tools::generate::block::{DatumId, Fix, Hints, Outline};
 use crate::tools::generate::draft::{Datum, Draft};
+use crate::tools::generate::guide::Guide;
 use crate::tools::generate::random::Random;
 use crate::tools::generate::sets::Choose;
+use crate::tools::generate::sketch::Given;
 use crate::tools::generate::style::{IntRole, Style};
 
 /// What a size or a length with no limits is drawn from.
@@ -31,6 +33,8 @@ pub(crate) struct Fitted {
     pub violations: Vec<Violation>,
     /// Whether every item has its value. If not, there is a violation.
     pub complete: bool,
+    /// Whether it has the traits of the examples. No repair is tried for those.
+    pub is_like_examples: bool,
 }
 
 impl Fitted {
@@ -43,6 +47,7 @@ impl Fitted {
 pub(crate) struct Fitter<'a> {
     pub(super) outline: &'a Outline<'a>,
     pub(super) hints: &'a Hints,
+    pub(super) guide: Guide<'a>,
     pub(super) style: Style,
     pub(super) random: &'a mut Random,
     pub(super) fitted: Fitted,
@@ -61,17 +66,19 @@ impl<'a> Fitter<'a> {
     pub fn new(
         outline: &'a Outline<'a>,
         hints: &'a Hints,
+        guide: Guide<'a>,
         style: Style,
         random: &'a mut Random,
         instance: Instance,
     ) -> Self {
         let draft = Draft { columns: vec![Vec::new(); outline.items.len()] };
-        let fitted = Fitted { draft, instance, violations: Vec::new(), complete: true };
+        let fitted = Fitted { draft, instance, violations: Vec::new(), complete: true, is_like_examples: true };
         let dealt = vec![VecDeque::new(); outline.items.len()];
         let watches = outline.distinct.iter().map(|_| None).collect();
         Self {
             outline,
             hints,
+            guide,
             style,
             random,
             fitted,
@@ -85,6 +92,20 @@ impl<'a> Fitter<'a> {
 
     pub(super) fn value(&self, expr: &Expr) -> Result<Value> {
         Ok(Evaluator::new(&self.fitted.instance).value(expr)?)
+    }
+
+    /// What the sketch, or else `--fix`, allows a value to be.
+    pub(super) fn fix_of(&self, id: DatumId) -> Option<&'a Fix> {
+        match self.guide.given(id) {
+            Given::Value(fix) => Some(fix),
+            _ => self.outline.items[id.item].fix.as_ref(),
+        }
+    }
+
+    /// A size that the sketch gives. If `limit` does not allow it, that is violated.
+    pub(super) fn given_size(&mut self, limit: Option<&Expr>, size: usize) -> Result<i64> {
+        let only = IntervalSet::only(size as i64);
+        self.choose(limit, only.clone(), Some(&only), IntRole::Length, Some(size as i64))
     }
 
     /// The ints or tiles that `limit` allows, if there is one.
@@ -152,7 +173,9 @@ impl<'a> Fitter<'a> {
         }
         let wanted = unlimited.nearest(0).unwrap_or(0);
         let distance = own.nearest(wanted).map_or(1, |near| near.abs_diff(wanted));
-        let message = if fix.is_some() {
+        let message = if fix.is_some() && self.guide.sketch.is_some() {
+            "this limit keeps excluding what the sketch or `--fix` asks for"
+        } else if fix.is_some() {
             "this limit keeps excluding what `--fix` asks for"
         } else {
             "this limit keeps allowing no value"

@@ -6,7 +6,7 @@ use super::fitter::Fitter;
 use crate::diagnostic::Result;
 use crate::language::board::IntervalSet;
 use crate::language::value::Value;
-use crate::tools::generate::block::Fix;
+use crate::tools::generate::block::{DatumId, Fix};
 use crate::tools::generate::draft::Datum;
 use crate::tools::generate::grid::{DraftGrid, Palette};
 use crate::tools::generate::random::one_of;
@@ -15,11 +15,11 @@ const SPACE: i64 = ' ' as i64;
 const PLAIN_LETTER: i64 = 'a' as i64;
 
 impl Fitter<'_> {
-    pub(super) fn line(&mut self, item: usize, preferred: &Datum) -> Result<(Datum, Value)> {
-        if let Some(Fix::Text(fixed)) = &self.outline.items[item].fix {
+    pub(super) fn line(&mut self, id: DatumId, preferred: &Datum) -> Result<(Datum, Value)> {
+        if let Some(Fix::Text(fixed)) = self.fix_of(id) {
             return Ok((Datum::Word(0, fixed.clone()), Value::text(fixed)));
         }
-        if let Some(lines) = self.hints.example_lines.get(&item) {
+        if let Some(lines) = self.hints.example_lines.get(&id.item) {
             let position = match preferred {
                 Datum::Word(position, _) if *position < lines.len() => *position,
                 _ => self.random.random_range(0..lines.len()),

@@ -12,7 +12,8 @@ use crate::language::eval::Instance;
 use crate::language::value::{Map, Value};
 use crate::tools::generate::block::{DatumId, Fix, Hints, input_of};
 use crate::tools::generate::draft::Datum;
-use crate::tools::generate::grid::{DraftGrid, Palette};
+use crate::tools::generate::grid::{DraftGrid, Palette, Stencil};
+use crate::tools::generate::likeness::Likeness;
 use crate::tools::generate::sets::Choose;
 use crate::tools::generate::style::IntRole;
 
@@ -45,7 +46,11 @@ impl Fitter<'_> {
     ) -> Result<Option<(Datum, Value)>> {
         let is_board = self.outline.board == Some(id.item);
         let limits = [size.map(|size| &size.0), size.map(|size| &size.1)];
-        let [rows, cols] = self.choose_sides(is_board, limits, preferred)?;
+        let stencil = self.guide.stencil(id);
+        let [rows, cols] = match stencil {
+            Some(Stencil { size, .. }) => [self.given_size(limits[0], size[0])?, self.given_size(limits[1], size[1])?],
+            None => self.choose_sides(is_board, limits, preferred)?,
+        };
         let suspects = |fitter: &Self| fitter.side_suspects(id, limits);
         if !self.has_room(id.item, rows.max(0).saturating_mul(cols.max(0)) as usize, suspects) {
             return Ok(None);
@@ -53,8 +58,14 @@ impl Fitter<'_> {
         let (rows, cols) = Frame::check_size(rows, cols, self.outline.items[id.item].source.span)?;
         let rules = self.fitted.instance.tile_rules(clauses)?;
         let hints = if is_board { self.hints } else { &Hints::default() };
-        let mut grid =
-            self.kept_or_fresh(preferred, [rows, cols], Palette::new(&rules, hints, rows * cols), fenced, hints);
+        let likeness = if is_board { self.guide.likeness } else { &Likeness::default() };
+        let mut palette = Palette::new(&rules, hints, rows * cols);
+        likeness.adapt(&mut palette, stencil);
+        let mut grid = if preferred.is_none() && likeness.paints(&palette, &self.style) {
+            self.painted_after_example([rows, cols], palette, fenced, stencil)
+        } else {
+            self.kept_or_fresh(preferred, [rows, cols], palette, fenced, hints, stencil)
+        };
         grid.links = limits.map(|limit| self.link(limit));
         let coordinates = self.fitted.instance.coordinates();
         if self.outline.items[id.item].is_distinct {
@@ -67,7 +78,9 @@ impl Fitter<'_> {
             let freedom = GridFreedom { is_fresh: preferred.is_none(), takes_any_tile, suspects: suspects(self) };
             self.make_tiles_distinct(id, &mut grid, &scratch, &freedom);
         }
-        for (span, miss) in grid.settle(self.random) {
+        let (misses, has_traits) = likeness.settle(&mut grid, stencil, self.random);
+        self.fitted.is_like_examples &= has_traits;
+        for (span, miss) in misses {
             self.violate(span, "this keeps not fitting on the board", miss as f64, suspects(self));
         }
         let value = put_grid(&mut self.fitted.instance, grid.to_board(coordinates, rules), is_board);
@@ -84,9 +97,13 @@ impl Fitter<'_> {
         let mut sides = [0; 2];
         for (axis, limit) in limits.into_iter().enumerate() {
             let fix = self.outline.fixed_sides[axis].as_ref().filter(|_| is_board && is_open(limit));
-            let usual = IntervalSet::range(least, least.max(USUAL_SIZES.1));
-            sides[axis] =
-                self.choose(limit, usual, fix, IntRole::Side, preferred.map(|grid| grid.size()[axis] as i64))?;
+            let usual = IntervalSet::range(least, least.max(USUAL_SIZES.1).max(self.guide.likeness.longest_side()));
+            let side = match preferred {
+                Some(grid) => Some(grid.size()[axis] as i64),
+                None if is_board && fix.is_none() => self.guide.likeness.side(axis, &self.style, self.random),
+                None => None,
+            };
+            sides[axis] = self.choose(limit, usual, fix, IntRole::Side, side)?;
         }
         // No int records a side that is given as a range, so repair could not bring it down.
         let has_range = limits.into_iter().any(|limit| limit.is_some() && is_open(limit));
@@ -127,7 +144,11 @@ impl Fitter<'_> {
         } else {
             let listed = self.allowed_by(characters)?.unwrap_or_else(|| IntervalSet::range('a' as i64, 'z' as i64));
             let letters = listed.difference(&IntervalSet::range(0, ' ' as i64));
-            let size = self.choose_length(length, preferred.map(|grid| grid.frame.cols))?;
+            let stencil = self.guide.stencil(id);
+            let size = match stencil {
+                Some(stencil) => self.given_size(length, stencil.tiles.len())?,
+                None => self.choose_length(length, preferred.map(|grid| grid.frame.cols))?,
+            };
             if size < 1 || letters.is_empty() {
                 return Err(Problem::at(Code::Refused, own.source.span, "this text keeps being empty"));
             }
@@ -139,9 +160,10 @@ impl Fitter<'_> {
                 // Terrain favours a few letters, which would make many words alike.
                 let mut word = DraftGrid::plain(sides, palette.into());
                 word.tiles.fill_with(|| word.palette.allowed.pick(self.random));
+                word.overlay(stencil);
                 word
             } else {
-                self.kept_or_fresh(preferred, sides, palette, false, &Hints::default())
+                self.kept_or_fresh(preferred, sides, palette, false, &Hints::default(), stencil)
             }
         };
         grid.links[1] = self.link(length);
@@ -167,15 +189,37 @@ impl Fitter<'_> {
         palette: Palette,
         fenced: bool,
         hints: &Hints,
+        stencil: Option<&Stencil>,
     ) -> DraftGrid {
         if let Some(preferred) = preferred {
             let mut grid = DraftGrid { palette: palette.into(), ..preferred.clone() };
             grid.resize(sides);
+            grid.overlay(stencil);
             return grid;
         }
         let mut grid = DraftGrid::plain(sides, palette.into());
+        // Before, so that pieces are put on free cells, and after, since the floor covers all.
+        grid.overlay(stencil);
         grid.paint_terrain(fenced, hints, &self.style, self.random);
+        grid.overlay(stencil);
+        grid.drop_fixed_names();
         grid.draw_quotas(self.random);
+        grid
+    }
+
+    fn painted_after_example(
+        &mut self,
+        sides: [usize; 2],
+        palette: Palette,
+        fenced: bool,
+        stencil: Option<&Stencil>,
+    ) -> DraftGrid {
+        let mut grid = DraftGrid::plain(sides, palette.into());
+        if fenced {
+            grid.paint_fences(self.random);
+        }
+        grid.overlay(stencil);
+        self.guide.likeness.paint(&mut grid, &self.style, self.random);
         grid
     }
 }

@@ -30,20 +30,24 @@ impl Fitter<'_> {
         } else {
             IntervalSet::range(low, high)
         };
-        let fix = if let Some(Fix::Ints(ints)) = &item.fix { Some(ints) } else { None };
+        let fix = if let Some(Fix::Ints(ints)) = self.fix_of(id) { Some(ints) } else { None };
         let role = match item.role {
             IntRole::Amount | IntRole::Position if item.is_distinct => IntRole::Distinct,
             // At the limits, a list whose values were all the greatest would test little.
             IntRole::Amount if self.style.largest && id.nth > 0 => IntRole::Position,
             role => role,
         };
+        let preferred = match preferred {
+            None if fix.is_none() && role.is_size() => self.guide.likeness.size(id, &self.style, self.random),
+            preferred => preferred,
+        };
         let int = self.choose(limit, usual, fix, role, preferred)?;
         Ok((Datum::Int(int), Value::Int(int)))
     }
 
-    pub(super) fn word(&mut self, item: usize, allowed: &Expr, preferred: &Datum) -> Result<(Datum, Value)> {
+    pub(super) fn word(&mut self, id: DatumId, allowed: &Expr, preferred: &Datum) -> Result<(Datum, Value)> {
         let words = self.value(allowed)?;
-        let position = match (&self.outline.items[item].fix, preferred) {
+        let position = match (self.fix_of(id), preferred) {
             (Some(Fix::Text(fixed)), _) => words.items().position(|word| word.to_string() == *fixed),
             (_, Datum::Word(position, _)) if *position < words.len() => Some(*position),
             _ if words.len() == 0 => None,
@@ -59,7 +63,7 @@ impl Fitter<'_> {
 
     pub(super) fn cell(&mut self, id: DatumId, tiles: Option<&Expr>, preferred: &Datum) -> Result<(Datum, Value)> {
         let tiles = self.allowed_by(tiles)?;
-        let cell = match (&self.outline.items[id.item].fix, preferred) {
+        let cell = match (self.fix_of(id), preferred) {
             (Some(Fix::Cell(cell)), _) => *cell,
             (_, Datum::Cell(cell)) => self.cell_showing(tiles.as_ref(), Some(*cell)).unwrap_or(*cell),
             _ => self.cell_showing(tiles.as_ref(), None).unwrap_or_else(|| self.any_cell()),
@@ -100,11 +104,10 @@ impl Fitter<'_> {
         let elsewhere = self.cell_showing(tiles.as_ref(), None);
         let beyond = |at: i64, side: usize| at.saturating_sub(frame.origin + side as i64 - 1).max(0) as f64;
         let distance = 1.0 + beyond(cell.row, frame.rows) + beyond(cell.col, frame.cols);
+        let is_free = self.fix_of(id).is_none();
         let violation =
             self.violate(item.source.span, "the board keeps having no such cell", distance, self.size_suspects());
-        if item.fix.is_none()
-            && let Some(other) = elsewhere
-        {
+        if is_free && let Some(other) = elsewhere {
             violation.repairs.push(Repair::Set(id, Datum::Cell(other)));
         } else if let Some(tiles) = tiles
             && let Some(index) = frame.index(cell)

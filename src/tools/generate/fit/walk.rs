@@ -15,6 +15,7 @@ use crate::language::value::Value;
 use crate::platform::with_stack;
 use crate::tools::generate::block::{DatumId, Key, Lines, input_of};
 use crate::tools::generate::draft::{Datum, Draft};
+use crate::tools::generate::sketch::Given;
 use crate::tools::generate::style::{IntRole, Style};
 
 /// After this many draws in a row fail a `require` within a round, it is left to repair.
@@ -60,8 +61,8 @@ impl Fitter<'_> {
         let preferred = dealt.as_ref().unwrap_or_else(|| draft.get(id));
         let made = match kind {
             InputKind::Int { allowed, .. } => Some(self.int(id, allowed.as_ref(), preferred)?),
-            InputKind::Word { allowed, .. } => Some(self.word(item, allowed, preferred)?),
-            InputKind::Line { .. } => Some(self.line(item, preferred)?),
+            InputKind::Word { allowed, .. } => Some(self.word(id, allowed, preferred)?),
+            InputKind::Line { .. } => Some(self.line(id, preferred)?),
             InputKind::Cell { tiles, .. } => Some(self.cell(id, tiles.as_ref(), preferred)?),
             InputKind::Text { length, characters, .. } => {
                 self.text(id, length.as_ref(), characters.as_ref(), preferred.grid())?
@@ -88,6 +89,7 @@ impl Fitter<'_> {
         let preferred = if let Datum::Rounds(rounds, _) = draft.get(id) { Some(*rounds) } else { None };
         let count = extent.count();
         let rounds = match extent {
+            _ if let Given::Rounds(rounds) = self.guide.given(id) => self.given_size(count, *rounds)?,
             Extent::SameLine => self.choose(
                 None,
                 IntervalSet::range(0, USUAL_SIZES.1),

@@ -21,6 +21,9 @@ pub(crate) struct DraftGrid {
     pub fences: Fences,
     /// Cells that were painted on purpose, and that meeting the quotas leaves alone.
     pub pinned: Vec<usize>,
+    /// For each cell, whether a sketch or the examples settle its tile. It is empty if they settle none.
+    pub fixed: Vec<bool>,
+    pub has_fixed_fences: bool,
     /// The ints that give its rows and its columns.
     pub links: [Option<DatumId>; 2],
     pub palette: Arc<Palette>,
@@ -30,7 +33,16 @@ impl DraftGrid {
     pub fn plain([rows, cols]: [usize; 2], palette: Arc<Palette>) -> Self {
         let frame = Frame::plain(rows, cols);
         let tiles = vec![palette.ground; frame.cells()];
-        Self { frame, tiles, fences: Fences::default(), pinned: Vec::new(), links: [None; 2], palette }
+        Self {
+            frame,
+            tiles,
+            fences: Fences::default(),
+            pinned: Vec::new(),
+            fixed: Vec::new(),
+            has_fixed_fences: false,
+            links: [None; 2],
+            palette,
+        }
     }
 
     pub fn of_text(text: &str) -> Self {
@@ -44,9 +56,33 @@ impl DraftGrid {
         [self.frame.rows, self.frame.cols]
     }
 
-    /// Whether its tile is not settled by `border`.
+    /// Whether its tile is not fixed, or settled by `border`.
     pub fn is_paintable(&self, cell: usize) -> bool {
-        self.palette.border.is_none() || !self.frame.is_on_edge(cell)
+        (self.palette.border.is_none() || !self.frame.is_on_edge(cell)) && !self.is_fixed(cell)
+    }
+
+    pub fn is_fixed(&self, cell: usize) -> bool {
+        self.fixed.get(cell) == Some(&true)
+    }
+
+    /// Whether mending may change it.
+    pub fn is_loose(&self, cell: usize) -> bool {
+        self.is_paintable(cell) && !self.pinned.contains(&cell)
+    }
+
+    /// Whether mending may put something on it.
+    pub fn is_clear(&self, cell: usize) -> bool {
+        self.tiles[cell] == self.palette.ground && self.is_loose(cell)
+    }
+
+    pub fn clear_cells(&self) -> Vec<usize> {
+        (0..self.tiles.len()).filter(|cell| self.is_clear(*cell)).collect()
+    }
+
+    pub fn fix(&mut self, cell: usize, tile: i64) {
+        self.fixed.resize(self.tiles.len(), false);
+        self.fixed[cell] = true;
+        self.tiles[cell] = tile;
     }
 
     pub fn paint(&mut self, cell: usize, tile: i64) {
@@ -72,6 +108,7 @@ impl DraftGrid {
         self.frame = Frame::plain(rows, cols);
         self.tiles = sources.iter().map(|source| self.tiles[*source]).collect();
         self.pinned.clear();
+        self.fixed.clear();
         if !self.fences.is_empty() {
             let old = std::mem::replace(&mut self.fences, Fences::new(self.frame));
             for (cell, source) in sources.into_iter().enumerate() {
@@ -82,11 +119,17 @@ impl DraftGrid {
         }
     }
 
-    /// Crops it, or repeats it.
+    /// Crops it, or repeats it. If it has fixed edges, that is done between them.
     pub fn resize(&mut self, size: [usize; 2]) {
-        let old = self.size();
+        let (old, has_edges) = (self.size(), !self.fixed.is_empty());
+        let source = |axis: usize, line: usize| match line {
+            _ if !has_edges || old[axis] < 3 => line % old[axis],
+            0 => 0,
+            _ if line + 1 == size[axis] => old[axis] - 1,
+            _ => 1 + (line - 1) % (old[axis] - 2),
+        };
         if size != old {
-            self.rearrange(size, |axis, line| line % old[axis]);
+            self.rearrange(size, source);
         }
     }
 

@@ -40,6 +40,7 @@ impl DraftGrid {
         let palette = self.palette.clone();
         let mut misses = Vec::new();
         for (tiles, span) in &palette.singles {
+            let tiles = &tiles.difference(&self.fixed_tiles());
             let cells = self.cells_for_singles(tiles, is_fresh, random);
             let placed = cells.len() as u64;
             if placed == tiles.len() {

@@ -18,11 +18,17 @@ impl DraftGrid {
         }
     }
 
+    /// One that is not fixed, if there is any.
+    pub fn some_free_cell(&self, random: &mut Random) -> usize {
+        let free: Vec<usize> = (0..self.fixed.len()).filter(|cell| !self.fixed[*cell]).collect();
+        free.choose(random).copied().unwrap_or_else(|| random.random_range(0..self.tiles.len()))
+    }
+
     fn try_mutation(&mut self, random: &mut Random) -> Option<()> {
         let cells = self.tiles.len();
-        let cell = random.random_range(0..cells);
+        let cell = self.some_free_cell(random);
         let side = one_of(&Side::ALL, random);
-        if !self.fences.is_empty() && random.random_ratio(3, 4) {
+        if !self.fences.is_empty() && !self.has_fixed_fences && random.random_ratio(3, 4) {
             let side = OWN_SIDES[random.random_range(0..2)];
             self.set_fence(cell, side, !self.fences.get(cell, side));
             return Some(());
@@ -30,7 +36,7 @@ impl DraftGrid {
         if self.palette.shaped.contains(self.tiles[cell]) && random.random_ratio(7, 8) {
             return self.move_patch(cell, side, random);
         }
-        let anywhere = random.random_range(0..cells);
+        let anywhere = self.some_free_cell(random);
         match random.random_range(0..16) {
             0..=8 => self.repaint(cell, random),
             9..=12 => self.swap(cell, self.frame.neighbour(cell, side)?),
@@ -69,6 +75,7 @@ impl DraftGrid {
         if self.palette.shaped.contains(tile)
             && let Some(beside) = self.frame.neighbour(cell, one_of(&Side::ALL, random))
             && self.palette.free.contains(self.tiles[beside])
+            && !self.is_fixed(beside)
         {
             self.paint(beside, tile);
         }
@@ -88,7 +95,12 @@ impl DraftGrid {
     fn move_patch(&mut self, cell: usize, side: Side, random: &mut Random) -> Option<()> {
         let tile = self.tiles[cell];
         let patch: Vec<usize> = (0..self.tiles.len()).filter(|cell| self.tiles[*cell] == tile).collect();
-        let has_room = |cell: &usize| self.tiles[*cell] == tile || self.palette.free.contains(self.tiles[*cell]);
+        if patch.iter().any(|cell| self.is_fixed(*cell)) {
+            return None;
+        }
+        let has_room = |cell: &usize| {
+            self.tiles[*cell] == tile || (self.palette.free.contains(self.tiles[*cell]) && !self.is_fixed(*cell))
+        };
         let moved: Vec<usize> = if random.random_ratio(1, 6) {
             Vec::new()
         } else {

@@ -99,6 +99,10 @@ impl Palette {
             || self.singles.iter().any(|(tiles, _)| tiles.contains(tile))
     }
 
+    pub fn counted(&self) -> IntervalSet {
+        counted_tiles(&self.quotas)
+    }
+
     /// How far from plain a tile is.
     pub fn weight(&self, tile: i64) -> u64 {
         if self.numbers { tile.abs_diff(self.ground) } else { u64::from(tile != self.ground) }
@@ -128,7 +132,7 @@ fn clause_quotas(once: &[(IntervalSet, Span)], rules: &TileRules) -> Vec<Quota> 
     quotas
 }
 
-pub(super) fn counted_tiles(quotas: &[Quota]) -> IntervalSet {
+fn counted_tiles(quotas: &[Quota]) -> IntervalSet {
     quotas.iter().fold(IntervalSet::default(), |all, quota| all.union(&quota.tiles))
 }
 

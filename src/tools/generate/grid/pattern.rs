@@ -7,7 +7,7 @@ use crate::language::board::{Frame, Point};
 use crate::tools::generate::random::{Random, one_of};
 
 /// For each cell in reading order, whether it is a wall.
-pub(super) fn wall_pattern(sides: [usize; 2], random: &mut Random) -> Vec<bool> {
+pub(crate) fn wall_pattern(sides: [usize; 2], random: &mut Random) -> Vec<bool> {
     let mut walls = match random.random_range(0..20) {
         0 => return vec![false; sides[0] * sides[1]],
         1..=10 => {

@@ -39,14 +39,21 @@ impl DraftGrid {
         let palette = self.palette.clone();
         // First, so that tiles beyond a limit that has come down keep their order.
         self.place_singles(false, random);
-        for row in self.tiles.chunks_mut(self.frame.cols) {
-            for tile in row.iter_mut().filter(|tile| !palette.allowed.contains(**tile)) {
-                *tile = palette.ground;
+        let space = ' ' as i64;
+        for first in (0..self.tiles.len()).step_by(self.frame.cols) {
+            let mut row = first..first + self.frame.cols;
+            for cell in row.clone() {
+                if !palette.allowed.contains(self.tiles[cell]) && !self.is_fixed(cell) {
+                    self.tiles[cell] = palette.ground;
+                }
             }
             // A row of spaces would be read as a blank line.
-            if !palette.numbers && row.iter().all(|tile| *tile == ' ' as i64) {
-                row[0] =
-                    palette.free.difference(&IntervalSet::only(' ' as i64)).nearest(palette.ground).unwrap_or(row[0]);
+            if !palette.numbers
+                && self.tiles[row.clone()].iter().all(|tile| *tile == space)
+                && let Some(cell) = row.find(|cell| !self.is_fixed(*cell))
+            {
+                self.tiles[cell] =
+                    palette.free.difference(&IntervalSet::only(space)).nearest(palette.ground).unwrap_or(space);
             }
         }
         let mut misses = self.meet(&palette.quotas, random);
@@ -57,7 +64,7 @@ impl DraftGrid {
     fn meet(&mut self, quotas: &[Quota], random: &mut Random) -> Vec<(Span, u64)> {
         if let Some(border) = self.palette.border {
             for cell in 0..self.tiles.len() {
-                if self.frame.is_on_edge(cell) {
+                if self.frame.is_on_edge(cell) && !self.is_fixed(cell) {
                     self.tiles[cell] = border;
                 }
             }
@@ -132,7 +139,7 @@ impl DraftGrid {
 
     /// A cell whose tile suits. It is now and then a corner, and a wall only if little else will do.
     fn find_cell(&self, suits: impl Fn(i64) -> bool, random: &mut Random) -> Option<usize> {
-        let fits = |cell: &usize| suits(self.tiles[*cell]) && self.is_paintable(*cell) && !self.pinned.contains(cell);
+        let fits = |cell: &usize| suits(self.tiles[*cell]) && self.is_loose(*cell);
         let cells = self.tiles.len();
         let margin = usize::from(self.palette.border.is_some());
         let [row, col] =

@@ -4,7 +4,6 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::cells::{DraftGrid, OWN_SIDES};
-use super::palette::counted_tiles;
 use super::pattern::wall_pattern;
 use crate::language::board::{Fences, Frame, IntervalSet, Point};
 use crate::tools::generate::block::{Hints, StartTiles};
@@ -125,7 +124,7 @@ impl DraftGrid {
     }
 
     /// The cells are the even rows and columns of a pattern twice as fine, and fences are the walls between them.
-    fn paint_fences(&mut self, random: &mut Random) {
+    pub fn paint_fences(&mut self, random: &mut Random) {
         let [rows, cols] = self.size().map(|side| 2 * side - 1);
         let pattern = wall_pattern([rows, cols], random);
         let fine = Frame::plain(rows, cols);
@@ -143,7 +142,7 @@ impl DraftGrid {
     }
 
     fn paint_pieces(&mut self, start: &StartTiles, piece_count: usize, random: &mut Random) {
-        let tiles = start.tiles.intersection(&self.palette.allowed).difference(&counted_tiles(&self.palette.quotas));
+        let tiles = start.tiles.intersection(&self.palette.allowed).difference(&self.palette.counted());
         if tiles.is_empty() {
             return;
         }
