@@ -77,19 +77,13 @@ impl TileRules {
         whole: Span,
         locate: impl Fn(usize) -> Span,
     ) -> Result<()> {
-        let free = self.free_mark.map(|mark| IntervalSet::only(Self::tile_of_mark(mark, self.numbers)));
-        let free_cells = free.as_ref().map_or(0, |free| board.tiles.find(free).len());
-        let drawn = |tiles: &IntervalSet| free.as_ref().map(|free| tiles.difference(free));
-        for (tiles, clause) in &self.once {
-            let mut needed = drawn(tiles);
-            if free_cells > 0 && tiles.difference(shown).len() <= free_cells as u64 {
-                needed = drawn(&tiles.intersection(shown));
-            }
-            check_once(board, shown, needed.as_ref().unwrap_or(tiles), whole, &locate)
-                .map_err(|problem| problem.label(*clause, "this asks for one"))?;
-        }
-        for clause in &self.counts {
-            clause.check(board, drawn(&clause.tiles).as_ref().unwrap_or(&clause.tiles), free_cells, whole)?;
+        if let Some(mark) = self.free_mark {
+            let free = IntervalSet::only(Self::tile_of_mark(mark, self.numbers));
+            let free_cells = board.tiles.find(&free).len();
+            let rules = self.for_sketch(shown, &free, free_cells, whole)?;
+            rules.check_counts(board, shown, whole, &locate, free_cells)?;
+        } else {
+            self.check_counts(board, shown, whole, &locate, 0)?;
         }
         if let Some((border, clause)) = self.border
             && let Some(gap) = outer_ring(board.frame)
@@ -101,12 +95,50 @@ impl TileRules {
         }
         Ok(())
     }
+
+    fn check_counts(
+        &self,
+        board: &Board,
+        shown: &IntervalSet,
+        whole: Span,
+        locate: impl Fn(usize) -> Span,
+        free_cells: usize,
+    ) -> Result<()> {
+        for (tiles, clause) in &self.once {
+            check_once(board, shown, tiles, whole, &locate)
+                .map_err(|problem| problem.label(*clause, "this asks for one"))?;
+        }
+        for clause in &self.counts {
+            clause.check(board, free_cells, whole)?;
+        }
+        Ok(())
+    }
+
+    /// The rules for the cells of a sketch that do not show `free`, if the others are enough for what `once` lacks.
+    fn for_sketch(&self, shown: &IntervalSet, free: &IntervalSet, free_cells: usize, whole: Span) -> Result<Self> {
+        let drawn = shown.difference(free);
+        let mut rules = self.clone();
+        for (tiles, clause) in &mut rules.once {
+            let missing = tiles.difference(&drawn);
+            if missing.len() > free_cells as u64 {
+                let (missing, cells) = (missing.quoted(self.numbers), count(free_cells, "free cell"));
+                let problem = Problem::at(Code::Tile, whole, format!("the sketch lacks {missing}, and has {cells}"));
+                return Err(problem
+                    .label(*clause, "this asks for one of each")
+                    .help("draw them, or leave more cells free"));
+            }
+            *tiles = tiles.intersection(&drawn);
+        }
+        for clause in &mut rules.counts {
+            clause.tiles = clause.tiles.difference(free);
+        }
+        Ok(rules)
+    }
 }
 
 impl TileCount {
-    /// `drawn` are its tiles, but for a sketch's mark.
-    fn check(&self, board: &Board, drawn: &IntervalSet, free_cells: usize, whole: Span) -> Result<()> {
-        let found = board.tiles.find(drawn).len();
+    fn check(&self, board: &Board, free_cells: usize, whole: Span) -> Result<()> {
+        let found = board.tiles.find(&self.tiles).len();
         if self.amounts.meets(&IntervalSet::range(found as i64, (found + free_cells) as i64)) {
             return Ok(());
         }

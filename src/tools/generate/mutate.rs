@@ -24,9 +24,9 @@ impl Draft {
             self.mutate_sides(id, random);
         } else if outline.items[id.item].is_distinct && self.columns[id.item].len() > 1 && random.random() {
             self.swap_values(id.item, random);
-        } else if outline.board != Some(id.item)
-            || !self.grid_mut(id).is_some_and(|board| guide.likeness.mutate(board, random))
-        {
+        } else if let Some(board) = self.grid_mut(id).filter(|_| outline.board == Some(id.item)) {
+            guide.likeness.mutate(board, random);
+        } else {
             self.mutate_value(id, 1, random);
         }
     }

@@ -70,7 +70,14 @@ impl Style {
             SizeClass::Large => random.random_range(13..=24),
             SizeClass::Mixed => 3 + spread(3, random) + one_of(&[1, 3, 5, 8, 12, 20, 32, 56], random),
             SizeClass::Max => {
-                return Self { side: i64::MAX, reach: i64::MAX, largest: true, narrow: None, example: None, easings: 0 };
+                return Self {
+                    side: i64::MAX,
+                    reach: i64::MAX,
+                    largest: true,
+                    narrow: None,
+                    example: None,
+                    easings: 0,
+                };
             }
         };
         let reach = match size {

@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Result};
 use crate::tools::generate::block::DatumId;
 use crate::tools::generate::draft::{Datum, Draft};
 use crate::tools::generate::generator::Generator;
+use crate::tools::generate::guide::Guide;
 use crate::tools::generate::random::one_of;
 use crate::tools::generate::style::{IntRole, SizeClass};
 
@@ -62,9 +63,10 @@ struct WithAmount {
 impl CaseMaker<'_> {
     pub fn draw(&mut self, size: SizeClass) -> Result<AnsweredCase> {
         let started = self.effort();
-        let Some(mut answered) = self.choose_among_fresh()? else { return self.search_for_valid(size) };
+        let is_level = self.makes_level();
+        let Some(mut answered) = self.choose_among_fresh(is_level)? else { return self.search_for_valid(size) };
         if !self.style.largest {
-            if answered.has_route && self.makes_level() {
+            if answered.has_route && is_level {
                 answered = self.lengthen(answered, self.effort() + REFINING_EFFORT)?;
             } else if answered.has_route && self.random.random_ratio(2, 5) {
                 answered = self.lengthen(answered, started + REFINING_EFFORT)?;
@@ -77,10 +79,10 @@ impl CaseMaker<'_> {
     }
 
     /// Whether the case is of no use unless it takes some moves to win.
-    fn makes_level(&self) -> bool {
-        let guide = self.guide();
+    fn makes_level(&mut self) -> bool {
+        let Guide { likeness, sketch } = self.guide();
         self.generator.outline.program.goal.is_some()
-            && (guide.sketch.is_some() || guide.likeness.makes_levels(&self.style))
+            && (sketch.is_some() || likeness.makes_level(&self.style, &mut self.random))
     }
 
     /// As `judge`, but it is the goal that says whether there is a route, whatever the spec prints.
@@ -89,8 +91,7 @@ impl CaseMaker<'_> {
         Ok(AnsweredCase { has_route: candidate.route_length()?.is_some_and(|moves| moves > 0), ..answered })
     }
 
-    fn choose_among_fresh(&mut self) -> Result<Option<AnsweredCase>> {
-        let is_level = self.makes_level();
+    fn choose_among_fresh(&mut self, is_level: bool) -> Result<Option<AnsweredCase>> {
         let (aim, patience) =
             if is_level { (Aim::Route, LEVEL_PATIENCE) } else { (one_of(&AIMS, &mut self.random), 1) };
         let most_effort = self.effort() + CHOOSING_EFFORT * patience as u64;

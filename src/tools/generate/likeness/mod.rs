@@ -1,9 +1,10 @@
-//! What a level looks like, as the spec's examples show it. In order: `examples`, `traits`, `learn`, `walls`, `painter`,
-//! `repeats`, `sizes`.
+//! What a level looks like, as the spec's examples show it. In order: `examples`, `traits`, `learn`, `amounts`, `walls`,
+//! `painter`, `repeats`, `sizes`.
 //!
-//! Sizes and the numbers of things only guide fresh drafts. Traits hold for every draft: each edit is followed by
+//! Sizes and the numbers of things are only aimed at. Traits hold for every draft: each edit is followed by
 //! mending them, and a draft that cannot be mended is turned down.
 
+mod amounts;
 mod examples;
 mod learn;
 mod painter;
@@ -14,7 +15,7 @@ mod walls;
 
 use rand::RngExt;
 
-use super::block::{Hints, Outline};
+use super::block::{Hints, Outline, top_level_requires};
 use super::draft::Draft;
 use super::grid::{DraftGrid, Palette, Stencil};
 use super::random::Random;
@@ -41,6 +42,10 @@ pub(crate) struct Likeness {
     legend: Option<Legend>,
     /// The tiles that are all the same to the spec, of which a board shows only one.
     floors: IntervalSet,
+    /// The sets in which the spec names tiles.
+    classes: Vec<IntervalSet>,
+    /// Whether a search keeps to about as many of each thing as the examples have.
+    limits_amounts: bool,
     traits: Traits,
     repeat_batches: Vec<RepeatBatch>,
 }
@@ -76,7 +81,12 @@ impl Likeness {
             None => Traits::default(),
         };
         let side_limits = if examples.is_empty() { SideLimits::Far } else { SideLimits::of(&examples, outline) };
-        Self { examples, side_limits, legend, floors: floors(outline, hints), traits, repeat_batches }
+        // What is asked about tiles may well be about their number.
+        let mut asked =
+            top_level_requires(outline.program).chain(&outline.program.extras).map(|expr| outline.reads(expr));
+        let limits_amounts = !asked.any(|reads| reads.tiles || reads.drawing || !reads.groups.is_empty());
+        let (floors, classes) = (floors(outline, hints), hints.classes.clone());
+        Self { examples, side_limits, legend, floors, classes, limits_amounts, traits, repeat_batches }
     }
 
     pub fn has_traits(&self) -> bool {
@@ -84,8 +94,13 @@ impl Likeness {
     }
 
     /// Whether a case in this style is a game's level, which is of no use unless it can be won.
-    pub fn makes_levels(&self, style: &Style) -> bool {
-        self.has_traits() && (self.side_limits != SideLimits::Far || style.example.is_some())
+    pub fn makes_level(&self, style: &Style, random: &mut Random) -> bool {
+        let is_small = self.side_limits != SideLimits::Far;
+        if self.has_traits() {
+            is_small || style.example.is_some()
+        } else {
+            is_small && self.legend.is_some() && random.random_ratio(3, 4)
+        }
     }
 
     /// Keeps a board to one floor, which is a sketch's own, and keeps the tiles of figures from being strewn.
@@ -166,8 +181,16 @@ impl Likeness {
         Some(is_changed)
     }
 
-    /// Now and then moves, adds or removes a whole figure of the board. Says whether it did.
-    pub fn mutate(&self, grid: &mut DraftGrid, random: &mut Random) -> bool {
+    /// As `DraftGrid::mutate`, for the board.
+    pub fn mutate(&self, grid: &mut DraftGrid, random: &mut Random) {
+        if !self.mutate_figure(grid, random) {
+            grid.mutate(random);
+            self.keep_amounts(grid, random);
+        }
+    }
+
+    /// Now and then moves, adds or removes a whole figure. Says whether it did.
+    fn mutate_figure(&self, grid: &mut DraftGrid, random: &mut Random) -> bool {
         let figures = &self.traits.figures;
         if figures.is_empty() {
             return false;

@@ -10,8 +10,6 @@ use crate::language::board::{IntervalSet, Side};
 use crate::tools::generate::grid::DraftGrid;
 use crate::tools::generate::random::Random;
 
-/// A thing that covers more of an example's room than this grows in number with the room. Others grow with its root.
-const COMMON_SHARE: f64 = 0.2;
 const MOST_FIGURES: usize = 200;
 
 pub(super) struct Painter<'a> {
@@ -42,7 +40,7 @@ impl Painter<'_> {
         }
         let room = self.grid.tiles.iter().filter(|tile| Some(**tile) != self.legend.wall).count();
         let free_share = self.grid.clear_cells().len() as f64 / room.max(1) as f64;
-        let scale = Scale { growth: room as f64 / self.model.room(self.legend) as f64, free_share };
+        let scale = Scale { room, free_share };
         // What a sketch has begun needs its room first.
         for figure in self.traits.figures.iter().filter(|_| is_sketched) {
             figure.make_whole(self.grid, self.random);
@@ -120,9 +118,8 @@ impl Painter<'_> {
     }
 
     /// About as many as the example's `count`, which cover `cells`, for a board of this size.
-    fn varied(&mut self, count: usize, cells: usize, Scale { growth, .. }: Scale) -> usize {
-        let is_common = cells as f64 > COMMON_SHARE * self.model.room(self.legend) as f64;
-        let mut wanted = count as f64 * if is_common { growth } else { growth.sqrt() };
+    fn varied(&mut self, count: usize, cells: usize, Scale { room, .. }: Scale) -> usize {
+        let mut wanted = self.model.scaled(count, cells, room, self.legend);
         wanted *= self.random.random_range(0.7..1.2);
         for _ in 0..self.thinnings {
             wanted *= 0.6;
@@ -131,11 +128,11 @@ impl Painter<'_> {
     }
 }
 
-/// How a board compares with the example.
+/// How much a board can hold.
 #[derive(Clone, Copy)]
 struct Scale {
-    /// Its room, over the example's.
-    growth: f64,
+    /// How many cells are no wall.
+    room: usize,
     /// The share of its room that a sketch leaves free.
     free_share: f64,
 }

@@ -11,7 +11,7 @@ use crate::tools::generate::sets::Choose;
 
 /// Tries at a figure through one cell, and through a cell that a sketch has begun it on.
 const TRIES: usize = 6;
-const TRIES_FOR_A_SKETCH: usize = 200;
+const TRIES_FOR_A_SKETCH: usize = 24;
 /// Cells that are tried for a figure that may go anywhere.
 const PROBES: usize = 40;
 
