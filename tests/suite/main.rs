@@ -19,6 +19,7 @@ mod interface;
 mod language;
 mod libraries;
 mod library;
+mod likeness;
 mod limits;
 mod locals;
 mod lsp;
@@ -31,6 +32,7 @@ mod play;
 mod running;
 mod rust_rules;
 mod saved;
+mod sketches;
 mod skipping;
 mod solve;
 #[cfg(unix)]

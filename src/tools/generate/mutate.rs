@@ -9,6 +9,7 @@ use super::block::{DatumId, Fix, Outline};
 use super::draft::{Datum, Draft};
 use super::fit::{Repair, Suspect, Violation};
 use super::guide::Guide;
+use super::likeness::Likeness;
 use super::random::{Random, one_of, spread};
 use super::sets::Choose;
 use crate::language::board::{Point, Side};
@@ -24,10 +25,20 @@ impl Draft {
             self.mutate_sides(id, random);
         } else if outline.items[id.item].is_distinct && self.columns[id.item].len() > 1 && random.random() {
             self.swap_values(id.item, random);
-        } else if let Some(board) = self.grid_mut(id).filter(|_| outline.board == Some(id.item)) {
-            guide.likeness.mutate(board, random);
+        } else if outline.board == Some(id.item) {
+            self.mutate_board(id, guide.likeness, random);
         } else {
             self.mutate_value(id, 1, random);
+        }
+    }
+
+    fn mutate_board(&mut self, id: DatumId, likeness: &Likeness, random: &mut Random) {
+        if self.grid_mut(id).is_some_and(|board| likeness.mutate_figure(board, random)) {
+            return;
+        }
+        self.mutate_value(id, 1, random);
+        if let Some(board) = self.grid_mut(id) {
+            likeness.keep_amounts(board, random);
         }
     }
 

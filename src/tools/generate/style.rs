@@ -57,8 +57,8 @@ pub(crate) struct Style {
     pub narrow: Option<usize>,
     /// The example whose sizes it has, in place of the others.
     pub example: Option<usize>,
-    /// How often it has been eased.
-    pub easings: u32,
+    /// How often the number of things on a board that is painted after an example is to be cut.
+    pub thinnings: u32,
 }
 
 impl Style {
@@ -76,7 +76,7 @@ impl Style {
                     largest: true,
                     narrow: None,
                     example: None,
-                    easings: 0,
+                    thinnings: 0,
                 };
             }
         };
@@ -86,7 +86,7 @@ impl Style {
             _ => one_of(&[side, side * side, i64::MAX], random),
         };
         let narrow = if random.random_ratio(1, 6) { Some(random.random_range(0..2)) } else { None };
-        Self { side, reach, largest: false, narrow, example: None, easings: 0 }
+        Self { side, reach, largest: false, narrow, example: None, thinnings: 0 }
     }
 
     /// For when a case with this longest side and this largest int was too much for the spec.
@@ -95,9 +95,7 @@ impl Style {
             side: (self.side.min(side) / 3 * 2).max(3),
             reach: (self.reach.min(int) / 4).max(2),
             largest: false,
-            // Fewer things are tried before a smaller board.
-            example: self.example.filter(|_| self.easings < 2),
-            easings: self.easings + 1,
+            example: None,
             ..self
         }
     }

@@ -18,6 +18,8 @@ const DRAFTS: usize = 60;
 const REPAIRS: usize = 400;
 /// Drafts that may be too much for the spec before it is taken that all are.
 const TOO_HARD: usize = 10;
+/// A level with fewer things is tried this often before a smaller one.
+const THINNINGS: u32 = 4;
 /// Valid drafts to look through for the kind of answer that is aimed at.
 const CANDIDATES: usize = 24;
 /// The effort after which a valid case is good enough as it is.
@@ -66,9 +68,9 @@ impl CaseMaker<'_> {
         let is_level = self.makes_level();
         let Some(mut answered) = self.choose_among_fresh(is_level)? else { return self.search_for_valid(size) };
         if !self.style.largest {
-            if answered.has_route && is_level {
+            if answered.has_route && is_level && self.random.random_ratio(2, 3) {
                 answered = self.lengthen(answered, self.effort() + REFINING_EFFORT)?;
-            } else if answered.has_route && self.random.random_ratio(2, 5) {
+            } else if answered.has_route && !is_level && self.random.random_ratio(2, 5) {
                 answered = self.lengthen(answered, started + REFINING_EFFORT)?;
             }
             if self.random.random_ratio(3, 4) {
@@ -137,6 +139,10 @@ impl CaseMaker<'_> {
     }
 
     fn ease(&mut self, draft: &Draft) {
+        if self.guide().likeness.has_traits() && self.style.thinnings < THINNINGS {
+            self.style.thinnings += 1;
+            return;
+        }
         let items = &self.generator.outline.items;
         let sides = draft.grids().flat_map(|(_, grid)| grid.size().map(|side| side as i64));
         let sizes = draft.ints().filter(|(id, _)| items[id.item].role.is_size()).map(|(_, size)| size);

@@ -51,7 +51,7 @@ pub(crate) struct Likeness {
 }
 
 impl Likeness {
-    /// Each asks for less than the one before it, and the last for nothing.
+    /// Each asks for less than the one before it, and the last for no trait.
     pub fn ladder(outline: &Outline<'_>, hints: &Hints) -> Vec<Self> {
         let whole = Self::learn(outline, hints);
         let mut ladder = Vec::new();
@@ -60,7 +60,7 @@ impl Likeness {
             ladder.push(Self { traits, ..whole.clone() });
         }
         if whole.has_traits() {
-            ladder.push(Self::default());
+            ladder.push(Self { legend: whole.legend, floors: whole.floors.clone(), ..Self::default() });
         }
         ladder.insert(0, whole);
         ladder
@@ -84,7 +84,7 @@ impl Likeness {
         // What is asked about tiles may well be about their number.
         let mut asked =
             top_level_requires(outline.program).chain(&outline.program.extras).map(|expr| outline.reads(expr));
-        let limits_amounts = !asked.any(|reads| reads.tiles || reads.drawing || !reads.groups.is_empty());
+        let limits_amounts = !asked.any(|reads| reads.tiles || reads.drawing);
         let (floors, classes) = (floors(outline, hints), hints.classes.clone());
         Self { examples, side_limits, legend, floors, classes, limits_amounts, traits, repeat_batches }
     }
@@ -138,7 +138,7 @@ impl Likeness {
         let position = style.example.or_else(|| self.some_example(random));
         if let Some((position, legend)) = position.zip(self.legend) {
             let Self { examples, traits, .. } = self;
-            Painter { examples, model: &examples[position], legend, traits, thinnings: style.easings, grid, random }
+            Painter { examples, model: &examples[position], legend, traits, thinnings: style.thinnings, grid, random }
                 .paint();
         }
     }
@@ -181,16 +181,8 @@ impl Likeness {
         Some(is_changed)
     }
 
-    /// As `DraftGrid::mutate`, for the board.
-    pub fn mutate(&self, grid: &mut DraftGrid, random: &mut Random) {
-        if !self.mutate_figure(grid, random) {
-            grid.mutate(random);
-            self.keep_amounts(grid, random);
-        }
-    }
-
     /// Now and then moves, adds or removes a whole figure. Says whether it did.
-    fn mutate_figure(&self, grid: &mut DraftGrid, random: &mut Random) -> bool {
+    pub fn mutate_figure(&self, grid: &mut DraftGrid, random: &mut Random) -> bool {
         let figures = &self.traits.figures;
         if figures.is_empty() {
             return false;
