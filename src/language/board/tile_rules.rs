@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Board, Frame, IntervalSet, quoted_tile};
+use super::{Board, Fragment, Frame, IntervalSet, quoted_tile};
 use crate::diagnostic::{Code, Problem, Result, Span, count};
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct TileRules {
     pub counts: Vec<TileCount>,
     pub border: Option<(i64, Span)>,
     pub pad: Option<i64>,
+    /// In a sketch, what is written for a tile that is left free.
+    pub free_mark: Option<char>,
 }
 
 /// A `count` clause.
@@ -35,13 +37,39 @@ impl TileRules {
         !self.numbers && self.allowed.as_ref().unwrap_or(&self.named).contains(tile as i64)
     }
 
+    /// The tile that a sketch's mark is read as.
+    pub fn tile_of_mark(mark: char, numbers: bool) -> i64 {
+        if numbers { i64::MIN } else { mark as i64 }
+    }
+
+    pub fn is_free(&self, tile: i64) -> bool {
+        self.free_mark.is_some_and(|mark| Self::tile_of_mark(mark, self.numbers) == tile)
+    }
+
+    /// The tile of a number board that a word is.
+    #[inline]
+    pub fn number(&self, word: Fragment<'_>) -> Result<i64> {
+        match self.free_mark {
+            Some(mark) if word.text.chars().eq([mark]) => Ok(Self::tile_of_mark(mark, true)),
+            _ => word.int(),
+        }
+    }
+
+    /// Whether each character of `word` is a tile of a number board.
+    pub fn is_digits(&self, word: &str) -> bool {
+        match self.free_mark {
+            None => word.bytes().all(|byte| byte.is_ascii_digit()),
+            Some(mark) => word.chars().all(|c| c.is_ascii_digit() || c == mark),
+        }
+    }
+
     pub fn only_digits(&self) -> bool {
         let is_digits = |(low, high): &(i64, i64)| *low >= 0 && *high <= 9;
         self.numbers && self.allowed.as_ref().is_some_and(|allowed| allowed.ranges().iter().all(is_digits))
     }
 
     /// Checks `once`, `count` and `border`. The board is drawn at `whole` with the tiles `shown`, and `locate` says
-    /// where each cell is drawn.
+    /// where each cell is drawn. A sketch passes if its free cells could make up for what it lacks.
     pub(super) fn check(
         &self,
         board: &Board,
@@ -49,15 +77,17 @@ impl TileRules {
         whole: Span,
         locate: impl Fn(usize) -> Span,
     ) -> Result<()> {
-        for (tiles, clause) in &self.once {
-            check_once(board, shown, tiles, whole, &locate)
-                .map_err(|problem| problem.label(*clause, "this asks for one"))?;
-        }
-        for clause in &self.counts {
-            clause.check(board, whole)?;
+        if let Some(mark) = self.free_mark {
+            let free = IntervalSet::only(Self::tile_of_mark(mark, self.numbers));
+            let free_cells = board.tiles.find(&free).len();
+            let rules = self.for_sketch(shown, &free, free_cells, whole)?;
+            rules.check_counts(board, shown, whole, &locate, free_cells)?;
+        } else {
+            self.check_counts(board, shown, whole, &locate, 0)?;
         }
         if let Some((border, clause)) = self.border
-            && let Some(gap) = outer_ring(board.frame).find(|index| board.tiles.get(*index) != border)
+            && let Some(gap) = outer_ring(board.frame)
+                .find(|index| board.tiles.get(*index) != border && !self.is_free(board.tiles.get(*index)))
         {
             let message = format!("the border must show only {}", quoted_tile(border, board.numbers));
             let problem = Problem::at(Code::Tile, locate(gap), message).label(clause, "the border");
@@ -65,12 +95,51 @@ impl TileRules {
         }
         Ok(())
     }
+
+    fn check_counts(
+        &self,
+        board: &Board,
+        shown: &IntervalSet,
+        whole: Span,
+        locate: impl Fn(usize) -> Span,
+        free_cells: usize,
+    ) -> Result<()> {
+        for (tiles, clause) in &self.once {
+            check_once(board, shown, tiles, whole, &locate)
+                .map_err(|problem| problem.label(*clause, "this asks for one"))?;
+        }
+        for clause in &self.counts {
+            clause.check(board, free_cells, whole)?;
+        }
+        Ok(())
+    }
+
+    /// The rules for the cells of a sketch that do not show `free`, if the others are enough for what `once` lacks.
+    fn for_sketch(&self, shown: &IntervalSet, free: &IntervalSet, free_cells: usize, whole: Span) -> Result<Self> {
+        let drawn = shown.difference(free);
+        let mut rules = self.clone();
+        for (tiles, clause) in &mut rules.once {
+            let missing = tiles.difference(&drawn);
+            if missing.len() > free_cells as u64 {
+                let (missing, cells) = (missing.quoted(self.numbers), count(free_cells, "free cell"));
+                let problem = Problem::at(Code::Tile, whole, format!("the sketch lacks {missing}, and has {cells}"));
+                return Err(problem
+                    .label(*clause, "this asks for one of each")
+                    .help("draw them, or leave more cells free"));
+            }
+            *tiles = tiles.intersection(&drawn);
+        }
+        for clause in &mut rules.counts {
+            clause.tiles = clause.tiles.difference(free);
+        }
+        Ok(rules)
+    }
 }
 
 impl TileCount {
-    fn check(&self, board: &Board, whole: Span) -> Result<()> {
+    fn check(&self, board: &Board, free_cells: usize, whole: Span) -> Result<()> {
         let found = board.tiles.find(&self.tiles).len();
-        if self.amounts.contains(found as i64) {
+        if self.amounts.meets(&IntervalSet::range(found as i64, (found + free_cells) as i64)) {
             return Ok(());
         }
         let tiles = self.tiles.quoted(board.numbers);
