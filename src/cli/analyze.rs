@@ -14,7 +14,7 @@ use crate::tools::render::{Journey, Look, Scene};
 /// Report on the whole state graph, for a puzzle's designer
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  maze analyze ricochet.maze level.txt\n  maze analyze sokoban.maze levels.txt --summary --keep-going"
+    after_help = "Example:\n  maze analyze ricochet.maze level.txt\n\nA collection:\n  maze analyze sokoban.maze levels.txt --summary --keep-going"
 )]
 pub(super) struct Analyze {
     #[command(flatten)]

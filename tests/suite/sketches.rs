@@ -112,6 +112,7 @@ fn a_mistake_is_shown_in_the_sketch() {
         ("2 2\n..\n.?\n", "", (2, 1), "the sketch lacks \"GS\", and has 1 free cell"),
         ("2 2\nS?\n???\n", "", (3, 1), "row 2 has 3 tiles, not 2"),
         ("2 ?\nS?\n??\n", "", (1, 3), "`m` cannot be free, since it says how much of the sketch to read"),
+        ("\n", "", (1, 1), "the sketch has no case"),
         ("10 2\n", "", (1, 1), "`n` is 10, outside 1..9"),
         ("2 2\nS?\n??\n", "--fix cols=3", (1, 3), "`--fix` contradicts the sketch"),
     ];

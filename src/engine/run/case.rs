@@ -101,7 +101,9 @@ impl Case {
         if !has_cases {
             return self.input.error(sources, problem);
         }
-        let titled = match &self.instance.title {
+        let shows_input = problem.span().is_some_and(|span| span.file == FileId::INPUT);
+        let adds_to_number = |title: &&String| title.parse() != Ok(self.instance.case);
+        let titled = match self.instance.title.as_ref().filter(|_| !shows_input).filter(adds_to_number) {
             Some(title) => problem.adding(&format!(", in {}", quoted_text(title))),
             None => problem,
         };

@@ -52,7 +52,10 @@ impl Given {
 impl Sketch {
     pub fn read(source: SketchText<'_>, outline: &Outline<'_>, hints: &Hints, meter: &Arc<Meter>) -> Result<Self> {
         let SketchText { text, mark } = source;
-        let (cases, mut warnings) = read_sketch(outline.program, text, mark, meter, outline.unchecked)?;
+        let (cases, mut warnings) = match text.trim() {
+            "" => Default::default(),
+            _ => read_sketch(outline.program, text, mark, meter, outline.unchecked)?,
+        };
         let start = Span::new(FileId::INPUT, 0, 0);
         if cases.is_empty() {
             let help = format!("write an input for the spec, with `{mark}` for each tile that may change");

@@ -50,8 +50,7 @@ impl Painter<'_> {
         }
         let mut others = shown(self.examples).difference(&self.traits.figure_tiles());
         if let Some(batch) = &self.traits.batch {
-            let kinds =
-                batch.tiles.iter().filter(|tile| others.contains(*tile) && self.model.count_of(*tile) > 0).count();
+            let kinds = others.intersection(&batch.tiles).iter().filter(|tile| self.model.count_of(*tile) > 0).count();
             let batches = self.varied(kinds, 0, scale).max(1);
             batch.mend(self.grid, Some(batches), self.random);
             others = others.difference(&batch.tiles);
@@ -63,7 +62,8 @@ impl Painter<'_> {
         let parts = figure.parts(self.model.frame, &self.model.tiles);
         let present = figure.parts(self.grid.frame, &self.grid.tiles).len();
         let wanted = self.varied(parts.len(), self.model.count(&figure.tiles), scale);
-        let wanted = wanted.clamp(figure.least, figure.most.min(MOST_FIGURES));
+        let names = if figure.is_named() { figure.tiles.len() as usize } else { usize::MAX };
+        let wanted = wanted.min(figure.most).min(names).min(MOST_FIGURES).max(figure.least);
         // One that has to get somewhere often can only from the row that it has in the example.
         if let ([part], 0, 1) = (&parts[..], present, figure.most)
             && figure.is_named()

@@ -53,7 +53,7 @@ impl Learner<'_> {
 
     pub(super) fn supports(&self, figures: &[Figure]) -> Vec<Support> {
         let Some(wall) = self.legend.wall.filter(|_| self.hints.has_fall) else { return Vec::new() };
-        let lone = self.things.union(&self.hints.counted).iter().map(IntervalSet::only).collect::<Vec<_>>();
+        let lone = self.things.iter().map(IntervalSet::only).collect::<Vec<_>>();
         let is_lone = |tile: &IntervalSet| figures.iter().all(|figure| !figure.tiles.meets(tile));
         let kinds = figures.iter().filter(|figure| figure.mixes_tiles()).map(|figure| figure.tiles.clone());
         let kinds = kinds.chain(lone.into_iter().filter(is_lone));
