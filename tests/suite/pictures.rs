@@ -155,8 +155,8 @@ fn what_has_been_collected_looks_collected() {
         ("var got: set of \"K\" = {}", "if me on \"k\" { got += upper(board[me]) }"),
         ("var got = {}", "if me on \"k\" { got += me }"),
         ("var got = {}\nlet coins = cells(\"k\")", "if me in coins { got += me }"),
-        ("var got = false", "if me on \"k\" { got = true }"),
-        ("var got = false", "got = got or me on \"k\""),
+        ("var got = false", "if me on \"k\" { got = true }; require got or me not on \"G\""),
+        ("var got = false", "got = got or me on \"k\"; if me on \"G\" { require got }"),
         ("var got = cells(\"k\")", "if me on \"k\" { got -= me }"),
     ];
     for (var, rule) in ways_to_collect {
@@ -171,6 +171,26 @@ fn what_has_been_collected_looks_collected() {
     );
     let switch = format!("{WALK}var lit = false\nafter {{ if me on \"k\" {{ lit = not lit }} }}\ngoal me on \"G\"");
     assert_eq!(end(&on("Sk.G", &switch)), ". k → ●");
+}
+
+#[test]
+fn a_trap_does_not_look_collected() {
+    for rule in ["", "; if me on \"x\" { require not burnt }"] {
+        let trap =
+            format!("{WALK}var burnt = false\nafter {{ if me on \"~\" {{ burnt = true }}{rule} }}\ngoal me on \"G\"");
+        assert_eq!(end(&on("S~.Gx", &trap)), ". ~ → ● x");
+    }
+}
+
+#[test]
+fn a_trail_from_the_start_is_not_drawn_with_the_start_letter() {
+    let trail = format!("{WALK}var painted = cells(\"S\")\nafter {{ painted += me }}\ngoal me on \"G\"");
+    assert_eq!(end(&on("S.G", &trail)), "■  ■→ ●");
+}
+
+#[test]
+fn two_pieces_on_one_cell_both_show() {
+    assert!(drawn("board 1 by 5\nvar a = top_left\nvar b = top_left").starts_with("●■. . . .\n"));
 }
 
 #[test]

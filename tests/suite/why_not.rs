@@ -333,3 +333,31 @@ fn every_reason_is_true_of_random_depots_whatever_the_settings() {
     }
     assert_eq!(Vec::from_iter(kinds), ["decisive", "door", "missed", "stranded"]);
 }
+
+#[test]
+fn a_door_that_takes_a_key_is_named_though_there_is_none_to_take() {
+    let purses = [
+        ("var keys: 0..2 = 0", "keys", "keys -= 1"),
+        ("var keys: list of 0..2 = [0, 0]", "keys[1]", "keys[1] -= 1"),
+        ("budget keys = 0", "keys", "spend(keys)"),
+    ];
+    for (purse, held, pay) in purses {
+        let rule = format!("if me + d on \"D\" {{ require {held} > 0 else \"no key\"; {pay} }}; step(me, d)");
+        let spec = format!(
+            "board = [\"S.D.G\"]\npiece me at \"S\"\n{purse}\nmove go(d in orthogonal) {{ {rule} }}\ngoal me on \"G\""
+        );
+        assert!(
+            why(&spec).contains("the \"D\" at (1, 3), past which the goal can be reached: no key"),
+            "{}",
+            why(&spec)
+        );
+    }
+}
+
+#[test]
+fn pieces_that_can_share_a_cell_are_not_too_many_for_it() {
+    let spec = "board = [\"a.xaS#G\"]\nwall \"#\"\npieces sheep at \"a\"\npiece me at \"S\"\n\
+                move herd(b in sheep, d in orthogonal) { require open(b + d); b += d }\n\
+                goal all(b on \"x\" for b in sheep) and me on \"G\"";
+    assert!(!why(spec).contains("for 1 goal cell") && why(spec).contains("`me`"), "{}", why(spec));
+}

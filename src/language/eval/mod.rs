@@ -85,6 +85,9 @@ pub(crate) struct Evaluator<'a> {
     /// Whether a `require` that fails works out its reason.
     pub explained: bool,
     pub watcher: Option<Watcher<'a>>,
+    /// Whether a move may take what is not there, as after a waived `require keys > 0`. An int that would fall
+    /// out of its domain then stays as it is, and a budget stops at 0.
+    pub forgiving: bool,
     reason: Option<Result<String>>,
     /// Whether a `let` is like a constant, which fails only where it is used.
     lets_are_lazy: bool,
@@ -127,6 +130,7 @@ impl<'a> Evaluator<'a> {
             traced: false,
             explained: false,
             watcher: None,
+            forgiving: false,
             reason: None,
             lets_are_lazy: false,
             returned: None,

@@ -140,7 +140,10 @@ impl Evaluator<'_> {
                 return Ok(Control::Return);
             }
             StatementKind::Spend(budget, amount) => {
-                let amount = self.amount(amount, "spend")?;
+                let mut amount = self.amount(amount, "spend")?;
+                if self.forgiving {
+                    amount = amount.min(self.state.budgets[*budget]);
+                }
                 if amount > self.state.budgets[*budget] {
                     self.watch(statement);
                     return blocked(Obstacle::Budget(*budget));
@@ -215,8 +218,11 @@ impl Evaluator<'_> {
             Place::Label => {}
             Place::Var(var) => {
                 let value = self.value(value)?;
-                self.check_domain(*var, 0, &value, span)?;
-                self.state.vars[*var] = value;
+                match self.check_domain(*var, 0, &value, span) {
+                    Ok(()) => self.state.vars[*var] = value,
+                    Err(_) if self.forgiving && matches!(value, Value::Int(_)) && value < self.state.vars[*var] => {}
+                    Err(problem) => return Err(problem.into()),
+                }
             }
             Place::Piece(piece) => {
                 let piece = self.value(piece)?.piece()?;

@@ -9,7 +9,7 @@ use super::operation::{checked_index, index, missing_key};
 use super::{Evaluator, Fault, List, Outcome, Set, Text, Value};
 use crate::diagnostic::Span;
 use crate::language::board::CellSet;
-use crate::language::check::{ExprKind, Holder, Op, Slot, Update};
+use crate::language::check::{ExprKind, Holder, Op, Slot, Type, Update};
 use crate::language::value::{Row, WordKind, check_length};
 
 /// The values of a few expressions.
@@ -45,11 +45,15 @@ impl Evaluator<'_> {
     pub fn write_element(&mut self, update: &Update, keys: &[Value], operands: Operands, span: Span) -> Outcome<()> {
         let (operator, value) = self.change(update, keys, operands)?;
         self.count_rounds(value.bulk_below(keys.len())? as u64 / 8, span)?;
+        let takes = self.forgiving && update.operator == Some(Op::Subtract) && update.value.ty == Type::Int;
+        let before = takes.then(|| self.state.vars.clone());
         let written = self.with_taken(update.whole, |this, whole| this.write(whole, keys, operator, value, span));
         written.map_err(|fault| fault.or_at(update.span))?;
         if let Holder::Var(var) = update.whole {
             let element = self.element_of(update.whole, keys).ok_or_else(Fault::wrong_type)?;
-            self.check_domain(var, keys.len(), &element, span)?;
+            if let Err(problem) = self.check_domain(var, keys.len(), &element, span) {
+                self.state.vars = before.ok_or(problem)?;
+            }
         }
         Ok(())
     }

@@ -16,13 +16,13 @@ use crate::tools::render::Scene;
 
 /// Of the states that can be reached, and as many again of those beyond.
 const MOST_STATES: usize = 150_000;
-/// Work is counted in loop rounds, of which each attempt at a move has at least one.
-const MOST_WORK: u64 = 3_000_000;
-/// The search beyond the edge gets this, and `WORK_FACTOR` times what it took to get there.
-const WORK_BEYOND: u64 = 40_000;
+/// Work is counted in loop rounds, of which each attempt at a move has at least one, and in the values that are copied.
+const MOST_WORK: u64 = 2_500_000;
+/// The search beyond the edge gets this, and `WORK_FACTOR` times what it took to get there, up to half of `MOST_WORK`.
+const WORK_BEYOND: u64 = 100_000;
 const WORK_FACTOR: u64 = 3;
 /// It gets this too if a gate has a site, since much of the board may lie behind that.
-const WORK_BEYOND_A_SITE: u64 = 400_000;
+const WORK_BEYOND_A_SITE: u64 = 800_000;
 /// A loop may never end without its `require`.
 const ROUNDS_A_STATE: u64 = 50_000;
 const GATES_KEPT: usize = 16;
@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
             }
             let is_edge = first == 0;
             if is_edge {
-                self.work_left = WORK_BEYOND + WORK_FACTOR * (MOST_WORK - self.work_left);
+                self.work_left = WORK_BEYOND + (WORK_FACTOR * (MOST_WORK - self.work_left)).min(MOST_WORK / 2);
                 self.most_states = self.nodes.len() + MOST_STATES;
             }
             let layer = first..self.nodes.len();
@@ -218,6 +218,7 @@ impl<'a> Search<'a> {
     /// Every attempt from a state, or those of one refusal. An error of the spec only ends them: it may be that no
     /// real route meets it.
     fn attempts(&mut self, from: &State, only: Option<&Refusal>) -> Result<Attempts> {
+        self.scene.model.meter().poll(None)?;
         let mut found = Attempts::default();
         let before = self.evaluator.allow_rounds(ROUNDS_A_STATE);
         self.evaluator.labelled = only.is_some();
@@ -233,7 +234,9 @@ impl<'a> Search<'a> {
             }
             ControlFlow::Continue(())
         });
-        self.work_left = self.work_left.saturating_sub(1 + self.evaluator.rounds() - before);
+        self.evaluator.forgiving = false;
+        let copied = found.available.len() as u64 * size_of_state(from);
+        self.work_left = self.work_left.saturating_sub(1 + copied + self.evaluator.rounds() - before);
         match (tried, only) {
             (Err(problem), _) if problem.code.is_limit() => return Err(problem),
             (Err(problem), Some(refusal)) if problem.code.is_exhaustion() => {
@@ -270,6 +273,12 @@ impl<'a> Search<'a> {
         }
         is_new
     }
+}
+
+/// About how many rounds of a loop it takes as long to copy, hash and store a state.
+fn size_of_state(state: &State) -> u64 {
+    let vars: usize = state.vars.iter().map(|value| 1 + 2 * value.items().size_hint().0.min(1 << 20)).sum();
+    (2 + state.pieces.len() / 4 + state.tiles.len() + vars) as u64
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use super::culprit::culprit;
 use super::nouns::{member_of, noun, piece_name, with_article};
 use crate::diagnostic::listing;
 use crate::language::board::Point;
-use crate::language::check::{Expr, ExprKind, Op, Statement, StatementKind, Type};
+use crate::language::check::{Clause, Expr, ExprKind, Gathering, Op, Statement, StatementKind, Type};
 use crate::language::eval::{Evaluator, Outcome, Value};
 use crate::platform::with_stack;
 
@@ -70,6 +70,14 @@ fn explain(evaluator: &mut Evaluator<'_>, condition: &Expr, is: bool) -> Outcome
             let text = if *op == Op::Fits { misfit(evaluator, piece, point)? } else { bump(evaluator, piece, point)? };
             return Ok(Words { text, piece: Some(piece) });
         }
+        ExprKind::Gather(Gathering::Any, clauses, element)
+            if let [Clause::For(_, Expr { ty: Type::Group(group), .. })] = &clauses[..]
+                && let ExprKind::Apply(Op::On, operands) = &element.kind
+                && operands[1].free_locals().is_empty() =>
+        {
+            let one = member_of(&evaluator.instance.program.groups[*group].name.text);
+            format!("it needs {} on {}", with_article(&one), one_of(&evaluator.value(&operands[1])?))
+        }
         ExprKind::Apply(op, operands) if let Some(text) = of_test(evaluator, *op, operands, is)? => text,
         _ => noun(evaluator, part).map_or(NOT_ALLOWED.to_owned(), |name| format!("it needs {name} to be {}", !is)),
     };
@@ -84,7 +92,7 @@ fn of_test(evaluator: &mut Evaluator<'_>, op: Op, operands: &[Expr], is: bool) -
             comparison(evaluator, op, [(a, x), (b, y)], is)
         }
         (Op::In, [_, whole], [item, items]) => match noun(evaluator, whole) {
-            Some(name) if is => format!("{name} has {}", item.quoted()),
+            Some(name) if is => format!("{} is already in {name}", item.quoted()),
             Some(name) => format!("{name} does not have {}", item.quoted()),
             None => format!("{} is{not} in {}", item.quoted(), items.quoted()),
         },
@@ -147,6 +155,9 @@ fn comparison(evaluator: &mut Evaluator<'_>, op: Op, sides: [(&Expr, &Value); 2]
     let names = sides.map(|(side, _)| noun(evaluator, side));
     if let ([Some(a), Some(b)], Op::Equal, Value::Cell(_), true) = (&names, op, sides[0].1, is) {
         return format!("{a} and {b} would be on the same cell");
+    }
+    if names == [None, None] {
+        return NOT_ALLOWED.to_owned();
     }
     let is_swapped = names[0].is_none() && names[1].is_some();
     let shown = |side: usize| {

@@ -5,7 +5,7 @@ use super::nouns::{declared_name, is_name};
 use super::score::{Detail, Score};
 use super::words::{cell_with_tile, some_of};
 use super::{code, quote};
-use crate::diagnostic::{Result, listing};
+use crate::diagnostic::{Result, count, listing};
 use crate::language::check::{Expr, ExprKind, Op, Program, Type};
 use crate::language::eval::{Evaluator, State, Value};
 use crate::tools::render::Scene;
@@ -74,7 +74,7 @@ impl<'a> Progress<'a> {
         let (_, state, scores) = self.best.as_ref()?;
         let unmet = || self.goal.parts.iter().zip(scores).filter(|(_, score)| score.shortfall > 0);
         let counts: Vec<String> =
-            unmet().filter_map(|(part, score)| self.count(part, score)).take(PARTS_NAMED).collect();
+            unmet().filter_map(|(part, score)| self.count(scene, part, score)).take(PARTS_NAMED).collect();
         let met = scores.len() - unmet().count();
         if counts.is_empty() && (met == 0 || *state == scene.first_start()) {
             return None;
@@ -83,7 +83,7 @@ impl<'a> Progress<'a> {
         let (score, verdict) = if let ([_], [count]) = (&scores[..], &counts[..]) {
             (count.clone(), format!("has {count}"))
         } else {
-            let uncounted = unmet().filter(|(part, score)| self.count(part, score).is_none());
+            let uncounted = unmet().filter(|(part, score)| self.count(scene, part, score).is_none());
             let failed = Vec::from_iter(uncounted.take(PARTS_NAMED).map(|(part, _)| quote(self.program, part.span)));
             let has = (!counts.is_empty()).then(|| format!("has {}", listing(&counts, "and")));
             let fails = (!failed.is_empty()).then(|| format!("fails {}", listing(&failed, "and")));
@@ -101,14 +101,17 @@ impl<'a> Progress<'a> {
         Some(Best { state: state.clone(), score, verdict, wrong })
     }
 
-    fn count(&self, part: &Part<'_>, score: &Score) -> Option<String> {
+    fn count(&self, scene: &Scene<'_>, part: &Part<'_>, score: &Score) -> Option<String> {
         let program = self.program;
         Some(match (score.detail, part.form) {
             (Detail::Tally { of: ..2, extra: 0, .. }, _) => return None,
+            (Detail::Tally { right, of, .. }, form) if collection(form).is_none() => {
+                format!("{} wrong", count(of - right, "combination"))
+            }
             (Detail::Tally { right, of, extra }, form) => {
                 let extra =
                     if extra > of - right { format!(", and {extra} that should not be there") } else { String::new() };
-                format!("{right} of {of} {}{extra}", self.tallied(form))
+                format!("{right} of {of} {}{extra}", self.tallied(scene, form, of))
             }
             (Detail::Left(left), Form::Empty(whole)) => match whole.ty {
                 Type::Group(group) => format!("{left} of the {} left", program.groups[group].name.text),
@@ -127,7 +130,8 @@ impl<'a> Progress<'a> {
                     _ => "",
                 };
                 let asked = format!("where the goal asks for {relation}{wanted}");
-                match counted {
+                let named = |name: &str| if name.ends_with('s') { name.to_owned() } else { format!("in `{name}`") };
+                match counted.map(named) {
                     Some(name) if value < wanted && op != Op::Greater => format!("{value} of {wanted} {name}"),
                     Some(name) if value > 1 => format!("{value} {name}, {asked}"),
                     _ => format!("{} at {value}, {asked}", code(program, actual.span)),
@@ -138,14 +142,19 @@ impl<'a> Progress<'a> {
     }
 
     /// What follows "2 of 3".
-    fn tallied(&self, form: Form<'_>) -> String {
+    fn tallied(&self, scene: &Scene<'_>, form: Form<'_>, of: usize) -> String {
         let program = self.program;
-        let Some(whole) = collection(form) else { return "cases right".to_owned() };
+        let Some(whole) = collection(form) else { return "right".to_owned() };
         let source = program.sources.text(whole.span);
         let name = declared_name(program, whole).or(Some(source).filter(|source| is_name(source)));
-        let is_group = |name: &str| program.groups.iter().any(|group| group.name.text == name);
+        let group = |name: &str| program.groups.iter().position(|group| group.name.text == name);
         match (name, &whole.kind, form) {
-            (Some(name), ..) if is_group(name) => format!("{name} placed"),
+            (Some(name), _, Form::Same { .. })
+                if group(name).is_some_and(|own| scene.model.schema().groups[own].len() != of) =>
+            {
+                "goal cells filled".to_owned()
+            }
+            (Some(name), ..) if group(name).is_some() => format!("{name} placed"),
             (Some(name), ..) if name.ends_with('s') => format!("{name} right"),
             (Some(name), ..) => format!("elements of {name} right"),
             (_, ExprKind::Apply(Op::Tiles, _), _) => "tiles placed".to_owned(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::nouns::{member_of, members_of};
-use super::survey::Survey;
+use super::survey::{Footprints, Survey};
 use super::words::some_of;
 use crate::diagnostic::{Result, count};
 use crate::engine::PieceStep;
@@ -70,20 +70,23 @@ impl Stranded {
         };
         let steps = steps.map(Steps::new);
         for (place, group) in places {
-            found.compare_numbers(scene, place, group);
+            // Steps are worked out from the code only for pieces that keep apart.
+            let overlaps = |own: &Footprints<'_>| own.mover.subject == Subject::Group(group) && own.has_overlapped;
+            let keep_apart = !survey.footprints.iter().any(overlaps) && (survey.cut_short.is_none() || steps.is_some());
+            found.compare_numbers(scene, place, group, keep_apart);
             if let Some(steps) = &steps {
                 found.add_pieces(scene, survey, steps, place, group);
-                found.add_targets(scene, survey, steps, place, group);
+                found.add_targets(scene, survey, steps, place, (group, keep_apart));
             }
         }
         Ok(found)
     }
 
-    fn compare_numbers(&mut self, scene: &Scene<'_>, place: &Destination, group: usize) {
+    fn compare_numbers(&mut self, scene: &Scene<'_>, place: &Destination, group: usize, keep_apart: bool) {
         let program = scene.model.program();
         let (pieces, cells) = (scene.model.schema().groups[group].len(), place.cells.len());
         let name = &program.groups[group].name.text;
-        let is_too_many = place.needs_every_piece && pieces > cells && !program.effects.removed[group];
+        let is_too_many = keep_apart && place.needs_every_piece && pieces > cells && !program.effects.removed[group];
         if is_too_many || (place.needs_every_cell && pieces < cells) {
             let (verb, cells) = (if pieces == 1 { "is" } else { "are" }, count(cells, "goal cell"));
             self.reasons.push(format!("there {verb} {pieces} {} for {cells}", members_of(name, pieces)));
@@ -130,7 +133,7 @@ impl Stranded {
         survey: &Survey<'_>,
         steps: &Steps,
         place: &Destination,
-        group: usize,
+        (group, keep_apart): (usize, bool),
     ) {
         let model = scene.model;
         let pieces = model.schema().groups[group].clone();
@@ -143,7 +146,8 @@ impl Stranded {
         let reached: HashSet<u32> =
             seeds.into_iter().flat_map(|(class, cells)| closure(&steps.forward, class, cells.into_iter())).collect();
         let missed = Vec::from_iter(place.cells.iter().copied().filter(|cell| !reached.contains(&(*cell as u32))));
-        let are_too_few = place.cells.len() - missed.len() < pieces.len() && !reached.contains(&ABSENT);
+        let room = place.cells.len() - missed.len();
+        let are_too_few = (room == 0 || (keep_apart && room < pieces.len())) && !reached.contains(&ABSENT);
         if missed.is_empty() || !(place.needs_every_cell || are_too_few) {
             return;
         }

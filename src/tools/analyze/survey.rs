@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 
 use super::gates::Site;
 use super::progress::Progress;
@@ -26,6 +27,8 @@ const BLOCKS_KEPT: usize = 4;
 pub(super) struct Footprints<'a> {
     pub mover: &'a Mover,
     is_group: bool,
+    /// Whether two of its pieces have rested on one cell.
+    pub has_overlapped: bool,
     /// For each cell, whether a piece's first cell has rested there, and whether any of its cells has.
     pub stood: Vec<bool>,
     pub covered: Vec<bool>,
@@ -67,7 +70,14 @@ impl<'a> Survey<'a> {
                 model.meter().reserve(2 * cells)?;
                 let (stood, covered) = (vec![false; cells], vec![false; cells]);
                 let is_group = matches!(mover.subject, Subject::Group(group) if !model.program().groups[group].single);
-                footprints.push(Footprints { mover, is_group, stood, covered, crossed: Vec::new() });
+                footprints.push(Footprints {
+                    mover,
+                    is_group,
+                    has_overlapped: false,
+                    stood,
+                    covered,
+                    crossed: Vec::new(),
+                });
             }
         }
         let first = scene.first_start();
@@ -166,6 +176,11 @@ impl<'a> Survey<'a> {
 
 impl Footprints<'_> {
     fn add(&mut self, scene: &Scene<'_>, state: &State) {
+        if self.is_group && !self.has_overlapped {
+            let mut cells = SmallVec::<[u32; 16]>::from_slice(&state.pieces[self.mover.tokens.clone()]);
+            cells.sort_unstable();
+            self.has_overlapped = cells.windows(2).any(|pair| pair[0] == pair[1] && pair[0] != ABSENT);
+        }
         for token in self.mover.tokens.clone() {
             if let Some(cell) = scene.position(state, token) {
                 self.stood[cell] = true;

@@ -52,7 +52,7 @@ fn a_refusal_is_put_in_plain_words() {
         ("require lit else \"it is dark\"", "it is dark"),
         ("require lit", "it needs lit to be true"),
         ("require sticks > 0 and holds(\"A\")", "keys does not have \"a\""),
-        ("require all(key not in keys for key in \"ab\")", "keys has \"b\""),
+        ("require all(key not in keys for key in \"ab\")", "\"b\" is already in keys"),
         ("let n = 3; require n <= sticks", "it needs n (3) to be at most sticks (2)"),
         ("sticks = 5; require not (4 < sticks)", "it needs sticks (5) to be at most 4"),
         ("require lit or sticks == 1", "it needs lit to be true, or sticks (2) to be 1"),

@@ -63,6 +63,7 @@ impl Waiver {
         let barrier = Failure { parameters, has_reason: reason.is_some() }.barrier(evaluator, condition);
         terms.has_met_terrain |= barrier == Some(Barrier::Terrain);
         let is_waived = barrier == Some(Barrier::Lock) || (barrier == Some(Barrier::Terrain) && terms.covers_terrain);
+        evaluator.forgiving |= is_waived;
         terms.moment = is_waived.then(|| evaluator.state.clone());
         is_waived
     }

@@ -7,7 +7,7 @@ use super::change::{Change, cells_in, covered};
 use super::coordinates::{Place, Sample, places};
 use crate::language::board::{Frame, Point, Side};
 use crate::language::check::program::Move;
-use crate::language::check::{Access, Type, Writes};
+use crate::language::check::{Access, Op, Type, Writes};
 use crate::language::eval::{State, Value};
 use crate::tools::render::Scene;
 
@@ -160,6 +160,11 @@ impl Gesture {
                 let step = landing(&covered(scene, state, piece), after, direction, frame);
                 steps.extend(step.map(|step| Step { is_optional, ..step }));
             }
+            (None, None) if let ([tile @ Value::Text(_)], true) = (arguments, self.writes.tiles) => {
+                steps.extend(
+                    Some(Step::at(cells_showing(scene, state, tile, frame))).filter(|step| !step.cells.is_empty()),
+                );
+            }
             (None, direction) => {
                 let ahead = direction.map(|direction| self.ahead(scene, state, direction, frame)).unwrap_or_default();
                 let Change { entered, touched } = change();
@@ -180,6 +185,15 @@ impl Gesture {
         let own: BTreeSet<usize> = self.writes.vars.iter().filter_map(front).collect();
         &own.iter().filter_map(|cell| ray(*cell, direction, frame).next()).collect() - &own
     }
+}
+
+/// A move that takes a tile, such as a colour to flood with, is picked on a cell that shows it.
+fn cells_showing(scene: &Scene<'_>, state: &State, tile: &Value, frame: Frame) -> BTreeSet<usize> {
+    let mut evaluator = scene.model.evaluator();
+    evaluator.state.clone_from(state);
+    let cells =
+        evaluator.apply(Op::CellsShowing, std::slice::from_ref(tile)).ok().filter(|_| tile.tile_code().is_some());
+    cells.map(|cells| cells_in(&cells, frame)).unwrap_or_default()
 }
 
 fn holds_cell(ty: &Type) -> bool {

@@ -327,3 +327,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_move_that_takes_a_tile_is_picked_on_a_cell_that_shows_it() {
+    let spec = "board = [\"rgb\"]\ngoal top_left on \"b\"\n\
+                move pour(k in \"rgb\") { for c in flood(top_left, through: board[top_left]) { board[c] = k }; label = k }";
+    assert_eq!(clicked(spec, &[(1, 2), (1, 3)]), "g b");
+}

@@ -129,7 +129,11 @@ impl Scene<'_> {
             }
             let held: IntervalSet = cells.iter().map(|cell| board.tiles.get(*cell)).collect();
             let named = tiles_named_in(instance, &instance.program.vars[var].start).intersection(&held);
-            let is_own = |tile: &i64| !self.is_goal_tile(*tile) && !ground.is_blank(*tile);
+            let under_tokens: IntervalSet = (0..self.tokens.len())
+                .filter_map(|token| Some(board.tiles.get(self.position(start, token)?)))
+                .collect();
+            let is_own =
+                |tile: &i64| !self.is_goal_tile(*tile) && !ground.is_blank(*tile) && !under_tokens.contains(*tile);
             let tiles: IntervalSet = named.iter().filter(is_own).collect();
             let crowd = &mut self.crowds[position];
             if let Some(tile) = tiles.least() {

@@ -140,9 +140,29 @@ impl Finder<'_> {
     fn add_flag(&mut self, var: usize, cells: Option<Vec<usize>>) {
         if let Some(&[cell]) = cells.as_deref()
             && !self.ground.is_bare(cell)
+            && self.is_of_use(var)
         {
             self.add(cell, var, None);
         }
+    }
+
+    /// Tells a key from a trap, which sets a bool in just the same way: some rule wants the change, or one asks about it
+    /// and none is against it.
+    fn is_of_use(&self, var: usize) -> bool {
+        let (program, mut wanted) = (self.scene.model.program(), Vec::new());
+        let mut is_asked = false;
+        for outer in program.move_statements() {
+            outer.walk(&mut |statement| match &statement.kind {
+                StatementKind::Require(condition, _) => values_wanted(condition, var, true, &mut wanted),
+                StatementKind::Assign(Place::Var(own), _) if *own == var => {}
+                _ => is_asked |= statement.expressions().iter().any(|expr| expr.reads().vars.contains(&var)),
+            });
+        }
+        if let Some(goal) = &program.goal {
+            values_wanted(goal, var, true, &mut wanted);
+        }
+        let changed = self.start.vars[var] == Value::Bool(false);
+        wanted.contains(&changed) || (is_asked && wanted.is_empty())
     }
 
     fn add_cells(&mut self, var: usize, cells: Vec<usize>) {
@@ -176,4 +196,15 @@ impl Finder<'_> {
 fn reads_a_tile(value: &Expr) -> bool {
     let reads = value.reads();
     reads.tiles || !reads.locals.is_empty()
+}
+
+/// Adds the values of a bool var that help `condition` to come out as `truth`.
+fn values_wanted(condition: &Expr, var: usize, truth: bool, wanted: &mut Vec<bool>) {
+    match &condition.kind {
+        ExprKind::Var(own) if *own == var => wanted.push(truth),
+        kind => {
+            let truth = truth != matches!(kind, ExprKind::Apply(Op::Not, _));
+            with_stack(|| condition.for_each_child(|part| values_wanted(part, var, truth, wanted)));
+        }
+    }
 }

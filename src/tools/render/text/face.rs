@@ -47,7 +47,9 @@ struct Joint {
 pub(super) struct Faces<'a> {
     pub picture: &'a Picture<'a>,
     pub snapshot: &'a Snapshot<'a>,
+    /// For each cell, the token on top, and the one under that.
     tokens: HashMap<usize, usize>,
+    underneath: HashMap<usize, usize>,
     joints: HashMap<usize, Joint>,
     /// With one piece, being on the goal is the end, and needs no mark.
     marks_placed: bool,
@@ -58,15 +60,17 @@ type Text = (String, Ink);
 impl<'a> Faces<'a> {
     pub fn new(picture: &'a Picture<'a>, snapshot: &'a Snapshot<'a>) -> Self {
         let (scene, state) = (picture.scene, picture.state);
-        let mut tokens = HashMap::default();
+        let (mut tokens, mut underneath) = (HashMap::default(), HashMap::default());
         // Whatever was declared first ends up on top.
         for token in (0..scene.tokens.len()).rev() {
             let sprite = snapshot.sprite(token);
             if sprite.glyph != Glyph::Hidden || sprite.paint.is_some() || sprite.facing.is_some() {
-                tokens.extend(scene.covered(state, token).map(|cell| (cell, token)));
+                for cell in scene.covered(state, token) {
+                    underneath.extend(tokens.insert(cell, token).map(|below| (cell, below)));
+                }
             }
         }
-        Self { picture, snapshot, tokens, joints: joints(snapshot), marks_placed: scene.tokens.len() > 1 }
+        Self { picture, snapshot, tokens, underneath, joints: joints(snapshot), marks_placed: scene.tokens.len() > 1 }
     }
 
     /// The ink of a band that leaves `cell` that way.
@@ -132,7 +136,9 @@ impl<'a> Faces<'a> {
             _ if block_colour(sprite).is_some() => (sprite.text().to_owned(), Ink::Plain),
             _ => (sprite.text().to_owned(), ink),
         };
-        (body, facing.into_iter().chain(shade).collect())
+        let below = self.underneath.get(&cell).map(|token| self.snapshot.sprite(*token));
+        let below = below.map(|below| (below.text().to_owned(), below.tint.ink()));
+        (body, facing.into_iter().chain(below).chain(shade).collect())
     }
 
     /// A mark takes the place of the floor, and stands beside anything else.
