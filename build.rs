@@ -1,4 +1,5 @@
-//! Embeds every `.maze` file of `std/` and `examples/`, so that adding one means only adding the file.
+//! Embeds every `.maze` file of `std/` and `examples/`, so that adding one means only adding the file, and sets up the
+//! playground's build.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -12,7 +13,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={folder}");
         fs::write(out.join(format!("{folder}.rs")), table(&root, folder)?)?;
     }
+    println!("cargo::rustc-check-cfg=cfg(browser)");
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" && env::var_os("CARGO_FEATURE_PLAYGROUND").is_some() {
+        configure_for_browser();
+    }
     Ok(())
+}
+
+fn configure_for_browser() {
+    println!("cargo::rustc-cfg=browser");
+    // The host adds compiled moves to the table of functions.
+    println!("cargo::rustc-link-arg=--export-table");
+    println!("cargo::rustc-link-arg=--growable-table");
+    // So large that the host's own stack ends first, which it reports as what it is.
+    println!("cargo::rustc-link-arg=-zstack-size={}", 32 << 20);
 }
 
 /// A Rust slice of each spec's name and text, in order of name.

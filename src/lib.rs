@@ -38,6 +38,8 @@ mod language;
 mod limits;
 mod meter;
 mod platform;
+#[cfg(feature = "playground")]
+mod playground;
 mod tools;
 
 pub use api::{

@@ -1,6 +1,11 @@
 //! The passing of time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(browser))]
+use std::time::Instant;
+
+#[cfg(browser)]
+use super::host::Instant;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch(Instant);

@@ -9,4 +9,6 @@ pub(crate) fn at_exit(clean_up: extern "C" fn()) {
     unsafe {
         libc::atexit(clean_up);
     }
+    #[cfg(not(any(unix, windows)))]
+    let _ = clean_up;
 }

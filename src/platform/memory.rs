@@ -5,7 +5,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 /// Assumed where the system does not say.
+#[cfg(not(target_arch = "wasm32"))]
 const USUAL_MEMORY: u64 = 8 << 30;
+/// Half of what 32 bits can address. Freed blocks are never given back, and the other half is for the gaps they leave.
+#[cfg(target_arch = "wasm32")]
+const USUAL_MEMORY: u64 = 2 << 30;
 
 /// Bytes, in each of the ways that a system may count and limit them.
 #[derive(Clone, Copy)]
@@ -18,6 +22,7 @@ pub(crate) struct Memory {
 }
 
 /// A figure is 0 where the system does not say, and `data` also where nothing limits it.
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn memory_usage() -> Memory {
     let usage = memory_stats::memory_stats();
     let data = if memory_allowance().data < u64::MAX { kilobytes("/proc/self/status", "VmData:") } else { None };
@@ -26,6 +31,15 @@ pub(crate) fn memory_usage() -> Memory {
         data: data.unwrap_or(0),
         mapped: usage.map_or(0, |usage| usage.virtual_mem as u64),
     }
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn memory_usage() -> Memory {
+    let resident = cfg_select! {
+        browser => super::allocator::bytes_in_use(),
+        _ => std::arch::wasm32::memory_size(0) << 16,
+    };
+    Memory { resident: resident as u64, data: 0, mapped: 0 }
 }
 
 /// `u64::MAX` stands for no limit.

@@ -1,7 +1,11 @@
 //! All that the core asks of the machine: its clock, memory, threads and stack.
 
+#[cfg(browser)]
+mod allocator;
 mod clock;
 mod exit;
+#[cfg(browser)]
+pub(crate) mod host;
 mod memory;
 mod pages;
 mod stack;

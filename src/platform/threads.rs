@@ -11,8 +11,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::memory_allowance;
 use super::standby::Standby;
 
-/// More would only contend for memory.
-const MOST_THREADS: usize = 256;
+/// More would only contend for memory. WebAssembly cannot start any.
+const MOST_THREADS: usize = if cfg!(target_arch = "wasm32") { 1 } else { 256 };
 /// Stacks count towards `ulimit -d` and `-v`, and should leave most of those to the work.
 const BYTES_A_THREAD: u64 = 32 << 20;
 

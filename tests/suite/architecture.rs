@@ -13,7 +13,7 @@ const ORDER: &[&str] = &[
     "engine::graph", "engine::query", "engine::puzzle", "engine::bounds", "engine::lower", "engine::native",
     "engine::run",
     "tools::format", "tools::editor", "tools::lsp", "tools::render", "tools::analyze", "tools::play", "tools::generate",
-    "tools::stress", "api", "cli",
+    "tools::stress", "api", "cli", "playground",
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

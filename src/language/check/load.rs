@@ -101,7 +101,7 @@ impl SourceReader {
 
     fn file(&mut self, used: &Literal, folder: &Path) -> Result<(), Error> {
         let refusal = |message: String| Problem::at(Code::Use, used.span, message);
-        if self.options.forbid_files {
+        if self.options.forbid_files || cfg!(browser) {
             return Err(
                 self.fail(refusal("files cannot be used here".into()).help("paste the file's text into the spec"))
             );
