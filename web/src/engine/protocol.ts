@@ -1,0 +1,124 @@
+// The requests that src/playground answers. Places in a text are offsets as JavaScript counts them.
+
+/** Pieces of text, each with the name of its ink. */
+export type Line = [text: string, ink: string][];
+
+/** One case of a spec's input. */
+export interface Level {
+  spec: string;
+  input: string;
+  /** From 0. */
+  level: number;
+}
+
+export interface Limits {
+  seconds: number | null;
+  megabytes: number;
+}
+
+export interface Place {
+  pane: "spec" | "input";
+  from: number;
+  to: number;
+  line: number;
+}
+
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  help: string;
+  place: Place | null;
+}
+
+export interface Description {
+  header: string;
+  doc: string;
+}
+
+export interface Suggestion extends Description {
+  text: string;
+  category: string;
+}
+
+export type Colour = [from: number, to: number, kind: string];
+
+/** One state. */
+export interface View {
+  svg: string;
+  readings: string[];
+  legend: Line[];
+}
+
+export interface Checked {
+  problems: Problem[];
+  /** Null if the spec has errors. */
+  outline: { readsInput: boolean; hasGoal: boolean; exampleInputs: string[] } | null;
+  /** The title of each level that is offered, which may be empty. */
+  titles: string[];
+  levels: number;
+  view: View | null;
+}
+
+/** The position of a start state among all, and of each move among those available. */
+export interface Path {
+  start: number;
+  moves: number[];
+}
+
+export interface Solved {
+  solved: true;
+  path: Path;
+  cost: number;
+  steps: { label: string; byOpponent: boolean }[];
+  hasOpponent: boolean;
+  caveats: string[];
+  view: View;
+}
+
+export interface Unsolved {
+  solved: false;
+  headline: string;
+  reasons: string[];
+  svg: string;
+}
+
+export interface ExampleResult {
+  place: Place;
+  failure: string | null;
+}
+
+export interface Report {
+  lines: Line[];
+}
+
+export interface Requests {
+  colour: [{ spec: string }, Colour[]];
+  complete: [{ spec: string; at: number; wasTriggered: boolean }, { from: number; suggestions: Suggestion[] }];
+  hover: [{ spec: string; at: number }, { from: number; to: number; descriptions: Description[] } | null];
+  format: [{ spec: string }, string];
+  exampleInput: [{ spec: string }, string];
+  check: [Level & { limits: Limits }, Checked];
+  solve: [Level & { limits: Limits }, Solved | Unsolved];
+  step: [Level & { limits: Limits; path: Path; step: number }, View];
+  picture: [Level & { limits: Limits; path: Path; kind: "animation" | "filmstrip" }, string];
+  run: [{ spec: string; input: string; limits: Limits }, { isCut: boolean }];
+  test: [{ spec: string; limits: Limits }, ExampleResult[]];
+  analyze: [Level & { limits: Limits }, Report];
+}
+
+export type Question = keyof Requests;
+export type Arguments<Q extends Question> = Requests[Q][0];
+export type Answer<Q extends Question> = Requests[Q][1];
+
+/** What a request says while it runs. */
+export type Progress = { states: number; leastCost: number } | { printed: string[] };
+
+export interface Failure {
+  cause: "error" | "time" | "memory" | "states" | "stopped" | "fault";
+  problems: Problem[];
+}
+
+export type Outcome<T> = { answer: T; failure?: undefined } | { answer?: undefined; failure: Failure };
+
+export type ToWorker = { module: WebAssembly.Module } | { request: string };
+export type FromWorker = { event: string } | { reply: string } | { trap: string; isOutOfMemory: boolean };

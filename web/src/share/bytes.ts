@@ -1,0 +1,42 @@
+type Bytes = Uint8Array<ArrayBuffer>;
+
+export class TooLarge extends Error {}
+
+/** Reads both the usual alphabet and that of URLs. */
+export function fromBase64(text: string): Bytes {
+  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const bytes = new Uint8Array(binary.length);
+  for (let position = 0; position < binary.length; position++) {
+    bytes[position] = binary.charCodeAt(position);
+  }
+  return bytes;
+}
+
+export function toBase64Url(bytes: Bytes): string {
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export function gzip(bytes: Bytes): Promise<Bytes> {
+  return collect(new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip")), Infinity);
+}
+
+/** Fails if the checksum is wrong, and with `TooLarge` as soon as there are more than `most` bytes. */
+export function gunzip(bytes: Bytes, most = Infinity): Promise<Bytes> {
+  return collect(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")), most);
+}
+
+async function collect(stream: ReadableStream<Bytes>, most: number): Promise<Bytes> {
+  const reader = stream.getReader();
+  const chunks: Bytes[] = [];
+  let length = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    length += next.value.length;
+    if (length > most) {
+      await reader.cancel();
+      throw new TooLarge();
+    }
+    chunks.push(next.value);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
