@@ -11,7 +11,7 @@ use serde_json::json;
 use super::generate::{Inputs, expect_answers, make_folder, progress_bar, save};
 use super::options::{Search, load, seconds};
 use super::{CommandResult, Console, Failure, Verdict};
-use crate::diagnostic::{Code, Error, Problem, Source, count, printable, shorten};
+use crate::diagnostic::{Code, Error, Problem, Source, count, difference, printable, shorten};
 use crate::engine::{Input, Settings, Spec};
 use crate::meter::Limits;
 use crate::tools::generate::Generator;
@@ -158,7 +158,7 @@ impl Stress {
         console.lines(section("Expected", &sample.answer))?;
         console.lines(section("Got", &got))?;
         if found.symptom == Symptom::WrongAnswer && self.checker.is_none() && !is_shown_whole(&sample.answer) {
-            let difference = super::test::difference(&sample.answer, &got).unwrap_or_default();
+            let difference = difference(&sample.answer, &got).unwrap_or_default();
             console.lines(section("First difference", &difference))?;
         }
         for (title, text) in [("The checker says", &found.remark), ("Its standard error", &found.errors)] {

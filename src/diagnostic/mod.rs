@@ -1,6 +1,7 @@
 //! Errors as data, with spans and hints, and the one place that draws them with miette.
 
 mod code;
+mod difference;
 mod encoding;
 mod excerpt;
 mod report;
@@ -8,6 +9,7 @@ mod source;
 mod wording;
 
 pub(crate) use code::Code;
+pub(crate) use difference::difference;
 pub(crate) use encoding::read_limited;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::utf16;

@@ -10,7 +10,7 @@ use super::{Code, Mark, Problem, Sources, printable};
 /// One error or warning, with its place and a hint.
 #[derive(Clone, Debug)]
 pub struct Report {
-    code: Code,
+    pub(crate) code: Code,
     message: String,
     help: String,
     place: Option<(String, usize, usize)>,

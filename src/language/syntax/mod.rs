@@ -9,6 +9,8 @@ mod item;
 mod literal;
 mod mistake;
 mod nesting;
+#[cfg(feature = "playground")]
+mod parts;
 mod scan;
 mod statement;
 pub(crate) mod token;
@@ -21,6 +23,8 @@ use crate::diagnostic::{Code, FileId, Problem, Result, Span};
 use crate::platform::with_stack_of;
 pub(crate) use brackets::OpenBracket;
 pub(crate) use nesting::Nesting;
+#[cfg(feature = "playground")]
+pub(crate) use parts::{PartKind, parts};
 use tree::ParseNode;
 pub(crate) use words::{RESERVED, STATEMENT_WORDS, first_word, is_name_character, last_word};
 

@@ -81,7 +81,7 @@ fn begins_item(line: &str, in_brackets: bool) -> bool {
 }
 
 /// A text cannot go on past its line.
-fn end_text(scanner: &mut Scanner<'_>) {
+pub(super) fn end_text(scanner: &mut Scanner<'_>) {
     if let Some(position) = scanner.open_text() {
         scanner.open.truncate(position);
     }

@@ -40,7 +40,7 @@ enum Starts {
 }
 
 /// The words after which a new name is made up.
-const DECLARING: [&str; 9] = ["let", "for", "piece", "pieces", "budget", "var", "fn", "rule", "move"];
+pub(super) const DECLARING: [&str; 9] = ["let", "for", "piece", "pieces", "budget", "var", "fn", "rule", "move"];
 
 /// `was_triggered` if the editor asks only because a `.` or `/` was typed.
 pub(crate) fn complete(document: &Document<'_>, offset: usize, was_triggered: bool) -> Completion {

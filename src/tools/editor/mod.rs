@@ -1,6 +1,8 @@
 //! What an editor shows about a spec that is being typed. All that it knows comes from the checker that `maze check`
 //! runs. It speaks no protocol, and every place is a byte offset.
 
+#[cfg(feature = "playground")]
+mod colours;
 mod completion;
 mod describe;
 mod document;
@@ -13,6 +15,8 @@ mod resolve;
 mod signature;
 mod text;
 
+#[cfg(feature = "playground")]
+pub(crate) use colours::{Colour, colours};
 pub(crate) use completion::{Suggestion, complete};
 pub(crate) use describe::{Category, Description};
 pub(crate) use document::Document;

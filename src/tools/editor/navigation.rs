@@ -14,7 +14,7 @@ use crate::language::syntax::{Nesting, first_word};
 
 pub(crate) struct Hover {
     pub word: Range<usize>,
-    descriptions: Vec<Description>,
+    pub descriptions: Vec<Description>,
 }
 
 impl Hover {

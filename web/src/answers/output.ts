@@ -8,6 +8,7 @@ import { SearchingPanel } from "./searching-panel.ts";
 
 /** What the spec prints for the whole input, and whether it passes its examples. */
 export class OutputPanel extends SearchingPanel {
+  readonly takesWrongInput = true;
   private readonly printed = el("pre", { className: "printed", tabIndex: 0, role: "log", ariaLabel: "Printed" });
   private readonly cut = el("p", { className: "remark", hidden: true }, "It prints more, but was stopped here.");
   private readonly examples = box("examples");
@@ -26,7 +27,7 @@ export class OutputPanel extends SearchingPanel {
     this.cut.hidden = true;
     const ran = await engines.solver.ask("run", { spec, input, limits }, (progress) => {
       if ("printed" in progress) {
-        this.printed.append(progress.printed.map((line) => `${line}\n`).join(""));
+        this.printed.append(progress.printed);
       }
       onProgress(progress);
     });

@@ -1,6 +1,6 @@
 import type { Checked, Level, Place } from "../engine/protocol.ts";
 
-/** A level that has been checked, and has no errors. */
+/** A level that has been checked. */
 export interface Subject {
   level: Level;
   title: string;
@@ -10,6 +10,8 @@ export interface Subject {
 /** What stands under a tab. */
 export interface Panel {
   readonly element: HTMLElement;
+  /** Whether it has something to show for a spec whose input is wrong. */
+  readonly takesWrongInput?: boolean;
   /** The panel has come into view, or the puzzle has changed while it was. */
   show(subject: Subject): void;
   /** It has gone out of view, or what it shows is out of date. Whatever it is working on must end. */
@@ -22,7 +24,7 @@ export interface Host {
   showOutput(): void;
   /** Notes that the level in view has been won. */
   markSolved(): void;
-  nextLevel(): void;
+  shiftLevel(by: number): void;
 }
 
 export function isSameLevel(a: Level | undefined, b: Level): boolean {

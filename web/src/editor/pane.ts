@@ -29,7 +29,7 @@ export class Pane {
 
   /** Starts afresh: this is no edit, and cannot be undone. */
   open(text: string): void {
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.setState(EditorState.create({ doc: text.replace(/^\ufeff/, ""), extensions: this.extensions }));
   }
 
   /** As an edit, which can be undone. */

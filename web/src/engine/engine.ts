@@ -33,7 +33,7 @@ export class Engine {
     details: Arguments<Q>,
     onProgress?: (progress: Progress) => void,
   ): Promise<Outcome<Answer<Q>>> {
-    const request = JSON.stringify({ question, ...details }, wellFormed);
+    const request = JSON.stringify({ kind: question, ...details }, wellFormed);
     const seconds = "limits" in details ? details.limits.seconds : 0;
     return new Promise((resolve) => {
       this.jobs.push({ request, seconds, onProgress, settle: resolve as Job["settle"] });

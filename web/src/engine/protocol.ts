@@ -56,6 +56,7 @@ export interface Checked {
   /** The title of each level that is offered, which may be empty. */
   titles: string[];
   levels: number;
+  level: number;
   view: View | null;
 }
 
@@ -77,7 +78,8 @@ export interface Solved {
 
 export interface Unsolved {
   solved: false;
-  headline: string;
+  opponentWins: boolean;
+  view: View;
   reasons: string[];
   svg: string;
 }
@@ -91,6 +93,61 @@ export interface Report {
   lines: Line[];
 }
 
+export type Side = "up" | "down" | "left" | "right";
+
+export type Action =
+  | "confirm"
+  | "cancel"
+  | "nextMove"
+  | "previousMove"
+  | "nextPiece"
+  | "previousPiece"
+  | "toggleCursor"
+  | "toggleWarning"
+  | "undo"
+  | "restart"
+  | "nextStart"
+  | "hint"
+  | { arrow: Side }
+  | { veer: [Side, Side] }
+  | { pick: number }
+  | { make: number }
+  | { swipe: { from: number | null; to: number | null; side: Side } };
+
+/** A game as it stands. */
+export interface Position {
+  view: View;
+  notice: [text: string, ink: string];
+  movesMade: number;
+  cost: number;
+  isSolved: boolean;
+  canUndo: boolean;
+  hasGoal: boolean;
+  hasOpponent: boolean;
+  warns: boolean;
+  start: number;
+  starts: number;
+  /** The labels of the first moves that can be made, and how many there are in all. */
+  listed: string[];
+  available: number;
+  /** The move of the list that Enter makes. */
+  pointedAt: number | null;
+  refused: [label: string, reason: string][];
+  arrows: "steer" | "cursor" | "list";
+  hasPieces: boolean;
+  canVeer: boolean;
+  canToggleCursor: boolean;
+  /** Cells that can be picked next, that are picked, and that a hint points at. */
+  targets: number[];
+  picked: number[];
+  hinted: number[];
+  /** The way here, if the game waits for a search from here. */
+  needsAdvice: Path | null;
+}
+
+/** What a search found. Only the interpreter reads it. */
+export type Advice = Record<string, unknown> | string;
+
 export interface Requests {
   colour: [{ spec: string }, Colour[]];
   complete: [{ spec: string; at: number; wasTriggered: boolean }, { from: number; suggestions: Suggestion[] }];
@@ -100,10 +157,14 @@ export interface Requests {
   check: [Level & { limits: Limits }, Checked];
   solve: [Level & { limits: Limits }, Solved | Unsolved];
   step: [Level & { limits: Limits; path: Path; step: number }, View];
-  picture: [Level & { limits: Limits; path: Path; kind: "animation" | "filmstrip" }, string];
+  picture: [Level & { limits: Limits; path: Path; style: "animation" | "filmstrip" }, string];
   run: [{ spec: string; input: string; limits: Limits }, { isCut: boolean }];
   test: [{ spec: string; limits: Limits }, ExampleResult[]];
   analyze: [Level & { limits: Limits }, Report];
+  begin: [Level & { limits: Limits; warns: boolean }, Position];
+  act: [{ action: Action }, Position];
+  advise: [Level & { limits: Limits; path: Path }, Advice];
+  learn: [{ path: Path; advice: Advice }, Position];
 }
 
 export type Question = keyof Requests;
@@ -111,7 +172,7 @@ export type Arguments<Q extends Question> = Requests[Q][0];
 export type Answer<Q extends Question> = Requests[Q][1];
 
 /** What a request says while it runs. */
-export type Progress = { states: number; leastCost: number } | { printed: string[] };
+export type Progress = { states: number; leastCost: number } | { printed: string };
 
 export interface Failure {
   cause: "error" | "time" | "memory" | "states" | "stopped" | "fault";

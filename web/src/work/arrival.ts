@@ -18,7 +18,9 @@ export async function linkedSession(): Promise<Session | undefined> {
 }
 
 export async function firstSession(): Promise<Session> {
-  const session = (await linkedSession()) ?? loadSession();
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const reloaded = navigation?.type === "reload" ? loadSession() : undefined;
+  const session = reloaded ?? (await linkedSession()) ?? loadSession();
   if (session) {
     return session;
   }
@@ -27,7 +29,7 @@ export async function firstSession(): Promise<Session> {
   return saved ?? (latest ? sessionOf(latest) : { puzzle: embedded.welcome, level: 0, screen: "solution" });
 }
 
-/** Once the puzzle is no longer the link's, a reload must not open the link again. */
+/** Once the puzzle is no longer the link's, the address must not say that it is. */
 export function forgetLink(): void {
   if (location.hash !== "") {
     history.replaceState(null, "", location.href.replace(/#.*/, ""));

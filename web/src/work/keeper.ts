@@ -1,0 +1,40 @@
+import { warn } from "../ui/toast.ts";
+import { type Revision, saveDraft } from "./drafts.ts";
+import type { Puzzle } from "./puzzle.ts";
+
+const NO_ROOM =
+  "This browser is not keeping your work: its storage is full or switched off. Use Share to save it as a file.";
+
+/** Saves the open puzzle at every edit, and stands in the way of losing it if that fails. */
+export class Keeper {
+  revision: Revision | undefined;
+  private isUnsaved = false;
+
+  constructor(private readonly status: HTMLElement) {
+    addEventListener("beforeunload", (event) => {
+      if (this.isUnsaved) {
+        event.preventDefault();
+      }
+    });
+  }
+
+  mayLeave(): boolean {
+    return !this.isUnsaved || confirm("Your changes could not be saved. Lose them, and open the other puzzle?");
+  }
+
+  open(revision: Revision | undefined): void {
+    this.revision = revision;
+    this.isUnsaved = false;
+    this.status.textContent = revision ? "Saved" : "";
+  }
+
+  save(puzzle: Puzzle): void {
+    const saved = saveDraft(puzzle, this.revision);
+    if (!saved && !this.isUnsaved) {
+      warn(NO_ROOM);
+    }
+    this.revision = saved ?? this.revision;
+    this.isUnsaved = !saved;
+    this.status.textContent = saved ? "Saved" : "Not saved";
+  }
+}
