@@ -13,9 +13,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={folder}");
         fs::write(out.join(format!("{folder}.rs")), table(&root, folder)?)?;
     }
-    println!("cargo::rustc-check-cfg=cfg(browser)");
-    if env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" && env::var_os("CARGO_FEATURE_PLAYGROUND").is_some() {
+    println!("cargo::rustc-check-cfg=cfg(browser, kernels)");
+    let has_feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    let is_browser = env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" && has_feature("PLAYGROUND");
+    if is_browser {
         configure_for_browser();
+    }
+    if is_browser || has_feature("NATIVE") {
+        // Moves are compiled, by one back end or the other.
+        println!("cargo::rustc-cfg=kernels");
     }
     Ok(())
 }

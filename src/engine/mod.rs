@@ -2,9 +2,9 @@
 
 mod bounds;
 mod graph;
-#[cfg(feature = "native")]
+#[cfg(kernels)]
 mod lower;
-#[cfg(feature = "native")]
+#[cfg(kernels)]
 mod native;
 mod puzzle;
 mod query;

@@ -11,7 +11,7 @@ pub(crate) const UNSIFTED_COST: u32 = 1 << 30;
 
 /// A table with an entry for every state of one word. It lets through the moves that improve on their target's entry,
 /// and is updated by them.
-#[cfg_attr(not(feature = "native"), allow(dead_code))]
+#[cfg_attr(not(kernels), allow(dead_code))]
 pub(crate) enum Sieve<'a> {
     /// Whether a state has been seen.
     Bits(&'a mut [u64]),
@@ -62,7 +62,7 @@ impl Sieve<'_> {
     }
 }
 
-#[cfg_attr(not(feature = "native"), allow(dead_code))]
+#[cfg_attr(not(kernels), allow(dead_code))]
 impl SieveForm {
     pub fn has_costs(self) -> bool {
         matches!(self.kind, SieveKind::Costs { .. })

@@ -1,12 +1,11 @@
-//! A routine of the IR with its machine code.
+//! A routine of the IR with its compiled code.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::code::{Effort, MachineCode};
-use super::translate::translate;
-use super::{Invocation, Purpose, Status};
+use super::translate::Version;
+use super::{Executable, Invocation, Purpose, Status, compile};
 use crate::engine::graph::SieveForm;
 use crate::engine::lower::ir::{Routine, Terminator};
 
@@ -39,7 +38,7 @@ struct LazyCode {
     code: OnceLock<Option<Code>>,
 }
 
-pub(super) struct Code(MachineCode);
+pub(super) struct Code(Executable);
 
 impl Function {
     /// `fixed` has the value of each constant that is built in.
@@ -90,9 +89,7 @@ impl Code {
         sieve: Option<SieveForm>,
         fixed: &[Option<i64>],
     ) -> Result<Self, String> {
-        let effort = if routine.is_crowded() { Effort::Hasty } else { Effort::AsWritten };
-        let write = |function: &mut _, config| translate(routine, purpose, sieve, fixed, function, config);
-        Ok(Self(MachineCode::compile(1, effort, write)?.0))
+        compile(Version { routine, purpose, sieve, fixed }).map(Self)
     }
 
     /// # Safety

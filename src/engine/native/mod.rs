@@ -1,16 +1,25 @@
-//! Turns the IR, and the evaluator's long loops, into machine code with Cranelift, and runs it.
+//! Compiles the IR and runs it: as machine code from Cranelift, or in a browser as WebAssembly. Cranelift also gets the
+//! evaluator's long loops.
 #![allow(unsafe_code)]
 
+mod assembler;
 mod cache;
+#[cfg(feature = "native")]
 mod code;
+#[cfg(feature = "native")]
+mod cranelift;
 mod function;
+#[cfg(feature = "native")]
 mod loops;
 mod sift;
 mod translate;
+#[cfg(any(browser, test))]
+pub(in crate::engine) mod wasm;
 
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
+#[cfg(feature = "native")]
 pub(crate) use loops::{LoopCompiler, LoopLog};
 
 use crate::diagnostic::Result;
@@ -19,6 +28,10 @@ use crate::engine::lower::ir::{Elements, Scheduled, Table};
 use crate::language::eval::Instance;
 use function::Function;
 use sift::SieveFields;
+#[cfg(browser)]
+use {crate::platform::host::LinkedCode as Executable, wasm::compile};
+#[cfg(feature = "native")]
+use {code::MachineCode as Executable, cranelift::compile};
 
 /// What compiled code is given, and where it says how far it got.
 #[repr(C)]
@@ -56,7 +69,7 @@ pub(crate) enum Purpose {
     Condition,
 }
 
-/// Machine code with the tables and constants of one case.
+/// Compiled code with the tables and constants of one case.
 pub(crate) struct Kernel {
     function: Arc<Function>,
     words: usize,
@@ -68,7 +81,7 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    /// Fails on a host that Cranelift does not support.
+    /// Fails on a host that Cranelift does not support, and if a browser refuses the code.
     pub fn new(scheduled: Scheduled, purpose: Purpose, instance: Arc<Instance>, cache: &Cache) -> Result<Self, String> {
         let Scheduled { routine, constants, tables } = scheduled;
         let address = |table: &Table| match table.elements(&instance) {

@@ -14,7 +14,7 @@ impl Allowance {
     pub const UNLIMITED: Self = Self { nodes: usize::MAX, entries: u64::MAX };
 }
 
-#[cfg_attr(not(feature = "native"), expect(dead_code))]
+#[cfg_attr(not(kernels), expect(dead_code))]
 pub(crate) enum Refusal {
     /// It is over its allowance here, and needs at least this much.
     Costly(Fallback, Allowance),

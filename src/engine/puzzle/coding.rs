@@ -5,7 +5,7 @@ use crate::language::eval::{Domain, Value};
 
 /// The values have the codes from 0 to below `count`. Where there are parts, the first is the most significant.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "native"), expect(dead_code))]
+#[cfg_attr(not(kernels), expect(dead_code))]
 pub(crate) enum Coding {
     Domain(Domain),
     /// A row and a column.
@@ -39,7 +39,7 @@ pub(crate) struct Codings {
 }
 
 impl Codings {
-    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    #[cfg_attr(not(kernels), expect(dead_code))]
     pub fn push(&mut self, coding: Coding) {
         let first = self.count;
         self.count = first.saturating_add(coding.count());
@@ -68,7 +68,7 @@ impl Alphabet {
         (0..self.longest).try_fold(1, |count: u64, _| count.checked_mul(self.letters.len() as u64)?.checked_add(1))
     }
 
-    #[cfg(feature = "native")]
+    #[cfg(kernels)]
     pub fn code(&self, text: &[char]) -> Option<u64> {
         let digit = |letter: &char| Some(self.letters.binary_search(letter).ok()? as u64 + 1);
         let mut letters = text.get(..).filter(|text| text.len() <= self.longest)?.iter();
@@ -98,7 +98,7 @@ impl Coding {
     }
 
     /// `None` if the value has no code.
-    #[cfg(feature = "native")]
+    #[cfg(kernels)]
     pub fn code(&self, value: &Value) -> Option<u64> {
         match self {
             Self::Domain(domain) => domain.code(value),
@@ -141,7 +141,7 @@ fn product(parts: &[Coding]) -> u64 {
     parts.iter().fold(1, |count, part| count.saturating_mul(part.count()))
 }
 
-#[cfg(feature = "native")]
+#[cfg(kernels)]
 fn combined(parts: &[Coding], code_of: impl Fn(usize, &Coding) -> Option<u64>) -> Option<u64> {
     let mut code = 0;
     for (position, part) in parts.iter().enumerate() {

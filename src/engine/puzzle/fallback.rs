@@ -9,7 +9,7 @@ pub(crate) struct Fallback {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(feature = "native"), expect(dead_code))]
+#[cfg_attr(not(kernels), expect(dead_code))]
 pub(crate) enum Cause {
     Unsupported,
     Unforeseen,

@@ -20,7 +20,7 @@ use indexmap::IndexSet;
 
 pub(crate) use allowance::{Allowance, Refusal};
 pub(crate) use coding::Codings;
-#[cfg(feature = "native")]
+#[cfg(kernels)]
 pub(crate) use coding::{Alphabet, Coding};
 pub(crate) use fallback::{Cause, Fallback};
 pub(crate) use layout::{Bank, Field, GroupSlot, Layout, ListSlot, TileSlot, VarSlot, bits};

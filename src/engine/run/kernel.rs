@@ -2,7 +2,7 @@
 
 pub(super) use available::{Kernel, compile, compile_diagnosis};
 
-#[cfg(feature = "native")]
+#[cfg(kernels)]
 mod available {
     use std::sync::LazyLock;
 
@@ -36,7 +36,7 @@ mod available {
     }
 }
 
-#[cfg(not(feature = "native"))]
+#[cfg(not(kernels))]
 mod available {
     use crate::diagnostic::Result;
     use crate::engine::graph::{Batch, SieveForm, Sifter};

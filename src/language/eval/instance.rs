@@ -144,7 +144,7 @@ impl Instance {
         self.board.get()
     }
 
-    #[cfg(feature = "native")]
+    #[cfg(kernels)]
     pub fn known_walls(&self) -> Option<&Walls> {
         self.walls.get()
     }

@@ -3,50 +3,46 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
-
-use super::{Invocation, TRUSTED, Translator};
+use super::{Assembler, Invocation, POINTER, Translator};
 use crate::engine::graph::{NARROW_LEVEL, SieveForm, SieveKind, UNSIFTED_COST};
-use crate::engine::lower::ir::Operand;
+use crate::engine::lower::ir::{BinaryOp, Operand, Width};
 
 #[derive(Clone, Copy)]
-struct Target {
+struct Target<V> {
     /// It may be anything if the move is not available.
-    state: Value,
+    state: V,
     /// 0 or 1.
-    is_available: Value,
+    is_available: V,
     /// Of the sieve.
     entries: usize,
 }
 
-impl Translator<'_> {
+impl<A: Assembler> Translator<'_, A> {
     /// If levels are wanted, notes the size of the one just made, and goes on to it if it is narrow.
-    pub(super) fn end_level(&mut self, begin: Block, done: Block) {
-        let [note, go_on] = std::array::from_fn(|_| self.builder.create_block());
+    pub(super) fn end_level(&mut self, begin: A::Block, done: A::Block) {
+        let [note, go_on] = std::array::from_fn(|_| self.out.block());
         let levels = self.field(offset_of!(Invocation, sieve.levels));
-        self.builder.ins().brif(levels, note, [], done, []);
+        self.out.branch(levels, note, &[], done);
 
-        self.builder.switch_to_block(note);
-        let found = self.builder.use_var(self.found);
-        let position = self.builder.use_var(self.position);
-        let size = self.builder.ins().isub(found, position);
-        let mark = self.field(offset_of!(Invocation, marks));
-        self.builder.ins().istore32(TRUSTED, size, mark, 0);
-        let next_mark = self.builder.ins().iadd_imm_s(mark, 4);
-        let levels = self.builder.ins().iadd_imm_s(levels, -1);
-        self.set_field(offset_of!(Invocation, marks), next_mark);
+        self.out.switch_to(note);
+        let found = self.out.get(self.found);
+        let position = self.out.get(self.position);
+        let size = self.out.binary(BinaryOp::Subtract, found, position);
+        let mark = self.pointer(offset_of!(Invocation, marks));
+        self.out.store(Width::U32, size, mark, 0);
+        let next_mark = self.out.with_int(BinaryOp::Add, mark, 4);
+        let levels = self.out.with_int(BinaryOp::Add, levels, -1);
+        self.out.store(POINTER, next_mark, self.invocation, offset_of!(Invocation, marks));
         self.set_field(offset_of!(Invocation, sieve.levels), levels);
         self.set_field(offset_of!(Invocation, count), found);
-        self.builder.ins().brif(levels, go_on, [], done, []);
+        self.out.branch(levels, go_on, &[], done);
 
-        self.builder.switch_to_block(go_on);
+        self.out.switch_to(go_on);
         // An empty level wraps round.
-        let beyond_first = self.builder.ins().iadd_imm_s(size, -1);
-        let narrow = self.int(NARROW_LEVEL as i64);
-        let is_narrow = self.builder.ins().icmp(IntCC::UnsignedLessThan, beyond_first, narrow);
-        self.builder.ins().brif(is_narrow, begin, [], done, []);
+        let beyond_first = self.out.with_int(BinaryOp::Add, size, -1);
+        let narrow = self.out.int(NARROW_LEVEL as i64);
+        let is_narrow = self.out.binary(BinaryOp::Below, beyond_first, narrow);
+        self.out.branch(is_narrow, begin, &[], done);
     }
 
     /// The move is available only if `counts`, where that is given.
@@ -58,98 +54,93 @@ impl Translator<'_> {
         counts: Option<Operand>,
     ) {
         let state = self.operand(target);
-        let found = self.builder.use_var(self.found);
+        let found = self.out.get(self.found);
         let place = self.element(self.targets, found, 8);
-        self.builder.ins().store(TRUSTED, state, place, 0);
+        self.out.store(Width::I64, state, place, 0);
         let is_available = match counts {
             Some(counts) => self.operand(counts),
-            None => self.int(1),
+            None => self.out.int(1),
         };
         let target = Target { state, is_available, entries };
         let passes = match kind {
             SieveKind::Bits => self.set_bit(target),
             SieveKind::SmallAmounts { budget_bits: 0 } => self.set_byte(target),
-            SieveKind::SmallAmounts { budget_bits } => self.raise_amount(target, budget_bits, I8),
-            SieveKind::LargeAmounts { budget_bits } => self.raise_amount(target, budget_bits, I32),
+            SieveKind::SmallAmounts { budget_bits } => self.raise_amount(target, budget_bits, Width::U8),
+            SieveKind::LargeAmounts { budget_bits } => self.raise_amount(target, budget_bits, Width::U32),
             SieveKind::Costs { passes_ties } => self.lower_cost(target, cost.expect("it has costs"), passes_ties),
         };
-        let found = self.builder.ins().iadd(found, passes);
-        self.builder.def_var(self.found, found);
-        let edges = self.builder.use_var(self.edges);
-        let edges = self.builder.ins().iadd(edges, is_available);
-        self.builder.def_var(self.edges, edges);
+        let found = self.out.binary(BinaryOp::Add, found, passes);
+        self.out.set(self.found, found);
+        let edges = self.out.get(self.edges);
+        let edges = self.out.binary(BinaryOp::Add, edges, is_available);
+        self.out.set(self.edges, edges);
     }
 
     /// The address and the value of the target's entry, whose index leaves out its lowest `shift` bits.
-    fn entry(&mut self, target: Target, shift: u32, width: Type) -> (Value, Value) {
-        let index =
-            if shift == 0 { target.state } else { self.builder.ins().ushr_imm_u(target.state, i64::from(shift)) };
-        let index = self.builder.ins().band_imm_u(index, target.entries as i64 - 1);
-        let address = self.element(self.sieve_table, index, width.bytes() as usize);
-        let value = match width {
-            I8 => self.builder.ins().uload8(I64, TRUSTED, address, 0),
-            I32 => self.builder.ins().uload32(TRUSTED, address, 0),
-            _ => self.builder.ins().load(I64, TRUSTED, address, 0),
+    fn entry(&mut self, target: Target<A::Value>, shift: u32, width: Width) -> (A::Value, A::Value) {
+        let index = if shift == 0 {
+            target.state
+        } else {
+            self.out.with_int(BinaryOp::ShiftRight, target.state, i64::from(shift))
         };
-        (address, value)
-    }
-
-    fn set_entry(&mut self, address: Value, value: Value, width: Type) {
-        let value = if width == I64 { value } else { self.builder.ins().ireduce(width, value) };
-        self.builder.ins().store(TRUSTED, value, address, 0);
+        let index = self.out.with_int(BinaryOp::And, index, target.entries as i64 - 1);
+        let address = self.element(self.sieve_table, index, width.bytes());
+        (address, self.out.load(width, address, 0))
     }
 
     /// As 0 or 1.
-    fn compare(&mut self, condition: IntCC, a: Value, b: Value) -> Value {
-        let holds = self.builder.ins().icmp(condition, a, b);
-        self.builder.ins().uextend(I64, holds)
+    fn is_less(&mut self, a: A::Value, b: A::Value) -> A::Value {
+        let holds = self.out.binary(BinaryOp::Less, a, b);
+        self.out.widened(holds)
     }
 
-    fn set_bit(&mut self, target: Target) -> Value {
-        let (address, old) = self.entry(target, 6, I64);
-        let bit = self.builder.ins().ishl(target.is_available, target.state);
-        let new = self.builder.ins().bor(old, bit);
-        self.set_entry(address, new, I64);
-        self.compare(IntCC::NotEqual, old, new)
+    fn set_bit(&mut self, target: Target<A::Value>) -> A::Value {
+        let (address, old) = self.entry(target, 6, Width::I64);
+        let bit = self.out.binary(BinaryOp::ShiftLeft, target.is_available, target.state);
+        let new = self.out.binary(BinaryOp::Or, old, bit);
+        self.out.store(Width::I64, new, address, 0);
+        let was_set = self.out.binary(BinaryOp::Equal, old, new);
+        let passes = self.out.negated(was_set);
+        self.out.widened(passes)
     }
 
     /// With no budget, an entry is 0 or 1.
-    fn set_byte(&mut self, target: Target) -> Value {
-        let (address, old) = self.entry(target, 0, I8);
-        let new = self.builder.ins().bor(old, target.is_available);
-        self.set_entry(address, new, I8);
-        self.builder.ins().isub(new, old)
+    fn set_byte(&mut self, target: Target<A::Value>) -> A::Value {
+        let (address, old) = self.entry(target, 0, Width::U8);
+        let new = self.out.binary(BinaryOp::Or, old, target.is_available);
+        self.out.store(Width::U8, new, address, 0);
+        self.out.binary(BinaryOp::Subtract, new, old)
     }
 
-    fn raise_amount(&mut self, target: Target, budget_bits: u32, width: Type) -> Value {
-        let amount = self.builder.ins().band_imm_u(target.state, (1 << budget_bits) - 1);
-        let amount = self.builder.ins().iadd_imm_s(amount, 1);
-        let amount = self.builder.ins().imul(amount, target.is_available);
+    fn raise_amount(&mut self, target: Target<A::Value>, budget_bits: u32, width: Width) -> A::Value {
+        let amount = self.out.with_int(BinaryOp::And, target.state, (1 << budget_bits) - 1);
+        let amount = self.out.with_int(BinaryOp::Add, amount, 1);
+        let amount = self.out.binary(BinaryOp::Multiply, amount, target.is_available);
         let (address, old) = self.entry(target, budget_bits, width);
-        let new = self.builder.ins().smax(old, amount);
-        self.set_entry(address, new, width);
-        self.compare(IntCC::SignedLessThan, old, amount)
+        let new = self.out.binary(BinaryOp::Max, old, amount);
+        self.out.store(width, new, address, 0);
+        self.is_less(old, amount)
     }
 
     /// Also writes down the cost.
-    fn lower_cost(&mut self, target: Target, cost: Operand, passes_ties: bool) -> Value {
+    fn lower_cost(&mut self, target: Target<A::Value>, cost: Operand, passes_ties: bool) -> A::Value {
         let cost = self.operand(cost);
-        let (unsifted, go_on) = (self.int(UNSIFTED_COST.into()), self.builder.create_block());
-        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThan, cost, unsifted);
-        self.builder.ins().brif(fits, go_on, [], self.bailed, []);
+        let (unsifted, go_on) = (self.out.int(UNSIFTED_COST.into()), self.out.block());
+        let fits = self.out.binary(BinaryOp::Below, cost, unsifted);
+        self.out.branch(fits, go_on, &[], self.bailed);
 
-        self.builder.switch_to_block(go_on);
-        let found = self.builder.use_var(self.found);
-        let costs = self.field(offset_of!(Invocation, costs));
+        self.out.switch_to(go_on);
+        let found = self.out.get(self.found);
+        let costs = self.pointer(offset_of!(Invocation, costs));
         let place = self.element(costs, found, 8);
-        self.builder.ins().store(TRUSTED, cost, place, 0);
+        self.out.store(Width::I64, cost, place, 0);
         let headroom = self.field(offset_of!(Invocation, sieve.headroom));
-        let left = self.builder.ins().isub(headroom, cost);
-        let left = self.builder.ins().imul(left, target.is_available);
-        let (address, old) = self.entry(target, 0, I32);
-        let bar = if passes_ties { self.builder.ins().iadd_imm_s(left, -1) } else { left };
-        let new = self.builder.ins().smax(old, bar);
-        self.set_entry(address, new, I32);
-        self.compare(IntCC::SignedLessThan, old, left)
+        let left = self.out.binary(BinaryOp::Subtract, headroom, cost);
+        let left = self.out.binary(BinaryOp::Multiply, left, target.is_available);
+        let (address, old) = self.entry(target, 0, Width::U32);
+        let bar = if passes_ties { self.out.with_int(BinaryOp::Add, left, -1) } else { left };
+        let new = self.out.binary(BinaryOp::Max, old, bar);
+        self.out.store(Width::U32, new, address, 0);
+        self.is_less(old, left)
     }
 }

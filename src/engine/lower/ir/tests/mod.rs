@@ -4,6 +4,7 @@ mod build;
 mod interpret;
 mod meaning;
 mod random;
+mod wasm;
 
 use std::sync::Arc;
 
@@ -82,6 +83,10 @@ struct Observed {
     successors: Option<Vec<Vec<i64>>>,
 }
 
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("MAZE_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
+}
+
 #[track_caller]
 fn assert_within(value: i64, range: Interval, what: impl std::fmt::Debug) {
     assert!(range.low <= value && value <= range.high, "{value} is outside {range:?}: {what:?}");
@@ -129,9 +134,8 @@ fn check_binary_rules(op: BinaryOp, (a, x): (i64, Interval), (b, y): (i64, Inter
 #[test]
 fn random_scripts_keep_their_meaning_their_ranges_and_their_indices() {
     let instance = Instance::new(Arc::default(), 1, Meter::start(Limits::default()));
-    let factor: u64 = std::env::var("MAZE_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap());
     let mut node_kinds = interpret::KindsSeen::default();
-    for seed in 0..5000 * factor {
+    for seed in seeds(5000) {
         let mut dice = Dice::new(seed);
         let script = dice.script();
         let _shown = ShownOnPanic(seed, &script);
