@@ -43,17 +43,14 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub fn limits(self) -> Limits {
-        Limits {
+    pub fn settings(self) -> Settings {
+        let limits = Limits {
             time: self.seconds.map(Duration::from_secs),
             memory: Some(u64::from(self.megabytes) << 20),
             progress: Some(progress_poster()),
             states: None,
-        }
-    }
-
-    pub fn settings(self) -> Settings {
-        Settings { limits: self.limits(), ..Settings::default() }
+        };
+        Settings { limits, ..Settings::default() }
     }
 }
 

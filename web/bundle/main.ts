@@ -58,16 +58,20 @@ async function page(wasm: Buffer): Promise<string> {
   return template.replaceAll(/\s*\{\{(\w+)\}\}\s*/g, (_, part: string) => parts[part] ?? "");
 }
 
-const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({ options: { profile: { type: "string" } }, allowPositionals: true });
 const [wasm] = positionals;
 if (wasm === undefined) {
-  console.error("usage: npm run bundle -- WASM [--quick]\nweb/build makes the WebAssembly, and then runs this.");
+  console.error(
+    "usage: npm run bundle -- WASM [--profile web-dev]\nweb/build makes the WebAssembly, and then runs this.",
+  );
   process.exit(2);
 }
 const html = await page(readFileSync(wasm));
 const bytes = Buffer.byteLength(html);
-if (bytes > MOST_BYTES && !values.quick) {
-  console.error(`The page would have ${bytes} bytes, and may have ${MOST_BYTES}. --quick allows an unoptimised build.`);
+if (bytes > MOST_BYTES && values.profile !== "web-dev") {
+  console.error(
+    `The page would have ${bytes} bytes, and may have ${MOST_BYTES}. For an unoptimised build, give web/build --dev.`,
+  );
   process.exit(1);
 }
 mkdirSync(path("dist"), { recursive: true });

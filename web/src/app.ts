@@ -39,7 +39,7 @@ export class App {
         openDraft: (draft) => this.openOwn({ ...sessionOf(draft), screen: this.screen }),
         openExample: (puzzle) => void this.openExample(puzzle),
       }),
-    toggleManual: () => this.showManual(this.manual.element.hidden !== false),
+    toggleManual: () => this.showManual(this.manual.element.hidden),
     share: () => openShareDialog(this.desk.puzzle, this.level),
     edit: () => this.showEditor(),
   });

@@ -15,6 +15,9 @@ pub(crate) enum Advice {
     Outlooks(Vec<(PackedState, Outlook)>),
     /// For a game against an opponent.
     Strategy(Box<Strategy>),
+    /// The opponent's best move in one position, by a strategy that cannot be handed over.
+    #[cfg_attr(not(feature = "playground"), allow(dead_code))]
+    Reply(PackedState, usize),
 }
 
 pub(crate) fn hint_meter(limits: &Limits) -> Arc<Meter> {
@@ -35,7 +38,7 @@ pub(crate) fn advise(model: Model<'_>, position: &PackedState, meter: &Meter) ->
 }
 
 /// A route settles every position on it.
-fn along(model: Model<'_>, route: &Route) -> Result<Advice> {
+pub(crate) fn along(model: Model<'_>, route: &Route) -> Result<Advice> {
     let outlook =
         |(made, next): (usize, &u32)| Outlook::Winnable { next: *next as usize, moves: route.moves.len() - made };
     let outlooks = route.moves.iter().enumerate().map(outlook);

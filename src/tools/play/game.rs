@@ -32,12 +32,25 @@ pub(crate) enum Outlook {
     Unknown(String),
 }
 
+impl Outlook {
+    /// For a position in which the player chooses. `None` if play cannot reach it, or it is won already.
+    pub fn of_best_play(strategy: &Strategy, position: &PackedState) -> Option<Self> {
+        match strategy.prospect(position)? {
+            Prospect::Won(moves) => Some(Self::Winnable { next: strategy.best_move(position)?, moves }),
+            Prospect::Trapped(_) | Prospect::Endless => Some(Self::Lost),
+        }
+    }
+}
+
 /// A position, and the move that led to it.
 pub(crate) struct Turn {
     pub state: State,
     pub label: String,
     /// Of all moves so far.
     pub cost: i64,
+    /// The move's position among those that were available.
+    #[cfg_attr(not(feature = "playground"), allow(dead_code))]
+    pub choice: usize,
     /// Who made the move.
     pub author: Author,
 }
@@ -84,6 +97,8 @@ pub(crate) struct Game<'a> {
     pub complaint: Option<String>,
     outlooks: HashMap<PackedState, Outlook>,
     strategy: Option<Box<Strategy>>,
+    /// Where the strategy is kept by someone else, what they have said of the opponent's best moves.
+    best_replies: HashMap<PackedState, usize>,
 }
 
 impl<'a> Game<'a> {
@@ -111,6 +126,7 @@ impl<'a> Game<'a> {
             complaint: None,
             outlooks: HashMap::default(),
             strategy: None,
+            best_replies: HashMap::default(),
         };
         game.begin(0)?;
         Ok(game)
@@ -180,6 +196,7 @@ impl<'a> Game<'a> {
         match advice {
             Advice::Outlooks(outlooks) => self.outlooks.extend(outlooks),
             Advice::Strategy(strategy) => self.strategy = Some(strategy),
+            Advice::Reply(position, reply) => _ = self.best_replies.insert(position, reply),
         }
         self.let_opponent_move()?;
         self.point_at_hint();
@@ -190,7 +207,7 @@ impl<'a> Game<'a> {
         let model = self.scene.model;
         let state = model.unpack(&model.start(start)?);
         self.start = start;
-        self.turns = vec![Turn { state, label: String::new(), cost: 0, author: Author::Player }];
+        self.turns = vec![Turn { state, label: String::new(), cost: 0, choice: 0, author: Author::Player }];
         self.arrive()?;
         self.let_opponent_move()?;
         self.cell = self.targets().first().map_or(0, |target| target.cell);
@@ -210,7 +227,7 @@ impl<'a> Game<'a> {
     pub(super) fn make(&mut self, choice: usize) -> Result<()> {
         // An opponent that has to guess may let a lost game be won.
         let stays_lost = matches!(self.outlook(), Some(Outlook::Lost)) && !self.scene.model.has_opponent();
-        let Some(turn) = self.turn_after(&self.choices.available[choice], Author::Player) else {
+        let Some(turn) = self.turn_after(&self.choices.available, choice, Author::Player) else {
             self.complaint = Some(OVERFLOW.to_owned());
             return Ok(());
         };
@@ -224,9 +241,10 @@ impl<'a> Game<'a> {
     }
 
     /// `None` if the total cost would overflow.
-    fn turn_after(&self, choice: &Choice, author: Author) -> Option<Turn> {
-        let cost = self.now().cost.checked_add(choice.cost)?;
-        Some(Turn { state: choice.state.clone(), label: choice.label.clone(), cost, author })
+    fn turn_after(&self, available: &[Choice], choice: usize, author: Author) -> Option<Turn> {
+        let Choice { state, label, cost, .. } = &available[choice];
+        let cost = self.now().cost.checked_add(*cost)?;
+        Some(Turn { state: state.clone(), label: label.clone(), cost, choice, author })
     }
 
     /// Makes the opponent's moves, as far as they are known, and notes the outlook where they end.
@@ -236,12 +254,13 @@ impl<'a> Game<'a> {
         met.insert(self.position());
         while self.awaits_opponent() && !self.is_stalled {
             let best = self.strategy.as_ref().and_then(|strategy| strategy.best_move(&self.position()));
+            let best = best.or_else(|| self.best_replies.get(&self.position()).copied());
             let (reply, author) = match (best, self.outlook()) {
                 (Some(best), _) => (best, Author::Opponent),
                 (None, Some(Outlook::Unknown(_))) => (0, Author::Guesser),
                 (None, Some(Outlook::Winnable { .. } | Outlook::Lost) | None) => break,
             };
-            let Some(turn) = self.turn_after(&self.replies[reply], author) else {
+            let Some(turn) = self.turn_after(&self.replies, reply, author) else {
                 self.complaint = Some(OVERFLOW.to_owned());
                 break;
             };
@@ -257,12 +276,9 @@ impl<'a> Game<'a> {
 
     fn consult_strategy(&mut self) {
         let (Some(strategy), position) = (&self.strategy, self.position()) else { return };
-        let outlook = match (strategy.prospect(&position), strategy.best_move(&position)) {
-            (Some(Prospect::Won(moves)), Some(next)) => Outlook::Winnable { next, moves },
-            (Some(Prospect::Trapped(_) | Prospect::Endless), _) => Outlook::Lost,
-            (Some(Prospect::Won(_)), None) | (None, _) => return,
-        };
-        self.outlooks.insert(position, outlook);
+        if let Some(outlook) = Outlook::of_best_play(strategy, &position) {
+            self.outlooks.insert(position, outlook);
+        }
     }
 
     /// Works out the position that the last turn holds.

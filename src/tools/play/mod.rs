@@ -13,6 +13,8 @@ mod refusal;
 #[cfg(test)]
 pub(crate) mod tests;
 
+#[cfg(feature = "playground")]
+pub(crate) use adviser::{Advice, along};
 pub(crate) use adviser::{advise, hint_meter};
 pub(crate) use controls::{Action, Arrows};
 pub(crate) use game::{Game, Outlook, Played};

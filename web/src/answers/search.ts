@@ -59,7 +59,8 @@ export class Search {
     const notice = failureNotice(failure, (place) => this.host.reveal(place));
     const hasMoreRoom = limits !== EXTENDED && ["time", "memory"].includes(failure.cause);
     if (hasMoreRoom || failure.cause === "stopped") {
-      const label = failure.cause === "memory" ? `Try with ${EXTENDED.megabytes / 1024} GB` : "Search with no time limit";
+      const label =
+        failure.cause === "memory" ? `Try with ${EXTENDED.megabytes / 1024} GB` : "Search with no time limit";
       notice.append(button(label, () => void this.run(work, EXTENDED)));
     }
     notice.role = "status";

@@ -62,7 +62,13 @@ export class SolutionPanel extends SearchingPanel {
   private showWithoutGoal(subject: Subject): void {
     this.showStart(subject);
     this.announce("No goal", "", "There is nothing to solve until the spec has a goal.");
-    fill(this.details, box("row", button("See what it prints", () => this.host.showOutput())));
+    fill(
+      this.details,
+      box(
+        "row",
+        button("See what it prints", () => this.host.showOutput()),
+      ),
+    );
   }
 
   private announce(headline: string, ink: string, remark: Child): void {
@@ -95,8 +101,8 @@ export class SolutionPanel extends SearchingPanel {
       ...caveats.map((caveat) => el("p", { className: "remark" }, ...prose(caveat))),
       box(
         "row saving",
-        button("Save as an animated SVG", () => void save("animation"), "quiet"),
-        button("Save every step as an SVG", () => void save("filmstrip"), "quiet"),
+        button("Save animated SVG", () => void save("animation"), "quiet"),
+        button("Save steps as SVG", () => void save("filmstrip"), "quiet"),
       ),
     );
   }
@@ -107,7 +113,10 @@ export class SolutionPanel extends SearchingPanel {
     fill(
       this.details,
       el("ul", { className: "reasons" }, ...reasons.map((reason) => el("li", {}, ...prose(sentence(reason))))),
-      box("row saving", button("Save as an SVG", () => download(title, "svg", svg), "quiet")),
+      box(
+        "row saving",
+        button("Save SVG", () => download(title, "svg", svg), "quiet"),
+      ),
     );
   }
 }

@@ -31,7 +31,11 @@ export class Stepper {
     this.slider.oninput = () => this.choose(this.slider.valueAsNumber);
     // The slider serves the keyboard, so the moves are no stops for the Tab key.
     this.moves = steps.slice(0, MOVES_LISTED).map(({ label, byOpponent }, position) => {
-      const move = el("li", { className: byOpponent ? "opponent" : "", onclick: () => this.choose(position + 1) }, label);
+      const move = el(
+        "li",
+        { className: byOpponent ? "opponent" : "", onclick: () => this.choose(position + 1) },
+        label,
+      );
       move.title = `${byOpponent ? "The opponent's move" : "Move"} ${position + 1}`;
       return move;
     });

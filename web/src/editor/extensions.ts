@@ -3,7 +3,7 @@ import { bracketMatching, indentOnInput, indentService, indentUnit } from "@code
 import { nextDiagnostic } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
-import { highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { colours } from "./colours.ts";
 import { completion } from "./completion.ts";
 import { format } from "./format.ts";
@@ -29,6 +29,7 @@ export const mazeLanguage: Extension = [
   colours,
   completion,
   hover,
+  EditorView.lineWrapping,
   highlightActiveLine(),
   bracketMatching(),
   indentUnit.of("    "),

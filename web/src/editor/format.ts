@@ -12,7 +12,11 @@ export async function format(view: EditorView): Promise<void> {
     inform("The spec is formatted already.");
   } else if (view.state.doc === doc) {
     const anchor = samePlace(spec, view.state.selection.main.head, answer);
-    view.dispatch({ changes: { from: 0, to: spec.length, insert: answer }, selection: { anchor }, scrollIntoView: true });
+    view.dispatch({
+      changes: { from: 0, to: spec.length, insert: answer },
+      selection: { anchor },
+      scrollIntoView: true,
+    });
   }
 }
 

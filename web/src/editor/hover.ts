@@ -1,5 +1,12 @@
 import type { Extension } from "@codemirror/state";
-import { type EditorView, type Tooltip, activateHover, closeHoverTooltips, hoverTooltip, keymap } from "@codemirror/view";
+import {
+  type EditorView,
+  type Tooltip,
+  activateHover,
+  closeHoverTooltips,
+  hoverTooltip,
+  keymap,
+} from "@codemirror/view";
 import { engines } from "../engine/engines.ts";
 import type { Description } from "../engine/protocol.ts";
 import { box, el } from "../ui/dom.ts";

@@ -69,7 +69,7 @@ export interface Path {
 export interface Solved {
   solved: true;
   path: Path;
-  cost: number;
+  cost: string;
   steps: { label: string; byOpponent: boolean }[];
   hasOpponent: boolean;
   caveats: string[];
@@ -119,13 +119,12 @@ export interface Position {
   view: View;
   notice: [text: string, ink: string];
   movesMade: number;
-  cost: number;
+  cost: string;
   isSolved: boolean;
   canUndo: boolean;
   hasGoal: boolean;
   hasOpponent: boolean;
   warns: boolean;
-  start: number;
   starts: number;
   /** The labels of the first moves that can be made, and how many there are in all. */
   listed: string[];

@@ -37,7 +37,12 @@ export function openLibrary(opener: Opener): void {
     dialog.close();
     open();
   };
-  const drafts = listDrafts().map((draft) => draftRow(draft, closing(() => opener.openDraft(draft))));
+  const drafts = listDrafts().map((draft) =>
+    draftRow(
+      draft,
+      closing(() => opener.openDraft(draft)),
+    ),
+  );
   const cards = embedded.gallery.map((entry) => {
     const picture = el("span", { className: "thumbnail", ariaHidden: "true" });
     const onclick = closing(() => opener.openExample({ name: entry.name, spec: entry.spec, input: "" }));
@@ -47,7 +52,15 @@ export function openLibrary(opener: Opener): void {
   const dialog = openDialog(
     "Puzzles",
     "library",
-    box("row", el("h3", {}, "Yours"), button("New puzzle", closing(() => opener.openExample(BLANK)), "primary")),
+    box(
+      "row",
+      el("h3", {}, "Yours"),
+      button(
+        "New puzzle",
+        closing(() => opener.openExample(BLANK)),
+        "primary",
+      ),
+    ),
     drafts.length > 0
       ? el("ul", { className: "drafts" }, ...drafts)
       : el("p", { className: "remark" }, "Whatever you edit is kept here, in this browser."),

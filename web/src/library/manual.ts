@@ -1,7 +1,12 @@
 import { type ManualPage, embedded } from "../embedded.ts";
 import { engines } from "../engine/engines.ts";
 import { type Child, box, button, el, fill } from "../ui/dom.ts";
+import { prose } from "../ui/text.ts";
 import type { Puzzle } from "../work/puzzle.ts";
+
+const COMMANDS =
+  "A line that begins with `$` is for a terminal. Here the Output tab does `maze run` and `maze test`, the Solution " +
+  "tab does `maze solve`, and a `print` line takes the place of `-e`.";
 
 /** The tutorial and the manual, whose specs open in the editor. */
 export class Manual {
@@ -33,6 +38,7 @@ export class Manual {
     this.pages.value = file;
     // This is the project's own text, made into HTML when the page was built.
     this.article.innerHTML = page.html;
+    this.article.querySelector("h2")?.after(el("p", { className: "remark" }, ...prose(COMMANDS)));
     this.article.scrollTop = 0;
     const headings = [...this.article.querySelectorAll<HTMLElement>("h2, h3")];
     const name = (heading: HTMLElement) => (heading.tagName === "H2" ? "Go to…" : heading.textContent);

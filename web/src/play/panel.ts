@@ -40,7 +40,11 @@ export class PlayPanel implements Panel {
   private isShown = false;
 
   constructor(private readonly host: Host) {
-    Object.assign(this.board.picture, { tabIndex: 0, role: "application", ariaLabel: "The board. Play with the keys." });
+    Object.assign(this.board.picture, {
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: "The board. Play with the keys.",
+    });
     this.nextStart.hidden = this.nextLevel.hidden = true;
     watchPointer(this.board.picture, (action) => this.act(action));
     document.addEventListener("keydown", (event) => this.press(event));
@@ -129,7 +133,7 @@ export class PlayPanel implements Panel {
     markCells(this.board.picture, position);
     this.element.classList.toggle("solved", isSolved);
     this.touchHelp.textContent = TOUCH_HELP[position.arrows];
-    this.tally.textContent = count(movesMade, "move") + (cost === movesMade ? "" : `, cost ${cost}`);
+    this.tally.textContent = count(movesMade, "move") + (cost === String(movesMade) ? "" : `, cost ${cost}`);
     fill(this.notice, el("span", { className: `ink-${notice[1]}` }, ...prose(notice[0])));
     fill(this.moves, ...moveList(position, (action) => this.act(action)));
     this.showPointedMove();
