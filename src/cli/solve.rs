@@ -12,7 +12,7 @@ use crate::diagnostic::Result;
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
 use crate::tools::render::{
-    Ink, Journey, Line, Look, Picture, Scene, filmstrip_svg, solution, solution_svg, steps, unsolved_svg, wrapped,
+    Ink, Journey, Line, Look, Picture, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, unsolved_svg, wrapped,
 };
 
 /// Draw a least-cost solution, or say why there is none
@@ -83,16 +83,8 @@ impl Solve {
     }
 }
 
-/// Warns that the route may not be the one that the spec's own question is about.
 fn caveat(case: &Case, look: Look) -> Vec<Line> {
-    let queries = case.instance.program.queries();
-    let mut notes = Vec::new();
-    if queries.iter().any(|query| query.exactly.is_some() || query.within.is_some()) {
-        notes.push("This is the cheapest route of any length. The spec's own queries bound the number of moves.");
-    }
-    if queries.iter().any(|query| query.from.is_some() || query.against.is_some()) {
-        notes.push("This route does not heed the `from:` or `against:` of the spec's own queries.");
-    }
+    let notes = caveats(&case.instance.program);
     if notes.is_empty() {
         return Vec::new();
     }

@@ -17,7 +17,8 @@ pub(super) fn position(game: &Game<'_>) -> Value {
     let is_pointing = game.list_has_focus || game.arrows() == Arrows::BrowseList;
     let picture = Picture {
         chosen: game.piece.filter(|_| has_pieces),
-        //CURSOR
+        cursor: game.board_cursor(),
+        pickable: true,
         ..Picture::new(&game.scene, &game.now().state)
     };
     // The list is long enough to hold the move that the cursor is on.

@@ -11,7 +11,7 @@ use crate::diagnostic::{Result, shorten};
 use crate::engine::{Case, Route};
 use crate::language::check::Expr;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{Journey, Picture, Scene, Trail, solution_svg, unsolved_svg};
+use crate::tools::render::{Journey, Picture, Scene, Trail, caveats, filmstrip_svg, solution_svg, unsolved_svg};
 
 const LONGEST_LABEL: usize = 60;
 
@@ -41,7 +41,7 @@ fn solved(scene: &Scene<'_>, route: &Route) -> Result<Value> {
         "cost": journey.cost.to_string(),
         "steps": Vec::from_iter(steps),
         "hasOpponent": scene.model.has_opponent(),
-        "caveats": [],
+        "caveats": caveats(scene.model.program()),
         "view": overview(scene, &journey),
     }))
 }
@@ -61,7 +61,7 @@ fn unsolved(case: &Case, scene: &Scene<'_>, goal: &Expr) -> Value {
         "opponentWins": unsolved.opponent_wins,
         "reasons": unsolved.reasons,
         "view": view(&Picture { shading: Some(&shading), ..Picture::new(scene, &start) }),
-        "svg": unsolved_svg(scene, &shading, &unsolved.focus(), &unsolved.reasons),
+        "svg": unsolved_svg("No solution", &[], scene.legend(), &unsolved.reasons),
     })
 }
 
@@ -104,7 +104,7 @@ pub(super) struct Saving {
 pub(super) fn picture(Saving { level, path, style }: Saving) -> Answer {
     draw(&level, &path, |scene, journey| match style {
         Style::Animation => solution_svg(scene, journey).into(),
-        Style::Filmstrip => solution_svg(scene, journey).into(),
+        Style::Filmstrip => filmstrip_svg(scene, journey).into(),
     })
 }
 

@@ -2,19 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::tools::render::{Ink, Line, Picture, unsolved_svg};
+use crate::tools::render::{Ink, Line, Picture, state_svg};
 
 pub(super) fn view(picture: &Picture<'_>) -> Value {
     let scene = picture.scene;
     json!({
-        "svg": unsolved_svg(scene, &|_| None, &[], &[]),
+        "svg": scene.frame().map(|_| state_svg(picture)),
         "readings": scene.readings(picture.state),
         "legend": lines(&scene.legend()),
     })
 }
 
 pub(super) fn lines(lines: &[Line]) -> Value {
-    let span = |(text, ink): &(String, Ink)| json!([text, ink_name(*ink)]);
+    let span = |(text, ink): &(String, Ink)| {
+        let is_swatch = matches!(ink, Ink::Painted { front, back } if *back == Some(*front));
+        json!([if is_swatch { "■" } else { text }, ink_name(*ink), ink.rgb().map(|colour| colour.to_string())])
+    };
     lines.iter().map(|line| Value::from_iter(line.spans().iter().map(span))).collect()
 }
 
@@ -22,10 +25,10 @@ pub(super) fn ink_name(ink: Ink) -> &'static str {
     match ink {
         Ink::Plain => "plain",
         Ink::Faint | Ink::Wall => "faint",
-        Ink::Strong => "strong",
+        Ink::Strong | Ink::Cursor => "strong",
         Ink::Goal => "goal",
         Ink::Good => "good",
         Ink::Bad => "bad",
-        Ink::Hue(_) | Ink::Chosen(_) => "hue",
+        Ink::Hue(_) | Ink::Chosen(_) | Ink::Painted { .. } => "hue",
     }
 }

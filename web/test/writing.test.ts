@@ -100,8 +100,8 @@ visit("the manual's links work, and its specs open with their input", async (vis
 visit("every spec of the gallery gets a picture", async (visitor) => {
   await visitor.arrive();
   await visitor.button("Puzzles").click();
-  await visitor.page.locator(".card").last().locator(".drawing").waitFor();
-  assert.equal(await visitor.page.locator(".card .drawing").count(), await visitor.page.locator(".card").count());
+  await visitor.page.locator(".card").last().locator(".thumbnail > *").waitFor();
+  assert.equal(await visitor.page.locator(".thumbnail > *").count(), await visitor.page.locator(".card").count());
 });
 
 visit(

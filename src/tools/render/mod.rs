@@ -1,5 +1,6 @@
 //! Draws the states and routes of any puzzle: as text, as SVG and as DOT.
 
+mod caveats;
 mod destination;
 mod dot;
 mod ink;
@@ -14,6 +15,7 @@ mod text;
 mod trail;
 mod window;
 
+pub(crate) use caveats::caveats;
 pub(crate) use destination::Destination;
 pub(crate) use dot::dot;
 pub(crate) use ink::{Ink, Line, Look, bulleted, flow, sentence, side_by_side, wrapped};

@@ -62,6 +62,16 @@ pub(super) fn legible_on(back: Rgb) -> Rgb {
 }
 
 impl Ink {
+    /// The colour that a picture gives it, if it has one of its own.
+    #[cfg(feature = "playground")]
+    pub(crate) fn rgb(self) -> Option<Rgb> {
+        match self {
+            Self::Hue(hue) | Self::Chosen(hue) => Some(Tint::Hue(hue).rgb()),
+            Self::Painted { front, .. } => Some(front),
+            Self::Plain | Self::Faint | Self::Strong | Self::Wall | Self::Goal | Self::Good | Self::Bad | Self::Cursor => None,
+        }
+    }
+
     /// The same on a coloured ground, as far as it can be read there.
     pub(super) fn on(self, back: Rgb) -> Self {
         let front = match self {

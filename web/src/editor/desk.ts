@@ -12,7 +12,7 @@ export class Desk {
   readonly element: HTMLElement;
   /** Says whether the work is saved. */
   readonly saved = el("span", { className: "saved" });
-  private readonly name = el("input", { className: "name", ariaLabel: "Name of the puzzle", placeholder: UNTITLED });
+  private readonly name = el("input", { className: "puzzle-name", ariaLabel: "Name of the puzzle", placeholder: UNTITLED });
   private readonly spec: Pane;
   private readonly input: Pane;
   private readonly inputSection: HTMLElement;

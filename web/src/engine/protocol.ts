@@ -1,7 +1,7 @@
 // The requests that src/playground answers. Places in a text are offsets as JavaScript counts them.
 
-/** Pieces of text, each with the name of its ink. */
-export type Line = [text: string, ink: string][];
+/** Pieces of text, each with the name of its ink, and the colour that it has in a picture. */
+export type Line = [text: string, ink: string, colour: string | null][];
 
 /** One case of a spec's input. */
 export interface Level {
@@ -44,7 +44,8 @@ export type Colour = [from: number, to: number, kind: string];
 
 /** One state. */
 export interface View {
-  svg: string;
+  /** Null if there is no board. */
+  svg: string | null;
   readings: string[];
   legend: Line[];
 }

@@ -1,8 +1,9 @@
 import { type GalleryEntry, embedded } from "../embedded.ts";
+import type { View } from "../engine/protocol.ts";
+import { likeness } from "../ui/board.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { box, button, el, fill } from "../ui/dom.ts";
 import { iconButton } from "../ui/icons.ts";
-import { drawing } from "../ui/board.ts";
 import { type Draft, listDrafts, removeDraft, restoreDraft } from "../work/drafts.ts";
 import { type Puzzle, titleOf } from "../work/puzzle.ts";
 import { thumbnail, withInput } from "./examples.ts";
@@ -24,7 +25,7 @@ goal me on "G"
   input: "",
 };
 
-const thumbnails = new Map<GalleryEntry, string | undefined>();
+const thumbnails = new Map<GalleryEntry, View | undefined>();
 
 export interface Opener {
   openDraft(draft: Draft): void;
@@ -98,7 +99,7 @@ async function illustrate(cards: { entry: GalleryEntry; picture: HTMLElement }[]
     if (!thumbnails.has(entry) && dialog.open) {
       thumbnails.set(entry, await thumbnail(await withInput({ ...entry, input: "" })));
     }
-    const svg = thumbnails.get(entry);
-    fill(picture, svg !== undefined && drawing(svg));
+    const view = thumbnails.get(entry);
+    fill(picture, view && likeness(view));
   }
 }

@@ -1,5 +1,6 @@
 import { engines } from "../engine/engines.ts";
 import { DRAWING } from "../engine/limits.ts";
+import type { View } from "../engine/protocol.ts";
 import type { Puzzle } from "../work/puzzle.ts";
 
 /** A spec that reads input and comes with none takes that of its first example. */
@@ -11,8 +12,8 @@ export async function withInput(puzzle: Puzzle): Promise<Puzzle> {
   return { ...puzzle, input: answer ?? "" };
 }
 
-/** The start of its first level, as an SVG. */
-export async function thumbnail({ spec, input }: Puzzle): Promise<string | undefined> {
+/** The start of its first level. */
+export async function thumbnail({ spec, input }: Puzzle): Promise<View | undefined> {
   const { answer } = await engines.illustrator.ask("check", { spec, input, level: 0, limits: DRAWING });
-  return answer?.view?.svg;
+  return answer?.view ?? undefined;
 }

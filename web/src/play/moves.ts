@@ -18,7 +18,7 @@ export function moveList(position: Position, act: (action: Action) => void): Chi
 
 /** Classes for the shapes that lie over the cells. */
 export function markCells(picture: HTMLElement, { targets, picked, hinted }: Position): void {
-  const marks = Object.entries({ target: new Set(targets), picked: new Set(picked), hinted: new Set(hinted) });
+  const marks = Object.entries({ "can-pick": new Set(targets), picked: new Set(picked), hinted: new Set(hinted) });
   for (const shape of picture.querySelectorAll<SVGElement>("[data-cell]")) {
     for (const [name, cells] of marks) {
       shape.classList.toggle(name, cells.has(Number(shape.dataset.cell)));

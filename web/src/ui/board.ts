@@ -6,16 +6,26 @@ import { inked } from "./text.ts";
 const MOST_ZOOM = 1.8;
 
 /** The interpreter escapes what a spec put in `svg`, and the page's policy would stop any script there. */
-export function drawing(svg: string): Element {
+function drawing(svg: string): Element {
   const root = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   if (!(root instanceof SVGSVGElement)) {
     return el("p", { className: "remark" }, "This could not be drawn.");
   }
   const { width, height } = root.viewBox.baseVal;
+  root.ariaLabel = "The board";
   root.classList.add("drawing");
   root.style.setProperty("--widest", `${width * MOST_ZOOM}px`);
   root.style.setProperty("--ratio", String(width / height));
   return document.adoptNode(root);
+}
+
+function chips(readings: string[]): HTMLElement[] {
+  return readings.map((reading) => el("span", { className: "reading" }, reading));
+}
+
+/** The board, or without one, what the state holds. */
+export function likeness({ svg, readings }: View): Element {
+  return svg === null ? el("span", { className: "readings" }, ...chips(readings)) : drawing(svg);
 }
 
 /** One state: its picture, and what the picture does not say. */
@@ -24,12 +34,10 @@ export class Board {
   private readonly caption = box("caption");
   readonly element = box("board", this.picture, this.caption);
 
-  show({ svg, readings, legend }: View): void {
-    fill(this.picture, drawing(svg));
-    fill(
-      this.caption,
-      ...readings.map((reading) => el("span", { className: "reading" }, reading)),
-      ...legend.map((line) => el("span", { className: "legend" }, ...inked(line))),
-    );
+  show(view: View): this {
+    const legend = view.legend.map((line) => el("span", {}, ...inked(line)));
+    fill(this.picture, likeness(view));
+    fill(this.caption, ...chips(view.svg === null ? [] : view.readings), ...legend);
+    return this;
   }
 }

@@ -15,5 +15,9 @@ export function sentence(text: string): string {
 }
 
 export function inked(line: Line): Child[] {
-  return line.map(([text, ink]) => el("span", { className: `ink-${ink}` }, text));
+  return line.map(([text, ink, colour]) => {
+    const span = el("span", { className: `ink-${ink}` }, text);
+    span.style.color = colour ?? "";
+    return span;
+  });
 }
