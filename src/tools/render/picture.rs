@@ -64,6 +64,7 @@ impl<'a> Picture<'a> {
         let mut focus: Vec<usize> = self.focus.iter().copied().chain(self.cursor).chain(trail).collect();
         if focus.is_empty() {
             let tokens = self.chosen.into_iter().chain(self.scene.lead().map_or(0..0, |lead| lead.tokens.clone()));
+            let tokens = tokens.chain(0..self.scene.tokens.len());
             let crowds = self.scene.crowds.iter().flat_map(|crowd| self.scene.members(self.state, crowd.var));
             focus.extend(tokens.filter_map(|token| self.scene.position(self.state, token)).chain(crowds).take(1));
         }
