@@ -2,8 +2,9 @@
 
 /// Brackets and blocks inside one another.
 pub(crate) const NESTING: usize = 256;
-/// Operators applied one after another, as in `a + b + c + …`, and calls inside calls.
-pub(crate) const EXPRESSION_DEPTH: usize = 2_000;
+/// Operators applied one after another, as in `a + b + c + …`, and calls inside calls. A browser gives
+/// WebAssembly about half a megabyte of stack.
+pub(crate) const EXPRESSION_DEPTH: usize = if cfg!(target_arch = "wasm32") { 250 } else { 2_000 };
 /// Expressions and statements of a spec once every `fn` and `rule` is inlined.
 pub(crate) const INLINED_SIZE: usize = 2_000_000;
 /// Parts of a tuple, with those of the tuples and collections inside it.

@@ -98,11 +98,7 @@ impl Problem {
 
     /// If this is a limit, says how far the search got.
     pub fn after_storing(self, states: u64) -> Self {
-        if self.code.is_limit() {
-            self.adding(&format!(", after storing {}", count(states as usize, "state")))
-        } else {
-            self
-        }
+        if self.code.is_limit() { self.adding(&format!(", after storing {}", count(states, "state"))) } else { self }
     }
 
     pub fn map_spans(mut self, moved: impl Fn(Span) -> Span) -> Self {

@@ -1,5 +1,7 @@
 //! Small helpers for the wording of messages.
 
+use std::fmt::Display;
+
 /// About how many characters of a value a message shows.
 const QUOTED_LENGTH: usize = 120;
 /// How many elements of a collection a message shows.
@@ -18,8 +20,9 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 }
 
 /// `1 row`, `2 rows`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+pub(crate) fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// `a`, `a or b`, `a, b or c`.

@@ -17,6 +17,6 @@ pub(crate) use clock::Stopwatch;
 pub(crate) use exit::at_exit;
 pub(crate) use memory::{memory_allowance, memory_usage};
 pub(crate) use pages::{filled, keep_free_memory, prefetch, release_free_memory, spare_addresses, zeroed};
-pub(crate) use stack::{with_stack, with_stack_of};
+pub(crate) use stack::{stack_depth, with_stack, with_stack_of};
 pub(crate) use switch::test_switch;
 pub(crate) use threads::Workers;

@@ -1,5 +1,7 @@
 //! Room for recursion, so that deep specs overflow no stack.
 
+#[cfg(target_arch = "wasm32")]
+use fixed::maybe_grow;
 #[cfg(not(target_arch = "wasm32"))]
 use stacker::maybe_grow;
 
@@ -14,9 +16,29 @@ pub(crate) fn with_stack_of<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     maybe_grow(bytes, bytes * 2, work)
 }
 
-/// The stack of calls is the host's, and cannot grow. `limits` allows less depth instead.
-#[cfg(target_arch = "wasm32")]
+/// How many calls of `with_stack` are under way on a stack that cannot grow. 0 where it can.
 #[inline]
-fn maybe_grow<T>(_least: usize, _size: usize, work: impl FnOnce() -> T) -> T {
-    work()
+pub(crate) fn stack_depth() -> usize {
+    cfg_select! {
+        target_arch = "wasm32" => fixed::DEPTH.get(),
+        _ => 0,
+    }
+}
+
+/// In WebAssembly the stack of calls is the host's. `limits` allows less depth instead.
+#[cfg(target_arch = "wasm32")]
+mod fixed {
+    use std::cell::Cell;
+
+    thread_local! {
+        pub(super) static DEPTH: Cell<usize> = const { Cell::new(0) };
+    }
+
+    #[inline]
+    pub(super) fn maybe_grow<T>(_least: usize, _size: usize, work: impl FnOnce() -> T) -> T {
+        DEPTH.set(DEPTH.get() + 1);
+        let result = work();
+        DEPTH.set(DEPTH.get() - 1);
+        result
+    }
 }

@@ -150,7 +150,10 @@ impl Abstraction {
         for (kind, census) in censuses.iter().enumerate() {
             let Some(mut own) = Tracked::new(parts, kind, census, reach, &operators) else { continue };
             own.set_endings(parts, &goals);
-            if tracked.len() < 3 && shared_states * own.places.len() <= MOST_SHARED_STATES && own.is_in_most_moves() {
+            if tracked.len() < 3
+                && own.places.len().saturating_mul(shared_states) <= MOST_SHARED_STATES
+                && own.is_in_most_moves()
+            {
                 shared_states *= own.places.len();
                 tracked.push(own);
             } else if own.is_constrained() && tokens + own.count <= MOST_TOKENS {

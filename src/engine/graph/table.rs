@@ -16,7 +16,7 @@ impl BitSet {
     pub const FROM_THE_START: u32 = 20;
 
     pub fn new(bits: u32) -> Self {
-        Self(zeroed((1usize << bits).div_ceil(64)))
+        Self(zeroed(1 << bits.saturating_sub(6)))
     }
 }
 
@@ -39,7 +39,7 @@ impl StateSet for BitSet {
     }
 
     fn is_large(&self) -> bool {
-        self.0.len() * 8 > 8 * CACHED_BYTES
+        self.0.len() > CACHED_BYTES
     }
 
     #[inline]

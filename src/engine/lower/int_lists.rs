@@ -42,7 +42,7 @@ impl Lowering<'_> {
     /// `None` unless they are lists of many ints.
     fn int_table(&mut self, lists: &Pick) -> Option<(usize, Interval)> {
         let is_stored = |list: &Value| matches!(list, Value::List(list) if !matches!(list, List::Range(..)));
-        if !lists.values().all(is_stored) || lists.values().map(Value::len).sum::<usize>() < FEWEST_INTS {
+        if !lists.values().all(is_stored) || lists.total_len() < FEWEST_INTS {
             return None;
         }
         let is_same = |known: &&IntTable| {
@@ -60,7 +60,7 @@ impl Lowering<'_> {
 
     fn copied_ints(&mut self, lists: &Pick) -> Option<IntTable> {
         // A pick may hold one long list many times over.
-        let count: usize = lists.values().map(Value::len).sum();
+        let count = lists.total_len();
         if count > limits::COLLECTION {
             return None;
         }

@@ -198,9 +198,14 @@ impl Pick {
         Self { index, first: 0, options: values.into_iter().map(Some).collect() }
     }
 
+    /// Of all its options together.
+    pub fn total_len(&self) -> usize {
+        self.values().map(Value::len).fold(0, usize::saturating_add)
+    }
+
     /// The value picked when the index is `index`.
     pub fn at(&self, index: i64) -> Option<&Value> {
-        self.options.get(index.wrapping_sub(self.first) as usize)?.as_ref()
+        self.options.get(usize::try_from(index.wrapping_sub(self.first)).ok()?)?.as_ref()
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

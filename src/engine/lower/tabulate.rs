@@ -44,7 +44,7 @@ pub(super) struct Flattened {
 
 impl Lowering<'_> {
     pub(super) fn flattened(&mut self, collections: &Pick) -> Option<Flattened> {
-        let total = collections.values().fold(0, |total: usize, option| total.saturating_add(option.len()));
+        let total = collections.total_len();
         let shares_repeats = total > SHORT_COLLECTION * collections.options.len() || total > MOST_ELEMENTS;
         let mut known: HashMap<&Value, usize> = HashMap::default();
         let (mut items, mut lows, mut highs) = (Vec::new(), Vec::new(), Vec::new());

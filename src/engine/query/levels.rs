@@ -57,9 +57,9 @@ struct LevelSearch<'a, M: Measure> {
     next: Vec<Option<M::Of>>,
     /// The states of the levels before the last, and the moves so far.
     expanded: usize,
-    edges: usize,
+    edges: u64,
     /// In edges and stored states together.
-    next_poll: usize,
+    next_poll: u64,
     places: Vec<u32>,
 }
 
@@ -127,7 +127,7 @@ impl<M: Measure> LevelSearch<'_, M> {
         }
         let (space, words) = (self.scope.space, self.scope.shape().words);
         let done = self.expanded + first;
-        let most = (ROUND_EDGES as usize / (self.edges / (done + 1) + 1)).min(done) / BATCH_STATES;
+        let most = ((ROUND_EDGES / (self.edges / (done as u64 + 1) + 1)) as usize).min(done) / BATCH_STATES;
         let batches = self.index.level()[first * words..].chunks(BATCH_STATES * words).take(most);
         let count = batches.len();
         parts.resize_with(parts.len().max(count), Expansion::default);
@@ -139,9 +139,9 @@ impl<M: Measure> LevelSearch<'_, M> {
     fn extend_routes(&mut self, first: usize, batch: &Batch) -> Result<()> {
         let (meter, stored) = (self.resources.meter, self.index.stored() as u64);
         meter.check_states(stored)?;
-        self.edges += self.scope.shape().count(&batch.targets);
-        if self.edges + stored as usize >= self.next_poll {
-            self.next_poll = self.edges + stored as usize + BATCH_STATES;
+        self.edges += self.scope.shape().count(&batch.targets) as u64;
+        if self.edges + stored >= self.next_poll {
+            self.next_poll = self.edges + stored + BATCH_STATES as u64;
             meter.poll(Some(stored))?;
         }
         let count = self.index.place(&batch.targets, &mut self.places, meter)?;

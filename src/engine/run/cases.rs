@@ -102,7 +102,7 @@ impl Cases {
 
     pub fn into_vec(self) -> Result<Vec<Case>, Problem> {
         if let Some(first) = self.first.first() {
-            first.instance.meter.reserve(self.len() * (size_of::<Case>() + size_of::<Instance>()))?;
+            first.instance.meter.reserve(self.len().saturating_mul(size_of::<Case>() + size_of::<Instance>()))?;
         }
         Ok(self.one_by_one().collect())
     }

@@ -20,7 +20,7 @@ impl Evaluator<'_> {
         Ok(match whole {
             Value::Text(text) => Value::Text(text[part].iter().copied().collect()),
             Value::List(List::Items(items)) => items.slice(part).into(),
-            Value::List(List::Range(..)) if part.is_empty() => Value::list(Vec::new()),
+            Value::List(List::Range(..)) if low > high => Value::list(Vec::new()),
             Value::List(List::Range(start, _)) => Value::List(List::Range(start + low, start + high)),
             _ => return Err(Fault::wrong_type()),
         })

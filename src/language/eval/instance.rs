@@ -3,14 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Aids, Evaluator, Fault, Outcome, Queries, Value};
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::{Code, Problem, Result, Span};
 use crate::language::board::{Board, Coordinates, Frame, Walls};
 use crate::language::check::Program;
 use crate::language::check::program::Constant;
 use crate::language::value::check_length;
 use crate::limits;
+use crate::limits;
 use crate::meter::Meter;
-use crate::platform::with_stack;
+use crate::platform::{stack_depth, with_stack};
 
 pub(crate) struct Instance {
     pub program: Arc<Program>,
@@ -84,7 +85,7 @@ impl Instance {
     /// Refuses a collection of `length` `T`s that would pass a limit.
     pub(super) fn make_room<T>(&self, length: usize) -> Result<()> {
         self.check_elements(length)?;
-        self.meter.reserve(length * size_of::<T>())
+        self.meter.reserve(length.saturating_mul(size_of::<T>()))
     }
 
     pub(super) fn check_elements(&self, length: usize) -> Result<()> {
@@ -119,6 +120,7 @@ impl Instance {
         let shared = self.shared.as_ref().filter(|_| !varies).map(|shared| &shared[constant]);
         let outcome = match shared.and_then(OnceLock::get) {
             Some(known) => Ok(known.clone()),
+            None if stack_depth() > limits::EXPRESSION_DEPTH => return Err(too_long_a_chain(name.span).into()),
             None => {
                 let work_out = || with_stack(|| Evaluator { queries, ..Evaluator::new(self) }.value(value));
                 self.aids.timed(name.span.to(value.span), work_out)
@@ -166,4 +168,9 @@ fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Res
         Some(built) => Ok(built),
         None => fill(cell, build),
     }
+}
+
+fn too_long_a_chain(constant: Span) -> Problem {
+    let message = format!("this is over the expression depth limit of {} constants", limits::EXPRESSION_DEPTH);
+    Problem::at(Code::TooLarge, constant, message).help("each of them needs the one before: use a loop in a `fn`")
 }

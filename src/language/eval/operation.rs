@@ -63,7 +63,7 @@ impl Evaluator<'_> {
             Op::Slice => self.slice(&x[0], &x[1], &x[2])?,
             Op::Index => index(&x[0], &x[1])?,
             Op::Replace => self.replaced(&x[0], &x[1], &x[2])?,
-            Op::Len => int(x[0].len())?,
+            Op::Len => int(x[0].exact_len())?,
             Op::Min => least(&x[0]).ok_or_else(no_elements)?,
             Op::Max => greatest(&x[0]).ok_or_else(no_elements)?,
             Op::Sum => sum(&x[0])?,
@@ -208,7 +208,10 @@ pub(crate) fn index(collection: &Value, key: &Value) -> Outcome<Value> {
     match collection {
         Value::Map(map) => map.get(key).ok_or_else(|| missing_key(key)),
         // Its type was not known when it was checked.
-        Value::Tuple(_) | Value::Cell(_) | Value::Direction(_) => collection.part(key.int()? as usize),
+        Value::Tuple(_) | Value::Cell(_) | Value::Direction(_) => {
+            collection.part(usize::try_from(key.int()?).map_err(|_| Fault::wrong_type())?)
+        }
+        Value::List(List::Range(low, _)) => Ok(Value::Int(low.wrapping_add_unsigned(exact_index(collection, key)?))),
         items => items.item(checked_index(items, key)?).ok_or_else(Fault::wrong_type),
     }
 }
@@ -217,11 +220,16 @@ pub(super) fn missing_key(key: &Value) -> Fault {
     Fault::missing_for("the map has no key {}", key.clone())
 }
 
+/// Only a range can have an index beyond a `usize`. That is cut short, since such a range is too long to be changed.
 pub(super) fn checked_index(items: &Value, index: &Value) -> Outcome<usize> {
-    let index = index.int()?;
-    usize::try_from(index).ok().filter(|position| *position < items.len()).ok_or_else(|| {
-        let message = format!("index {index} is out of range: this has {}", count(items.len(), "element"));
-        let help = items.len().checked_sub(1).map(|last| match index {
+    Ok(usize::try_from(exact_index(items, index)?).unwrap_or(usize::MAX - 1))
+}
+
+fn exact_index(items: &Value, index: &Value) -> Outcome<u64> {
+    let (index, length) = (index.int()?, items.exact_len());
+    u64::try_from(index).ok().filter(|position| *position < length).ok_or_else(|| {
+        let message = format!("index {index} is out of range: this has {}", count(length, "element"));
+        let help = length.checked_sub(1).map(|last| match index {
             -1 => "the last element is `xs[len(xs) - 1]`".to_owned(),
             _ => format!("its indices are 0 to {last}; `otherwise` does not catch this"),
         });
@@ -229,7 +237,7 @@ pub(super) fn checked_index(items: &Value, index: &Value) -> Outcome<usize> {
     })
 }
 
-fn position_of(items: &Value, item: &Value) -> Outcome<usize> {
+fn position_of(items: &Value, item: &Value) -> Outcome<u64> {
     let position = items.position(item).filter(|_| items.contains(item));
     position.ok_or_else(|| Fault::missing_for("{} is not in the collection", item.clone()))
 }
@@ -255,7 +263,7 @@ fn greatest(items: &Value) -> Option<Value> {
 
 fn sum(items: &Value) -> Outcome<Value> {
     if let Value::List(List::Range(low, high)) = items {
-        let doubled = (i128::from(*low) + i128::from(*high)).checked_mul(items.len() as i128);
+        let doubled = (i128::from(*low) + i128::from(*high)).checked_mul(items.exact_len().into());
         return int(checked(doubled)? / 2);
     }
     let mut sum: i64 = 0;

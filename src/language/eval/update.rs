@@ -24,7 +24,8 @@ impl Evaluator<'_> {
             if let (Value::List(List::Items(row)), Value::Int(position), Value::Int(int)) =
                 (&mut self.locals[slot], &key, &value)
                 && let Some(Row::Words(WordKind::Int, ints)) = Arc::get_mut(row)
-                && let Some(element) = ints.get_mut(*position as usize)
+                && let Ok(position) = usize::try_from(*position)
+                && let Some(element) = ints.get_mut(position)
             {
                 *element = *int;
                 return Ok(());

@@ -94,7 +94,8 @@ impl Evaluator<'_> {
         let word = self.word(position);
         if let (Some(Value::List(List::Items(row))), Some(position)) = (self.at_hand(list), word)
             && let Row::Words(WordKind::Int, ints) = &**row
-            && let Some(int) = ints.get(position as usize)
+            && let Ok(position) = usize::try_from(position)
+            && let Some(int) = ints.get(position)
         {
             return Some(*int);
         }

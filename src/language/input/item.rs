@@ -38,8 +38,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 
     pub fn case_count(mut self, allowed: Option<&Expr>, item: Span) -> Result<usize> {
         let (cases, place) = self.int("the number of cases", allowed).map_err(|problem| read_by(problem, item))?;
-        usize::try_from(cases)
-            .map_err(|_| read_by(Problem::at(Code::Input, place, "the number of cases is negative"), item))
+        if cases < 0 {
+            return Err(read_by(Problem::at(Code::Input, place, "the number of cases is negative"), item));
+        }
+        Ok(usize::try_from(cases).unwrap_or(usize::MAX))
     }
 
     pub fn case(mut self, block: &InputBlock) -> Result<Instance> {

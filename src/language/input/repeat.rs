@@ -132,9 +132,10 @@ impl<'a> CaseReader<'_, 'a> {
 
     fn counted_rounds(&mut self, count: &Expr, body: &mut RepeatBody<'_>) -> Result<()> {
         let total = Evaluator::new(&self.instance).int(count)?;
-        let Ok(total) = usize::try_from(total) else {
+        if total < 0 {
             return Err(Problem::at(Code::Negative, count.span, format!("cannot repeat {total} times")));
-        };
+        }
+        let total = usize::try_from(total).unwrap_or(usize::MAX);
         if let Some((inside, after)) = self.list_of_rounds(total, body.lines) {
             *self.cursor = inside;
             for _ in 0..total {

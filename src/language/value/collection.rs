@@ -140,16 +140,26 @@ impl Iterator for Items {
 impl ExactSizeIterator for Items {}
 
 impl Value {
-    /// 0 for what is not a collection.
+    /// 0 for what is not a collection. It is `usize::MAX` for a range that is longer still.
     #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
-            Self::List(List::Range(low, high)) if low <= high => (high.abs_diff(*low) as usize).saturating_add(1),
+            Self::List(List::Range(..)) => usize::try_from(self.exact_len()).unwrap_or(usize::MAX),
             Self::List(List::Items(items)) => items.len(),
             Self::Set(set) => set.len(),
             Self::Map(map) => map.len(),
             _ => 0,
+        }
+    }
+
+    /// A range takes no memory, so its length need not fit a `usize` of 32 bits.
+    #[inline]
+    pub fn exact_len(&self) -> u64 {
+        match self {
+            Self::List(List::Range(low, high)) if low <= high => high.abs_diff(*low).saturating_add(1),
+            Self::List(List::Range(..)) => 0,
+            _ => self.len() as u64,
         }
     }
 
@@ -266,12 +276,12 @@ impl Value {
         }
     }
 
-    pub fn position(&self, wanted: &Self) -> Option<usize> {
-        match (self, wanted) {
+    pub fn position(&self, wanted: &Self) -> Option<u64> {
+        let position = match (self, wanted) {
             (Self::Text(text), Self::Text(part)) if part.is_empty() || text.is_empty() => None,
             (Self::Text(text), Self::Text(part)) => text.windows(part.len()).position(|window| window == &part[..]),
             (Self::List(List::Range(low, high)), Self::Int(value)) => {
-                (low..=high).contains(&value).then(|| value.abs_diff(*low) as usize)
+                return (low..=high).contains(&value).then(|| value.abs_diff(*low));
             }
             (Self::List(List::Range(..)), _) => None,
             (Self::List(List::Items(items)), _) => items.position(wanted),
@@ -280,7 +290,8 @@ impl Value {
                 cells.position(cells.frame.index(*cell)?)
             }
             _ => self.items().position(|item| item == *wanted),
-        }
+        };
+        position.map(|position| position as u64)
     }
 
     #[inline]

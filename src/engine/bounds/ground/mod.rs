@@ -131,7 +131,7 @@ impl Grounding {
             run.reset(&initial_vars);
             match run.run(code, goal) {
                 Ok((operator, cost)) => {
-                    self.write_pairs += operator.writes.len().pow(2);
+                    self.write_pairs = self.write_pairs.saturating_add(operator.writes.len().saturating_pow(2));
                     add(&mut self.operators, operator, Price { cost, changes_hidden_parts: run.changes_hidden_parts });
                 }
                 Err(Stop::NoEdge | Stop::Missing | Stop::Matters) => {}
