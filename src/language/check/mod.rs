@@ -38,10 +38,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use access::{Access, Reads};
+pub(crate) use access::{Access, Reads, Writes};
 pub(crate) use code::{
     Clause, Expr, ExprKind, Gathering, Holder, Obstacle, Place, Slot, Statement, StatementKind, Update,
 };
+pub(crate) use draw::DrawRule;
 pub(crate) use load::{LIBRARIES, read_file};
 pub(crate) use op::Op;
 pub(crate) use program::Program;

@@ -40,7 +40,7 @@ enum Starts {
 }
 
 /// The words after which a new name is made up.
-const DECLARING: [&str; 9] = ["let", "for", "piece", "pieces", "budget", "var", "fn", "rule", "move"];
+pub(super) const DECLARING: [&str; 9] = ["let", "for", "piece", "pieces", "budget", "var", "fn", "rule", "move"];
 
 /// `was_triggered` if the editor asks only because a `.` or `/` was typed.
 pub(crate) fn complete(document: &Document<'_>, offset: usize, was_triggered: bool) -> Completion {
@@ -162,7 +162,7 @@ fn names(document: &Document<'_>, offset: usize, starts: Starts) -> Vec<Suggesti
     });
     let rows = BUILTINS.iter().filter(|row| match row.kind {
         Kind::Spend | Kind::Refill | Kind::Remove => with_rules,
-        Kind::Draw(_) => starts == Starts::Drawing,
+        Kind::Draw(..) => starts == Starts::Drawing,
         _ => true,
     });
     let built_in = rows.filter_map(|row| {

@@ -25,6 +25,10 @@ pub(crate) fn dot(scene: &Scene<'_>, explored: &Explored<'_>, route: Option<&Rou
         r#"  node [shape=box, style="rounded,filled", fillcolor=white, fontname="monospace", fontsize=11]"#.to_owned(),
         r##"  edge [color="#868e96", fontname="sans-serif", fontsize=10]"##.to_owned(),
     ];
+    if let Some(title) = &scene.model.instance().title {
+        lines
+            .push(format!(r#"  graph [label="{}", labelloc=t, fontname="sans-serif"]"#, escaped(&shorten(title, 100))));
+    }
     lines.extend(explored.nodes().map(|node| node_line(scene, explored, node, route_nodes.contains(&node))));
     for node in explored.nodes().filter(|node| explored.moves(*node).len() > 0) {
         let successors = scene.model.successors(&explored.state(node))?;
@@ -75,8 +79,8 @@ fn describe(scene: &Scene<'_>, state: &State) -> Vec<String> {
                 if cells.is_empty() { "removed".to_owned() } else { shorten(&cells.join(" "), 60) }
             ));
         }
-        let sets = scene.cell_sets.iter().map(|(var, _)| (&program.vars[*var].name.text, state.vars[*var].quoted()));
-        lines.extend(sets.map(|(name, cells)| format!("{name} = {cells}")));
+        let pictured = (0..program.vars.len()).filter(|var| scene.is_pictured(*var));
+        lines.extend(pictured.map(|var| format!("{} = {}", program.vars[var].name.text, state.vars[var].quoted())));
         if let Some(ground) = scene.ground.as_ref().filter(|_| !state.tiles.is_empty()) {
             let written = state.tiles.iter().map(|(cell, tile)| {
                 format!("{} {}", scene.cell_name(*cell as usize), ground.board.tile_value(*tile).quoted())
