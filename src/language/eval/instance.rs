@@ -9,7 +9,6 @@ use crate::language::check::Program;
 use crate::language::check::program::Constant;
 use crate::language::value::check_length;
 use crate::limits;
-use crate::limits;
 use crate::meter::Meter;
 use crate::platform::{stack_depth, with_stack};
 
