@@ -9,7 +9,7 @@ use crate::engine::{EngineChoice, Input, Settings, Spec};
 use crate::language::check::LoadOptions;
 use crate::meter::Limits;
 
-/// Runs `spec` on `input`, or without that on each of its examples. `engine`, `prune`, `max_states` and `max_memory` are
+/// Runs `spec` on `input`, or without that on each of its examples. `engine`, `max_states` and `max_memory` are
 /// optional.
 pub(super) fn respond(request: &Value) -> Value {
     let source = Source::new("spec", request["spec"].as_str().unwrap_or_default());
@@ -45,9 +45,9 @@ fn settings(request: &Value) -> Settings {
     };
     let (states, memory) = (request["max_states"].as_u64(), request["max_memory"].as_u64());
     let limits = Limits { states, memory, ..Limits::default() };
-    Settings { engine, prune: request["prune"] != false, limits, ..Settings::default() }
+    Settings { engine, limits, ..Settings::default() }
 }
 
 fn failure(error: &Error) -> Value {
-    json!({"error": error.to_string(), "line": error.reports()[0].line(), "is_limit": error.is_limit()})
+    json!({"error": error.to_string(), "line": error.reports()[0].line()})
 }

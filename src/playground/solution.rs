@@ -33,7 +33,8 @@ fn solved(scene: &Scene<'_>, route: &Route) -> Result<Value> {
     let journey = Journey::of_best_play(scene, route)?;
     let is_opponents = |step: usize| journey.opponents_moves.as_ref().is_some_and(|moves| moves[step]);
     let steps = (0..).zip(journey.labels());
-    let steps = steps.map(|(step, label)| json!({"label": shorten(label, LONGEST_LABEL), "byOpponent": is_opponents(step)}));
+    let steps =
+        steps.map(|(step, label)| json!({"label": shorten(label, LONGEST_LABEL), "byOpponent": is_opponents(step)}));
     Ok(json!({
         "solved": true,
         "path": Path::of(scene.model, route),

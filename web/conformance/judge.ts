@@ -11,7 +11,6 @@ export interface Job {
   /** Without it, each of the spec's examples is run. */
   input?: string;
   engine?: "auto" | "native" | "reference";
-  prune?: boolean;
   max_states?: number;
   max_memory?: number;
 }
@@ -24,7 +23,6 @@ export interface Outcome {
   expected?: string;
   error?: string;
   line?: number | null;
-  is_limit?: boolean;
   trap?: TrapKind;
 }
 

@@ -40,7 +40,9 @@ pub(crate) fn parts(text: &str) -> Vec<Part> {
         };
         was_in_text = is_in_text;
         match (kind, parts.last_mut()) {
-            (Some(kind), Some(last)) if last.kind == kind && last.range.end == range.start => last.range.end = range.end,
+            (Some(kind), Some(last)) if last.kind == kind && last.range.end == range.start => {
+                last.range.end = range.end
+            }
             (Some(kind), _) => parts.push(Part { kind, range }),
             (None, _) => {}
         }

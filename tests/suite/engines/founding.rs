@@ -2,17 +2,17 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use mazelang::{Engine, Spec};
+use mazelang::Engine;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{on, seeds};
+use super::{load, on, seeds};
 use crate::common::project;
 
 /// `case` gives an input and its answer.
 fn compare(name: &str, case: fn(&mut ChaCha8Rng) -> (String, String)) {
-    let spec = Spec::from_file(project(&format!("examples/{name}.maze"))).unwrap();
+    let spec = load(&std::fs::read_to_string(project(&format!("examples/{name}.maze"))).unwrap());
     let mut answers = HashSet::new();
     for (seed, mut random) in seeds(2000) {
         let (input, answer) = case(&mut random);

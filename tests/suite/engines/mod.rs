@@ -14,10 +14,12 @@ mod scripts;
 mod sifting;
 mod spec_writer;
 mod templates;
+mod twin;
 
 use mazelang::{Engine, Options, Spec};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use twin::TwinSpec;
 
 /// `MAZE_TEST_ROUNDS=100` makes each random test a hundred times as long.
 fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
@@ -34,6 +36,9 @@ fn tuned_options() -> [(&'static str, Options); 3] {
 }
 
 #[track_caller]
-fn load(text: &str) -> Spec {
-    Spec::from_text(text).unwrap_or_else(|error| panic!("{error} on line {:?} of\n{text}", error.reports()[0].line()))
+fn load(text: &str) -> TwinSpec {
+    match Spec::from_text(text) {
+        Ok(spec) => TwinSpec { spec, text: text.to_owned() },
+        Err(error) => panic!("{error} on line {:?} of\n{text}", error.reports()[0].line()),
+    }
 }

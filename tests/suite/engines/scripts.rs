@@ -1,11 +1,11 @@
 //! Compiled loops against the evaluator, on random top-level code.
 
-use mazelang::{Engine, Spec};
+use mazelang::Engine;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::templates::{Grammar, Templates};
-use super::{load, on, seeds};
+use super::{TwinSpec, load, on, seeds};
 
 /// The names that it reads are those of `CONSTANTS` and `LOCALS`, and `i`, `p` and `ch`, which loops bind anew.
 #[rustfmt::skip]
@@ -112,7 +112,7 @@ fn script(seed: u64, random: &mut ChaCha8Rng) -> String {
     format!("origin {origin}\n{wrap}{CONSTANTS}\n{code}")
 }
 
-fn outcome(spec: &Spec, engine: Engine) -> Result<Vec<String>, String> {
+fn outcome(spec: &TwinSpec, engine: Engine) -> Result<Vec<String>, String> {
     spec.run("", &on(engine)).map_err(|error| {
         let report = &error.reports()[0];
         format!("{error} at {:?}:{:?}", report.line(), report.column())

@@ -1,10 +1,10 @@
 //! Moves that are tested as they are made, levels that are searched in one go, and searches that queries share.
 
-use mazelang::{Engine, Spec};
+use mazelang::Engine;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{load, on, seeds};
+use super::{TwinSpec, load, on, seeds};
 use crate::common::Folder;
 
 const NODES: i64 = 90;
@@ -46,7 +46,7 @@ fn corridor(random: &mut ChaCha8Rng) -> String {
 }
 
 /// Which of several errors is reported may differ.
-fn output(spec: &Spec, engine: Engine) -> Option<Vec<String>> {
+fn output(spec: &TwinSpec, engine: Engine) -> Option<Vec<String>> {
     spec.run("", &on(engine)).ok()
 }
 
