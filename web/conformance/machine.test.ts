@@ -83,8 +83,8 @@ test("an index does not wrap at 32 bits", async () => {
 test("the places of compiled moves are used again", async () => {
   // The cache of compiled code is emptied at 1,024 routines.
   for (let round = 0; round < 1100; round++) {
-    const steps = [...round.toString(2)].map((bit) => (bit === "1" ? "y = y * y % 7" : "y = (y + x) % 7")).join("; ");
-    const spec = `var x: 0..9 = 0\nvar y: 0..6 = 3\nmove go { require x < 9; ${steps}; x += 1 }\nprint states()`;
+    const steps = round.toString(2).replaceAll("0", "y = y * y % 7; ").replaceAll("1", "y = (y + x) % 7; ");
+    const spec = `var x: 0..9 = 0\nvar y: 0..6 = 3\nmove go { require x < 9; ${steps} x += 1 }\nprint states()`;
     await assertPrints({ spec, engine: "native" }, "10");
   }
 });

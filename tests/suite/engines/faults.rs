@@ -1,10 +1,10 @@
 //! Errors in moves and conditions, and costs past 64 bits, end the same way on every engine.
 
-use mazelang::Engine;
+use mazelang::{Engine, Spec};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{TwinSpec, load, on, seeds};
+use super::{load, on, seeds};
 
 const ENGINES: [Engine; 3] = [Engine::Reference, Engine::Auto, Engine::Native];
 const STATES: usize = 6;
@@ -27,7 +27,7 @@ fn graph(random: &mut ChaCha8Rng, costs: &[i64], has_errors: bool) -> String {
 }
 
 /// Which of several errors is reported may differ.
-fn outcome(spec: &TwinSpec, engine: Engine, query: &str) -> Option<String> {
+fn outcome(spec: &Spec, engine: Engine, query: &str) -> Option<String> {
     spec.puzzle("", &on(engine)).unwrap().ask(query).ok().map(|answer| format!("{answer:?}"))
 }
 
