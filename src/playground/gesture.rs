@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::diagnostic::Result;
-use crate::language::board::Side;
+use crate::language::board::{Point, Side};
 use crate::tools::play::{Action, Arrows, Game};
 
 #[derive(Clone, Copy, Deserialize)]
@@ -84,7 +84,8 @@ fn swipe(game: &mut Game<'_>, from: Option<usize>, to: Option<usize>, side: Side
     let held = game.pieces().into_iter().find(is_held);
     game.piece = held.or(game.piece);
     if game.arrows() == Arrows::Steer {
-        let dragged = to.filter(|_| held.is_some()).and_then(|to| move_ending_at(game, to, side));
+        let ends = from.zip(to).filter(|(from, to)| held.is_some() && from != to);
+        let dragged = ends.and_then(|(from, to)| move_spanning(game, from, to));
         return game.act(dragged.map_or(Action::Steer(side), Action::Make));
     }
     let Some(from) = from else { return Ok(()) };
@@ -98,9 +99,10 @@ fn swipe(game: &mut Game<'_>, from: Option<usize>, to: Option<usize>, side: Side
     }
 }
 
-/// The position in the list of the move that takes the piece in hand to `cell`: diagonally, or else towards `side`.
-fn move_ending_at(game: &Game<'_>, cell: usize, side: Side) -> Option<usize> {
-    let position = game.targets().into_iter().find(|target| target.cell == cell)?.makes?;
-    let handle = game.choices.available[game.listed()[position]].handle;
-    handle.side().is_none_or(|own| own == side).then_some(position)
+/// The position in the list of the move that takes the piece in hand as far as from one cell to the other.
+fn move_spanning(game: &Game<'_>, from: usize, to: usize) -> Option<usize> {
+    let frame = game.scene.frame()?;
+    let (from, to) = (frame.point(from), frame.point(to));
+    let shift = Point::new(to.row - from.row, to.col - from.col);
+    game.listed().iter().position(|choice| game.choices.available[*choice].shift == Some(shift))
 }

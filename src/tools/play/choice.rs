@@ -25,7 +25,7 @@ pub(crate) struct Choice {
     /// Empty if it can only be picked from the list.
     pub(super) steps: Vec<Step>,
     /// How far its piece goes.
-    pub(super) shift: Option<Point>,
+    pub shift: Option<Point>,
     move_index: usize,
     arguments: Vec<Value>,
 }

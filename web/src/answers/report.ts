@@ -1,7 +1,8 @@
 import { engines } from "../engine/engines.ts";
-import type { Limits, Progress } from "../engine/protocol.ts";
+import type { Limits, Progress, Report, Section } from "../engine/protocol.ts";
+import { Board } from "../ui/board.ts";
 import { box, el, fill } from "../ui/dom.ts";
-import { inked } from "../ui/text.ts";
+import { prose } from "../ui/text.ts";
 import type { Subject } from "./panel.ts";
 import { SearchingPanel } from "./searching-panel.ts";
 
@@ -14,8 +15,41 @@ export class ReportPanel extends SearchingPanel {
     fill(this.content);
     const { answer, failure } = await engines.solver.ask("analyze", { ...level, limits }, onProgress);
     if (answer) {
-      fill(this.content, el("pre", {}, ...answer.lines.flatMap((line) => [...inked(line), "\n"])));
+      const { figures, caveat, sections } = answer;
+      fill(
+        this.content,
+        el("dl", {}, ...figures.map(figure)),
+        caveat !== null && el("p", { className: "remark" }, caveat),
+        box("exhibits", ...sections.map(section)),
+      );
     }
     return failure;
   }
+}
+
+function figure([name, value]: Report["figures"][number]): HTMLElement {
+  const isNumber = /^\d{1,12}$/.test(value);
+  const shown = isNumber ? [Number(value).toLocaleString("en")] : prose(value);
+  return box(isNumber ? "amount" : "finding", el("dt", {}, name), el("dd", {}, ...shown));
+}
+
+function section({ title, items, view, bars }: Section): HTMLElement {
+  return el(
+    "section",
+    {},
+    el("h3", {}, ...prose(title.replace(/:$/, ""))),
+    view && new Board().show({ ...view, legend: [] }).element,
+    items && el("ol", { className: "moves" }, ...items.map((item) => el("li", {}, item))),
+    bars && histogram(bars),
+  );
+}
+
+function histogram(bars: NonNullable<Section["bars"]>): HTMLElement {
+  const tallest = Math.max(...bars.map(([, states]) => states));
+  const row = ([name, states]: [string, number]) => {
+    const bar = box("length");
+    bar.style.width = `${(100 * states) / tallest}%`;
+    return el("tr", {}, el("th", { scope: "row" }, name), el("td", {}, bar), el("td", {}, states.toLocaleString("en")));
+  };
+  return el("table", { className: "histogram" }, ...bars.map(row));
 }

@@ -107,16 +107,18 @@ export class SolutionPanel extends SearchingPanel {
     );
   }
 
-  private showUnsolved({ title }: Subject, { opponentWins, reasons, view, svg }: Unsolved): void {
+  private showUnsolved(subject: Subject, { opponentWins, reasons, panels, key, svg }: Unsolved): void {
+    const [first, ...others] = panels;
+    this.showStart(subject);
     this.announce("No solution", "ink-bad", opponentWins && "the opponent wins");
-    this.board.show(view);
+    if (first) {
+      this.board.show({ ...first.view, legend: [...first.view.legend, ...key] }, first.title);
+    }
     fill(
       this.details,
       el("ul", { className: "reasons" }, ...reasons.map((reason) => el("li", {}, ...prose(sentence(reason))))),
-      box(
-        "row saving",
-        button("Save SVG", () => download(title, "svg", svg), "quiet"),
-      ),
+      box("exhibits", ...others.map(({ title, view }) => new Board().show({ ...view, legend: [] }, title).element)),
+      box("row saving", button("Save SVG", () => download(subject.title, "svg", svg), "quiet")),
     );
   }
 }

@@ -80,8 +80,10 @@ export interface Solved {
 export interface Unsolved {
   solved: false;
   opponentWins: boolean;
-  view: View;
   reasons: string[];
+  panels: { title: string; view: View }[];
+  /** What the panels' marks stand for. */
+  key: Line[];
   svg: string;
 }
 
@@ -90,8 +92,18 @@ export interface ExampleResult {
   failure: string | null;
 }
 
+export interface Section {
+  title: string;
+  /** Labels of moves, or names of cells. */
+  items?: string[];
+  view?: View;
+  bars?: [name: string, states: number][];
+}
+
 export interface Report {
-  lines: Line[];
+  figures: [name: string, value: string][];
+  caveat: string | null;
+  sections: Section[];
 }
 
 export type Side = "up" | "down" | "left" | "right";

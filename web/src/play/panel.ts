@@ -38,6 +38,7 @@ export class PlayPanel implements Panel {
   private subject: Subject | undefined;
   private sitting: Sitting | undefined;
   private isShown = false;
+  private wantsFocus = false;
 
   constructor(private readonly host: Host) {
     Object.assign(this.board.picture, {
@@ -56,13 +57,19 @@ export class PlayPanel implements Panel {
     this.sitting = undefined;
   }
 
+  /** If the panel is not in view yet, this waits until it is. */
   focus(): void {
+    this.wantsFocus = !this.element.isConnected;
     this.board.picture.focus({ preventScroll: true });
   }
 
   show(subject: Subject): void {
     this.subject = subject;
     this.isShown = true;
+    if (this.wantsFocus && !document.activeElement?.closest(".desk")) {
+      this.focus();
+    }
+    this.wantsFocus = false;
     if (isSameLevel(this.sitting?.level, subject.level)) {
       this.sitting?.resume();
     } else {

@@ -1,6 +1,6 @@
 import type { View } from "../engine/protocol.ts";
 import { box, el, fill } from "./dom.ts";
-import { inked } from "./text.ts";
+import { inked, prose } from "./text.ts";
 
 /** A small board is drawn at up to this many times its own size. */
 const MOST_ZOOM = 1.8;
@@ -32,11 +32,14 @@ export function likeness({ svg, readings }: View): Element {
 export class Board {
   readonly picture = box("picture");
   private readonly caption = box("caption");
-  readonly element = box("board", this.picture, this.caption);
+  private readonly title = el("p", { className: "board-title" });
+  readonly element = box("board", this.picture, this.title, this.caption);
 
-  show(view: View): this {
+  show(view: View, title = ""): this {
     const legend = view.legend.map((line) => el("span", {}, ...inked(line)));
     fill(this.picture, likeness(view));
+    fill(this.title, ...prose(title));
+    this.title.hidden = title === "";
     fill(this.caption, ...chips(view.svg === null ? [] : view.readings), ...legend);
     return this;
   }
