@@ -39,7 +39,10 @@ visit("names are completed and described, and the spec is formatted", async (vis
   await visitor.page.keyboard.type("print treas");
   await visitor.page.getByRole("option", { name: "treasure" }).click();
   await visitor.press("ArrowLeft", "F1");
-  await visitor.sees("let treasure: int", ".cm-tooltip-hover");
+  await visitor.sees("let treasure: int", ".cm-tooltip");
+  await visitor.press("Escape");
+  await visitor.page.locator(".code-keyword", { hasText: "print" }).hover();
+  await visitor.sees("print EXPR", ".cm-tooltip");
   await visitor.button("Format").click();
   await visitor.sees("let treasure = 3", ".cm-content");
   assert.equal(await visitor.written(), "let treasure = 3\nprint treasure\n");

@@ -17,7 +17,8 @@ export function sentence(text: string): string {
 export function inked(line: Line): Child[] {
   return line.map(([text, ink, colour]) => {
     const span = el("span", { className: `ink-${ink}` }, text);
-    span.style.color = colour ?? "";
+    // A picture's colours are chosen for a light ground.
+    span.style.color = colour === null ? "" : `light-dark(${colour}, color-mix(in srgb, ${colour} 70%, white))`;
     return span;
   });
 }
