@@ -52,7 +52,8 @@ impl Game<'_> {
         self.complaint = None;
         let listed = self.listed();
         match action {
-            Action::Steer(_) | Action::Veer(..) | Action::Pick(_) | Action::Make(_) if self.awaits_opponent() => {}
+            Action::Steer(_) | Action::Veer(..) | Action::Pick(_) | Action::Make(_)
+                if self.awaits_opponent() || self.is_won() => {}
             Action::Arrow(side) => self.press_arrow(side)?,
             Action::Steer(side) => self.steer(side)?,
             Action::Veer(vertical, horizontal) => self.veer(vertical, horizontal)?,

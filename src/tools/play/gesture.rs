@@ -160,13 +160,25 @@ impl Gesture {
                 let step = landing(&covered(scene, state, piece), after, direction, frame);
                 steps.extend(step.map(|step| Step { is_optional, ..step }));
             }
-            (None, _) => {
+            (None, direction) => {
+                let ahead = direction.map(|direction| self.ahead(scene, state, direction, frame)).unwrap_or_default();
                 let Change { entered, touched } = change();
-                let cells = if entered.is_empty() { touched } else { entered };
-                steps.extend((!cells.is_empty()).then(|| Step::at(cells)));
+                let changed = if entered.is_empty() { touched } else { entered };
+                let step = if ahead.is_empty() { Step::at(changed) } else { Step { near: changed, ..Step::at(ahead) } };
+                steps.extend((!step.cells.is_empty()).then_some(step));
             }
         }
         steps
+    }
+
+    /// The cells next to what stands in for a piece: the head of a snake, or the vars that hold a cell.
+    fn ahead(&self, scene: &Scene<'_>, state: &State, direction: Point, frame: Frame) -> BTreeSet<usize> {
+        let front = |var: &usize| match state.vars[*var] {
+            Value::Cell(cell) => frame.index(cell),
+            _ => scene.head(state, *var),
+        };
+        let own: BTreeSet<usize> = self.writes.vars.iter().filter_map(front).collect();
+        &own.iter().filter_map(|cell| ray(*cell, direction, frame).next()).collect() - &own
     }
 }
 
@@ -206,12 +218,13 @@ fn named_by(scene: &Scene<'_>, state: &State, argument: &Value, frame: Frame) ->
 }
 
 /// The cells that lie in a direction from `cell`, nearest first.
-fn ray(cell: usize, direction: Point, frame: Frame) -> impl Iterator<Item = usize> {
+pub(super) fn ray(cell: usize, direction: Point, frame: Frame) -> impl Iterator<Item = usize> {
     let cells = successors(Some(cell), move |cell| frame.shifted(frame.point(*cell), direction));
     cells.skip(1).take(frame.rows.max(frame.cols))
 }
 
 /// Picks the direction of a move that starts on a cell: the farthest cell that it changes that way, or any before it.
+/// For one that starts on a row or a column, the step has no cells of its own.
 fn onward(from: &BTreeSet<usize>, direction: Point, change: &Change, frame: Frame) -> Step {
     let Some(first) = from.first().filter(|_| from.len() == 1) else { return Step::default() };
     let mut way: Vec<usize> = ray(*first, direction, frame).take_while(|cell| cell != first).collect();
