@@ -1,10 +1,14 @@
 //! The fixed limits that keep any spec or input from crashing or hanging the interpreter.
 
+/// A browser gives WebAssembly about 500 KB, which cannot grow, and a call inside a call takes nearly 3 KB to check.
+const HAS_SMALL_STACK: bool = cfg!(target_arch = "wasm32");
+
 /// Brackets and blocks inside one another.
 pub(crate) const NESTING: usize = 256;
-/// Operators applied one after another, as in `a + b + c + …`, and calls inside calls. A browser gives
-/// WebAssembly about half a megabyte of stack.
-pub(crate) const EXPRESSION_DEPTH: usize = if cfg!(target_arch = "wasm32") { 250 } else { 2_000 };
+/// Operators applied one after another, as in `a + b + c + …`, as the parser counts them.
+pub(crate) const OPERATORS: usize = if HAS_SMALL_STACK { 400 } else { 2_000 };
+/// Operators and calls applied to one another's results, once every `fn` and `rule` is inlined.
+pub(crate) const EXPRESSION_DEPTH: usize = if HAS_SMALL_STACK { 150 } else { 2_000 };
 /// Expressions and statements of a spec once every `fn` and `rule` is inlined.
 pub(crate) const INLINED_SIZE: usize = 2_000_000;
 /// Parts of a tuple, with those of the tuples and collections inside it.

@@ -53,7 +53,7 @@ const DEEP_SPECS: Record<string, (depth: number) => string> = {
 for (const [name, write] of Object.entries(DEEP_SPECS)) {
   test(`deep ${name} are answered or meet a limit, and overflow no stack`, async () => {
     assert.equal((await judge.runOne({ spec: write(60), engine: "native" })).error, undefined);
-    for (const depth of [80, 120, 127, 180, 245, 255]) {
+    for (const depth of [70, 120, 127, 145, 200, 255, 395]) {
       const { error } = await judge.runOne({ spec: write(depth), engine: "native" });
       if (error !== undefined) assert.match(error, /(nesting|depth) limit/, `at ${depth}`);
     }

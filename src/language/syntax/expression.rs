@@ -43,7 +43,7 @@ pub(super) fn expression(node: ParseNode<'_>) -> Result<Expr> {
     let mut climber = Climber { parts: node.children(), depth: 0 };
     let expr = climber.climb(0)?;
     // Chains inside the brackets of other chains add up.
-    if climber.depth > 0 && height(&expr) > limits::EXPRESSION_DEPTH { Err(too_deep(expr.span)) } else { Ok(expr) }
+    if climber.depth > 0 && height(&expr) > limits::OPERATORS { Err(too_deep(expr.span)) } else { Ok(expr) }
 }
 
 fn height(expr: &Expr) -> usize {
@@ -109,7 +109,7 @@ pub(super) fn expressions(node: &ParseNode<'_>) -> Result<Vec<Expr>> {
 }
 
 fn too_deep(span: Span) -> Problem {
-    let message = format!("this is over the expression depth limit of {} operators", limits::EXPRESSION_DEPTH);
+    let message = format!("this is over the expression depth limit of {} operators", limits::OPERATORS);
     Problem::at(Code::TooLarge, span, message).help("split it up with `let`, or use a list")
 }
 
@@ -122,7 +122,7 @@ struct Climber<'a> {
 impl Climber<'_> {
     fn deepen(&mut self, node: &ParseNode<'_>) -> Result<()> {
         self.depth += 1;
-        if self.depth > limits::EXPRESSION_DEPTH { Err(too_deep(node.span())) } else { Ok(()) }
+        if self.depth > limits::OPERATORS { Err(too_deep(node.span())) } else { Ok(()) }
     }
 
     fn climb(&mut self, tightness: u8) -> Result<Expr> {
