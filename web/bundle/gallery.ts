@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync } from "node:fs";
 import type { GalleryEntry } from "../src/embedded.ts";
+import { introduction } from "../src/work/puzzle.ts";
 
 const FOLDER = new URL("../../examples/", import.meta.url);
 
@@ -11,9 +12,9 @@ export function nameOf(file: string): string {
 
 export function galleryEntry(file: string): GalleryEntry {
   const spec = readFileSync(new URL(file, FOLDER), "utf8");
-  const comment = (/^(\/\/.*\n)*/.exec(spec)?.[0] ?? "").replaceAll(/^\/\/ ?/gm, "").replaceAll("\n", " ");
+  const comment = introduction(spec);
   // The first sentence, without the puzzle's name if it begins with that.
-  const summary = (/^.*?[.?](?= )/.exec(comment)?.[0] ?? comment).trim();
+  const summary = /^.*?[.?](?= )/.exec(comment)?.[0] ?? comment;
   const name = nameOf(file);
   const rest = summary.toLowerCase().startsWith(`${name.toLowerCase()}: `) ? summary.slice(name.length + 2) : summary;
   return { name, summary: rest.charAt(0).toUpperCase() + rest.slice(1), spec };

@@ -21,7 +21,10 @@ const TYPING_PAUSE_MILLISECONDS = 150;
 
 /** Ties the editor to the stage, and knows what is open. */
 export class App {
-  private readonly desk = new Desk(() => this.edited());
+  private readonly desk = new Desk(
+    () => this.edited(),
+    () => this.save(),
+  );
   private readonly keeper = new Keeper(this.desk.saved);
   private readonly tabs = new Tabs(TABS, (screen) => this.choose(screen));
   private readonly manual = new Manual((snippet) => void this.openExample(snippet));
@@ -30,6 +33,7 @@ export class App {
       this.showEditor();
       this.desk.reveal(place);
     },
+    title: () => titleOf(this.desk.puzzle),
     showOutput: () => this.choose("output"),
     chooseLevel: (level) => this.chooseLevel(level),
   });
@@ -84,10 +88,14 @@ export class App {
     this.open(session);
   }
 
-  private edited(): void {
+  private save(): void {
     this.keeper.save(this.desk.puzzle);
     forgetLink();
     this.remember();
+  }
+
+  private edited(): void {
+    this.save();
     this.stage.suspend();
     this.refreshSoon();
   }
@@ -153,6 +161,6 @@ export class App {
     if (checked.levels > 0) {
       this.level = checked.level;
     }
-    this.stage.show({ level: this.currentLevel(), title: titleOf(this.desk.puzzle), checked });
+    this.stage.show({ level: this.currentLevel(), checked });
   }
 }

@@ -3,16 +3,13 @@ import type { Host, Panel, Subject } from "./answers/panel.ts";
 import { ReportPanel } from "./answers/report.ts";
 import { SolutionPanel } from "./answers/solution.ts";
 import { problemList } from "./editor/problems.ts";
-import type { Place } from "./engine/protocol.ts";
 import { PlayPanel } from "./play/panel.ts";
 import { box, el, fill } from "./ui/dom.ts";
 import { LevelPicker } from "./ui/levels.ts";
 
 export type PanelName = "solution" | "play" | "output" | "report";
 
-interface Owner {
-  reveal(place: Place): void;
-  showOutput(): void;
+interface Owner extends Pick<Host, "reveal" | "title" | "showOutput"> {
   chooseLevel(level: number): void;
 }
 
@@ -32,8 +29,7 @@ export class Stage {
   constructor(private readonly owner: Owner) {
     this.levels = new LevelPicker((level) => owner.chooseLevel(level));
     const host: Host = {
-      reveal: (place) => owner.reveal(place),
-      showOutput: () => owner.showOutput(),
+      ...owner,
       shiftLevel: (by) => this.levels.shift(by),
       markSolved: () => this.markSolved(),
     };

@@ -3,7 +3,6 @@ import type { Checked, Level, Place } from "../engine/protocol.ts";
 /** A level that has been checked. */
 export interface Subject {
   level: Level;
-  title: string;
   checked: Checked;
 }
 
@@ -21,6 +20,7 @@ export interface Panel {
 /** What a panel may ask of the page. */
 export interface Host {
   reveal(place: Place): void;
+  title(): string;
   showOutput(): void;
   /** Notes that the level in view has been won. */
   markSolved(): void;

@@ -75,7 +75,7 @@ export class SolutionPanel extends SearchingPanel {
     fill(this.verdict, el("h2", { className: ink }, headline), el("span", { className: "remark" }, remark));
   }
 
-  private showSolved({ level, title }: Subject, { path, steps, cost, hasOpponent, caveats, view }: Solved): void {
+  private showSolved({ level }: Subject, { path, steps, cost, hasOpponent, caveats, view }: Solved): void {
     const play = hasOpponent ? ", with best play on both sides" : "";
     this.announce(`Solved in ${count(steps.length, "move")}`, "ink-good", `at a cost of ${cost}${play}`);
     this.board.show(view);
@@ -91,7 +91,7 @@ export class SolutionPanel extends SearchingPanel {
       if (failure) {
         inform(`It could not be drawn: ${failure.problems[0]?.message ?? "it is too large"}.`);
       } else {
-        download(style === "filmstrip" ? `${title} steps` : title, "svg", answer);
+        download(this.host.title() + (style === "filmstrip" ? " steps" : ""), "svg", answer);
       }
     };
     const stepper: Stepper = (this.stepper = new Stepper(steps, coalesced(draw)));
@@ -118,7 +118,10 @@ export class SolutionPanel extends SearchingPanel {
       this.details,
       el("ul", { className: "reasons" }, ...reasons.map((reason) => el("li", {}, ...prose(sentence(reason))))),
       box("exhibits", ...others.map(({ title, view }) => new Board().show({ ...view, legend: [] }, title).element)),
-      box("row saving", button("Save SVG", () => download(subject.title, "svg", svg), "quiet")),
+      box(
+        "row saving",
+        button("Save SVG", () => download(this.host.title(), "svg", svg), "quiet"),
+      ),
     );
   }
 }

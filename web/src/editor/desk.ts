@@ -12,18 +12,22 @@ export class Desk {
   readonly element: HTMLElement;
   /** Says whether the work is saved. */
   readonly saved = el("span", { className: "saved" });
-  private readonly name = el("input", { className: "puzzle-name", ariaLabel: "Name of the puzzle", placeholder: UNTITLED });
+  private readonly name = el("input", {
+    className: "puzzle-name",
+    ariaLabel: "Name of the puzzle",
+    placeholder: UNTITLED,
+  });
   private readonly spec: Pane;
   private readonly input: Pane;
   private readonly inputSection: HTMLElement;
   private readonly examples = el("select", { ariaLabel: "Take the input from an example" });
   private readonly problems = el("div", { className: "problem-area", ariaLive: "polite" });
 
-  constructor(onEdit: () => void) {
+  constructor(onEdit: () => void, onRename: () => void) {
     this.spec = new Pane("spec", "Spec", [mazeLanguage, plainText], onEdit);
     this.input = new Pane("input", "Input", [plainText, placeholder("What the spec's input block reads")], onEdit);
     this.name.maxLength = LONGEST_NAME;
-    this.name.oninput = onEdit;
+    this.name.oninput = onRename;
     const formatter = button("Format", () => void format(this.spec.view), "quiet");
     formatter.title = "Shift-Alt-F";
     const inputBar = box("bar", el("h2", {}, "Input"), this.examples);

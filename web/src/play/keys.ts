@@ -34,7 +34,7 @@ export function isForGame(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest(".desk, .manual, dialog, select, .tabs")) {
     return false;
   }
-  return !(["Enter", " "].includes(event.key) && target.closest("button, input"));
+  return !(["Enter", " "].includes(event.key) && target.closest("button, input, summary"));
 }
 
 export function actionOf({ key, shiftKey }: KeyboardEvent): Action | undefined {

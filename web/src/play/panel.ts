@@ -4,6 +4,7 @@ import type { Action, Outcome, Position } from "../engine/protocol.ts";
 import { Board } from "../ui/board.ts";
 import { box, button, el, fill, setAvailable } from "../ui/dom.ts";
 import { count, prose } from "../ui/text.ts";
+import { introduction } from "../work/puzzle.ts";
 import { actionOf, isForGame, keyHelp } from "./keys.ts";
 import { markCells, moveList } from "./moves.ts";
 import { watchPointer } from "./pointer.ts";
@@ -25,6 +26,9 @@ export class PlayPanel implements Panel {
   private readonly touchHelp = el("p", { className: "remark touch-help" });
   private readonly warns = el("input", { type: "checkbox", onchange: () => this.act("toggleWarning") });
   private readonly warning = el("label", { className: "remark" }, this.warns, "Tell me when it can no longer be won");
+  private readonly introduction = el("p");
+  /** Closed at first, since an author's comment may give too much away. */
+  private readonly about = el("details", {}, el("summary", {}, "About this puzzle"), this.introduction);
   private readonly failure = box("trouble");
   readonly element = box(
     "panel play",
@@ -33,7 +37,7 @@ export class PlayPanel implements Panel {
     this.board.element,
     box("news", this.notice, this.nextLevel),
     this.moves,
-    box("footing", this.keys, this.touchHelp, this.warning),
+    box("footing", this.about, this.keys, this.touchHelp, this.warning),
   );
   private subject: Subject | undefined;
   private sitting: Sitting | undefined;
@@ -54,6 +58,7 @@ export class PlayPanel implements Panel {
   /** A designer wants to know of dead ends at once, but for a player they are part of the puzzle. */
   setAudience(audience: "designer" | "player"): void {
     this.warns.checked = audience === "designer";
+    this.about.open = false;
     this.sitting = undefined;
   }
 
@@ -83,6 +88,8 @@ export class PlayPanel implements Panel {
   }
 
   private begin({ level }: Subject): void {
+    this.introduction.textContent = introduction(level.spec);
+    this.about.hidden = this.introduction.textContent === "";
     this.sitting = new Sitting(level, this.warns.checked, (outcome) => this.update(outcome));
   }
 

@@ -9,6 +9,8 @@ export class Sitting {
   /** The position that is being searched from. */
   private searched: string | undefined;
   private isActive = true;
+  /** A failure ends the game, so the keys that were pressed ahead of it have nothing to say. */
+  private hasFailed = false;
   private readonly seekAdvice = coalesced(() => this.advise());
 
   constructor(
@@ -37,9 +39,10 @@ export class Sitting {
 
   private async show(asked: Promise<Outcome<Position>>): Promise<void> {
     const outcome = await asked;
-    if (outcome.failure?.cause === "stopped") {
+    if (this.hasFailed || outcome.failure?.cause === "stopped") {
       return;
     }
+    this.hasFailed = outcome.failure !== undefined;
     this.position = outcome.answer;
     this.onChange(outcome);
     // Against an opponent, one search serves every later position too.

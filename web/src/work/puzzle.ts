@@ -27,3 +27,12 @@ export function asPuzzle(value: unknown): Puzzle | undefined {
 export function titleOf(puzzle: Puzzle): string {
   return puzzle.name.trim() || UNTITLED;
 }
+
+/** The comment at the top of a spec, as one paragraph, without a first line that only names its file. */
+export function introduction(spec: string): string {
+  const comment = /^(\/\/.*\n)*/.exec(spec.replace(/^\/\/ \S+\.maze\n/, ""))?.[0] ?? "";
+  return comment
+    .replaceAll(/^\/\/ ?/gm, "")
+    .replaceAll("\n", " ")
+    .trim();
+}
