@@ -11,9 +11,7 @@ use super::{CommandResult, Console};
 use crate::diagnostic::Result;
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{
-    Ink, Journey, Line, Look, Picture, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, unsolved_svg, wrapped,
-};
+use crate::tools::render::{Ink, Journey, Line, Look, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, wrapped};
 
 /// Draw a least-cost solution, or say why there is none
 #[derive(Args)]
@@ -52,13 +50,7 @@ impl Solve {
         let scene = Scene::new(case.model()?)?;
         let Some(route) = route else {
             let unsolved = Unsolved::explain(case, &scene, goal);
-            let shading = |cell: usize| unsolved.shade(cell);
-            let svg = self.svg.as_ref().map(|_| {
-                let start = scene.first_start();
-                let picture =
-                    Picture { shading: Some(&shading), focus: unsolved.focus(), ..Picture::new(&scene, &start) };
-                unsolved_svg("No solution", &[("", picture)], scene.legend(), &unsolved.reasons)
-            });
+            let svg = self.svg.as_ref().map(|_| unsolved.svg(&scene));
             let mut object =
                 json!({"case": number, "solved": false, "cost": null, "moves": [], "why": unsolved.reasons});
             if scene.model.has_opponent() {

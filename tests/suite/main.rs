@@ -39,6 +39,8 @@ mod stress;
 mod svg;
 mod titles;
 mod unsolved;
+mod variety;
 mod verify;
 mod walks;
 mod warnings;
+mod why_not;

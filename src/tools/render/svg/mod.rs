@@ -126,7 +126,7 @@ pub(crate) fn unsolved_svg(
         lines: readings(picture.scene, picture.state, 30),
     };
     page.panels(&pictures.iter().map(panel).collect::<Vec<Panel>>(), SCALE);
-    page.lines(&flow(key, "   ", page.room().width.max(64)), "line");
+    page.lines(&flow(key, "   ", page.room().width.max(64)), "note");
     for reason in reasons {
         page.lines(&bulleted(reason, page.room().width.max(66) - 2), "line");
     }
