@@ -11,7 +11,9 @@ use super::{CommandResult, Console};
 use crate::diagnostic::Result;
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{Ink, Journey, Line, Look, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, wrapped};
+use crate::tools::render::{
+    Ink, Journey, Line, Look, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, wrapped,
+};
 
 /// Draw a least-cost solution, or say why there is none
 #[derive(Args)]

@@ -3,13 +3,12 @@
 use serde_json::{Value, json};
 
 use super::path::Path;
-use super::view::{ink_name, view};
+use super::view::{LONGEST_LABEL, ink_name, view};
 use crate::diagnostic::shorten;
 use crate::tools::play::{Arrows, Game};
 use crate::tools::render::Picture;
 
 const MOVES_LISTED: usize = 300;
-const LONGEST_LABEL: usize = 60;
 
 pub(super) fn position(game: &Game<'_>) -> Value {
     let (model, listed, (notice, ink)) = (game.scene.model, game.listed(), game.notice());

@@ -5,15 +5,13 @@ use serde_json::{Value, json};
 
 use super::level::Level;
 use super::path::Path;
-use super::view::view;
+use super::view::{LONGEST_LABEL, lines, route_view, view};
 use super::{Answer, bad_request};
 use crate::diagnostic::{Result, shorten};
 use crate::engine::{Case, Route};
 use crate::language::check::Expr;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{Journey, Picture, Scene, Trail, caveats, filmstrip_svg, solution_svg, unsolved_svg};
-
-const LONGEST_LABEL: usize = 60;
+use crate::tools::render::{Journey, Picture, Scene, Trail, caveats, filmstrip_svg, solution_svg};
 
 pub(super) fn solve(level: Level) -> Answer {
     let case = level.case()?;
@@ -43,26 +41,23 @@ fn solved(scene: &Scene<'_>, route: &Route) -> Result<Value> {
         "steps": Vec::from_iter(steps),
         "hasOpponent": scene.model.has_opponent(),
         "caveats": caveats(scene.model.program()),
-        "view": overview(scene, &journey),
+        "view": route_view(scene, &journey, &journey.states[0]),
     }))
-}
-
-/// The start, as the designer typed it, with the whole route on it.
-fn overview(scene: &Scene<'_>, journey: &Journey) -> Value {
-    let trail = Trail::new(scene, &journey.legs);
-    let trail = Some(&trail).filter(|trail| trail.is_legible(scene));
-    view(&Picture { trail, ..Picture::new(scene, &journey.states[0]) })
 }
 
 fn unsolved(case: &Case, scene: &Scene<'_>, goal: &Expr) -> Value {
     let unsolved = Unsolved::explain(case, scene, goal);
-    let (start, shading) = (scene.first_start(), |cell: usize| unsolved.shade(cell));
+    let panels = unsolved.panels.iter().map(|panel| {
+        let shading = |cell: usize| panel.shade(cell);
+        json!({"title": unsolved.heading(panel).unwrap_or_default(), "view": view(&panel.picture(scene, &shading))})
+    });
     json!({
         "solved": false,
         "opponentWins": unsolved.opponent_wins,
         "reasons": unsolved.reasons,
-        "view": view(&Picture { shading: Some(&shading), ..Picture::new(scene, &start) }),
-        "svg": unsolved_svg("No solution", &[], scene.legend(), &unsolved.reasons),
+        "panels": Vec::from_iter(panels),
+        "key": lines(&unsolved.key_lines(scene)),
+        "svg": unsolved.svg(scene),
     })
 }
 
@@ -75,13 +70,15 @@ pub(super) struct Stepping {
     step: usize,
 }
 
-/// The state after a move, with the way that this move went.
+/// The state after a move, with the way that this move went. Step 0 is the start, with the whole route on it.
 pub(super) fn step(Stepping { level, mut path, step }: Stepping) -> Answer {
     if step > 0 {
         path.moves.truncate(step);
     }
     draw(&level, &path, |scene, journey| {
-        let Some(last) = journey.legs.last().filter(|_| step > 0) else { return overview(scene, journey) };
+        let Some(last) = journey.legs.last().filter(|_| step > 0) else {
+            return route_view(scene, journey, &journey.states[0]);
+        };
         let trail = Trail::new(scene, std::slice::from_ref(last));
         view(&Picture { trail: Some(&trail), ..Picture::new(scene, &journey.end) })
     })

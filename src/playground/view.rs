@@ -2,7 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::tools::render::{Ink, Line, Picture, state_svg};
+use crate::language::eval::State;
+use crate::tools::render::{Ink, Journey, Line, Picture, Scene, Trail, state_svg};
+
+/// Of a label of a move.
+pub(super) const LONGEST_LABEL: usize = 60;
 
 pub(super) fn view(picture: &Picture<'_>) -> Value {
     let scene = picture.scene;
@@ -11,6 +15,13 @@ pub(super) fn view(picture: &Picture<'_>) -> Value {
         "readings": scene.readings(picture.state),
         "legend": lines(&scene.legend()),
     })
+}
+
+/// `state`, with the whole route on it if that can be read.
+pub(super) fn route_view(scene: &Scene<'_>, journey: &Journey, state: &State) -> Value {
+    let trail = Trail::new(scene, &journey.legs);
+    let trail = Some(&trail).filter(|trail| trail.is_legible(scene));
+    view(&Picture { trail, ..Picture::new(scene, state) })
 }
 
 pub(super) fn lines(lines: &[Line]) -> Value {

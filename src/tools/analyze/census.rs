@@ -46,6 +46,12 @@ pub(crate) struct Bar {
     pub states: usize,
 }
 
+impl Bar {
+    pub fn name(&self) -> String {
+        if self.from == self.to { self.from.to_string() } else { format!("{}..{}", self.from, self.to) }
+    }
+}
+
 impl Census {
     pub fn new(scene: &Scene<'_>) -> Result<Self> {
         let model = scene.model;

@@ -5,6 +5,7 @@ mod budgets;
 mod census;
 mod culprit;
 mod edge_labels;
+mod findings;
 mod gates;
 mod goal;
 mod ground;
@@ -32,6 +33,8 @@ mod why;
 mod words;
 
 pub(crate) use census::Census;
+#[cfg(feature = "playground")]
+pub(crate) use findings::{Exhibit, exhibits, figures};
 pub(crate) use labels::intended_labels;
 pub(crate) use needed::Needed;
 pub(crate) use report::{OPPONENT_HELPS, report};

@@ -72,7 +72,7 @@ impl Unsolved {
     }
 
     /// A map that stands alone needs none.
-    fn heading<'p>(&self, panel: &'p Panel) -> Option<&'p str> {
+    pub fn heading<'p>(&self, panel: &'p Panel) -> Option<&'p str> {
         (self.panels.len() > 1 || !panel.is_map).then_some(&panel.title)
     }
 

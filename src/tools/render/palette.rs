@@ -68,7 +68,14 @@ impl Ink {
         match self {
             Self::Hue(hue) | Self::Chosen(hue) => Some(Tint::Hue(hue).rgb()),
             Self::Painted { front, .. } => Some(front),
-            Self::Plain | Self::Faint | Self::Strong | Self::Wall | Self::Goal | Self::Good | Self::Bad | Self::Cursor => None,
+            Self::Plain
+            | Self::Faint
+            | Self::Strong
+            | Self::Wall
+            | Self::Goal
+            | Self::Good
+            | Self::Bad
+            | Self::Cursor => None,
         }
     }
 

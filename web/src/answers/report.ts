@@ -33,13 +33,13 @@ function figure([name, value]: Report["figures"][number]): HTMLElement {
   return box(isNumber ? "amount" : "finding", el("dt", {}, name), el("dd", {}, ...shown));
 }
 
-function section({ title, items, view, bars }: Section): HTMLElement {
+function section({ title, moves, view, bars }: Section): HTMLElement {
   return el(
     "section",
     {},
-    el("h3", {}, ...prose(title.replace(/:$/, ""))),
+    el("h3", {}, ...prose(title)),
     view && new Board().show({ ...view, legend: [] }).element,
-    items && el("ol", { className: "moves" }, ...items.map((item) => el("li", {}, item))),
+    moves && el("ol", { className: "moves" }, ...moves.map((label) => el("li", {}, label))),
     bars && histogram(bars),
   );
 }

@@ -94,8 +94,7 @@ export interface ExampleResult {
 
 export interface Section {
   title: string;
-  /** Labels of moves, or names of cells. */
-  items?: string[];
+  moves?: string[];
   view?: View;
   bars?: [name: string, states: number][];
 }
