@@ -48,9 +48,10 @@ export function openShareDialog(puzzle: Puzzle, level: number): void {
     el(
       "div",
       { className: "choices", role: "radiogroup", ariaLabel: "How it opens" },
-      choice("play", "To play", "Only the game, with no spec and no answer in sight."),
+      choice("play", "To play", "Only the game: no spec, and no answer."),
       choice("edit", "To edit", "The spec and its input, beside the solution."),
     ),
+    level > 0 && el("p", { className: "remark" }, `It opens at level ${level + 1}, which you have in view.`),
     box("row", link, copy),
     remark,
     box(
