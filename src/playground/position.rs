@@ -9,6 +9,8 @@ use crate::tools::play::{Arrows, Game};
 use crate::tools::render::Picture;
 
 const MOVES_LISTED: usize = 300;
+/// The cells of a larger board are too small to hit, and a shape for each would make every move slow.
+const MOST_PICKABLE: usize = 4_096;
 
 pub(super) fn position(game: &Game<'_>) -> Value {
     let (model, listed, (notice, ink)) = (game.scene.model, game.listed(), game.notice());
@@ -17,7 +19,7 @@ pub(super) fn position(game: &Game<'_>) -> Value {
     let picture = Picture {
         chosen: game.piece.filter(|_| has_pieces),
         cursor: game.board_cursor(),
-        pickable: true,
+        pickable: game.scene.frame().is_some_and(|frame| frame.cells() <= MOST_PICKABLE),
         ..Picture::new(&game.scene, &game.now().state)
     };
     // The list is long enough to hold the move that the cursor is on.

@@ -38,7 +38,7 @@ fn section(scene: &Scene<'_>, title: &str, exhibit: Exhibit<'_>) -> Value {
         }
         Exhibit::Cells(start, cells) => {
             let cells: HashSet<usize> = cells.iter().copied().collect();
-            let shading = |cell: usize| cells.contains(&cell).then_some(('!', Ink::Bad));
+            let shading = |cell: usize| cells.contains(&cell).then_some(('!', Ink::Hue(0)));
             json!({"title": title, "view": view(&Picture { shading: Some(&shading), ..Picture::new(scene, start) })})
         }
         Exhibit::State(state) => json!({"title": title, "view": view(&Picture::new(scene, state))}),

@@ -1,10 +1,11 @@
 import { App } from "./app.ts";
-import { interpreter } from "./engine/module.ts";
+import { engines } from "./engine/engines.ts";
 import { toasts } from "./ui/toast.ts";
 import { firstSession, linkedSession } from "./work/arrival.ts";
 
-// It compiles while the page is laid out. If that fails, the first request says so.
-interpreter().catch(() => undefined);
+// They start while the page is laid out.
+engines.painter.warmUp();
+engines.solver.warmUp();
 
 const app = new App();
 // Nothing is shown until it is known whether this is a game, whose spec would give the answer away.

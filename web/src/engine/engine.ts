@@ -38,7 +38,7 @@ export class Engine {
     return new Promise((resolve) => {
       this.jobs.push({ request, seconds, onProgress, settle: resolve as Job["settle"] });
       if (this.jobs.length === 1) {
-        void this.begin();
+        this.begin();
       }
     });
   }
@@ -54,30 +54,29 @@ export class Engine {
     }
   }
 
-  private async begin(): Promise<void> {
-    const [job] = this.jobs;
-    try {
-      const module = await interpreter();
-      if (job === undefined || job !== this.jobs[0]) {
-        return;
-      }
-      this.worker ??= this.spawn(module);
-      this.worker.postMessage({ request: job.request } satisfies ToWorker);
-      this.started = performance.now();
-      if (job.seconds !== null) {
-        this.watchdog = setTimeout(() => this.abandon("time"), (job.seconds + GRACE_SECONDS) * 1000);
-      }
-    } catch (error) {
-      this.abandon("fault", String(error));
+  /** Starts the worker ahead of its first request. */
+  warmUp(): Worker {
+    if (!this.worker) {
+      const worker = (this.worker = new Worker(workerUrl));
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
+      worker.onerror = (event) => this.abandon("fault", event.message);
+      interpreter()
+        .then((module) => worker.postMessage({ module } satisfies ToWorker))
+        .catch((error: unknown) => this.abandon("fault", String(error)));
     }
+    return this.worker;
   }
 
-  private spawn(module: WebAssembly.Module): Worker {
-    const worker = new Worker(workerUrl);
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-    worker.onerror = (event) => this.abandon("fault", event.message);
-    worker.postMessage({ module } satisfies ToWorker);
-    return worker;
+  private begin(): void {
+    const [job] = this.jobs;
+    if (!job) {
+      return;
+    }
+    this.warmUp().postMessage({ request: job.request } satisfies ToWorker);
+    this.started = performance.now();
+    if (job.seconds !== null) {
+      this.watchdog = setTimeout(() => this.abandon("time"), (job.seconds + GRACE_SECONDS) * 1000);
+    }
   }
 
   private receive(message: FromWorker): void {
@@ -104,9 +103,7 @@ export class Engine {
   private finish(outcome: Outcome<unknown>): void {
     clearTimeout(this.watchdog);
     this.jobs.shift()?.settle(outcome);
-    if (this.jobs.length > 0) {
-      void this.begin();
-    }
+    this.begin();
   }
 
   private discardWorker(): void {

@@ -1,9 +1,12 @@
-// Runs in a worker. Its first message brings the interpreter, and each later one a request.
+// Runs in a worker. One message brings the interpreter, and the others are requests, which wait for it.
 
 import { Machine, Trap } from "./machine.ts";
 import type { FromWorker, ToWorker } from "./protocol.ts";
 
-let machine: Promise<Machine> | undefined;
+let receiveModule: (module: WebAssembly.Module) => void;
+const machine = new Promise<WebAssembly.Module>((resolve) => (receiveModule = resolve)).then((module) =>
+  Machine.load(module, (event) => send({ event })),
+);
 
 function send(message: FromWorker): void {
   postMessage(message);
@@ -11,7 +14,7 @@ function send(message: FromWorker): void {
 
 async function answer(request: string): Promise<void> {
   try {
-    send({ reply: (await machine)?.call(request) ?? "" });
+    send({ reply: (await machine).call(request) });
   } catch (error) {
     const trap = error instanceof Error ? error.message : String(error);
     send({ trap, isOutOfMemory: error instanceof Trap && error.kind === "memory" });
@@ -20,7 +23,7 @@ async function answer(request: string): Promise<void> {
 
 onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) {
-    machine = Machine.load(data.module, (event) => send({ event }));
+    receiveModule(data.module);
   } else {
     void answer(data.request);
   }

@@ -2,9 +2,12 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 export class TooLarge extends Error {}
 
-/** Reads both the usual alphabet and that of URLs. */
+export function fromBase64Url(text: string): Bytes {
+  return fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+}
+
 export function fromBase64(text: string): Bytes {
-  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let position = 0; position < binary.length; position++) {
     bytes[position] = binary.charCodeAt(position);

@@ -1,7 +1,7 @@
 // The format of links, which docs/playground.md describes. A later version must still read this one.
 
 import { type Puzzle, asPuzzle, isRecord } from "../work/puzzle.ts";
-import { TooLarge, fromBase64, gunzip, gzip, toBase64Url } from "./bytes.ts";
+import { TooLarge, fromBase64Url, gunzip, gzip, toBase64Url } from "./bytes.ts";
 
 const VERSION = 1;
 /** Of the JSON, before it is compressed. */
@@ -54,6 +54,6 @@ export async function decode(fragment: string, carrier = "link"): Promise<Shared
 }
 
 async function unpack(payload: string): Promise<unknown> {
-  const json = await gunzip(fromBase64(payload), MOST_BYTES);
+  const json = await gunzip(fromBase64Url(payload), MOST_BYTES);
   return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(json));
 }
