@@ -1,5 +1,5 @@
 // What is different in WebAssembly: the stack, memory, files, traps, and addresses of 32 bits.
-// `npm run conformance` gives it no more stack than Chromium gives a worker.
+// `npm run conformance` gives it no more stack than Chromium gives a worker, and 256 MB of memory.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -67,6 +67,11 @@ test("a search meets the memory limit, and the next one has the memory back", as
   const max_memory = 20 << 20;
   await assertRefused({ spec: count(900_000_000), max_memory }, /memory limit of 20 MB/);
   await assertPrints({ spec: count(200_000), max_memory }, "200000");
+});
+
+test("memory that the host refuses is told from other traps", async () => {
+  assert.equal((await judge.runOne({ spec: "print len(sorted(1..33_000_000))" })).trap, "memory");
+  await assertPrints({ spec: "print len(sorted(1..33))" }, "33");
 });
 
 test("libraries can be used, and files cannot", async () => {
