@@ -6,7 +6,7 @@ import { type Mode, encode } from "../src/share/link.ts";
 import { DESKTOP, PAGE, launch } from "./browser.ts";
 
 /** It only ends a test that hangs: no test measures time. */
-const PATIENCE_MILLISECONDS = Number(process.env.P ?? 120_000);
+const PATIENCE_MILLISECONDS = 120_000;
 
 let browser: Promise<Browser> | undefined;
 after(async () => (await browser)?.close());

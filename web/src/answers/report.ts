@@ -8,7 +8,8 @@ import { SearchingPanel } from "./searching-panel.ts";
 
 /** What the whole state graph says of a level. */
 export class ReportPanel extends SearchingPanel {
-  private readonly content = box("details");
+  /** It has no control, so it takes the focus itself, for the keyboard to scroll it. */
+  private readonly content = el("div", { className: "details", tabIndex: 0, role: "group", ariaLabel: "Report" });
   readonly element = box("panel report", this.search.element, this.content);
 
   protected async answer({ level }: Subject, limits: Limits, onProgress: (progress: Progress) => void) {
@@ -37,7 +38,7 @@ function section({ title, moves, view, bars }: Section): HTMLElement {
   return el(
     "section",
     {},
-    el("h3", {}, ...prose(title)),
+    el("h2", {}, ...prose(title)),
     view && new Board().show({ ...view, legend: [] }).element,
     moves && el("ol", { className: "moves" }, ...moves.map((label) => el("li", {}, label))),
     bars && histogram(bars),

@@ -45,7 +45,7 @@ export class Search {
     this.replace(box("progress", box("spinner"), el("span", { role: "status" }, "Searching…"), figures, stop));
     const failure = await work(limits, (progress) => {
       if ("states" in progress && progress.states > 0) {
-        const bound = progress.leastCost > 0 ? `, and no route costs less than ${progress.leastCost}` : "";
+        const bound = progress.leastCost > 0 ? `, cost ${progress.leastCost} or more` : "";
         figures.textContent = count(progress.states, "state") + bound;
       }
     });

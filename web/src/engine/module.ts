@@ -10,5 +10,6 @@ export function interpreter(): Promise<WebAssembly.Module> {
 
 async function compile(): Promise<WebAssembly.Module> {
   const packed = document.getElementById("interpreter")?.textContent ?? "";
-  return WebAssembly.compile(await gunzip(fromBase64(packed)));
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(gunzip(fromBase64(packed)), { headers }));
 }

@@ -20,16 +20,26 @@ export function toBase64Url(bytes: Bytes): string {
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-export function gzip(bytes: Bytes): Promise<Bytes> {
-  return collect(new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip")), Infinity);
+function streamOf(bytes: Bytes): ReadableStream<Bytes> {
+  return new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
 }
 
-/** Fails if the checksum is wrong, and with `TooLarge` as soon as there are more than `most` bytes. */
-export function gunzip(bytes: Bytes, most = Infinity): Promise<Bytes> {
-  return collect(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")), most);
+export function gzip(bytes: Bytes): ReadableStream<Bytes> {
+  return streamOf(bytes).pipeThrough(new CompressionStream("gzip"));
 }
 
-async function collect(stream: ReadableStream<Bytes>, most: number): Promise<Bytes> {
+/** Reading it fails if the checksum is wrong. */
+export function gunzip(bytes: Bytes): ReadableStream<Bytes> {
+  return streamOf(bytes).pipeThrough(new DecompressionStream("gzip"));
+}
+
+/** Fails with `TooLarge` as soon as there are more than `most` bytes. */
+export async function collect(stream: ReadableStream<Bytes>, most = Infinity): Promise<Bytes> {
   const reader = stream.getReader();
   const chunks: Bytes[] = [];
   let length = 0;

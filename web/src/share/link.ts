@@ -1,7 +1,7 @@
 // The format of links, which docs/playground.md describes. A later version must still read this one.
 
 import { type Puzzle, asPuzzle, isRecord } from "../work/puzzle.ts";
-import { TooLarge, fromBase64Url, gunzip, gzip, toBase64Url } from "./bytes.ts";
+import { TooLarge, collect, fromBase64Url, gunzip, gzip, toBase64Url } from "./bytes.ts";
 
 const VERSION = 1;
 /** Of the JSON, before it is compressed. */
@@ -28,7 +28,7 @@ export async function encode({ puzzle, mode, level }: Shared): Promise<string> {
   if (json.length > MOST_BYTES) {
     throw new LinkError(`This puzzle ${TOO_LARGE}`);
   }
-  return `v${VERSION}/${mode}/${toBase64Url(await gzip(json))}`;
+  return `v${VERSION}/${mode}/${toBase64Url(await collect(gzip(json)))}`;
 }
 
 /** `carrier` is what messages call the thing that `fragment` came in. */
@@ -54,6 +54,6 @@ export async function decode(fragment: string, carrier = "link"): Promise<Shared
 }
 
 async function unpack(payload: string): Promise<unknown> {
-  const json = await gunzip(fromBase64Url(payload), MOST_BYTES);
+  const json = await collect(gunzip(fromBase64Url(payload)), MOST_BYTES);
   return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(json));
 }
