@@ -32,7 +32,7 @@ impl TwinSpec {
     #[track_caller]
     pub fn run(&self, input: &str, options: &Options) -> Result<Vec<String>, Error> {
         let outcome = self.spec.run(input, options);
-        if std::env::var_os("MAZE_TEST_WASM").is_none() {
+        if std::env::var_os("MAZE_TEST_WASM").is_none() || outcome.as_ref().is_err_and(Error::is_limit) {
             return outcome;
         }
         // Which of several errors is met depends on the engine.
