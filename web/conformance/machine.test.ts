@@ -97,12 +97,8 @@ test("the places of compiled moves are used again", async () => {
 test("a stack overflow is told from other traps, and spends the machine", async () => {
   const machine = await Machine.load(module, () => undefined);
   const request = JSON.stringify({ kind: "judge", spec: `print ${nested("abs(", "1", ")", 200)}`, input: "" });
-  const withLittleStack = (): unknown => {
-    let frames = 0;
-    const descend = (left: number): unknown => (frames++, left > 0 ? [descend(left - 1)] : machine.call(request));
-    assert.throws(() => descend(Infinity), RangeError);
-    return descend(frames - 300);
-  };
+  // These arguments take up all but about 60 KB.
+  const withLittleStack = (): unknown => Reflect.apply(() => machine.call(request), null, Array(52_000).fill(0));
   assert.throws(withLittleStack, (error) => error instanceof Trap && error.kind === "stack");
   assert.throws(() => machine.call("{}"), Trap);
 });
