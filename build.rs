@@ -1,4 +1,5 @@
-//! Embeds every `.maze` file of `std/` and `examples/`, so that adding one means only adding the file.
+//! Embeds every `.maze` file of `std/` and `examples/`, so that adding one means only adding the file, and sets up the
+//! playground's build.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -12,7 +13,26 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={folder}");
         fs::write(out.join(format!("{folder}.rs")), table(&root, folder)?)?;
     }
+    println!("cargo::rustc-check-cfg=cfg(browser, kernels)");
+    let has_feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    let is_browser = env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" && has_feature("PLAYGROUND");
+    if is_browser {
+        configure_for_browser();
+    }
+    if is_browser || has_feature("NATIVE") {
+        // Moves are compiled, by one back end or the other.
+        println!("cargo::rustc-cfg=kernels");
+    }
     Ok(())
+}
+
+fn configure_for_browser() {
+    println!("cargo::rustc-cfg=browser");
+    // The host adds compiled moves to the table of functions.
+    println!("cargo::rustc-link-arg=--export-table");
+    println!("cargo::rustc-link-arg=--growable-table");
+    // So large that the host's own stack ends first, which it reports as what it is.
+    println!("cargo::rustc-link-arg=-zstack-size={}", 32 << 20);
 }
 
 /// A Rust slice of each spec's name and text, in order of name.

@@ -11,7 +11,9 @@ use super::{CommandResult, Console};
 use crate::diagnostic::Result;
 use crate::engine::Case;
 use crate::tools::analyze::Unsolved;
-use crate::tools::render::{Ink, Journey, Line, Look, Scene, filmstrip_svg, solution, solution_svg, steps, wrapped};
+use crate::tools::render::{
+    Ink, Journey, Line, Look, Scene, caveats, filmstrip_svg, solution, solution_svg, steps, wrapped,
+};
 
 /// Draw a least-cost solution, or say why there is none
 #[derive(Args)]
@@ -75,16 +77,8 @@ impl Solve {
     }
 }
 
-/// Warns that the route may not be the one that the spec's own question is about.
 fn caveat(case: &Case, look: Look) -> Vec<Line> {
-    let queries = case.instance.program.queries();
-    let mut notes = Vec::new();
-    if queries.iter().any(|query| query.exactly.is_some() || query.within.is_some()) {
-        notes.push("This is the cheapest route of any length. The spec's own queries bound the number of moves.");
-    }
-    if queries.iter().any(|query| query.from.is_some() || query.against.is_some()) {
-        notes.push("This route does not heed the `from:` or `against:` of the spec's own queries.");
-    }
+    let notes = caveats(&case.instance.program);
     if notes.is_empty() {
         return Vec::new();
     }

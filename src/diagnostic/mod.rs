@@ -1,6 +1,7 @@
 //! Errors as data, with spans and hints, and the one place that draws them with miette.
 
 mod code;
+mod difference;
 mod encoding;
 mod excerpt;
 mod report;
@@ -8,6 +9,7 @@ mod source;
 mod wording;
 
 pub(crate) use code::Code;
+pub(crate) use difference::difference;
 pub(crate) use encoding::read_limited;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::utf16;
@@ -98,11 +100,7 @@ impl Problem {
 
     /// If this is a limit, says how far the search got.
     pub fn after_storing(self, states: u64) -> Self {
-        if self.code.is_limit() {
-            self.adding(&format!(", after storing {}", count(states as usize, "state")))
-        } else {
-            self
-        }
+        if self.code.is_limit() { self.adding(&format!(", after storing {}", count(states, "state"))) } else { self }
     }
 
     pub fn map_spans(mut self, moved: impl Fn(Span) -> Span) -> Self {
