@@ -244,8 +244,18 @@ fn a_route_that_comes_back_is_drawn_in_stages_and_in_lanes() {
     assert!(output(&spec, &["solve"]).contains("\n  moves 1 to 2    moves 3 to 4\n  ○ → . → ●       ● ← . ← ○\n"));
     let outlines = values(&svg(&spec, &["solve"]), "d");
     assert!(
-        ["M14 14L94 14", "M94 14L106 26L26 26"].iter().all(|way| outlines.contains(&way.to_string())),
+        ["M15 15L105 15", "M105 15L105 25L25 25"].iter().all(|way| outlines.contains(&way.to_string())),
         "{outlines:?}"
+    );
+}
+
+#[test]
+fn a_slide_straight_across_its_own_way_is_a_bridge_in_one_drawing() {
+    let spec = read_to_string(project("examples/ice_rink.maze")).unwrap();
+    assert!(!output(&spec, &["solve"]).contains("moves 1 to"));
+    let saved = svg(&spec, &["solve"]);
+    assert!(
+        saved.contains("class=\"bridge\"") && values(&saved, "d").iter().any(|way| way.starts_with("M20 20L140 20"))
     );
 }
 

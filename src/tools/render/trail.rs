@@ -110,37 +110,66 @@ impl Trail {
 /// Cuts a route into parts whose arrows can be followed: in each, no token comes back to a cell, unless it slides straight
 /// across its own slide.
 pub(super) fn stages(scene: &Scene<'_>, legs: &[Leg]) -> Vec<Range<usize>> {
-    let (mut stages, mut first) = (Vec::new(), 0);
-    let mut visited: HashMap<(usize, u32), Option<u32>> = HashMap::default();
+    let (mut stages, mut first, mut visited) = (Vec::new(), 0, Visited::default());
     for (index, leg) in legs.iter().enumerate() {
         let hops: Vec<Hop> = travelling(scene, leg).copied().collect();
-        let visits = visits(&hops);
-        let crosses = |a: Option<u32>, b: Option<u32>| a.zip(b).is_some_and(|(a, b)| a != b);
-        if visits.iter().any(|(place, line)| visited.get(place).is_some_and(|earlier| !crosses(*earlier, *line))) {
+        let lines = lines_through(&hops);
+        if hops.iter().zip(&lines).any(|(hop, line)| visited.meeting(hop, *line) == Meeting::Tangle) {
             stages.push(first..index);
-            first = index;
-            visited.clear();
+            (first, visited) = (index, Visited::default());
         }
-        for hop in &hops {
-            visited.extend(hop.from.map(|cell| ((hop.token, cell), None)));
+        for (hop, line) in hops.iter().zip(lines) {
+            visited.add(hop, line);
         }
-        visited.extend(visits);
     }
     stages.push(first..legs.len());
     stages
 }
 
-/// Each token and cell that `hops` arrive at. If the token goes straight on from there, also the length of its stride in
-/// cell numbers, which tells one line from another.
-fn visits(hops: &[Hop]) -> Vec<((usize, u32), Option<u32>)> {
-    let stride = |hop: &Hop| Some(i64::from(hop.to?) - i64::from(hop.from?));
+/// What a hop finds of its own token's way, on the cell where it ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meeting {
+    Nothing,
+    /// Both go straight on, along different lines.
+    Crossing,
+    Tangle,
+}
+
+/// The cells that each token has been on, each with the line on which it went straight through, if it did.
+#[derive(Default)]
+pub(super) struct Visited(HashMap<(usize, u32), Option<u64>>);
+
+impl Visited {
+    pub fn meeting(&self, hop: &Hop, line: Option<u64>) -> Meeting {
+        match (hop.to.and_then(|cell| self.0.get(&(hop.token, cell))), line) {
+            (None, _) => Meeting::Nothing,
+            (Some(Some(earlier)), Some(line)) if *earlier != line => Meeting::Crossing,
+            (Some(_), _) => Meeting::Tangle,
+        }
+    }
+
+    pub fn add(&mut self, hop: &Hop, line: Option<u64>) {
+        if let Some(from) = hop.from {
+            self.0.entry((hop.token, from)).or_insert(None);
+        }
+        if let Some(to) = hop.to {
+            // A third way through a crossing would run along one of the others.
+            self.0.entry((hop.token, to)).and_modify(|earlier| *earlier = None).or_insert(line);
+        }
+    }
+}
+
+/// For each hop after which its token goes straight on, the length of its stride in cell numbers, which tells one line from
+/// another.
+pub(super) fn lines_through(hops: &[Hop]) -> Vec<Option<u64>> {
     let mut next_strides: HashMap<usize, Option<i64>> = HashMap::default();
-    let visit = |hop: &Hop| {
-        let next = next_strides.insert(hop.token, stride(hop)).flatten();
-        let line = next.filter(|_| next == stride(hop)).map(|stride| stride.unsigned_abs() as u32);
-        Some(((hop.token, hop.to?), line))
-    };
-    hops.iter().rev().filter_map(visit).collect()
+    let mut lines = vec![None; hops.len()];
+    for (hop, line) in hops.iter().zip(&mut lines).rev() {
+        let stride = hop.from.zip(hop.to).map(|(from, to)| i64::from(to) - i64::from(from));
+        let next = next_strides.insert(hop.token, stride).flatten();
+        *line = stride.filter(|_| next == stride).map(i64::unsigned_abs);
+    }
+    lines
 }
 
 pub(super) fn travelling<'a>(scene: &'a Scene<'_>, leg: &'a Leg) -> impl DoubleEndedIterator<Item = &'a Hop> {

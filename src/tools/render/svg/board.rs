@@ -44,7 +44,7 @@ impl Canvas {
         let frames = Frames { snapshots: vec![snapshot], changing: BTreeSet::new(), timeline: Timeline::new(0) };
         canvas.ground(&frames);
         canvas.shade(picture);
-        let ways = picture.trail.map(|trail| canvas.geometry.ways(scene, trail.hops.iter()).0);
+        let ways = picture.trail.map(|trail| canvas.geometry.ways(scene, &trail.hops).0);
         canvas.scenery(&frames, &ways.unwrap_or_default(), picture.trail);
         for token in (0..scene.tokens.len()).rev() {
             canvas.token(&frames, token, &[]);
@@ -69,7 +69,8 @@ impl Canvas {
         let frames = canvas.frames(scene, journey)?;
         canvas.moves = frames.timeline.moves;
         canvas.ground(&frames);
-        let (ways, note) = canvas.geometry.ways(scene, journey.legs.iter().flat_map(|leg| travelling(scene, leg)));
+        let hops = Vec::from_iter(journey.legs.iter().flat_map(|leg| travelling(scene, leg)).copied());
+        let (ways, note) = canvas.geometry.ways(scene, &hops);
         canvas.notes.extend(note);
         let is_legible = trail.is_legible(scene);
         canvas.scenery(&frames, if is_legible { &ways } else { "" }, Some(&trail));
