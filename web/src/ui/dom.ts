@@ -5,7 +5,8 @@ type Tags = HTMLElementTagNameMap;
 type Properties<Tag extends keyof Tags> = Partial<Omit<Tags[Tag], "innerHTML" | "outerHTML" | "style">>;
 
 export function el<Tag extends keyof Tags>(tag: Tag, properties: Properties<Tag> = {}, ...children: Child[]) {
-  const element = Object.assign(document.createElement(tag), properties) as Tags[Tag];
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   fill(element, ...children);
   return element;
 }
