@@ -27,7 +27,7 @@ Needed moves    d r
 
 An optimal route, in 3 moves:
   d r r
-  S   .   #
+  ○   .   #
   ↓
   . → . → ●
 
@@ -35,7 +35,7 @@ An optimal route, in 3 moves:
 
 The same moves in another order:
   r d r
-  S → .   #
+  ○ → .   #
       ↓
   .   . → ●
 
@@ -43,7 +43,7 @@ The same moves in another order:
 
 The shortest way to get stuck, in 2 moves:
   d d
-  S   .   #
+  ○   .   #
   ↓
   .   .   G
   ↓

@@ -191,7 +191,7 @@ fn what_it_draws_for_the_gallery_passes_verify() {
 
 #[test]
 fn every_help_shows_an_example() {
-    for command in ["solve", "verify", "analyze", "graph", "play"] {
+    for command in ["solve", "draw", "verify", "analyze", "graph", "play"] {
         assert!(Folder::new().maze(&[command, "--help"]).answer().contains(&format!("Example:\n  maze {command} ")));
     }
 }

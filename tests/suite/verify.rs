@@ -61,7 +61,7 @@ fn says_which_move_fails_and_shows_the_state_before_it() {
 Not valid: move 3, `u` (route.txt:2:2), is stopped by `step(me, d)` (spec.maze:8).
 
 After 2 moves:
-  S # #
+  . # #
   . ● G
 
 Available:

@@ -25,7 +25,9 @@ pub(crate) use scene::{Mover, Scene};
 pub(crate) use solution::{
     BEST_PLAY, CUT_MARK, MOVES_HEADING, SIDES, SOLVED, move_list, puzzle, route_drawings, solution, steps,
 };
-pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, state_svg, unsolved_svg};
+#[cfg(feature = "playground")]
+pub(crate) use svg::state_svg;
+pub(crate) use svg::{filmstrip_svg, puzzle_svg, solution_svg, unsolved_svg};
 pub(crate) use text::PlacedBoard;
 pub(crate) use trail::Trail;
 

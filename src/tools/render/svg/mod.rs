@@ -29,6 +29,7 @@ const MOVES_LISTED: usize = 40;
 const MOST_FRAMES: usize = 300;
 
 /// One state and nothing else, to go inside a web page.
+#[cfg(feature = "playground")]
 pub(crate) fn state_svg(picture: &Picture<'_>) -> String {
     let (mut page, canvas) = (Page::default(), Canvas::still(picture));
     let lines = if canvas.is_some() { Vec::new() } else { readings(picture.scene, picture.state, 0) };

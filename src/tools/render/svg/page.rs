@@ -15,7 +15,6 @@ const GUTTER: f64 = 28.0;
 /// Boards are scaled down to fit this, and those that do not fit beside one another go on below.
 const WIDEST: f64 = 1_000.0;
 const STYLE: &str = include_str!("style.css");
-const DARK_STYLE: &str = include_str!("dark.css");
 
 #[derive(Default)]
 pub(super) struct Page {
@@ -115,7 +114,9 @@ impl Page {
     }
 
     /// For a web page, whose theme it follows.
+    #[cfg(feature = "playground")]
     pub fn finish_inline(mut self) -> String {
+        const DARK_STYLE: &str = include_str!("dark.css");
         self.height -= 10.0;
         let dark = |condition: &str| DARK_STYLE.replace(".maze ", &format!("{condition} .maze "));
         let (unless_light, if_dark) = (dark(":root:not([data-theme=light])"), dark("[data-theme=dark]"));
