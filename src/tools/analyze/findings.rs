@@ -57,6 +57,7 @@ pub(crate) fn figures(scene: &Scene<'_>, census: &Census) -> Vec<(&'static str, 
     let shortest = match &census.first_route {
         Some(route) => route.cost.to_string(),
         None if scene.model.program().goal.is_none() => "none: the spec has no goal".to_owned(),
+        None if cfg!(browser) => "none: the Solution tab says why".to_owned(),
         None => "none: `maze solve` says why".to_owned(),
     };
     let routes = match census.optimal_routes_text() {

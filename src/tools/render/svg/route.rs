@@ -54,9 +54,16 @@ impl Way {
         if meeting == Meeting::Tangle {
             self.visited = Visited::default();
         }
-        if self.passes.is_empty() || meeting != Meeting::Nothing {
-            let changes = self.lane_changes() + usize::from(meeting == Meeting::Tangle);
-            self.passes.push(Pass { stretches: Vec::new(), changes });
+        let changes = self.lane_changes();
+        match (meeting, self.passes.last_mut()) {
+            (Meeting::Tangle, _) => self.passes.push(Pass { stretches: Vec::new(), changes: changes + 1 }),
+            (_, None) => self.passes.push(Pass { stretches: Vec::new(), changes }),
+            // The bridge begins at the last corner, so that it has no seam.
+            (Meeting::Crossing, Some(last)) if last.stretches.len() > 1 => {
+                let stretches = Vec::from_iter(last.stretches.pop());
+                self.passes.push(Pass { stretches, changes });
+            }
+            (Meeting::Crossing | Meeting::Nothing, Some(_)) => {}
         }
         if geometry.boldness() == 1.0 {
             self.visited.add(hop, line);
