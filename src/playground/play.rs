@@ -32,16 +32,18 @@ pub(super) struct Beginning {
     #[serde(flatten)]
     level: Level,
     warns: bool,
+    /// What had been played before the page was reloaded.
+    played: Option<Path>,
 }
 
-pub(super) fn begin(Beginning { level, warns }: Beginning) -> Answer {
+pub(super) fn begin(Beginning { level, warns, played }: Beginning) -> Answer {
     SITTING.set(None);
     // The page itself goes from level to level.
     let sitting = Sitting::try_new(level.case()?, |case| Game::new(case, 1).map_err(|problem| case.error(problem)))?;
     SITTING.set(Some(sitting));
     with_game(|game| {
         game.warns = warns;
-        Ok(())
+        played.map_or(Ok(()), |path| game.resume(path.start, &path.moves))
     })
 }
 

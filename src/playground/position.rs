@@ -9,6 +9,7 @@ use crate::tools::play::{Arrows, Game};
 use crate::tools::render::Picture;
 
 const MOVES_LISTED: usize = 300;
+const LONGEST_GOAL: usize = 200;
 /// The cells of a larger board are too small to hit, and a shape for each would make every move slow.
 const MOST_PICKABLE: usize = 4_096;
 
@@ -51,7 +52,10 @@ pub(super) fn position(game: &Game<'_>) -> Value {
         "targets": Vec::from_iter(game.targets().iter().map(|target| target.cell)),
         "picked": game.picked(),
         "hinted": if game.list_has_focus { game.pointed_at() } else { Vec::new() },
-        "needsAdvice": game.needs_advice().then(|| path(game)),
+        "played": path(game),
+        "needsAdvice": game.needs_advice(),
+        "goal": model.program().goal.as_ref().map(|goal| shorten(model.program().sources.text(goal.span), LONGEST_GOAL)),
+        "givens": game.scene.givens(),
     })
 }
 

@@ -26,7 +26,8 @@ fn with(level: &Value, name: &str, value: Value) -> Value {
 
 /// Gives the game the searches that it asks for, as the page does.
 fn advised(level: &Value, mut position: Value) -> Value {
-    while let path @ Value::Object(_) = position["needsAdvice"].take() {
+    while position["needsAdvice"] == true {
+        let path = position["played"].take();
         let advice = answer("advise", with(level, "path", path.clone()));
         position = answer("learn", json!({"path": path, "advice": advice}));
     }

@@ -64,7 +64,9 @@ fn draw_shows_the_start_and_needs_no_goal_and_no_search() {
     let saved = svg(&spec, &["draw"]);
     assert!(texts(&saved).contains(&"G".to_owned()) && !saved.contains("<animate") && !saved.contains("class=\"way\""));
     assert_eq!(Folder::with_spec(&spec).maze(&["draw", "spec.maze", "--json"]).objects()[0]["picture"][1], ". . G");
-    assert_eq!(drawn("var x: 0..9 = 4"), "x = 4\n");
+    let row = Folder::with_spec("input { n: 1..20, repeat 2 { w: int } }\nvar x: list of 0..9 = [4] * n");
+    let expected = format!("n = 16  w = [7, 8]\nx = [{}]\n", ["4"; 16].join(", "));
+    assert_eq!(row.maze_reading(&["draw", "spec.maze"], "16 7 8").answer(), expected);
     assert!(drawn(&on("S.S", "piece me at any of \"S\"")).starts_with("● . S\n\n● me\n(the first of 2 starts)"));
 }
 

@@ -6,7 +6,7 @@ import { Header } from "./header.ts";
 import { openLibrary } from "./library/dialog.ts";
 import { withInput } from "./library/examples.ts";
 import { Manual } from "./library/manual.ts";
-import { NARROW, type Screen, TABS, WIDE, asScreen, panelOf } from "./screens.ts";
+import { type Companion, NARROW, type Screen, TABS, WIDE, asScreen, panelOf } from "./screens.ts";
 import { openShareDialog } from "./share/dialog.ts";
 import { Stage } from "./stage.ts";
 import { el } from "./ui/dom.ts";
@@ -24,6 +24,7 @@ export class App {
   private readonly desk = new Desk(
     () => this.edited(),
     () => this.save(),
+    () => this.keeper.branchOff(),
   );
   private readonly keeper = new Keeper(this.desk.saved);
   private readonly tabs = new Tabs(TABS, (screen) => this.choose(screen));
@@ -42,9 +43,10 @@ export class App {
       openLibrary({
         openDraft: (draft) => this.openOwn({ ...sessionOf(draft), screen: this.screen }),
         openExample: (puzzle) => void this.openExample(puzzle),
+        draftsChanged: () => this.keeper.showStatus(),
       }),
     toggleManual: () => this.showManual(this.manual.element.hidden),
-    share: () => openShareDialog(this.desk.puzzle, this.level),
+    share: () => openShareDialog(this.desk.puzzle, this.level, this.error),
     edit: () => this.showEditor(),
   });
   readonly elements = [
@@ -52,7 +54,11 @@ export class App {
     el("main", {}, this.desk.element, this.tabs.element, this.stage.element, this.manual.element),
   ];
   private screen: Screen = "solution";
+  /** What stands above the editor in a narrow window. Someone who came to play is not shown the solution. */
+  private companion: Companion = "solution";
   private level = 0;
+  /** The first, as of the last check. */
+  private error: string | undefined;
   private readonly refresh = coalesced(() => this.checkAndShow());
   private readonly refreshSoon = debounced(TYPING_PAUSE_MILLISECONDS, this.refresh);
 
@@ -61,7 +67,7 @@ export class App {
     NARROW.onchange = () => this.show(this.screen);
   }
 
-  open({ puzzle, revision, level, screen }: Session): void {
+  open({ puzzle, revision, level, screen, companion }: Session): void {
     if (!this.keeper.mayLeave()) {
       return;
     }
@@ -69,6 +75,7 @@ export class App {
     this.desk.open(puzzle);
     this.keeper.open(revision);
     this.level = level;
+    this.companion = companion ?? "solution";
     this.show(asScreen(screen));
     this.stage.play.setAudience(this.screen === "game" ? "player" : "designer");
     this.refresh();
@@ -121,10 +128,13 @@ export class App {
   }
 
   private show(wanted: Screen): void {
-    const screen = wanted === "write" && !NARROW.matches ? "solution" : wanted;
+    const screen = wanted === "write" && !NARROW.matches ? this.companion : wanted;
+    if (screen === "game" || screen === "solution") {
+      this.companion = screen === "game" ? "play" : screen;
+    }
     this.screen = document.body.dataset.screen = screen;
     this.tabs.select(screen === "game" ? "play" : screen);
-    this.stage.select(panelOf(screen));
+    this.stage.select(panelOf(screen, this.companion));
     this.remember();
   }
 
@@ -140,7 +150,8 @@ export class App {
     const { puzzle } = this.desk;
     this.header.title.textContent = titleOf(puzzle);
     document.title = `${titleOf(puzzle)} · maze`;
-    saveSession({ puzzle, revision: this.keeper.revision, level: this.level, screen: this.screen });
+    const { level, screen, companion } = this;
+    saveSession({ puzzle, revision: this.keeper.revision, level, screen, companion });
   }
 
   private currentLevel(): Level {
@@ -155,6 +166,7 @@ export class App {
       return;
     }
     this.desk.showProblems(checked.problems);
+    this.error = checked.problems.find(({ severity }) => severity === "error")?.message;
     if (checked.outline) {
       this.desk.showOutline(checked.outline);
     }

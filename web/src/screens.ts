@@ -6,6 +6,9 @@ export const TABS = { write: "Write", solution: "Solution", play: "Play", output
 /** `game` is play with nothing else in sight. */
 export type Screen = keyof typeof TABS | "game";
 
+/** The panel that goes with the editor. */
+export type Companion = "solution" | "play";
+
 // styles/layout.css has the same widths.
 export const NARROW = matchMedia("(width < 800px)");
 export const WIDE = matchMedia("(width >= 1240px)");
@@ -14,9 +17,9 @@ export function asScreen(name: string): Screen {
   return name === "game" || Object.hasOwn(TABS, name) ? (name as Screen) : "solution";
 }
 
-export function panelOf(screen: Screen): PanelName {
+export function panelOf(screen: Screen, companion: Companion): PanelName {
   if (screen === "game") {
     return "play";
   }
-  return screen === "write" ? "solution" : screen;
+  return screen === "write" ? companion : screen;
 }

@@ -6,6 +6,7 @@ import { problemList } from "./editor/problems.ts";
 import { PlayPanel } from "./play/panel.ts";
 import { box, el, fill } from "./ui/dom.ts";
 import { LevelPicker } from "./ui/levels.ts";
+import { noteSolved, solvedBeside } from "./work/progress.ts";
 
 export type PanelName = "solution" | "play" | "output" | "report";
 
@@ -24,7 +25,6 @@ export class Stage {
   private name: PanelName = "solution";
   /** `undefined` while the puzzle is being checked. */
   private subject: Subject | undefined;
-  private readonly solved = new Set<number>();
 
   constructor(private readonly owner: Owner) {
     this.levels = new LevelPicker((level) => owner.chooseLevel(level));
@@ -46,8 +46,7 @@ export class Stage {
   /** For another puzzle, under which nothing of the last one may be seen. */
   clear(): void {
     this.suspend();
-    this.solved.clear();
-    this.levels.show([], 0, 0, this.solved);
+    this.levels.show([], 0, 0, new Set());
     fill(this.obstacle);
     fill(this.content);
   }
@@ -95,7 +94,7 @@ export class Stage {
 
   private markSolved(): void {
     if (this.subject) {
-      this.solved.add(this.subject.level.level);
+      noteSolved(this.subject.level);
       this.showLevels();
     }
   }
@@ -103,7 +102,7 @@ export class Stage {
   private showLevels(): void {
     if (this.subject && this.subject.checked.levels > 0) {
       const { titles, levels, level } = this.subject.checked;
-      this.levels.show(titles, levels, level, this.solved);
+      this.levels.show(titles, levels, level, solvedBeside(this.subject.level));
     }
   }
 }

@@ -135,3 +135,55 @@ visit("an error in a move is shown, and the game can be restarted", async (visit
   await visitor.button("Restart").click();
   await visitor.button("climb").waitFor();
 });
+
+visit("a reload keeps the levels that are won, and the moves made", async (visitor) => {
+  await play(visitor, PACK, LEVELS);
+  await visitor.press("ArrowRight", "ArrowRight");
+  await visitor.button("Next level").click();
+  await visitor.hasMade(0);
+  await visitor.press("ArrowDown");
+  await visitor.hasMade(1);
+  await visitor.page.reload();
+  await visitor.hasMade(1);
+  assert.match((await visitor.page.getByLabel("Level", { exact: true }).textContent()) ?? "", /Stroll ✓/);
+  await visitor.press("ArrowRight");
+  await visitor.sees("Solved in 2 moves");
+});
+
+visit("a reload keeps the opponent's replies too", async (visitor) => {
+  await play(visitor, STICKS);
+  await visitor.press("1");
+  await visitor.hasMade(2);
+  await visitor.page.reload();
+  await visitor.hasMade(2);
+  await visitor.press("u");
+  await visitor.hasMade(0);
+});
+
+visit("a game with no board says what is given, and what is wanted", async (visitor) => {
+  await play(visitor, `input { top: 1..20 }\n${COUNTER.replace("n == 5", "n == top")}`, "7");
+  await visitor.sees("top = 7");
+  await visitor.page.getByText("About this puzzle").click();
+  await visitor.sees("The goal: n == top");
+});
+
+visit("a game that fails to start shows nothing of the one before", async (visitor) => {
+  await play(visitor, DETOUR);
+  await visitor.open("var x: 0..5 = 0\nmove m { x = 1 / x }\ngoal x == 3\n", "play");
+  await visitor.sees("Restart to play on");
+  assert.equal(await visitor.page.locator(".play .picture svg").count(), 0);
+  assert.equal(await visitor.page.locator(".tally").textContent(), "");
+});
+
+visit(
+  "on a phone, a player who looks at the spec is not shown the solution",
+  async (visitor) => {
+    await play(visitor, DETOUR);
+    await visitor.button("See the spec").click();
+    await visitor.page.reload();
+    await visitor.editor().waitFor();
+    await visitor.hasMade(0);
+    assert.equal(await visitor.page.locator(".way").count(), 0);
+  },
+  PHONE,
+);

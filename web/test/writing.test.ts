@@ -123,3 +123,32 @@ visit(
   },
   PHONE,
 );
+
+visit("an example does not cost the user an input of their own", async (visitor) => {
+  await visitor.arrive();
+  await visitor.openFromLibrary("Sokoban");
+  await visitor.write("######\n#@$ .#\n######\n", "Input");
+  await visitor.sees("Solved in 2 moves");
+  await visitor.page.getByLabel("Take the input from an example").selectOption("Example 1");
+  await visitor.sees("Solved in 18 moves");
+  await visitor.button("Puzzles").click();
+  await visitor.page.locator(".draft").nth(1).click();
+  await visitor.sees("Solved in 2 moves");
+});
+
+visit("a puzzle whose draft is deleted is not said to be saved", async (visitor) => {
+  await visitor.arrive();
+  await visitor.write("goal nothing");
+  await visitor.sees(/^Saved$/, ".saved");
+  await visitor.button("Puzzles").click();
+  await visitor.page.getByRole("button", { name: /^Delete/ }).click();
+  await visitor.press("Escape");
+  await visitor.sees("Not saved", ".saved");
+});
+
+visit("sharing a puzzle with an error says so", async (visitor) => {
+  await visitor.open("goal nothing\n");
+  await visitor.sees(/nothing/, ".problem-area");
+  await visitor.button("Share").click();
+  await visitor.sees(/It has an error/, "dialog");
+});

@@ -165,7 +165,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             return problem.help("each round of a `repeat line` must be whole on its line");
         }
         let problem = Problem::at(Code::Input, end, format!("the input ends before {what}")).saying("it ends here");
-        problem.maybe_help((end.start == 0).then_some("the input is empty: give a file after the spec, or pipe it in"))
+        let remedy = if cfg!(browser) { "fill in the input pane" } else { "give a file after the spec, or pipe it in" };
+        problem.maybe_help((end.start == 0).then(|| format!("the input is empty: {remedy}")))
     }
 
     fn int(&mut self, name: &str, allowed: Option<&Expr>) -> Result<(i64, Span)> {

@@ -220,6 +220,27 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
+    /// Plays a sitting again, from each `Turn::choice`, as far as they fit.
+    #[cfg(feature = "playground")]
+    pub fn resume(&mut self, start: usize, choices: &[u32]) -> Result<()> {
+        self.begin(if start < self.starts() { start } else { 0 })?;
+        for choice in choices.iter().map(|choice| *choice as usize) {
+            let (available, author) = if self.awaits_opponent() {
+                (&self.replies, Author::Opponent)
+            } else {
+                (&self.choices.available, Author::Player)
+            };
+            let Some(turn) = (choice < available.len()).then(|| self.turn_after(available, choice, author)).flatten()
+            else {
+                break;
+            };
+            self.turns.push(turn);
+            self.arrive()?;
+        }
+        self.return_to_piece();
+        Ok(())
+    }
+
     /// Takes back the player's last move, with the replies to it.
     pub(super) fn undo(&mut self) -> Result<()> {
         let Some(last @ 1..) = self.turns.iter().rposition(|turn| turn.author == Author::Player) else { return Ok(()) };

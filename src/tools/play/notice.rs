@@ -50,7 +50,8 @@ impl Game<'_> {
             (Some(Outlook::Winnable { next, moves }), _) if self.wants_hint => {
                 let label = shorten(&self.choices.available[*next].label, 60);
                 let is_pointed_at = self.list_has_focus && self.listed().get(self.cursor) == Some(next);
-                let how = if is_pointed_at { " Enter plays it." } else { "" };
+                // A page may have no keyboard, and lights up the move's button.
+                let how = if is_pointed_at && !cfg!(browser) { " Enter plays it." } else { "" };
                 (format!("Hint: {label}, with {} to go.{how}", count(*moves, "move")), Ink::Hue(0))
             }
             (Some(Outlook::Unknown(why)), _) if self.wants_hint => (format!("No hint: {why}."), Ink::Plain),

@@ -136,7 +136,8 @@ fn stages_that_fit(scene: &Scene<'_>, journey: &Journey) -> Option<Vec<Range<usi
 
 /// The puzzle as a player first sees it.
 pub(crate) fn puzzle(scene: &Scene<'_>, start: &State, look: Look) -> Vec<Line> {
-    with_legend(scene, Picture::new(scene, start).with_readings(look), [], look)
+    let givens = flow(scene.givens().into_iter().map(Line::plain), "  ", look.width);
+    with_legend(scene, [givens, Picture::new(scene, start).with_readings(look)].concat(), [], look)
 }
 
 fn with_legend<'a>(

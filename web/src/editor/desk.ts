@@ -23,7 +23,12 @@ export class Desk {
   private readonly examples = el("select", { ariaLabel: "Take the input from an example" });
   private readonly problems = el("div", { className: "problem-area", ariaLive: "polite" });
 
-  constructor(onEdit: () => void, onRename: () => void) {
+  /** `beforeOverwriting` is called if an example is about to replace an input of the user's own. */
+  constructor(
+    onEdit: () => void,
+    onRename: () => void,
+    private readonly beforeOverwriting: () => void,
+  ) {
     this.spec = new Pane("spec", "Spec", [mazeLanguage, plainText], onEdit);
     this.input = new Pane("input", "Input", [plainText, placeholder("What the spec's input block reads")], onEdit);
     this.name.maxLength = LONGEST_NAME;
@@ -51,6 +56,7 @@ export class Desk {
     this.spec.open(spec);
     this.input.open(input);
     this.inputSection.hidden = input === "";
+    this.examples.hidden = true;
     fill(this.problems);
   }
 
@@ -66,7 +72,12 @@ export class Desk {
     const options = exampleInputs.map((_, position) => el("option", {}, `Example ${position + 1}`));
     fill(this.examples, el("option", { disabled: true }, "Use an example…"), ...options);
     this.examples.selectedIndex = exampleInputs.indexOf(this.input.text) + 1;
-    this.examples.onchange = () => this.input.replace(exampleInputs[this.examples.selectedIndex - 1] ?? "");
+    this.examples.onchange = () => {
+      if (this.input.text.trim() !== "" && !exampleInputs.includes(this.input.text)) {
+        this.beforeOverwriting();
+      }
+      this.input.replace(exampleInputs[this.examples.selectedIndex - 1] ?? "");
+    };
   }
 
   reveal(place: Place): void {

@@ -152,8 +152,14 @@ export interface Position {
   targets: number[];
   picked: number[];
   hinted: number[];
-  /** The way here, if the game waits for a search from here. */
-  needsAdvice: Path | null;
+  /** The way here. */
+  played: Path;
+  /** Whether the game waits for a search from here. */
+  needsAdvice: boolean;
+  /** As the spec writes it. */
+  goal: string | null;
+  /** What the input says, if there is no board to say it. */
+  givens: string[];
 }
 
 /** What a search found. Only the interpreter reads it. */
@@ -172,7 +178,7 @@ export interface Requests {
   run: [{ spec: string; input: string; limits: Limits }, { isCut: boolean }];
   test: [{ spec: string; limits: Limits }, ExampleResult[]];
   analyze: [Level & { limits: Limits }, Report];
-  begin: [Level & { limits: Limits; warns: boolean }, Position];
+  begin: [Level & { limits: Limits; warns: boolean; played?: Path }, Position];
   act: [{ action: Action }, Position];
   advise: [Level & { limits: Limits; path: Path }, Advice];
   learn: [{ path: Path; advice: Advice }, Position];

@@ -30,6 +30,8 @@ const thumbnails = new Map<GalleryEntry, View | undefined>();
 export interface Opener {
   openDraft(draft: Draft): void;
   openExample(puzzle: Puzzle): void;
+  /** One has been deleted, or brought back. */
+  draftsChanged(): void;
 }
 
 /** The user's own puzzles, and the gallery. */
@@ -42,6 +44,7 @@ export function openLibrary(opener: Opener): void {
     draftRow(
       draft,
       closing(() => opener.openDraft(draft)),
+      () => opener.draftsChanged(),
     ),
   );
   const cards = embedded.gallery.map((entry) => {
@@ -71,9 +74,9 @@ export function openLibrary(opener: Opener): void {
   void illustrate(cards, dialog);
 }
 
-function draftRow(draft: Draft, open: () => void): HTMLElement {
+function draftRow(draft: Draft, open: () => void, onChange: () => void): HTMLElement {
   const title = titleOf(draft.puzzle);
-  const when = new Date(draft.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(draft.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   const row = el("li");
   const showKept = () => {
     const opener = el("button", { type: "button", className: "draft", onclick: open });
@@ -83,8 +86,10 @@ function draftRow(draft: Draft, open: () => void): HTMLElement {
   };
   const showDeleted = () => {
     removeDraft(draft.id);
+    onChange();
     const undo = button("Undo", () => {
       restoreDraft(draft);
+      onChange();
       showKept().focus();
     });
     fill(row, el("span", { className: "remark deleted" }, `“${title}” is deleted.`), undo);

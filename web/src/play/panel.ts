@@ -27,13 +27,16 @@ export class PlayPanel implements Panel {
   private readonly warns = el("input", { type: "checkbox", onchange: () => this.act("toggleWarning") });
   private readonly warning = el("label", { className: "remark" }, this.warns, "Tell me when it can no longer be won");
   private readonly introduction = el("p");
+  private readonly goal = el("p");
+  private readonly givens = el("p", { className: "remark givens" });
   /** Closed at first, since an author's comment may give too much away. */
-  private readonly about = el("details", {}, el("summary", {}, "About this puzzle"), this.introduction);
+  private readonly about = el("details", {}, el("summary", {}, "About this puzzle"), this.introduction, this.goal);
   private readonly failure = box("trouble");
   readonly element = box(
     "panel play",
     box("heading", this.tally, box("row", this.undo, this.restart, this.hint, this.nextStart)),
     this.failure,
+    this.givens,
     this.board.element,
     box("news", this.notice, this.nextLevel),
     this.moves,
@@ -87,9 +90,17 @@ export class PlayPanel implements Panel {
     this.sitting?.pause();
   }
 
-  private begin({ level }: Subject): void {
+  private begin({ level, checked }: Subject): void {
+    // If the game fails to start, nothing of the one before may stay.
+    if (checked.view) {
+      this.board.show(checked.view);
+    }
+    this.element.classList.remove("solved");
+    this.nextLevel.hidden = true;
+    fill(this.tally);
+    fill(this.goal);
+    fill(this.givens);
     this.introduction.textContent = introduction(level.spec);
-    this.about.hidden = this.introduction.textContent === "";
     this.sitting = new Sitting(level, this.warns.checked, (outcome) => this.update(outcome));
   }
 
@@ -145,6 +156,9 @@ export class PlayPanel implements Panel {
     const { level = 0, titles = [] } = this.subject?.checked ?? {};
     this.board.show(position.view);
     markCells(this.board.picture, position);
+    fill(this.goal, position.goal !== null && "The goal: ", position.goal !== null && el("code", {}, position.goal));
+    this.about.hidden = position.goal === null && this.introduction.textContent === "";
+    this.givens.textContent = position.givens.join(", ");
     this.element.classList.toggle("solved", isSolved);
     this.touchHelp.textContent = TOUCH_HELP[position.arrows];
     this.tally.textContent = count(movesMade, "move") + (cost === String(movesMade) ? "" : `, cost ${cost}`);

@@ -2,6 +2,7 @@ import { engines } from "../engine/engines.ts";
 import { DRAWING, UNASKED } from "../engine/limits.ts";
 import type { Action, Level, Outcome, Path, Position } from "../engine/protocol.ts";
 import { coalesced } from "../ui/timing.ts";
+import { notePlayed, playedIn } from "../work/progress.ts";
 
 /** One level in play. The game lives in one worker and its searches in another, so a move never waits for a hint. */
 export class Sitting {
@@ -19,7 +20,7 @@ export class Sitting {
     private readonly onChange: (outcome: Outcome<Position>) => void,
   ) {
     engines.player.stop();
-    void this.show(engines.player.ask("begin", { ...level, limits: DRAWING, warns }));
+    void this.show(engines.player.ask("begin", { ...level, limits: DRAWING, warns, played: playedIn(level) }));
   }
 
   act(action: Action): void {
@@ -44,17 +45,22 @@ export class Sitting {
     }
     this.hasFailed = outcome.failure !== undefined;
     this.position = outcome.answer;
+    notePlayed(this.level, outcome.answer?.played);
     this.onChange(outcome);
     // Against an opponent, one search serves every later position too.
-    const isOutdated = this.searched !== undefined && this.searched !== key(this.position?.needsAdvice);
+    const isOutdated = this.searched !== undefined && this.searched !== key(this.unadvised());
     if (isOutdated && !this.position?.hasOpponent) {
       engines.adviser.stop();
     }
     this.seekAdvice();
   }
 
+  private unadvised(): Path | undefined {
+    return this.position?.needsAdvice ? this.position.played : undefined;
+  }
+
   private async advise(): Promise<void> {
-    const path = this.position?.needsAdvice;
+    const path = this.unadvised();
     if (!path || !this.isActive) {
       return;
     }
@@ -68,6 +74,6 @@ export class Sitting {
   }
 }
 
-function key(path: Path | null | undefined): string {
+function key(path: Path | undefined): string {
   return JSON.stringify(path ?? null);
 }

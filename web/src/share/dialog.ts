@@ -1,5 +1,6 @@
 import { openDialog } from "../ui/dialog.ts";
 import { box, button, el, setAvailable } from "../ui/dom.ts";
+import { prose } from "../ui/text.ts";
 import { type Puzzle, titleOf } from "../work/puzzle.ts";
 import { download } from "./download.ts";
 import { LinkError, type Mode, encode } from "./link.ts";
@@ -10,13 +11,13 @@ const LONGEST_LINK = 1_000_000;
 /** Chat and mail programs may cut a link that is longer than this. */
 const LONG_LINK = 4_000;
 
-export function openShareDialog(puzzle: Puzzle, level: number): void {
+export function openShareDialog(puzzle: Puzzle, level: number, error: string | undefined): void {
   let mode: Mode = "play";
   const link = el("input", { type: "text", readOnly: true, ariaLabel: "Link", onfocus: () => link.select() });
   const remark = el("p", { className: "remark", role: "status" });
   const copy = button("Copy link", () => void copyLink(link, remark), "primary");
-  const explain = (error: unknown) => {
-    remark.textContent = error instanceof LinkError ? error.message : `That failed: ${String(error)}`;
+  const explain = (failure: unknown) => {
+    remark.textContent = failure instanceof LinkError ? failure.message : `That failed: ${String(failure)}`;
   };
 
   const makeLink = async () => {
@@ -45,6 +46,13 @@ export function openShareDialog(puzzle: Puzzle, level: number): void {
   openDialog(
     `Share “${titleOf(puzzle)}”`,
     "share",
+    error !== undefined &&
+      el(
+        "p",
+        { className: "ink-bad", role: "alert" },
+        "It has an error, so it cannot be played yet: ",
+        ...prose(error),
+      ),
     el(
       "div",
       { className: "choices", role: "radiogroup", ariaLabel: "How it opens" },

@@ -1,5 +1,5 @@
-import { warn } from "../ui/toast.ts";
-import { type Revision, saveDraft } from "./drafts.ts";
+import { inform, warn } from "../ui/toast.ts";
+import { type Revision, loadDraft, saveDraft } from "./drafts.ts";
 import type { Puzzle } from "./puzzle.ts";
 
 const NO_ROOM =
@@ -25,7 +25,24 @@ export class Keeper {
   open(revision: Revision | undefined): void {
     this.revision = revision;
     this.isUnsaved = false;
-    this.status.textContent = revision ? "Saved" : "";
+    this.showStatus();
+  }
+
+  /** The draft stays as it is, and the next edit begins another. */
+  branchOff(): void {
+    if (this.isStored()) {
+      this.revision = undefined;
+      inform("The puzzle with your own input is kept under Puzzles.");
+    }
+  }
+
+  showStatus(): void {
+    const isLost = this.isUnsaved || (this.revision !== undefined && !this.isStored());
+    this.status.textContent = isLost ? "Not saved" : this.revision ? "Saved" : "";
+  }
+
+  private isStored(): boolean {
+    return this.revision !== undefined && loadDraft(this.revision.id) !== undefined;
   }
 
   save(puzzle: Puzzle): void {

@@ -1,5 +1,6 @@
 // What this tab has open, so that a reload comes back to it.
 
+import type { Companion } from "../screens.ts";
 import { embeddedPuzzle } from "../share/page.ts";
 import type { Revision } from "./drafts.ts";
 import { type Puzzle, asPuzzle, isRecord } from "./puzzle.ts";
@@ -14,6 +15,7 @@ export interface Session {
   level: number;
   /** A tab's name, or `game` for play with nothing else in sight. */
   screen: string;
+  companion?: Companion;
 }
 
 export function saveSession(session: Session): void {
@@ -36,5 +38,6 @@ export function loadSession(): Session | undefined {
   }
   const { id, changed } = isRecord(revision) ? revision : {};
   const isDraft = typeof id === "string" && typeof changed === "number";
-  return { puzzle, level, screen, revision: isDraft ? { id, changed } : undefined };
+  const companion = stored.companion === "play" ? "play" : undefined;
+  return { puzzle, level, screen, companion, revision: isDraft ? { id, changed } : undefined };
 }

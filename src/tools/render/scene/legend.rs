@@ -6,8 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Scene;
 use super::markers::Markers;
+use super::mentions::fixed_value;
 use crate::diagnostic::shorten;
-use crate::language::check::{Access, Type};
+use crate::language::check::{Access, Expr, ExprKind, Type};
 use crate::language::eval::{Paint, State, Value};
 use crate::language::value::Rgb;
 use crate::tools::render::snapshot::{Glyph, Snapshot};
@@ -19,6 +20,7 @@ pub(in super::super) const ORIGIN: char = '○';
 const READING_LENGTH: usize = 60;
 /// How many of the collections in a list are shown.
 const NESTED_SHOWN: usize = 16;
+const ELEMENTS_SHOWN: usize = 25;
 const GLYPHS_SHOWN: usize = 26;
 /// For colours with no letter of their own left.
 const SHADES: &str = "▓▒░▚▞▤▥▦▧▨▩";
@@ -54,6 +56,18 @@ impl Scene<'_> {
         let vars = vars.filter(|(index, _)| !self.is_pictured(*index));
         let vars = vars.map(|(_, (var, value))| format!("{} = {}", var.name.text, reading(value)));
         self.budgets(state).into_iter().chain(vars).collect()
+    }
+
+    /// What the input says, for a puzzle that has no board to say it.
+    pub fn givens(&self) -> Vec<String> {
+        let (instance, mut last) = (self.model.instance(), IndexMap::new());
+        // A name in a `repeat` has a later entry for its whole list.
+        for (input, (name, ty)) in instance.program.inputs.iter().enumerate().filter(|_| !self.is_on_board()) {
+            last.insert(&name.text, Expr { kind: ExprKind::Input(input), ty: ty.clone(), span: name.span });
+        }
+        let given =
+            |(name, input): (&String, Expr)| Some(format!("{name} = {}", reading(&fixed_value(instance, &input)?)));
+        last.into_iter().filter_map(given).collect()
     }
 
     /// Whether a var is a collection that the board shows.
@@ -120,15 +134,13 @@ impl Scene<'_> {
     }
 }
 
-/// A list of collections, such as stacks, is cut one of those at a time, so that the later ones still show.
+/// A list is cut one element at a time, so that the later ones, such as the last of some stacks, still show.
 fn reading(value: &Value) -> String {
+    let Value::List(_) = value else { return shorten(&value.quoted(), READING_LENGTH) };
     let is_nested = |item: Value| matches!(item, Value::List(_) | Value::Set(_) | Value::Tuple(_));
-    if !matches!(value, Value::List(_)) || !value.items().next().is_some_and(is_nested) {
-        return shorten(&value.quoted(), READING_LENGTH);
-    }
-    let mut parts: Vec<String> =
-        value.items().take(NESTED_SHOWN).map(|item| shorten(&item.quoted(), READING_LENGTH)).collect();
-    if value.len() > NESTED_SHOWN {
+    let most = if value.items().next().is_some_and(is_nested) { NESTED_SHOWN } else { ELEMENTS_SHOWN };
+    let mut parts: Vec<String> = value.items().take(most).map(|item| shorten(&item.quoted(), READING_LENGTH)).collect();
+    if value.len() > most {
         parts.push("…".to_owned());
     }
     format!("[{}]", parts.join(", "))

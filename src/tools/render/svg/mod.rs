@@ -44,6 +44,7 @@ pub(crate) fn puzzle_svg(scene: &Scene<'_>, start: &State, title: &str) -> Strin
         &[Panel { heading: None, canvas: Canvas::still(&Picture::new(scene, start)), lines: Vec::new() }],
         SCALE,
     );
+    page.lines(&flow(scene.givens().into_iter().map(Line::plain), "  ", page.room().width), "line");
     page.lines(&readings(scene, start, page.room().width), "line");
     page.lines(&flow(scene.legend(), "   ", page.room().width), "line");
     page.finish()
