@@ -101,7 +101,7 @@ visit("an opponent punishes a mistake, and loses to best play", async (visitor) 
   for (const made of [0, 2, 4]) {
     await visitor.hasMade(made);
     await visitor.press("h");
-    await visitor.sees("Enter plays it");
+    await visitor.sees(/^Hint: /);
     await visitor.press("Enter");
   }
   await visitor.sees("Solved in 5 moves");

@@ -79,9 +79,10 @@ impl<'a> Sheet<'a> {
         let widest = |part: fn(&Face) -> &Line| self.cells.iter().map(|face| part(face).width()).max().unwrap_or(0);
         let (body, suffix) = (widest(|face| &face.body).max(1), widest(|face| &face.suffix));
         let suffixed = self.cells.iter().filter(|face| face.suffix.width() > 0).count();
-        // A mark beside a tile would run into the same mark on the floor next to it.
+        // A shading's mark beside a tile would run into the same mark on the floor next to it.
         let runs_on = |pair: &[Face]| pair[0].suffix.width() > 0 && pair[0].suffix.text() == pair[1].body.text();
-        let crowded = suffixed * 4 > self.cells.len() || self.cells.windows(2).any(runs_on);
+        let crowded = suffixed * 4 > self.cells.len()
+            || (self.faces.picture.shading.is_some() && self.cells.windows(2).any(runs_on));
         match self.spacing {
             Spacing::Compact if crowded => (body, suffix + 1),
             Spacing::Compact => (body, suffix.max(1)),
