@@ -101,7 +101,7 @@ visit("an opponent punishes a mistake, and loses to best play", async (visitor) 
   for (const made of [0, 2, 4]) {
     await visitor.hasMade(made);
     await visitor.press("h");
-    await visitor.sees(/^Hint: /);
+    await visitor.sees("Hint: take");
     await visitor.press("Enter");
   }
   await visitor.sees("Solved in 5 moves");
@@ -139,7 +139,8 @@ visit("an error in a move is shown, and the game can be restarted", async (visit
 visit("a reload keeps the levels that are won, and the moves made", async (visitor) => {
   await play(visitor, PACK, LEVELS);
   await visitor.press("ArrowRight", "ArrowRight");
-  await visitor.button("Next level").click();
+  await visitor.sees("Solved in 2 moves");
+  await visitor.press("Enter");
   await visitor.hasMade(0);
   await visitor.press("ArrowDown");
   await visitor.hasMade(1);
