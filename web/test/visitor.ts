@@ -89,7 +89,10 @@ export class Visitor {
 
   async written(): Promise<string> {
     await this.editor().waitFor();
-    return (await this.editor().locator(".cm-line").allTextContents()).join("\n");
+    // In one step, since the editor replaces its lines when their colours arrive.
+    return this.editor().evaluate((editor) =>
+      Array.from(editor.querySelectorAll(".cm-line"), (line) => line.textContent).join("\n"),
+    );
   }
 
   async openFromLibrary(name: string): Promise<void> {
@@ -99,9 +102,15 @@ export class Visitor {
 
   /** The middle of a cell of the board that is in play. */
   async cell(index: number): Promise<{ x: number; y: number }> {
-    const area = await this.page.locator(`.play [data-cell="${index}"]`).boundingBox();
-    assert.ok(area);
-    return { x: area.x + area.width / 2, y: area.y + area.height / 2 };
+    const selector = `.play [data-cell="${index}"]`;
+    await this.page.locator(selector).waitFor();
+    // In one step, since the board is drawn anew when a search ends.
+    const middle = await this.page.evaluate((wanted) => {
+      const area = document.querySelector(wanted)?.getBoundingClientRect();
+      return area && { x: area.x + area.width / 2, y: area.y + area.height / 2 };
+    }, selector);
+    assert.ok(middle);
+    return middle;
   }
 
   async hasMade(moves: number): Promise<void> {
