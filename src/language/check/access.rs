@@ -95,6 +95,12 @@ impl Expr {
         collector.reads
     }
 
+    /// Whether its value is the same in every state, and wherever it stands.
+    pub fn is_fixed(&self, effects: &Effects) -> bool {
+        let reads = self.reads();
+        !reads.state(effects) && reads.locals.is_empty()
+    }
+
     /// The locals that this reads and does not bind itself, ascending.
     pub fn free_locals(&self) -> Vec<Slot> {
         self.reads().locals

@@ -79,12 +79,7 @@ impl Evaluator<'_> {
 
     /// The code of the tile that a cell shows at the moment.
     pub fn tile(&self, board: &Board, index: usize) -> i64 {
-        self.written_tile(index).unwrap_or_else(|| board.tiles.get(index))
-    }
-
-    fn written_tile(&self, index: usize) -> Option<i64> {
-        let written = &self.state.tiles;
-        written.binary_search_by_key(&(index as u32), |entry| entry.0).ok().map(|at| written[at].1)
+        self.state.written_tile(index).unwrap_or_else(|| board.tiles.get(index))
     }
 
     fn shows(&self, board: &Board, index: usize, tiles: &Value) -> bool {
@@ -120,7 +115,7 @@ impl Evaluator<'_> {
 
     pub fn is_open(&self, index: usize) -> Result<bool> {
         let walls = self.instance.walls()?;
-        Ok(match self.written_tile(index) {
+        Ok(match self.state.written_tile(index) {
             Some(tile) => !walls.tiles.contains(tile) && walls.fixed.binary_search(&index).is_err(),
             None => walls.open[index] == 1,
         })

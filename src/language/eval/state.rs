@@ -21,6 +21,14 @@ pub(crate) struct State {
     pub tiles: Vec<(u32, i64)>,
 }
 
+impl State {
+    /// The tile of a cell, unless it is as drawn.
+    #[inline]
+    pub fn written_tile(&self, index: usize) -> Option<i64> {
+        self.tiles.binary_search_by_key(&(index as u32), |entry| entry.0).ok().map(|at| self.tiles[at].1)
+    }
+}
+
 impl Clone for State {
     fn clone(&self) -> Self {
         let mut copy = Self::default();

@@ -41,7 +41,7 @@ pub(super) struct Lack {
 
 impl<'a> Progress<'a> {
     pub fn new(program: &'a Program, goal: &'a Expr) -> Self {
-        let goal = Goal::new(goal, &|expr| is_constant(program, expr));
+        let goal = Goal::new(goal, &|expr| expr.is_fixed(&program.effects));
         let parts = goal.parts.len();
         Self { program, goal, best: None, met: vec![false; parts], always_wrong: vec![Vec::new(); parts] }
     }
@@ -202,7 +202,7 @@ impl<'a> Progress<'a> {
                 format!("{named} {is} never in {}", quote(program, whole.span))
             }
             // Equal elements of a list that changes need not be the same one.
-            form if !is_cell && !is_constant(program, collection(form)?) => return None,
+            form if !is_cell && !collection(form)?.is_fixed(&program.effects) => return None,
             Form::Each { element, wanted: true, .. } => {
                 format!("in every state, {named} {fails} {}", quote(program, element.span))
             }
@@ -221,11 +221,6 @@ fn collection(form: Form<'_>) -> Option<&Expr> {
         }
         Form::Guard(_) | Form::Empty(_) | Form::Compare { .. } | Form::Plain(_) => None,
     }
-}
-
-fn is_constant(program: &Program, expr: &Expr) -> bool {
-    let reads = expr.reads();
-    !reads.state(&program.effects) && reads.locals.is_empty()
 }
 
 fn cells_among<'v>(scene: &Scene<'_>, items: impl IntoIterator<Item = &'v Value>) -> Vec<usize> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::language::board::Frame;
 use crate::language::check::Writes;
-use crate::language::eval::{ABSENT, State, Value};
+use crate::language::eval::{State, Value};
 use crate::tools::render::Scene;
 
 #[derive(Default)]
@@ -56,8 +56,7 @@ fn redrawn(scene: &Scene<'_>, before: &State, after: &State) -> BTreeSet<usize> 
 
 /// None, if the piece is off the board.
 pub(super) fn covered(scene: &Scene<'_>, state: &State, piece: usize) -> BTreeSet<usize> {
-    let Some(frame) = scene.frame().filter(|_| state.pieces[piece] != ABSENT) else { return BTreeSet::new() };
-    scene.model.schema().pieces[piece].cells_at(frame, frame.point(state.pieces[piece] as usize)).flatten().collect()
+    scene.covered(state, piece).collect()
 }
 
 pub(super) fn cells_in(value: &Value, frame: Frame) -> BTreeSet<usize> {

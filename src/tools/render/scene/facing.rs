@@ -40,7 +40,7 @@ fn direction_of(program: &Program, var: usize) -> Option<Expr> {
             && expr.ty == Type::Direction
             && let Some((Expr { kind: ExprKind::Var(own), .. }, table)) = operands.split_last()
             && *own == var
-            && table.iter().map(Expr::reads).all(|reads| reads.locals.is_empty() && !reads.state(&program.effects))
+            && table.iter().all(|operand| operand.is_fixed(&program.effects))
         {
             found.get_or_insert(expr);
         }

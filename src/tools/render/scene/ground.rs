@@ -145,16 +145,6 @@ impl<'a> Ground<'a> {
         }
     }
 
-    fn written(state: &State, cell: usize) -> Option<i64> {
-        let position = state.tiles.binary_search_by_key(&(cell as u32), |entry| entry.0).ok()?;
-        Some(state.tiles[position].1)
-    }
-
-    pub fn is_wall(&self, state: &State, cell: usize) -> bool {
-        let code = Self::written(state, cell).unwrap_or_else(|| self.board.tiles.get(cell));
-        self.walls.tiles.contains(code) || self.walls.fixed.binary_search(&cell).is_ok()
-    }
-
     pub(super) fn is_blank(&self, tile: i64) -> bool {
         self.blanks.contains(tile)
     }
@@ -166,7 +156,7 @@ impl<'a> Ground<'a> {
     }
 
     pub(in super::super) fn tile(&self, scene: &Scene<'_>, state: &State, cell: usize) -> Tile {
-        let written = Self::written(state, cell);
+        let written = state.written_tile(cell);
         let code = written.unwrap_or_else(|| self.board.tiles.get(cell));
         let is_goal = scene.destinations.iter().any(|place| match &place.tiles {
             Some(tiles) => tiles.contains(code),
@@ -174,7 +164,8 @@ impl<'a> Ground<'a> {
         });
         let is_character = |wanted: char| !self.board.numbers && code == wanted as i64;
         let is_bare = self.blanks.contains(code) || (written.is_none() && self.starters.contains(code));
-        let (terrain, is_plain) = match self.is_wall(state, cell) {
+        let is_wall = self.walls.tiles.contains(code) || self.walls.fixed.binary_search(&cell).is_ok();
+        let (terrain, is_plain) = match is_wall {
             true if is_character(' ') => (Terrain::Void, true),
             true => (Terrain::Wall, is_bare || self.usual_wall == Some(code)),
             false if is_goal => (Terrain::Goal, is_bare || is_character('.') || is_character(' ')),

@@ -83,6 +83,10 @@ impl Scene<'_> {
 
     /// What the marks of pieces and crowds stand for, as they look at the start.
     pub fn legend(&self) -> Vec<Line> {
+        self.legend.get_or_init(|| self.legend_at_start()).clone()
+    }
+
+    fn legend_at_start(&self) -> Vec<Line> {
         let start = self.first_start();
         let Some(snapshot) = Snapshot::new(self, &start) else { return Vec::new() };
         let mut lines = Vec::new();

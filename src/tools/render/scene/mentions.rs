@@ -81,8 +81,7 @@ pub(super) fn is_about_cells(ty: &Type) -> bool {
 
 /// The value of an expression that is the same in every state.
 pub(super) fn fixed_value(instance: &Instance, expr: &Expr) -> Option<Value> {
-    let reads = expr.reads();
-    if reads.state(&instance.program.effects) || !reads.locals.is_empty() {
+    if !expr.is_fixed(&instance.program.effects) {
         return None;
     }
     Evaluator::new(instance).value(expr).ok()

@@ -22,6 +22,7 @@ pub(super) use legend::{COLLECTED, ORIGIN, TARGET};
 use markers::Markers;
 use pickups::{Pickup, pickups};
 
+use super::Line;
 use super::destination::{Destination, Subject, destinations};
 use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Model;
@@ -42,6 +43,8 @@ pub(crate) struct Scene<'a> {
     swatches: Mutex<Swatches>,
     /// Worked out when it is first needed, since that runs the `draw` blocks.
     layout: OnceLock<Layout>,
+    /// The same.
+    legend: OnceLock<Vec<Line>>,
     /// A limit that a `draw` block has met. It is not run again.
     draw_limit: OnceLock<Problem>,
 }
@@ -61,6 +64,7 @@ impl<'a> Scene<'a> {
             markers: Markers::new(board),
             swatches: Mutex::default(),
             layout: OnceLock::new(),
+            legend: OnceLock::new(),
             draw_limit: OnceLock::new(),
         };
         let Some(board) = board else { return Ok(scene) };
