@@ -69,7 +69,7 @@ impl Evaluator<'_> {
     pub(super) fn draw_or_note(&mut self, rule: DrawRule, arguments: &[Expr], span: Span) -> Result<()> {
         let Err(fault) = self.draw(rule, arguments, span) else { return Ok(()) };
         let problem = Problem::from(fault.or_at(span));
-        if problem.code.is_limit() || problem.code == Code::TooLarge {
+        if problem.code.is_exhaustion() {
             return Err(problem);
         }
         self.overlay().failure.get_or_insert(problem);

@@ -24,7 +24,7 @@ use pickups::{Pickup, pickups};
 
 use super::Line;
 use super::destination::{Destination, Subject, destinations};
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::{Problem, Result};
 use crate::engine::Model;
 use crate::language::board::{Frame, Side};
 use crate::language::check::Access;
@@ -117,7 +117,7 @@ impl<'a> Scene<'a> {
             return Overlay::default();
         }
         let overlay = self.model.overlay(state);
-        if let Some(limit) = overlay.failure.as_ref().filter(|own| own.code.is_limit() || own.code == Code::TooLarge) {
+        if let Some(limit) = overlay.failure.as_ref().filter(|own| own.code.is_exhaustion()) {
             self.draw_limit.get_or_init(|| limit.clone());
         }
         overlay
